@@ -1,7 +1,192 @@
-use vaulthook_sdk::{Event, Result};
+//! Tells a new session what matters, from the sections listed in the settings.
+
+mod graph;
+mod note;
+mod section;
+
+use notes::{fill, prose};
+use section::{Section, Source};
+use serde::Deserialize;
+use std::cmp::Reverse;
+use vaulthook_sdk::{Error, Event, Kind, Result, host, optional, reply, settings, vault};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
-fn handle(_: Event) -> Result {
-    Err("not written yet".into())
+/// Far more than any budget holds, and little enough that one huge note delays nothing.
+const READ_LIMIT: u32 = 1 << 20;
+
+/// A folder full of broken notes must not fill the terminal.
+const MAX_PROBLEMS: usize = 3;
+
+#[derive(Deserialize)]
+struct Settings {
+    #[serde(default = "section::defaults")]
+    sections: Vec<Section>,
+}
+
+fn handle(event: Event) -> Result {
+    let Kind::SessionStart(reason) = event.kind else {
+        return Ok(());
+    };
+    // These continue a conversation that still holds the earlier copy.
+    if matches!(reason.as_str(), "resume" | "fork") {
+        return Ok(());
+    }
+    let mut briefing = Briefing {
+        // No wildcard grant reaches a dot-name, so `.dotfiles` is filed as `dotfiles`.
+        project: (event.session.project_name.trim_start_matches('.')).replace(['\\', '*'], "-"),
+        hints: reason == "startup",
+        problems: Vec::new(),
+    };
+    for (index, section) in settings::<Settings>()?.sections.iter().enumerate() {
+        match section.source() {
+            Ok(source) => briefing.add(section, source)?,
+            Err(cause) => briefing.problems.push(format!(
+                "section {} in vaulthook.toml is skipped: {cause}",
+                index + 1
+            )),
+        }
+    }
+    for problem in briefing.problems.iter().take(MAX_PROBLEMS) {
+        reply::notify(problem);
+    }
+    if let more @ 1.. = briefing.problems.len().saturating_sub(MAX_PROBLEMS) {
+        reply::notify(&format!("{more} more notes or sections are skipped"));
+    }
+    Ok(())
+}
+
+struct Briefing {
+    project: String,
+    hints: bool,
+    problems: Vec<String>,
+}
+
+impl Briefing {
+    fn add(&mut self, section: &Section, source: Source) -> Result {
+        let (Source::Text(template)
+        | Source::Note(template)
+        | Source::Notes(template)
+        | Source::Graph(template)) = source;
+        let Some(filled) = self.fill(template) else {
+            return Ok(());
+        };
+        let mut required = None;
+        if let Some(template) = &section.if_exists {
+            required = self.fill(template).filter(|path| vault::stat(path).is_ok());
+            if required.is_none() {
+                return Ok(());
+            }
+        }
+        match source {
+            Source::Text(_) => {
+                let location = required.map(|path| vault::locate(&path)).transpose()?;
+                let text = fill(
+                    &filled,
+                    &[("path", location.as_deref().unwrap_or("{path}"))],
+                );
+                self.tell(section, None, &text)?;
+            }
+            Source::Note(_) => {
+                if let Some(text) = self.extract(&filled, |note| note::text(note, section)) {
+                    self.tell(section, Some(&filled), &text)?;
+                }
+            }
+            Source::Notes(_) => self.add_newest(section, &filled)?,
+            Source::Graph(_) => {
+                let summary = |report: &str| {
+                    Ok(graph::summary(
+                        report,
+                        section.god_nodes,
+                        section.communities,
+                    ))
+                };
+                if let Some(text) = self.extract(&filled, summary) {
+                    self.tell(section, Some(&filled), &text)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Opens notes from the newest down, and only until enough have qualified.
+    fn add_newest(&mut self, section: &Section, glob: &str) -> Result {
+        let mut files = optional(vault::find(glob)).unwrap_or_else(|error| {
+            self.problems.push(error.message().to_owned());
+            None
+        });
+        let files = files.get_or_insert_default();
+        let mut wanted = section.newest;
+        // A checkout gives all notes one time; dated names then decide.
+        files.reverse();
+        files.sort_by_key(|file| Reverse(file.modified_unix_ms));
+        for file in files {
+            if wanted == 0 {
+                break;
+            }
+            if let Some(text) = self.extract(&file.path, |note| note::text(note, section)) {
+                self.tell(section, Some(&file.path), &text)?;
+                wanted -= 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// `None` if the template names something that this session does not have.
+    fn fill(&self, template: &str) -> Option<String> {
+        let mut commands = String::new();
+        if template.contains("{commands}") {
+            commands = Some(host::commands().join(", ")).filter(|names| !names.is_empty())?;
+        }
+        (!template.contains("{project}") || !self.project.is_empty()).then(|| {
+            fill(
+                template,
+                &[("project", &self.project), ("commands", &commands)],
+            )
+        })
+    }
+
+    /// What `select` takes from a note, if anything. A broken note costs only itself.
+    fn extract(
+        &mut self,
+        path: &str,
+        select: impl Fn(&str) -> std::result::Result<String, String>,
+    ) -> Option<String> {
+        let selected = match vault::read_range(path, 0, READ_LIMIT) {
+            // The host itself tells the user of a missing grant.
+            Err(Error::NotFound(_) | Error::Denied(_)) => return None,
+            Err(error) => Err(error.message().to_owned()),
+            Ok(bytes) => note::decode(&bytes, bytes.len() == READ_LIMIT as usize)
+                .and_then(|note| select(&notes::clean(note)))
+                .map_err(|cause| format!("{path} is skipped: {cause}")),
+        };
+        let text = selected.map_err(|problem| self.problems.push(problem));
+        text.ok().filter(|text| !text.is_empty())
+    }
+
+    fn tell(&self, section: &Section, path: Option<&str>, text: &str) -> Result {
+        let text = prose::shorten(text, section.max_chars.unwrap_or(usize::MAX));
+        if let Some(limit) = section.hint_tokens.filter(|_| self.hints)
+            && let tokens = reply::tokens(&text)
+            && tokens > limit
+        {
+            reply::notify(&format!(
+                "{} takes about {tokens} tokens of every session; aim for {limit} or fewer",
+                path.unwrap_or("a section's text")
+            ));
+        }
+        let title = section.title.as_deref().and_then(|title| self.fill(title));
+        let heading = match (title, path) {
+            (Some(title), Some(path)) => format!("## {title} ({path})\n"),
+            (Some(title), None) => format!("## {title}\n"),
+            (None, Some(path)) => format!("## {path}\n"),
+            (None, None) => String::new(),
+        };
+        let source = path.map_or(Ok("vaulthook.toml".to_owned()), vault::locate)?;
+        Ok(reply::context(
+            &(heading + &text),
+            &source,
+            section.priority,
+        )?)
+    }
 }

@@ -69,7 +69,10 @@ pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
         let unprintable = c.is_control()
-            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+            || matches!(
+                c,
+                '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+            );
         if matches!(c, '"' | '\\') {
             quoted.extend(['\\', c]);
         } else if unprintable || (c == '%' && quoted.ends_with('<')) {

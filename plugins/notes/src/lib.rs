@@ -2,6 +2,7 @@
 
 pub mod frontmatter;
 pub mod outline;
+pub mod prose;
 
 use std::borrow::Cow;
 

@@ -1,0 +1,100 @@
+//! One section of a briefing, as the settings describe it. `manifest.json` explains each key.
+
+use serde::Deserialize;
+use std::collections::BTreeMap;
+
+#[derive(Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Section {
+    pub title: Option<String>,
+    text: Option<String>,
+    note: Option<String>,
+    notes: Option<String>,
+    graph: Option<String>,
+    pub heading: Option<String>,
+    pub frontmatter: BTreeMap<String, serde_json::Value>,
+    pub newest: usize,
+    pub god_nodes: usize,
+    pub communities: usize,
+    pub if_exists: Option<String>,
+    pub max_chars: Option<usize>,
+    pub hint_tokens: Option<u32>,
+    pub priority: u8,
+}
+
+/// Where a section's text comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source<'a> {
+    Text(&'a str),
+    Note(&'a str),
+    Notes(&'a str),
+    Graph(&'a str),
+}
+
+impl Default for Section {
+    fn default() -> Self {
+        Self {
+            title: None,
+            text: None,
+            note: None,
+            notes: None,
+            graph: None,
+            heading: None,
+            frontmatter: BTreeMap::new(),
+            newest: 3,
+            god_nodes: 8,
+            communities: 10,
+            if_exists: None,
+            max_chars: None,
+            hint_tokens: None,
+            priority: 100,
+        }
+    }
+}
+
+/// What the manifest's own grants reach.
+pub fn defaults() -> Vec<Section> {
+    let section = |path: &str| Section {
+        note: Some(path.into()),
+        ..Section::default()
+    };
+    ["prime.md", "projects/{project}/context.md"]
+        .map(section)
+        .into()
+}
+
+impl Section {
+    pub fn source(&self) -> Result<Source<'_>, &'static str> {
+        match (&self.text, &self.note, &self.notes, &self.graph) {
+            (Some(text), None, None, None) => Ok(Source::Text(text)),
+            (None, Some(path), None, None) if path.contains('*') => {
+                Err("`note` takes one path; write `notes` for a glob")
+            }
+            (None, Some(path), None, None) => Ok(Source::Note(path)),
+            (None, None, Some(glob), None) => Ok(Source::Notes(glob)),
+            (None, None, None, Some(path)) => Ok(Source::Graph(path)),
+            _ => Err("give it exactly one of `text`, `note`, `notes` and `graph`"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_section_has_exactly_one_source() {
+        let section = |json| serde_json::from_str::<Section>(json).unwrap();
+        assert_eq!(
+            section(r#"{"note": "a.md"}"#).source(),
+            Ok(Source::Note("a.md"))
+        );
+        for json in [
+            "{}",
+            r#"{"note": "a.md", "text": "b"}"#,
+            r#"{"note": "*.md"}"#,
+        ] {
+            assert!(section(json).source().is_err(), "{json}");
+        }
+    }
+}
