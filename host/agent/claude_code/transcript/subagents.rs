@@ -1,0 +1,31 @@
+//! Finds the files in which Claude Code keeps its subagents' conversations.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::transcript::Subagent;
+
+pub fn locate(main: &Path, subagent: &Subagent) -> Option<(String, PathBuf)> {
+    let folder = main.with_extension("").join("subagents");
+    let id = match subagent {
+        Subagent::Id(id) => id.clone(),
+        Subagent::Call(call) => started_by(&folder, call)?,
+    };
+    // The id can come from text that a model wrote, and is about to become part of a path.
+    if !(id.chars()).all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter)) {
+        return None;
+    }
+    let name = format!("agent-{id}.jsonl");
+    // Older clients keep the file beside the main transcript.
+    let places = [folder.join(&name), main.with_file_name(&name)];
+    Some((id, places.into_iter().find(|path| path.is_file())?))
+}
+
+fn started_by(folder: &Path, call: &str) -> Option<String> {
+    fs::read_dir(folder).ok()?.flatten().find_map(|file| {
+        let name = file.file_name().into_string().ok()?;
+        let id = name.strip_prefix("agent-")?.strip_suffix(".meta.json")?;
+        let meta: serde_json::Value = serde_json::from_slice(&fs::read(file.path()).ok()?).ok()?;
+        (meta["toolUseId"] == call).then(|| id.to_owned())
+    })
+}

@@ -1,0 +1,125 @@
+//! What earlier records mean for later ones: duplicates, rewinds, and the calls that results end.
+
+use std::collections::HashMap;
+
+use super::{Effect, Kind, Parent, Record, Role, Subagent};
+
+#[derive(Default)]
+pub struct History {
+    /// Set while only the records from a cursor onwards are known: the latest time before them.
+    pub gap_until: Option<u64>,
+    /// The latest time of any record, in milliseconds.
+    pub latest: u64,
+    pub model: Option<String>,
+    /// Whether the conversation ends in the reported last answer.
+    pub answered: Option<bool>,
+    /// For each subagent, the time up to which its work has been given.
+    pub given: HashMap<String, u64>,
+    /// For each record, the turn that it belongs to.
+    turns: HashMap<u64, u32>,
+    turn: u32,
+    open_calls: HashMap<String, Effect>,
+}
+
+/// How a record follows from those before it.
+#[derive(PartialEq)]
+pub enum Step {
+    Duplicate,
+    Rewind,
+    Onward,
+}
+
+impl History {
+    /// The history of a reader that starts at a cursor, and so has seen nothing before `anchor`.
+    pub fn after(mut anchor: Record, latest: u64) -> Self {
+        let mut history = Self::default();
+        history.follow(&mut anchor);
+        Self {
+            gap_until: Some(latest),
+            latest,
+            ..history
+        }
+    }
+
+    /// Whether the record can be judged only by what came before the cursor. In an ordinary
+    /// turn none does, which is why that turn costs the same however long the conversation is.
+    pub fn lacks_past_for(&self, record: &Record) -> bool {
+        let Some(gap_until) = self.gap_until.filter(|_| !record.id.is_empty()) else {
+            return false;
+        };
+        let time = record.millis();
+        let is_plainly_new = match record.parent {
+            Parent::Record(parent) => {
+                self.turns.contains_key(&parent) && time.is_none_or(|time| time >= gap_until)
+            }
+            Parent::Unstated => time.is_some_and(|time| time > gap_until),
+            Parent::Start => false,
+        };
+        let lacks_model = self.model.is_none()
+            && (record.drafts.iter())
+                .any(|draft| draft.kind == Kind::Assistant && draft.details.model.is_none());
+        !is_plainly_new
+            || lacks_model
+            || (record.results.iter()).any(|(call, _)| !self.open_calls.contains_key(call))
+    }
+
+    /// Takes the next record in, and completes it with what follows from earlier ones.
+    pub fn follow(&mut self, record: &mut Record) -> Step {
+        let step = self.place(record);
+        if step == Step::Duplicate {
+            return step;
+        }
+        self.latest = self.latest.max(record.millis().unwrap_or(0));
+        self.answered = record.answered.or(self.answered);
+        if record.facts.model.is_some() {
+            self.model.clone_from(&record.facts.model);
+        }
+        for draft in &mut record.drafts {
+            if draft.kind == Kind::Assistant && draft.details.model.is_none() {
+                draft.details.model.clone_from(&self.model);
+            }
+        }
+        self.open_calls.extend(record.calls.drain(..));
+        for (call, succeeded) in std::mem::take(&mut record.results) {
+            match self.open_calls.remove(&call) {
+                Some(Effect::Edit { path, action }) if succeeded => {
+                    record.add_change(&path, action)
+                }
+                // An interrupted subagent leaves no id behind, but may have changed files.
+                Some(Effect::Delegation) if !succeeded || record.subagent.is_some() => {
+                    record.finished.push(Subagent::Call(call));
+                }
+                _ => {}
+            }
+        }
+        step
+    }
+
+    /// A rewind is the human continuing from a turn other than the last. A record whose parent
+    /// is missing counts as part of the last turn, so damage never looks like one.
+    fn place(&mut self, record: &Record) -> Step {
+        if record.id.is_empty() {
+            return Step::Onward;
+        }
+        if self.turns.contains_key(&record.key) {
+            return Step::Duplicate;
+        }
+        let continues = match record.parent {
+            Parent::Record(parent) => self.turns.get(&parent).copied().unwrap_or(self.turn),
+            Parent::Start => 0,
+            Parent::Unstated => self.turn,
+        };
+        let rewinds = record.role != Role::Other && continues != self.turn;
+        if rewinds || record.role == Role::Prompt {
+            self.turn += 1;
+        }
+        // Bookkeeping can stand between the point of a rewind and the new prompt.
+        let turn = if record.parts == 0 {
+            continues
+        } else {
+            self.turn
+        };
+        self.turns.insert(record.key, turn);
+        if rewinds { Step::Rewind } else { Step::Onward }
+    }
+}

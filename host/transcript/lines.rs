@@ -1,0 +1,164 @@
+//! Streams a transcript's records in order, decoding a large one on several cores.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+use std::sync::{Arc, mpsc};
+use std::{thread, vec};
+
+use memchr::{memchr, memchr_iter};
+
+use super::{Record, Store, decode::Decoder};
+
+/// The unit of work. It fits a core's cache.
+const CHUNK: u64 = 256 << 10;
+/// Below this, starting threads costs about as much as it saves.
+const PARALLEL_FROM: u64 = 2 << 20;
+/// More than any plugin can keep up with.
+const MAX_WORKERS: usize = 4;
+/// How many decoded chunks a worker keeps ready.
+const READ_AHEAD: usize = 8;
+/// Agents move large output to files of its own; only pasted images make lines of some megabytes.
+pub const MAX_LINE: usize = 64 << 20;
+
+/// An open transcript, as long as it was when it was opened.
+#[derive(Clone)]
+pub enum Source {
+    File(Arc<File>, u64),
+    Memory(Arc<[u8]>),
+}
+
+impl Source {
+    pub fn open(store: &Store) -> io::Result<Self> {
+        let path = match store {
+            Store::Memory(bytes) => return Ok(Self::Memory(bytes.clone())),
+            Store::File(path) => path,
+        };
+        // Checked first, because opening a pipe would wait forever.
+        let opened = path.metadata().and_then(|metadata| {
+            if !metadata.is_file() {
+                return Err(io::Error::other("not a regular file"));
+            }
+            Ok(Self::File(Arc::new(File::open(path)?), metadata.len()))
+        });
+        opened.map_err(|error| {
+            let message = format!("cannot read the transcript {}: {error}", path.display());
+            io::Error::new(error.kind(), message)
+        })
+    }
+
+    pub fn len(&self) -> u64 {
+        match self {
+            Self::File(_, length) => *length,
+            Self::Memory(bytes) => bytes.len() as u64,
+        }
+    }
+
+    /// Puts up to `length` bytes from `offset` at `buffer[at..]`, and returns how many.
+    fn read(&self, offset: u64, length: u64, buffer: &mut Vec<u8>, at: usize) -> io::Result<usize> {
+        let length = length.min(self.len().saturating_sub(offset)) as usize;
+        buffer.resize(buffer.len().max(at + length), 0);
+        let target = &mut buffer[at..at + length];
+        match self {
+            _ if length == 0 => {}
+            Self::Memory(bytes) => target.copy_from_slice(&bytes[offset as usize..][..length]),
+            // A file that shrinks meanwhile is being rewritten, and is an error rather than a gap.
+            Self::File(file, _) => file.read_exact_at(target, offset)?,
+        }
+        Ok(length)
+    }
+}
+
+/// The records from one offset to the end.
+pub struct Records {
+    job: Job,
+    next_chunk: u64,
+    decoded: vec::IntoIter<Record>,
+    /// Worker `n` decodes every chunk whose number leaves the remainder `n`.
+    workers: Vec<mpsc::Receiver<io::Result<Vec<Record>>>>,
+}
+
+impl Records {
+    pub fn new(source: &Source, from: u64, decoder: &Decoder) -> io::Result<Self> {
+        let size = source.len().saturating_sub(from);
+        let job = Job {
+            source: source.clone(),
+            decoder: decoder.clone(),
+            from,
+            chunks: size.div_ceil(CHUNK),
+            buffer: Vec::new(),
+        };
+        let count = match size {
+            ..PARALLEL_FROM => 0,
+            _ => thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_WORKERS)),
+        };
+        let spawn = |first| {
+            let (sender, receiver) = mpsc::sync_channel(READ_AHEAD);
+            let mut job = job.clone();
+            let mut chunks = (first as u64..job.chunks).step_by(count);
+            thread::Builder::new()
+                .spawn(move || chunks.all(|chunk| sender.send(job.decode(chunk)).is_ok()))
+                .map(|_| receiver)
+        };
+        Ok(Self {
+            workers: (0..count).map(spawn).collect::<io::Result<_>>()?,
+            job,
+            next_chunk: 0,
+            decoded: Vec::new().into_iter(),
+        })
+    }
+
+    pub fn next(&mut self) -> io::Result<Option<Record>> {
+        while self.decoded.len() == 0 && self.next_chunk < self.job.chunks {
+            let records = match self.workers.len() {
+                0 => self.job.decode(self.next_chunk),
+                count => (self.workers[self.next_chunk as usize % count].recv())
+                    .map_err(io::Error::other)?,
+            };
+            self.next_chunk += 1;
+            self.decoded = records?.into_iter();
+        }
+        Ok(self.decoded.next())
+    }
+}
+
+#[derive(Clone)]
+struct Job {
+    source: Source,
+    decoder: Decoder,
+    from: u64,
+    chunks: u64,
+    buffer: Vec<u8>,
+}
+
+impl Job {
+    /// Decodes each line whose preceding line break lies in the chunk, however far it runs on.
+    fn decode(&mut self, chunk: u64) -> io::Result<Vec<Record>> {
+        let base = self.from + chunk * CHUNK;
+        let buffer = &mut self.buffer;
+        let mut end = self.source.read(base, CHUNK, buffer, 0)?;
+        let breaks = memchr_iter(b'\n', &buffer[..end]).map(|at| at + 1);
+        let starts: Vec<_> = (chunk == 0)
+            .then_some(0)
+            .into_iter()
+            .chain(breaks)
+            .collect();
+        let Some(&last) = starts.last() else {
+            return Ok(Vec::new());
+        };
+        while end - last <= MAX_LINE {
+            let read = (self.source).read(base + end as u64, CHUNK / 16, buffer, end)?;
+            let line_break = memchr(b'\n', &buffer[end..end + read]);
+            end += line_break.unwrap_or(read);
+            if read == 0 || line_break.is_some() {
+                break;
+            }
+        }
+        let ends = starts[1..].iter().map(|next| next - 1).chain([end]);
+        let mut records = Vec::with_capacity(starts.len());
+        for (&start, end) in starts.iter().zip(ends) {
+            (self.decoder).line(&mut buffer[start..end], base + start as u64, &mut records);
+        }
+        Ok(records)
+    }
+}

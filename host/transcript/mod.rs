@@ -1,0 +1,99 @@
+//! A stored conversation as a stream of entries with secrets removed, the same for every agent.
+//!
+//! An agent supplies a [`Format`], which understands one line at a time. Lines are therefore
+//! decoded in parallel (`lines`, `decode`). What depends on earlier lines, such as duplicates,
+//! rewinds and the call that a result belongs to, is settled afterwards (`history`, `reader`).
+
+mod clock;
+pub mod content;
+mod cursor;
+mod decode;
+mod history;
+mod lines;
+mod reader;
+mod record;
+mod redact;
+mod subagents;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use clock::local_time;
+pub use cursor::fingerprint;
+pub use reader::Reader;
+pub use record::{Details, Effect, Kind, Parent, Record, Role, Subagent};
+pub use redact::check_pattern;
+
+/// One thing that was said or done; see `wit/plugin.wit`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub id: String,
+    pub kind: &'static str,
+    pub time: Option<String>,
+    pub text: String,
+    pub details: String,
+}
+
+/// How one agent stores a conversation as lines of JSON.
+pub struct Format {
+    /// The bytes with which a record opens, to find one that follows a torn record on its line.
+    pub opening: &'static str,
+    /// Handles a line that says nothing without parsing it, and returns whether it did.
+    pub skim: fn(&[u8], &mut Record) -> bool,
+    /// Fills in the record from a line.
+    pub parse: fn(&str, &mut Record) -> serde_json::Result<()>,
+    /// The id and transcript of a subagent of the conversation at this path.
+    pub subagent: fn(&Path, &Subagent) -> Option<(String, PathBuf)>,
+}
+
+/// Where a conversation is stored. Touches no file until it is opened.
+#[derive(Clone)]
+pub struct Transcript {
+    store: Store,
+    format: &'static Format,
+    last_answer: Option<String>,
+}
+
+#[derive(Clone)]
+enum Store {
+    File(PathBuf),
+    Memory(Arc<[u8]>),
+}
+
+impl Transcript {
+    pub fn in_file(path: PathBuf, format: &'static Format) -> Self {
+        Self {
+            store: Store::File(path),
+            format,
+            last_answer: None,
+        }
+    }
+
+    pub fn in_memory(lines: Vec<u8>, format: &'static Format) -> Self {
+        Self {
+            store: Store::Memory(lines.into()),
+            format,
+            last_answer: None,
+        }
+    }
+
+    /// Adds the answer that the agent reported at the end of the turn, and may not have stored yet.
+    pub fn with_last_answer(self, text: Option<String>) -> Self {
+        Self {
+            last_answer: text.filter(|text| !text.trim().is_empty()),
+            ..self
+        }
+    }
+
+    /// Starts after `cursor`, leaves out the kinds in `skip`, and removes the built-in secrets
+    /// and whatever matches `patterns`. Fails with `NotFound` if the transcript is gone.
+    pub fn open(
+        &self,
+        cursor: Option<&str>,
+        skip: &[String],
+        patterns: &[String],
+    ) -> io::Result<Reader> {
+        Reader::open(self, cursor, skip, patterns)
+    }
+}

@@ -1,0 +1,290 @@
+//! What one line of a transcript means, in the same words for every agent.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+/// The kinds of entry in `wit/plugin.wit`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    User,
+    Assistant,
+    Thinking,
+    ToolCall,
+    ToolResult,
+    ToolError,
+    FileChange,
+    Subagent,
+    Notice,
+    Error,
+    Interruption,
+    Summary,
+    Rewind,
+    PendingAnswer,
+}
+
+/// In the order of [`Kind`].
+const NAMES: [&str; 14] = [
+    "user",
+    "assistant",
+    "thinking",
+    "tool-call",
+    "tool-result",
+    "tool-error",
+    "file-change",
+    "subagent",
+    "notice",
+    "error",
+    "interruption",
+    "summary",
+    "rewind",
+    "pending-answer",
+];
+
+impl Kind {
+    pub(super) fn name(self) -> &'static str {
+        NAMES[self as usize]
+    }
+}
+
+/// A set of kinds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Kinds(u16);
+
+impl Kinds {
+    pub fn all_but(skip: &[String]) -> Self {
+        let kept = (0..NAMES.len()).filter(|&bit| !skip.iter().any(|name| name == NAMES[bit]));
+        Self(kept.map(|bit| 1 << bit).sum())
+    }
+
+    pub fn with(self, kind: Kind) -> Self {
+        Self(self.0 | 1 << kind as u16)
+    }
+
+    pub fn has(self, kind: Kind) -> bool {
+        self.0 & 1 << kind as u16 != 0
+    }
+}
+
+/// An entry's `details`.
+#[derive(Default, Serialize)]
+pub struct Details {
+    #[serde(skip_serializing_if = "is_default")]
+    pub queued: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub command: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub model: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tool: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub call: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub images: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub attachments: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub action: Option<&'static str>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub kind: Option<&'static str>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub subagent: Option<String>,
+}
+
+/// What a record tells about the whole conversation: a reader's `info`.
+#[derive(Clone, Default, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Facts {
+    #[serde(skip_serializing_if = "is_default")]
+    pub started: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub generated_title: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub branch: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub model: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub interactive: Option<bool>,
+}
+
+impl Facts {
+    pub(super) fn is_empty(&self) -> bool {
+        is_default(self)
+    }
+
+    pub(super) fn update(&mut self, later: Self) {
+        self.title = later.title.or(self.title.take());
+        self.generated_title = later.generated_title.or(self.generated_title.take());
+        self.branch = later.branch.or(self.branch.take());
+        self.model = later.model.or(self.model.take());
+        self.interactive = later.interactive.or(self.interactive);
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// The record that another one continues.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Parent {
+    /// Whatever came before it in the file.
+    #[default]
+    Unstated,
+    /// Nothing: it opens the conversation.
+    Start,
+    /// The record whose id has this [`fingerprint`](super::fingerprint).
+    Record(u64),
+}
+
+/// A record's part in the sequence of turns.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Role {
+    /// The human opens a turn.
+    Prompt,
+    /// The human runs something that the model does not answer.
+    Aside,
+    #[default]
+    Other,
+}
+
+/// What a tool call brings about.
+pub enum Effect {
+    None,
+    /// If it succeeds, it has changed a file.
+    Edit {
+        path: String,
+        action: &'static str,
+    },
+    /// It starts a subagent.
+    Delegation,
+}
+
+/// How a record refers to a subagent.
+pub enum Subagent {
+    Id(String),
+    /// The one that this tool call started.
+    Call(String),
+}
+
+/// An entry before it has its place in the conversation.
+pub(super) struct Draft {
+    /// Its number within the record, whichever kinds are skipped.
+    pub part: usize,
+    pub kind: Kind,
+    pub text: String,
+    pub details: Details,
+}
+
+/// One line of a transcript. A record without an `id` can only carry `facts`.
+#[derive(Default)]
+pub struct Record {
+    pub id: String,
+    pub parent: Parent,
+    pub time: Option<Timestamp>,
+    pub role: Role,
+    /// The subagent that it belongs to. Set this before adding entries.
+    pub subagent: Option<String>,
+    pub facts: Facts,
+    /// The tool calls that it makes, by id.
+    pub calls: Vec<(String, Effect)>,
+    /// The tool calls that it ends, and whether each succeeded.
+    pub results: Vec<(String, bool)>,
+    /// The subagents that have stopped working.
+    pub finished: Vec<Subagent>,
+    pub(super) offset: u64,
+    /// The fingerprint of `id`.
+    pub(super) key: u64,
+    pub(super) wanted: Kinds,
+    /// How many entries it holds, skipped or not.
+    pub(super) parts: usize,
+    pub(super) drafts: Vec<Draft>,
+    /// Whether the conversation ends in the reported last answer after this record, if it can tell.
+    pub(super) answered: Option<bool>,
+}
+
+impl Record {
+    /// Adds an entry. `make` runs only if the reader wants it, so skipped text is never unescaped.
+    pub fn add(&mut self, kind: Kind, make: impl FnOnce() -> (String, Details)) {
+        let part = self.parts;
+        self.parts += 1;
+        if !self.wanted.has(self.shown_as(kind)) {
+            return;
+        }
+        let (text, details) = make();
+        let is_words = matches!(
+            kind,
+            Kind::User | Kind::Assistant | Kind::Thinking | Kind::Notice
+        );
+        let has_files = details.images > 0 || !details.attachments.is_empty();
+        if !is_words || has_files || !text.trim().is_empty() {
+            self.drafts.push(Draft {
+                part,
+                kind,
+                text,
+                details,
+            });
+        }
+    }
+
+    /// Adds an entry that has no details.
+    pub fn add_text(&mut self, kind: Kind, text: impl FnOnce() -> String) {
+        self.add(kind, || (text(), Details::default()));
+    }
+
+    /// Adds a "tool-call".
+    pub fn add_call(&mut self, tool: &str, call: &str, argument: impl FnOnce() -> String) {
+        self.add(Kind::ToolCall, || {
+            let details = Details {
+                tool: Some(tool.into()),
+                call: Some(call.into()),
+                ..Details::default()
+            };
+            (argument(), details)
+        });
+    }
+
+    /// Adds a tool's output, given as its text and its number of images.
+    pub fn add_output(&mut self, call: &str, failed: bool, make: impl FnOnce() -> (String, usize)) {
+        let kind = if failed {
+            Kind::ToolError
+        } else {
+            Kind::ToolResult
+        };
+        self.add(kind, || {
+            let (text, images) = make();
+            let details = Details {
+                call: Some(call.into()),
+                images,
+                ..Details::default()
+            };
+            (text, details)
+        });
+    }
+
+    /// Adds a "file-change".
+    pub fn add_change(&mut self, path: &str, action: &'static str) {
+        self.add(Kind::FileChange, || {
+            let details = Details {
+                action: Some(action),
+                ..Details::default()
+            };
+            (path.into(), details)
+        });
+    }
+
+    /// In milliseconds since 1970.
+    pub(super) fn millis(&self) -> Option<u64> {
+        self.time?.as_millisecond().try_into().ok()
+    }
+
+    /// A subagent's entries go by one name, but a changed file is a changed file.
+    pub(super) fn shown_as(&self, kind: Kind) -> Kind {
+        if self.subagent.is_some() && kind != Kind::FileChange {
+            Kind::Subagent
+        } else {
+            kind
+        }
+    }
+}
