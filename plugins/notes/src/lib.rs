@@ -1,5 +1,6 @@
 //! How the bundled plugins read Markdown notes. Private to them: not part of the SDK.
 
+pub mod cerebrum;
 pub mod frontmatter;
 pub mod outline;
 pub mod prose;
@@ -13,6 +14,14 @@ pub fn clean(text: &str) -> Cow<'_, str> {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
         text.into()
+    }
+}
+
+/// `text`, which has `\n` line ends, with those that `note` uses.
+pub fn with_line_ends_of(note: &str, text: &str) -> String {
+    match note.split_once('\n') {
+        Some((line, _)) if line.ends_with('\r') => text.replace('\n', "\r\n"),
+        _ => text.to_owned(),
     }
 }
 

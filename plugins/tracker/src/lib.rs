@@ -1,7 +1,90 @@
-use vaulthook_sdk::{Event, Result};
+//! Session bookkeeping in OpenWolf's format: a header in memory.md, and hints about cerebrum.md.
+
+mod header;
+mod hint;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+use vaulthook_sdk::state::{self, Lifetime};
+use vaulthook_sdk::{Event, Kind, Result, Session, host, optional, reply, settings, vault};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
-fn handle(_: Event) -> Result {
-    Err("not written yet".into())
+/// Enough of memory.md's end to hold the headers of sessions that start together.
+const TAIL: u32 = 16 << 10;
+
+/// A longer cerebrum.md is neither thin nor a starter note, and need not be read.
+const THIN_BYTES: u32 = 16 << 10;
+
+const DAY_MS: u64 = 24 * 60 * 60 * 1000;
+
+#[derive(Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct Settings {
+    memory: Option<String>,
+    lessons: String,
+    min_entries: usize,
+    stale_days: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            memory: None,
+            lessons: "cerebrum.md".into(),
+            min_entries: 3,
+            stale_days: 3,
+        }
+    }
+}
+
+fn handle(event: Event) -> Result {
+    let Kind::SessionStart(reason) = event.kind else {
+        return Ok(());
+    };
+    if matches!(reason.as_str(), "resume" | "compact") {
+        return Ok(());
+    }
+    let settings: Settings = settings()?;
+    let now = host::now();
+    if let Some(memory) = &settings.memory {
+        record(memory, &event.session, &now)?;
+    }
+    // Trouble with one note must not discard the header in the other.
+    let hint = freshness(&settings, &now).unwrap_or_else(|error| Some(error.to_string()));
+    let today = &now[..10];
+    if let Some(hint) = hint
+        && state::get(Lifetime::Vault, "hinted").as_deref() != Some(today)
+    {
+        state::set(Lifetime::Vault, "hinted", today)?;
+        reply::notify(&hint);
+    }
+    Ok(())
+}
+
+fn record(memory: &str, session: &Session, now: &str) -> Result {
+    let tail = match optional(vault::stat(memory))? {
+        Some(file) => vault::read_range(memory, file.size.saturating_sub(TAIL.into()), TAIL)?,
+        None => Vec::new(),
+    };
+    if let Some(header) = header::after(&String::from_utf8_lossy(&tail), session, now) {
+        vault::append(memory, &header)?;
+    }
+    Ok(())
+}
+
+fn freshness(settings: &Settings, now: &str) -> Result<Option<String>> {
+    let path = &settings.lessons;
+    let unreadable = |error: vaulthook_sdk::Error| error.message().to_owned();
+    let Some(file) = optional(vault::stat(path)).map_err(unreadable)? else {
+        return Ok(None);
+    };
+    let entries = if file.size > THIN_BYTES.into() {
+        Some(usize::MAX)
+    } else {
+        hint::entries(&vault::read(path).map_err(unreadable)?)
+    };
+    let now_ms = u64::try_from(now.parse::<Timestamp>()?.as_millisecond())?;
+    let age_ms = now_ms.saturating_sub(file.modified_unix_ms);
+    Ok(entries.and_then(|entries| hint::about(settings, entries, age_ms)))
 }
