@@ -1,0 +1,144 @@
+//! Which notes in the grant may be about a conversation, going by the ids that they name.
+//!
+//! A backfill asks this for every conversation, so its answers come from a catalog in the
+//! vault's state. The catalog is replaced, never added to: parallel exports only read it. A
+//! note that is newer than the catalog is known from its own session's state.
+
+use crate::file::VaultFile;
+use crate::head::{Head, PROGRESS_KEY};
+use crate::progress::{Digest, Progress};
+use crate::time::{self, now};
+use std::cmp::Reverse;
+use std::fmt::Write;
+use vaulthook_sdk::state::{self, Lifetime};
+use vaulthook_sdk::{Result, vault};
+
+/// So few notes are simply all read.
+const FEW: usize = 32;
+/// How much of a note is read for its id.
+const HEAD: u32 = 4096;
+/// Allows for file systems and other machines whose clocks are a little behind.
+const CLOCK_SLACK_SECONDS: u64 = 300;
+/// How long a catalog is believed. It does not know what the user or a sync brings in.
+const CATALOG_SECONDS: u64 = 60;
+/// Leaves room, within the state's 1 MiB, for the JSON around it.
+const CATALOG_BYTES: usize = 900 << 10;
+
+/// The digests of a conversation's id and of its short id.
+type Keys = [Digest; 2];
+type Candidates = Box<dyn Iterator<Item = VaultFile>>;
+
+/// Reads notes only as far as candidates are asked for, the likeliest first. A conversation's
+/// note cannot be older than the conversation: given its start, older files are left unread.
+pub fn scan(glob: &str, keys: Keys, started: Option<&str>) -> Result<Candidates> {
+    let started = started.and_then(time::unix).filter(|time| *time <= now());
+    let since_ms = started.map_or(0, |time| time.saturating_sub(CLOCK_SLACK_SECONDS) * 1000);
+    let mut files = vault::find(glob)?;
+    let is_named = |file: &vault::File| ids_in_name(&file.path).any(|id| Digest::of(id) == keys[1]);
+    if files.len() > FEW {
+        files.retain(|file| file.modified_unix_ms >= since_ms);
+    }
+    files.sort_by_cached_key(|file| Reverse((is_named(file), file.modified_unix_ms)));
+    let matches = move |file: &vault::File| key(&file.path).is_some_and(|key| keys.contains(&key));
+    Ok(Box::new(files.into_iter().filter(matches).map(Into::into)))
+}
+
+/// Answers from the catalog, which is made anew if it is old or turns out to be wrong.
+/// If the conversation is known to have had a note `since` some time, it must be newer.
+pub fn look_up(glob: &str, keys: Keys, since: u64) -> Result<Candidates> {
+    let stored = state::get(Lifetime::Vault, glob);
+    if let Some(catalog) = stored.filter(|catalog| is_fresh(catalog, since)) {
+        let paths = listed(&catalog, keys);
+        if paths.contains(&"") {
+            return scan(glob, keys, None);
+        }
+        let files: Option<Vec<_>> = paths.iter().map(|it| VaultFile::remembered(it)).collect();
+        if let Some(files) = files {
+            return Ok(Box::new(files.into_iter()));
+        }
+    }
+    let files = vault::find(glob)?;
+    let many = files.len() > FEW;
+    let keyed = (files.into_iter()).filter_map(|file| Some((key(&file.path)?, file)));
+    let keyed: Vec<(Digest, vault::File)> = keyed.collect();
+    if let Some(catalog) = many.then(|| write(now(), &keyed)).flatten() {
+        state::set(Lifetime::Vault, glob, &catalog)?;
+    }
+    let found = keyed.into_iter().filter(move |(key, _)| keys.contains(key));
+    Ok(Box::new(found.map(|(_, file)| file.into())))
+}
+
+/// The parts of a file's name that look like a short id.
+pub fn ids_in_name(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    (name.split(|c: char| !c.is_ascii_alphanumeric()))
+        .filter(|part| part.len() == 8 && part.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+/// The id that a note names. One that cannot be read costs only itself.
+fn key(path: &str) -> Option<Digest> {
+    let start = vault::read_range(path, 0, HEAD).ok()?;
+    let mut start = String::from_utf8_lossy(&start).into_owned();
+    // Frontmatter may be longer than what was read.
+    start += "\n---\n";
+    let head = Head::new(&start);
+    (head.session_id().map(|id| Digest::of(&id)))
+        .or_else(|| Progress::id(&head.get(PROGRESS_KEY)?))
+        .or_else(|| ids_in_name(path).next_back().map(Digest::of))
+}
+
+fn is_fresh(catalog: &str, since: u64) -> bool {
+    let made = catalog.split('/').next().and_then(|made| made.parse().ok());
+    made.is_some_and(|made: u64| made > since && now().abs_diff(made) < CATALOG_SECONDS)
+}
+
+/// The time, then `//key:path` for each note; no path holds `//`. Paths that do not fit are
+/// left empty, and such a note has to be searched for.
+fn write(now: u64, notes: &[(Digest, vault::File)]) -> Option<String> {
+    let mut room = CATALOG_BYTES.checked_sub(notes.len() * "//0123456789ab:".len())?;
+    let mut catalog = now.to_string();
+    for (key, file) in notes {
+        let path = if file.path.len() <= room {
+            &file.path
+        } else {
+            ""
+        };
+        room -= path.len();
+        write!(catalog, "//{key}:{path}").ok()?;
+    }
+    Some(catalog)
+}
+
+fn listed(catalog: &str, keys: Keys) -> Vec<&str> {
+    let mut paths = Vec::new();
+    for key in keys.map(|key| format!("//{key}:")) {
+        for at in memchr::memmem::find_iter(catalog.as_bytes(), &key) {
+            paths.extend(catalog[at + key.len()..].split("//").next());
+        }
+    }
+    paths
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_catalog_too_large_for_its_paths_still_knows_every_id() {
+        let key = |number: usize| Digest::of(&number.to_string());
+        let note = |number| {
+            let file = vault::File {
+                path: format!("archive/a long name for conversation {number}.md"),
+                size: 1,
+                modified_unix_ms: 1,
+            };
+            (key(number), file)
+        };
+        let catalog = write(1, &(0..30_000).map(note).collect::<Vec<_>>()).unwrap();
+        assert!(catalog.len() < 1 << 20);
+        let paths = |number| listed(&catalog, [key(number), key(usize::MAX)]);
+        assert_eq!(paths(7), ["archive/a long name for conversation 7.md"]);
+        assert_eq!(paths(29_999), [""]);
+        assert!(paths(30_000).is_empty());
+    }
+}

@@ -1,0 +1,237 @@
+//! Brings a note up to date with the entries after its cursor.
+
+use crate::note::{File, Note};
+use crate::opening::{self, PROPERTY};
+use crate::progress::{Digest, Last, Pending, Progress, Rank};
+use crate::render::{Details, Renderer};
+use crate::settings::Settings;
+use crate::{text, time};
+use notes::frontmatter::quote;
+use serde::Deserialize;
+use std::collections::BTreeSet;
+use std::mem::take;
+use vaulthook_sdk::{Result, Session, transcript::Entry};
+
+/// Text goes to the host in pieces of about this size, so that memory does not grow with it.
+const PIECE: usize = 256 << 10;
+
+/// What the transcript's reader has learnt.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Info {
+    pub started: Option<String>,
+    pub title: Option<String>,
+    pub generated_title: Option<String>,
+    pub branch: Option<String>,
+    pub model: Option<String>,
+    pub interactive: Option<bool>,
+}
+
+/// A pending answer. It floats at the end of the conversation until the transcript has it,
+/// or the next turn shows that it never will.
+struct Held {
+    text: Digest,
+    time: u64,
+    /// Absent if the user has written in or below it: it then stays where it is.
+    markdown: Option<String>,
+}
+
+pub struct Export<'a, F> {
+    note: Note<F>,
+    session: &'a Session,
+    settings: &'a Settings,
+    renderer: Renderer<'a>,
+    held: Option<Held>,
+    /// The best title that this export has seen.
+    title: Option<(Rank, String)>,
+    updated: Option<String>,
+    files: Vec<String>,
+    seen_files: BTreeSet<String>,
+    /// Whether the transcript had anything new.
+    advanced: bool,
+}
+
+impl<'a, F: File> Export<'a, F> {
+    pub fn new(mut note: Note<F>, session: &'a Session, settings: &'a Settings) -> Result<Self> {
+        let mut renderer = Renderer::new(settings, note.progress.flow);
+        let mut held = None;
+        if let Some(pending) = note.progress.pending {
+            let mut markdown = None;
+            if pending.length > 0 {
+                let mut placed = Renderer::new(settings, renderer.flow);
+                placed.begin_answer();
+                match note.lift(pending.length, pending.markdown)? {
+                    Some(block) => markdown = block.get(placed.out.len()..).map(String::from),
+                    None => renderer.flow = placed.flow,
+                }
+            }
+            held = Some(Held {
+                text: pending.text,
+                time: pending.time,
+                markdown,
+            });
+        }
+        Ok(Self {
+            note,
+            session,
+            settings,
+            renderer,
+            held,
+            title: None,
+            updated: None,
+            files: Vec::new(),
+            seen_files: BTreeSet::new(),
+            advanced: false,
+        })
+    }
+
+    pub fn push(&mut self, entry: Entry) -> Result {
+        match entry.kind.as_str() {
+            "pending-answer" => {
+                self.hold(&entry);
+                return Ok(());
+            }
+            "assistant" if self.is_held(&entry) => {
+                if self.held.take().is_some_and(|held| held.markdown.is_some()) {
+                    self.renderer.entry(&entry);
+                }
+            }
+            "user" => self.prompt(&entry),
+            "file-change" => self.changed(&entry.text),
+            "subagent" if Details::of(&entry).kind == "file-change" => self.changed(&entry.text),
+            _ => self.renderer.entry(&entry),
+        }
+        self.advanced = true;
+        self.updated = entry.time.or(self.updated.take());
+        if self.renderer.out.len() >= PIECE {
+            self.note.add(take(&mut self.renderer.out))?;
+        }
+        Ok(())
+    }
+
+    /// Saves the note, unless nothing was new.
+    pub fn finish(mut self, cursor: String, info: &Info) -> Result {
+        let mut progress = Progress {
+            flow: self.renderer.flow,
+            ..self.note.progress.clone()
+        };
+        progress.pending = self.place_pending();
+        let texts = |progress: &Progress| progress.pending.map(|pending| pending.text);
+        let mut new = self.advanced || texts(&progress) != texts(&self.note.progress);
+        new |= self.retitle(&mut progress, info);
+        let head = &mut self.note.head;
+        for (key, value) in [("branch", &info.branch), ("model", &info.model)] {
+            let value = value.as_ref().map(|value| text::property(value, PROPERTY));
+            if let Some(value) = value.filter(|value| head.get(key).as_ref() != Some(value)) {
+                head.set(key, &quote(&value));
+                new = true;
+            }
+        }
+        if !new {
+            return Ok(());
+        }
+        if let Some(updated) = &self.updated {
+            head.set("updated", updated);
+        }
+        let flow = self.renderer.flow;
+        head.set("turns_user", &flow.user_turns.to_string());
+        head.set("turns_assistant", &flow.assistant_turns.to_string());
+        head.add_files(&self.files);
+        progress.cursor = cursor;
+        self.note.close(self.renderer.out, &progress)
+    }
+
+    fn prompt(&mut self, entry: &Entry) {
+        if let Some(held) = (self.held.as_mut()).filter(|_| !Details::of(entry).queued) {
+            // The prompt of the pending answer can be late too, but then no other is waiting.
+            let waiting = !matches!(self.renderer.flow.last, Last::Answer | Last::Event);
+            let time = entry.time.as_deref().and_then(time::unix);
+            let before = take(&mut held.time);
+            if waiting || time.is_none_or(|time| time > before) {
+                self.settle();
+            }
+        }
+        if self.title.is_none() && self.note.progress.rank == Rank::Command {
+            self.title = Some(opening::title(entry)).filter(|(rank, _)| *rank == Rank::Prompt);
+        }
+        self.renderer.entry(entry);
+    }
+
+    fn changed(&mut self, path: &str) {
+        let project = self.session.project_dir.as_str();
+        let inside = path.strip_prefix(project).filter(|_| !project.is_empty());
+        let path = inside.and_then(|it| it.strip_prefix('/')).unwrap_or(path);
+        if !self.seen_files.contains(path) {
+            self.seen_files.insert(path.into());
+            self.files.push(path.into());
+        }
+    }
+
+    fn is_held(&self, entry: &Entry) -> bool {
+        (self.held.as_ref()).is_some_and(|held| held.text == Digest::of(entry.text.trim()))
+    }
+
+    fn hold(&mut self, entry: &Entry) {
+        let defused = text::defuse(&entry.text);
+        if self.is_held(entry) || defused.trim().is_empty() {
+            return;
+        }
+        self.settle();
+        let mut alone = Renderer::new(self.settings, self.renderer.flow);
+        alone.message(defused.trim());
+        self.held = Some(Held {
+            text: Digest::of(entry.text.trim()),
+            time: (entry.time.as_deref().and_then(time::unix)).unwrap_or(u64::MAX),
+            markdown: Some(alone.out),
+        });
+    }
+
+    /// Writes the pending answer here, and stops waiting for it.
+    fn settle(&mut self) {
+        if let Some(markdown) = self.held.take().and_then(|held| held.markdown) {
+            self.renderer.begin_answer();
+            self.renderer.out += &markdown;
+        }
+    }
+
+    /// Ends the conversation with the pending answer, for now.
+    fn place_pending(&mut self) -> Option<Pending> {
+        let Held { text, time, .. } = *self.held.as_ref()?;
+        let start = self.renderer.out.len();
+        self.settle();
+        let block = &self.renderer.out[start..];
+        Some(Pending {
+            text,
+            time,
+            length: block.len() as u64,
+            markdown: Digest::of(block),
+        })
+    }
+
+    /// Follows the conversation's title, unless the user has given the note another. Returns
+    /// whether the progress changed.
+    fn retitle(&mut self, progress: &mut Progress, info: &Info) -> bool {
+        let named = [
+            (Rank::Own, &info.title),
+            (Rank::Generated, &info.generated_title),
+        ];
+        let named = named.into_iter().find_map(|(rank, title)| {
+            let title = text::property(title.as_ref()?, PROPERTY);
+            (!title.is_empty()).then_some((rank, title))
+        });
+        let Some((rank, title)) = named.or(self.title.take()) else {
+            return false;
+        };
+        let digest = Digest::of(&title);
+        if rank < progress.rank || (rank, digest) == (progress.rank, progress.title) {
+            return false;
+        }
+        let head = &mut self.note.head;
+        if let Some(old) = (head.get("title")).filter(|old| Digest::of(old) == progress.title) {
+            head.set("title", &quote(&title));
+            head.retitle(&old, &title);
+        }
+        (progress.rank, progress.title) = (rank, digest);
+        true
+    }
+}

@@ -1,0 +1,203 @@
+//! The top of a note, down to the conversation: properties, title and changed files.
+//!
+//! It is edited line by line, so that all that we do not change stays as the user left it.
+
+use crate::render::USER_HEADING;
+use crate::text;
+use notes::frontmatter::Frontmatter;
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+pub const CONVERSATION_HEADING: &str = "## Conversation";
+const FILES_HEADING: &str = "## Files changed";
+
+/// The property that holds the progress.
+pub const PROGRESS_KEY: &str = "vaulthook";
+
+/// Our properties, in the order in which they are written.
+pub const KEYS: [&str; 14] = [
+    "title",
+    "date",
+    "agent",
+    "project",
+    "session_id",
+    "project_dir",
+    "branch",
+    "model",
+    "started",
+    "updated",
+    "turns_user",
+    "turns_assistant",
+    "tags",
+    PROGRESS_KEY,
+];
+
+#[derive(Clone)]
+pub struct Head {
+    pub text: String,
+    /// Whether the conversation follows. If not, its headings are gone or this is not our note.
+    whole: bool,
+    crlf: bool,
+}
+
+impl Head {
+    /// The head with which `start`, the first part of a note, begins.
+    pub fn new(start: &str) -> Self {
+        let opens_conversation = |line: &str| {
+            let after_user = line.strip_prefix(USER_HEADING);
+            line == CONVERSATION_HEADING || after_user.is_some_and(|it| it.starts_with(" · "))
+        };
+        let end = lines(start, 0).find(|(_, line)| opens_conversation(line));
+        Self {
+            text: start[..end.as_ref().map_or(start.len(), |(at, _)| at.start)].into(),
+            whole: end.is_some(),
+            crlf: (start.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r')),
+        }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.whole
+    }
+
+    /// `text` with the note's own line ends.
+    pub fn line_ends(&self, text: String) -> String {
+        match self.crlf {
+            true => text.replace('\n', "\r\n"),
+            false => text,
+        }
+    }
+
+    /// The id of the conversation that the note says it is about.
+    pub fn session_id(&self) -> Option<String> {
+        self.get("session_id").or_else(|| self.get("source_id"))
+    }
+
+    /// Only the property's own lines are parsed: a mistake in another does not hide it.
+    pub fn get(&self, key: &str) -> Option<String> {
+        let entry = self.entry(self.yaml()?, key)?;
+        Frontmatter::parse(&self.text[entry]).ok()?.value(key)
+    }
+
+    /// Gives one of [`KEYS`] a value, which is YAML.
+    pub fn set(&mut self, key: &str, value: &str) {
+        let Some(yaml) = self.yaml() else {
+            let top = self.top();
+            return self.replace(top..top, format!("---\n{key}: {value}\n---\n"));
+        };
+        let place = self.entry(yaml.clone(), key).unwrap_or_else(|| {
+            let mut later = KEYS.iter().skip_while(|it| **it != key);
+            let next = later.find_map(|key| self.entry(yaml.clone(), key));
+            let at = next.map_or(yaml.end, |entry| entry.start);
+            at..at
+        });
+        self.replace(place, format!("{key}: {value}\n"));
+    }
+
+    /// Changes the top heading, unless the user has.
+    pub fn retitle(&mut self, old: &str, new: &str) {
+        if let Some(line) = self.line(&heading(old)) {
+            self.replace(line, heading(new) + "\n");
+        }
+    }
+
+    /// Lists those of `paths` that are not listed yet.
+    pub fn add_files(&mut self, paths: &[String]) {
+        if paths.is_empty() {
+            return;
+        }
+        let heading = self.line(FILES_HEADING);
+        let start = match &heading {
+            Some(heading) => heading.end,
+            None if self.whole => self.text.len(),
+            None => self.body(),
+        };
+        let section = lines(&self.text, start).take_while(|(_, line)| !line.starts_with('#'));
+        let listed: Vec<_> = section
+            .filter(|(_, line)| heading.is_some() && line.starts_with("- `"))
+            .collect();
+        let known: BTreeSet<&str> = listed.iter().map(|(_, line)| item(line)).collect();
+        let new = paths.iter().map(|path| format!("- {}\n", text::span(path)));
+        let new: String = new.filter(|line| !known.contains(item(line))).collect();
+        let (at, added) = match (listed.last(), heading) {
+            (Some((last, _)), _) => (last.end, new),
+            (None, Some(_)) => (start, format!("\n{new}")),
+            (None, None) => (start, format!("{FILES_HEADING}\n\n{new}\n")),
+        };
+        self.replace(at..at, added);
+    }
+
+    fn replace(&mut self, range: Range<usize>, text: String) {
+        let text = self.line_ends(text);
+        self.text.replace_range(range, &text);
+    }
+
+    fn top(&self) -> usize {
+        self.text.len() - self.text.trim_start_matches('\u{feff}').len()
+    }
+
+    /// Where the text after the frontmatter begins.
+    fn body(&self) -> usize {
+        let rule = self
+            .yaml()
+            .and_then(|yaml| lines(&self.text, yaml.end).next());
+        rule.map_or(self.top(), |(rule, _)| rule.end)
+    }
+
+    fn line(&self, wanted: &str) -> Option<Range<usize>> {
+        let found = lines(&self.text, self.body()).find(|(_, line)| *line == wanted);
+        found.map(|(range, _)| range)
+    }
+
+    /// The lines between two `---` that hold our properties, even if text has been put above
+    /// them; else the note's frontmatter.
+    fn yaml(&self) -> Option<Range<usize>> {
+        let (mut start, mut ours) = (None, false);
+        for (range, line) in lines(&self.text, self.top()) {
+            match start {
+                Some(start) if line == "---" && ours => return Some(start..range.start),
+                _ if line == "---" => (start, ours) = (Some(range.end), false),
+                _ => ours |= defines(line, "session_id") || defines(line, PROGRESS_KEY),
+            }
+        }
+        let (yaml, _) = notes::frontmatter::split(&self.text);
+        let start = yaml?.as_ptr().addr() - self.text.as_ptr().addr();
+        Some(start..start + yaml?.len())
+    }
+
+    /// The line that defines `key`, and those over which its value continues.
+    fn entry(&self, yaml: Range<usize>, key: &str) -> Option<Range<usize>> {
+        let mut lines = lines(&self.text[..yaml.end], yaml.start);
+        let (first, _) = lines.find(|(_, line)| defines(line, key))?;
+        let more = lines.take_while(|(_, line)| line.is_empty() || line.starts_with([' ', '-']));
+        let last = more.filter(|(_, line)| !line.is_empty()).last();
+        Some(first.start..last.map_or(first.end, |(last, _)| last.end))
+    }
+}
+
+pub fn heading(title: &str) -> String {
+    format!("# {}", text::words(title))
+}
+
+/// Each line from `start` on: where it is, and its text without trailing whitespace.
+fn lines(text: &str, mut start: usize) -> impl Iterator<Item = (Range<usize>, &str)> {
+    text[start..].split_inclusive('\n').map(move |line| {
+        start += line.len();
+        (start - line.len()..start, line.trim_ascii_end())
+    })
+}
+
+fn defines(line: &str, key: &str) -> bool {
+    let named = line
+        .trim_start_matches(['"', '\''])
+        .split_at_checked(key.len());
+    named.is_some_and(|(name, rest)| {
+        name.eq_ignore_ascii_case(key) && rest.trim_start_matches(['"', '\'', ' ']).starts_with(':')
+    })
+}
+
+/// A line of the list of files, without a remark that the user has put after the path.
+fn item(line: &str) -> &str {
+    let span = &line["- ".len()..];
+    let (ticks, path) = span.split_at(span.len() - span.trim_start_matches('`').len());
+    path.split_once(ticks).map_or(path, |(path, _)| path)
+}

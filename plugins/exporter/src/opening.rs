@@ -1,0 +1,100 @@
+//! The start of a conversation: whether it is worth a note, and the head that the note gets.
+
+use crate::head::{self, CONVERSATION_HEADING, KEYS};
+use crate::note::{File, Note};
+use crate::progress::{Digest, Progress, Rank};
+use crate::render::{self, Details};
+use crate::settings::{self, Settings};
+use crate::{text, time};
+use notes::frontmatter::quote;
+use vaulthook_sdk::{Result, Session, transcript::Entry};
+
+/// The length of a title that is taken from a prompt.
+const PROMPT_TITLE: usize = 80;
+/// The length of any other property. It keeps the session's id within the first 4 KB.
+pub const PROPERTY: usize = 250;
+
+/// The entries up to and beyond the first message.
+#[derive(Default)]
+pub struct Opening {
+    pub entries: Vec<Entry>,
+    command: Option<usize>,
+    first: Option<usize>,
+}
+
+impl Opening {
+    /// The first message is the first prompt, or a command that the model answered before it.
+    pub fn extend(&mut self, entries: Vec<Entry>) {
+        for entry in entries {
+            match entry.kind.as_str() {
+                _ if self.first.is_some() => {}
+                "user" if Details::of(&entry).is_command() => {
+                    self.command = Some(self.entries.len());
+                }
+                "user" => self.first = Some(self.entries.len()),
+                "assistant" | "tool-call" | "pending-answer" => self.first = self.command,
+                _ => {}
+            }
+            self.entries.push(entry);
+        }
+    }
+
+    pub fn first_message(&self) -> Option<&Entry> {
+        self.entries.get(self.first?)
+    }
+}
+
+/// The title that a user's entry would give.
+pub fn title(entry: &Entry) -> (Rank, String) {
+    match text::property(&entry.text, PROMPT_TITLE) {
+        title if title.is_empty() => (Rank::Command, "Untitled conversation".into()),
+        title if Details::of(entry).is_command() => (Rank::Command, title),
+        title => (Rank::Prompt, title),
+    }
+}
+
+/// Makes `file` a note with a head and no conversation yet.
+pub fn create<F: File>(
+    file: F,
+    first: &Entry,
+    started: &str,
+    session: &Session,
+    settings: &Settings,
+) -> Result<Note<F>> {
+    let (rank, title) = title(first);
+    let date = time::date(started);
+    let mut head = format!("---\ntitle: {}\ndate: {date}\n", quote(&title));
+    for (key, value) in [
+        ("agent", text::property(&session.agent, PROPERTY)),
+        ("project", text::property(&session.project_name, PROPERTY)),
+        ("session_id", session.id.clone()),
+        ("project_dir", text::property(&session.project_dir, 4096)),
+    ] {
+        head += &format!("{key}: {}\n", quote(&value));
+    }
+    let tags: Vec<String> = settings.tags.iter().map(|tag| quote(tag)).collect();
+    head += &format!("started: {started}\ntags: [{}]\n", tags.join(", "));
+    for (key, template) in &settings.properties {
+        let plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
+        if KEYS.contains(&key.to_lowercase().as_str()) {
+            let problem = format!("the exporter sets the property {key:?} itself");
+            return Err(format!("{problem}; take it out of `properties` in vaulthook.toml").into());
+        }
+        let bare = key.starts_with(char::is_alphabetic) && key.chars().all(plain);
+        let key = if bare { key.clone() } else { quote(key) };
+        let value = quote(&settings::fill(template, session, date));
+        head += &format!("{key}: {value}\n");
+    }
+    head += &format!(
+        "---\n\n{}\n\n## First message\n\n{}\n{CONVERSATION_HEADING}\n",
+        head::heading(&title),
+        render::first_message(first, settings),
+    );
+    let progress = Progress {
+        id: Digest::of(&session.id),
+        rank,
+        title: Digest::of(&title),
+        ..Progress::default()
+    };
+    Note::create(file, &head, progress)
+}

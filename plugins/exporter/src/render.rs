@@ -1,0 +1,275 @@
+//! Transcript entries as Markdown. Each block begins with the blank line that parts it from
+//! the one before, so the text is the same wherever an export stops.
+
+use crate::progress::{Digest, Flow, Last};
+use crate::settings::{LongMessages, Settings};
+use crate::{text, time};
+use serde::Deserialize;
+use vaulthook_sdk::transcript::Entry;
+
+/// How the heading of a prompt begins.
+pub const USER_HEADING: &str = "### User";
+const ASSISTANT_HEADING: &str = "\n### Assistant\n";
+
+/// Up to this many bytes, a command or a notice is shown on one line.
+const SHORT: usize = 200;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    pub queued: bool,
+    command: serde_json::Value,
+    images: u64,
+    attachments: Vec<String>,
+    tool: String,
+    pub kind: String,
+    subagent: String,
+}
+
+impl Details {
+    pub fn of(entry: &Entry) -> Self {
+        serde_json::from_str(&entry.details).unwrap_or_default()
+    }
+
+    pub fn is_command(&self) -> bool {
+        !self.command.is_null() && self.command != false
+    }
+}
+
+pub struct Renderer<'a> {
+    settings: &'a Settings,
+    pub flow: Flow,
+    pub out: String,
+}
+
+impl<'a> Renderer<'a> {
+    pub fn new(settings: &'a Settings, flow: Flow) -> Self {
+        let out = String::new();
+        Self {
+            settings,
+            flow,
+            out,
+        }
+    }
+
+    pub fn entry(&mut self, entry: &Entry) {
+        let defused = text::defuse(&entry.text);
+        // Indentation at the start would make it part of a list that stands before it.
+        let said = defused.trim();
+        match entry.kind.as_str() {
+            "user" => self.prompt(entry, said),
+            "assistant" if !said.is_empty() => {
+                self.begin_answer();
+                self.message(said);
+            }
+            "tool-call" => {
+                if self.assistant(Last::Call) != Last::Call {
+                    self.out.push('\n');
+                }
+                self.call(&Details::of(entry), said);
+            }
+            "thinking" if !said.is_empty() => {
+                self.assistant(Last::Work);
+                self.callout("[!tip]- Thinking", said, text::quoted_blocks);
+            }
+            "tool-result" | "tool-error" => {
+                self.assistant(Last::Work);
+                let title = match entry.kind.as_str() {
+                    "tool-error" => "[!failure]- Tool error",
+                    _ => "[!example]- Result",
+                };
+                let images = images(&Details::of(entry)).map(|images| format!(" ({images})"));
+                let title = title.to_owned() + &images.unwrap_or_default();
+                let output = defused.trim_end().trim_start_matches('\n');
+                self.callout(&title, output, text::quoted_code);
+            }
+            "subagent" => self.subagent(&Details::of(entry), said),
+            "notice" if said.is_empty() => {}
+            "notice" if is_short(said) => self.event("[!info] Notice", said),
+            "notice" => {
+                self.follow(Last::Event);
+                self.callout("[!info]- Notice", said, text::quoted_code);
+            }
+            "error" => self.event("[!failure] The model's service failed", said),
+            "interruption" => self.event("[!warning] Interrupted by the user", ""),
+            "summary" if said.is_empty() => self.event("[!abstract] Conversation compacted", ""),
+            "summary" => self.event("[!abstract]- Conversation compacted", said),
+            "rewind" => self.event(
+                "[!warning] Rewound: the user went back and abandoned some of the above",
+                said,
+            ),
+            _ => {}
+        }
+    }
+
+    /// Does all that comes before the text of an answer.
+    pub fn begin_answer(&mut self) {
+        self.assistant(Last::Answer);
+    }
+
+    /// Adds defused, trimmed text, of which the part past the limit is folded or cut.
+    pub fn message(&mut self, said: &str) {
+        self.out.push('\n');
+        let Some((start, rest)) = text::split(said, self.settings.message_limit) else {
+            text::blocks(&mut self.out, said);
+            return;
+        };
+        let reopen = text::blocks(&mut self.out, start);
+        match self.settings.long_messages {
+            LongMessages::Cut => self.out.extend(["\n", &cut_notice(rest)]),
+            LongMessages::Fold => {
+                self.out.extend(["\n> [!quote]- ", &more(rest), "\n>\n"]);
+                text::quoted_blocks(&mut self.out, &text::resume(reopen, rest));
+            }
+        }
+    }
+
+    /// Records what the conversation now ends with, and returns what it ended with before.
+    fn follow(&mut self, next: Last) -> Last {
+        self.flow.subagent = Digest::default();
+        std::mem::replace(&mut self.flow.last, next)
+    }
+
+    /// Like [`Self::follow`], for what stands under the assistant's heading.
+    fn assistant(&mut self, next: Last) -> Last {
+        if !std::mem::replace(&mut self.flow.answering, true) {
+            self.flow.assistant_turns += 1;
+            self.out += ASSISTANT_HEADING;
+        }
+        self.follow(next)
+    }
+
+    fn prompt(&mut self, entry: &Entry, said: &str) {
+        let details = Details::of(entry);
+        self.follow(Last::Prompt);
+        self.flow.user_turns += 1;
+        self.flow.answering = false;
+        self.out.extend(["\n", USER_HEADING]);
+        if let Some(at) = &entry.time {
+            (self.out).extend([" · ", time::date(at), " ", time::clock(at)]);
+        }
+        self.out += if details.queued { " · queued\n" } else { "\n" };
+        if details.is_command() && is_short(said) {
+            self.out.extend(["\n", &text::span(said), "\n"]);
+        } else if !said.is_empty() {
+            self.message(said);
+        }
+        if let Some(attached) = attached(&details) {
+            self.out.extend(["\n", &attached]);
+        }
+    }
+
+    fn call(&mut self, details: &Details, argument: &str) {
+        let tool = details.tool.as_str();
+        if !tool.is_empty() && tool.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            self.out.extend(["- **", tool, "**"]);
+        } else {
+            self.out.extend(["- **", &text::span(tool), "**"]);
+        }
+        if !argument.is_empty() {
+            self.out.extend([" ", &text::span(argument)]);
+        }
+        self.out.push('\n');
+    }
+
+    /// The entries of one subagent that follow one another share a callout.
+    fn subagent(&mut self, details: &Details, said: &str) {
+        let kind = details.kind.as_str();
+        let (label, write): (_, Quote) = match kind {
+            _ if self.settings.skipped().any(|skipped| skipped == kind) => return,
+            "tool-call" => ("", text::quoted_code),
+            _ if said.is_empty() => return,
+            "user" => ("> **Task**\n>\n", text::quoted_blocks),
+            "assistant" => ("", text::quoted_blocks),
+            "thinking" => ("> **Thinking**\n>\n", text::quoted_blocks),
+            "tool-result" => ("", text::quoted_code),
+            "tool-error" | "error" => ("> **Error**\n>\n", text::quoted_code),
+            _ => return,
+        };
+        let id = Digest::of(&details.subagent);
+        if self.flow.subagent != id {
+            self.assistant(Last::Subagent);
+            self.flow.subagent = id;
+            self.out += "\n> [!note]- Subagent\n";
+        }
+        self.out.extend([">\n", label]);
+        if kind == "tool-call" {
+            self.out += "> ";
+            self.call(details, said);
+        } else {
+            self.quote(said, write);
+        }
+    }
+
+    fn event(&mut self, title: &str, said: &str) {
+        self.follow(Last::Event);
+        self.callout(title, said, text::quoted_blocks);
+    }
+
+    fn callout(&mut self, title: &str, said: &str, write: Quote) {
+        self.out.extend(["\n> ", title, "\n"]);
+        if !said.is_empty() {
+            self.out += ">\n";
+            self.quote(said, write);
+        }
+    }
+
+    /// A callout needs no second fold, but its text is cut like any other.
+    fn quote(&mut self, said: &str, write: Quote) {
+        let limit = match self.settings.long_messages {
+            LongMessages::Cut => self.settings.message_limit,
+            LongMessages::Fold => usize::MAX,
+        };
+        quote_start(&mut self.out, said, limit, write);
+    }
+}
+
+type Quote = fn(&mut String, &str);
+
+fn quote_start(out: &mut String, said: &str, limit: usize, write: Quote) {
+    match text::split(said, limit) {
+        None => write(out, said),
+        Some((start, rest)) => {
+            write(out, start);
+            out.extend([">\n> ", &cut_notice(rest)]);
+        }
+    }
+}
+
+/// The quote that opens the note. The conversation below it has the whole message.
+pub fn first_message(entry: &Entry, settings: &Settings) -> String {
+    let mut out = String::new();
+    let defused = text::defuse(&entry.text);
+    let limit = settings.message_limit;
+    quote_start(&mut out, defused.trim(), limit, text::quoted_blocks);
+    match attached(&Details::of(entry)) {
+        Some(attached) if defused.trim().is_empty() => format!("> {attached}"),
+        _ => out,
+    }
+}
+
+fn is_short(said: &str) -> bool {
+    said.len() <= SHORT && !said.contains('\n')
+}
+
+fn count(number: u64, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn more(rest: &str) -> String {
+    count(rest.chars().count() as u64, "more character")
+}
+
+fn cut_notice(rest: &str) -> String {
+    format!("*… cut here: {}*\n", more(rest))
+}
+
+fn images(details: &Details) -> Option<String> {
+    (details.images > 0).then(|| count(details.images, "image"))
+}
+
+fn attached(details: &Details) -> Option<String> {
+    let files = details.attachments.iter().map(|name| text::span(name));
+    let all: Vec<String> = images(details).into_iter().chain(files).collect();
+    (!all.is_empty()).then(|| format!("*Attached:* {}\n", all.join(", ")))
+}

@@ -1,0 +1,139 @@
+//! The plugin's settings, and the placeholders in them.
+
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use vaulthook_sdk::Session;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Settings {
+    pub path: String,
+    pub agent_paths: BTreeMap<String, String>,
+    pub message_limit: usize,
+    pub long_messages: LongMessages,
+    pub include: Vec<Extra>,
+    pub interactive_only: bool,
+    pub tags: Vec<String>,
+    pub properties: BTreeMap<String, String>,
+}
+
+/// What becomes of a message past the limit.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LongMessages {
+    Fold,
+    Cut,
+}
+
+/// What a note holds only on request.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Extra {
+    Results,
+    Thinking,
+    Subagents,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            path: "sessions/{date}-{id}.md".into(),
+            agent_paths: BTreeMap::new(),
+            message_limit: 2000,
+            long_messages: LongMessages::Fold,
+            include: Vec::new(),
+            interactive_only: false,
+            tags: vec!["conversation".into()],
+            properties: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    /// The kinds of transcript entry that the note leaves out.
+    pub fn skipped(&self) -> impl Iterator<Item = &'static str> {
+        let kinds = [
+            ("tool-result", Extra::Results),
+            ("tool-error", Extra::Results),
+            ("thinking", Extra::Thinking),
+            ("subagent", Extra::Subagents),
+        ];
+        (kinds.into_iter())
+            .filter_map(|(kind, extra)| (!self.include.contains(&extra)).then_some(kind))
+    }
+
+    /// Where the note of a conversation that began on `date` belongs, without its `.md`.
+    pub fn stem(&self, session: &Session, date: &str) -> Result<String, String> {
+        let template = self.agent_paths.get(&session.agent).unwrap_or(&self.path);
+        let Some(stem) = template.strip_suffix(".md") else {
+            return Err(format!(
+                "the path {template:?} does not end in .md; change it in vaulthook.toml"
+            ));
+        };
+        Ok(fill(stem, session, date))
+    }
+}
+
+/// Fills in a template's placeholders, each with a text that is safe as a file's name.
+pub fn fill(template: &str, session: &Session, date: &str) -> String {
+    let values = [
+        ("date", date),
+        ("id", &short_id(session)),
+        ("full-id", &file_name(&session.id, "no-id")),
+        ("agent", &file_name(&session.agent, "no-agent")),
+        ("project", &file_name(&session.project_name, "no-project")),
+    ];
+    notes::fill(template, &values)
+}
+
+/// The start of the conversation's id, as it stands in the note's name.
+pub fn short_id(session: &Session) -> String {
+    file_name(crate::text::prefix(&session.id, 8), "no-id")
+}
+
+/// Holds nothing that a file system, a glob or a wikilink would read as more than a name.
+fn file_name(text: &str, if_empty: &str) -> String {
+    let allowed = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | ' ');
+    let name = text[..text.floor_char_boundary(80)].replace(|c| !allowed(c), "-");
+    match name.trim_matches(['.', ' ']) {
+        "" => if_empty.into(),
+        name => name.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn stem(path: &str, id: &str, project: &str) -> Result<String, String> {
+        let settings = Settings {
+            path: path.into(),
+            ..Settings::default()
+        };
+        let session = Session {
+            id: id.into(),
+            project_name: project.into(),
+            ..crate::tests::session()
+        };
+        settings.stem(&session, "2026-05-04")
+    }
+
+    #[test]
+    fn an_id_or_a_project_is_only_ever_part_of_a_name() {
+        for (id, project, expected) in [
+            ("0123456789", "Café 2", "Café 2/01234567"),
+            ("../../x", "..", "no-project/-..-x"),
+            ("a/b\\c", ".config", "config/a-b-c"),
+            ("*", "@wolf/{id}", "-wolf--id-/-"),
+            ("..", "", "no-project/no-id"),
+        ] {
+            assert_eq!(stem("{project}/{id}.md", id, project).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn a_path_that_is_no_note_is_refused() {
+        let error = stem("sessions/", "a", "b").unwrap_err();
+        assert!(error.contains("does not end in .md"), "{error}");
+    }
+}

@@ -1,0 +1,285 @@
+//! Finds the code, web links and formulas in a message, keeps those, and escapes the rest.
+
+use super::{BREAK, first_visible, is_query, prose};
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+use std::ops::Range;
+
+/// Languages that are only ever highlighted. Any other name may belong to an Obsidian plugin
+/// that runs the block.
+const LANGUAGES: &str = "asm astro awk bash bat c c# c++ cc clojure cmake cmd conf console cpp cs \
+    csharp css csv cuda dart diff docker dockerfile elixir elm env erlang fish fortran fsharp go \
+    golang gradle graphql groovy h haskell hcl hs html http ini java javascript js json json5 \
+    jsonc jsonl jsx julia kotlin kt latex less lisp log lua make makefile markdown matlab md \
+    nginx nim nix objc ocaml patch perl php plain plaintext powershell properties proto protobuf \
+    ps1 py python r rb regex rs ruby rust sass scala scheme scss sh shell solidity sql svelte \
+    swift terraform tex text tf toml ts tsx txt typescript vim vue wasm wat wit xml yaml yml \
+    zig zsh";
+
+/// The note's own headings take the levels above.
+const HEADING_SHIFT: usize = 3;
+
+/// Adds `text`. Returns the opening lines of the code block or table in which it stops.
+pub fn write(out: &mut String, text: &str) -> Range<usize> {
+    let start = out.len();
+    let Writer { closers, open, .. } = Writer::run(out, text);
+    if !closers.is_empty() {
+        // A fence ends with its list item or quote, but not for every parser. Closing it
+        // there may change how the rest reads, so the result is read again.
+        let (mut closed, mut done) = (String::new(), 0);
+        for (at, closer) in closers {
+            closed += &text[done..at];
+            closed.extend((!closed.ends_with('\n')).then_some('\n'));
+            closed += &closer;
+            done = at;
+        }
+        out.truncate(start);
+        Writer::run(out, &(closed + &text[done..]));
+    }
+    open
+}
+
+/// The text as it will parse once HTML and link definitions are escaped, at the same offsets.
+fn shadow(text: &str) -> String {
+    let mut shadow = text.to_owned();
+    for at in memchr::memchr2_iter(b'<', b']', text.as_bytes()) {
+        match text[at..].split_at(1) {
+            ("<", rest) if !is_web(rest) => shadow.replace_range(at..=at, ","),
+            ("]", rest) if rest.starts_with(':') => shadow.replace_range(at + 1..at + 2, ","),
+            _ => {}
+        }
+    }
+    shadow
+}
+
+struct Writer<'a> {
+    out: &'a mut String,
+    text: &'a str,
+    /// How much of `text` has been written.
+    done: usize,
+    quotes: usize,
+    lists: usize,
+    in_table: bool,
+    /// The lines that would close the fences left open in lists and quotes, and where.
+    closers: Vec<(usize, String)>,
+    open: Range<usize>,
+}
+
+impl<'a> Writer<'a> {
+    fn run(out: &'a mut String, text: &'a str) -> Self {
+        let mut writer = Self {
+            out,
+            text,
+            done: 0,
+            quotes: 0,
+            lists: 0,
+            in_table: false,
+            closers: Vec::new(),
+            open: 0..0,
+        };
+        let shadow = shadow(text);
+        let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
+        let mut events = Parser::new_ext(&shadow, options).into_offset_iter();
+        while let Some((event, range)) = events.next() {
+            match event {
+                Event::Start(Tag::BlockQuote(_)) => writer.quotes += 1,
+                Event::End(TagEnd::BlockQuote(_)) => writer.quotes -= 1,
+                Event::Start(Tag::List(_)) => writer.lists += 1,
+                Event::End(TagEnd::List(_)) => writer.lists -= 1,
+                Event::Start(Tag::Table(_)) => writer.table(range),
+                Event::End(TagEnd::Table) => {
+                    writer.escape(range.end);
+                    writer.in_table = false;
+                }
+                Event::Start(Tag::Heading { level, .. }) => writer.demote(range, level as usize),
+                Event::End(TagEnd::Heading(_)) => writer.underline(range),
+                Event::Start(Tag::CodeBlock(kind)) => {
+                    let lines = (events.by_ref())
+                        .map_while(|(event, line)| matches!(event, Event::Text(_)).then_some(line));
+                    writer.code_block(range, &kind, lines);
+                }
+                Event::Code(_) => writer.code_span(range),
+                Event::InlineMath(_) | Event::DisplayMath(_) => writer.formula(range),
+                Event::Start(Tag::Link { link_type, .. } | Tag::Image { link_type, .. }) => {
+                    writer.link(range, link_type);
+                }
+                _ => {}
+            }
+        }
+        writer.escape(text.len());
+        writer
+    }
+
+    fn escape(&mut self, end: usize) {
+        if end > self.done {
+            prose::escape(self.out, self.text, self.done..end, self.in_table);
+            self.done = end;
+        }
+    }
+
+    /// Escapes what comes before `range`, and copies the range itself.
+    fn keep(&mut self, range: Range<usize>) {
+        self.escape(range.start);
+        *self.out += &self.text[self.done..range.end];
+        self.done = range.end;
+    }
+
+    fn line_start(&self, at: usize) -> usize {
+        self.text[..at].rfind('\n').map_or(0, |end| end + 1)
+    }
+
+    fn next_line(&self, at: usize) -> usize {
+        (self.text[at..].find('\n')).map_or(self.text.len(), |end| at + end + 1)
+    }
+
+    fn table(&mut self, range: Range<usize>) {
+        self.escape(range.start);
+        self.in_table = true;
+        if range.end == self.text.len() {
+            self.open = self.line_start(range.start)..self.next_line(self.next_line(range.start));
+        }
+    }
+
+    fn demote(&mut self, range: Range<usize>, level: usize) {
+        let source = self.text[range.clone()].trim_end_matches('\n');
+        if let Some(at) = source.find('#').filter(|_| !source.contains('\n')) {
+            self.keep(range.start + at..range.start + at + level);
+            *self.out += &"###"[..HEADING_SHIFT.min(6 - level)];
+        }
+    }
+
+    /// An underlined heading cannot be demoted. It becomes text above a rule, which in a
+    /// conversation is what was usually meant.
+    fn underline(&mut self, range: Range<usize>) {
+        let source = self.text[range.clone()].trim_ascii_end();
+        if source.contains('\n') {
+            self.escape(range.start + source.trim_end_matches(['=', '-']).len());
+            *self.out += "***";
+            self.done = range.start + source.len();
+        }
+    }
+
+    fn code_span(&mut self, range: Range<usize>) {
+        let source = &self.text[range.clone()];
+        // Editors that parse line by line do not see a span that is wrapped.
+        if source.contains('\n') {
+            return;
+        }
+        let code = source.trim_start_matches('`');
+        if let Some(at) = first_visible(code).filter(|at| is_query(&code[*at..])) {
+            self.keep(range.start..range.end - code.len() + at);
+            *self.out += BREAK;
+        }
+        self.keep(range);
+    }
+
+    fn code_block(
+        &mut self,
+        range: Range<usize>,
+        kind: &CodeBlockKind,
+        lines: impl Iterator<Item = Range<usize>>,
+    ) {
+        let (mut first, mut code_end) = (None, self.next_line(range.start).min(range.end));
+        for line in lines {
+            first = first.or_else(|| Some(line.start + first_visible(&self.text[line.clone()])?));
+            code_end = code_end.max(line.end);
+        }
+        let fence = kind.is_fenced().then(|| self.open_fence(range.start));
+        // Parsers disagree on whether indented text in a list is code.
+        let certain = fence.is_some() || self.lists == 0;
+        let from = |end: usize| if certain { range.start } else { end };
+        if let Some(at) = first.filter(|at| is_query(&self.text[*at..])) {
+            self.keep(from(at)..at);
+            *self.out += BREAK;
+        }
+        self.keep(from(range.end)..range.end);
+        if let Some(fence) = fence.filter(|_| !self.text[code_end..range.end].contains(['`', '~']))
+        {
+            self.close_fence(fence, range.end);
+        }
+    }
+
+    /// Writes the fence at `start`, as plain text unless its language is harmless.
+    fn open_fence(&mut self, start: usize) -> Range<usize> {
+        let line = &self.text[start..self.next_line(start)];
+        let marks = line.trim_ascii_start();
+        let info = marks.trim_start_matches(if marks.starts_with('`') { '`' } else { '~' });
+        let fence = start + line.len() - marks.len()..start + line.len() - info.len();
+        self.keep(fence.clone());
+        let known = |name: &str| LANGUAGES.split(' ').any(|it| it.eq_ignore_ascii_case(name));
+        if !info.split_ascii_whitespace().next().is_none_or(known) {
+            *self.out += "text ";
+        }
+        fence
+    }
+
+    fn close_fence(&mut self, fence: Range<usize>, end: usize) {
+        let line_start = self.line_start(fence.start);
+        if end == self.text.len() {
+            self.open = line_start..self.next_line(fence.start);
+        }
+        if self.quotes + self.lists == 0 {
+            self.out.extend((!self.out.ends_with('\n')).then_some('\n'));
+            self.out.extend([&self.text[fence], "\n"]);
+        } else {
+            let unlisted = |c| if matches!(c, '>' | '\t') { c } else { ' ' };
+            let indent = self.text[line_start..fence.start].chars().map(unlisted);
+            let closer = indent.chain(self.text[fence].chars()).chain(['\n']);
+            self.closers.push((end, closer.collect()));
+        }
+    }
+
+    /// Keeps a link to the web. An image there becomes such a link.
+    fn link(&mut self, range: Range<usize>, kind: LinkType) {
+        let source = &self.text[range.clone()];
+        if kind == LinkType::Autolink {
+            if is_inert(&source[1..]) && !source.contains(['[', ']', '$']) {
+                self.keep(range);
+            }
+            return;
+        }
+        let bracket = range.start + usize::from(source.starts_with('!'));
+        let Some((label, target)) = self.text[bracket + 1..range.end].split_once("](") else {
+            return;
+        };
+        let simple = !label.contains(['[', ']', '\n']) && !label.starts_with(['^', '!']);
+        // The bracket that was found must be the one that ends the label.
+        let certain = !label.ends_with('\\') && !target.contains(']');
+        if simple && certain && is_web(target) && !self.text[..bracket].ends_with(['[', '^']) {
+            self.escape(range.start);
+            if bracket > range.start {
+                self.out.push('\\');
+            }
+            self.keep(range.start..bracket + 1);
+        }
+    }
+
+    /// Keeps a formula that ends where it should and is harmless when read as prose.
+    fn formula(&mut self, range: Range<usize>) {
+        let source = &self.text[range.clone()];
+        let rest = &self.text[range.end..];
+        let bounded = !source.contains('\n')
+            || (source.starts_with("$$\n")
+                && source.trim_end_matches('$').ends_with('\n')
+                && (range.start == 0 || self.text[..range.start].ends_with('\n'))
+                && (rest.is_empty() || rest.starts_with('\n')));
+        let balanced = source.matches('[').count() == source.matches(']').count()
+            && source.rfind('[') <= source.rfind(']');
+        if bounded && balanced && is_inert(source) && !source.contains('#') {
+            self.keep(range);
+        }
+    }
+}
+
+fn is_web(address: &str) -> bool {
+    (["https://", "http://", "mailto:"].iter()).any(|scheme| address.starts_with(scheme))
+}
+
+/// Whether `source` is safe unescaped, whatever a parser takes it for.
+fn is_inert(source: &str) -> bool {
+    let active = [
+        "`", "[[", "](", "]:", "[^", "[!", "%%", "::", ":\\:", "&#", "~~~", "\\href",
+    ];
+    !active.iter().any(|it| source.contains(it))
+        && (source.split('<').skip(1)).all(|after| after.starts_with([' ', '=']))
+        && !source.split('&').skip(1).any(prose::is_entity)
+}

@@ -1,0 +1,93 @@
+//! Escapes the text between code, links and formulas.
+//!
+//! Obsidian's parser is not CommonMark's, so whatever could open a construct is escaped,
+//! whether or not CommonMark sees one.
+
+use super::BREAK;
+use std::ops::Range;
+
+const SPECIAL: [bool; 256] = {
+    let (mut table, mut rest) = ([false; 256], b"\\`$<[#%&~:|".as_slice());
+    while let [byte, others @ ..] = rest {
+        table[*byte as usize] = true;
+        rest = others;
+    }
+    table
+};
+
+/// Adds `text[range]`. The text around the range is looked at, but not added.
+pub fn escape(out: &mut String, text: &str, range: Range<usize>, in_table: bool) {
+    let bytes = &text.as_bytes()[..range.end];
+    let (mut done, mut next) = (range.start, range.start);
+    while let Some(skipped) = bytes[next..].iter().position(|b| SPECIAL[usize::from(*b)]) {
+        let at = next + skipped;
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        next = at + 1;
+        let active = match bytes[at] {
+            b'\\' => {
+                // A colon still needs its own turn.
+                let escapes = |byte: &u8| byte.is_ascii_punctuation() && *byte != b':';
+                next += usize::from(bytes.get(next).is_some_and(escapes));
+                false
+            }
+            b':' => {
+                if after.starts_with(':') || after.starts_with("\\:") {
+                    out.extend([&text[done..next], BREAK]);
+                    done = next;
+                }
+                false
+            }
+            b'<' => !after.starts_with([' ', '=']),
+            b'[' => !is_plain_bracket(before, after),
+            b'#' => is_tag(before, after),
+            b'%' => before.ends_with('%') || after.starts_with('%'),
+            b'&' => is_entity(after),
+            b'~' => after.starts_with("~~"),
+            b'|' => !in_table && is_table_rule(before, after),
+            _ => true,
+        };
+        if active {
+            out.extend([&text[done..at], "\\"]);
+            done = at;
+        }
+    }
+    *out += &text[done..range.end];
+}
+
+/// `list[0]` or a task's `[x]`, as opposed to any kind of link, footnote or callout.
+fn is_plain_bracket(before: &str, after: &str) -> bool {
+    let end = after.find(['[', ']', '`', '$', '<', '\\', '\n']);
+    let rest = end.and_then(|end| after[end..].strip_prefix(']'));
+    !before.ends_with(['[', '^'])
+        && !after.starts_with(['^', '!'])
+        && rest.is_some_and(|rest| {
+            !rest.starts_with([':', '[', ']']) && !rest.trim_start().starts_with('(')
+        })
+}
+
+/// Neither `#12` nor the fragment of an address is a tag.
+fn is_tag(before: &str, after: &str) -> bool {
+    let in_name = |c: char| {
+        c.is_alphanumeric() || matches!(c, '_' | '-' | '/') || !(c.is_ascii() || c.is_whitespace())
+    };
+    !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '/')
+        && (after.trim_start_matches(|c: char| c.is_ascii_digit())).starts_with(in_name)
+}
+
+/// An entity could spell out, in the rendered page, what was kept out of the source.
+pub fn is_entity(after: &str) -> bool {
+    let in_name = |c: char| c.is_ascii_alphanumeric() || c == '#';
+    after.trim_start_matches(in_name).starts_with(';')
+}
+
+/// The first bar of a line like `|---|`. A laxer parser would make a table of it, and split
+/// the code spans around it at their bars.
+fn is_table_rule(before: &str, after: &str) -> bool {
+    let start = before.trim_end_matches([' ', '\t', '-', ':', '>']);
+    if !start.ends_with('\n') {
+        return false;
+    }
+    let end = after.trim_start_matches([' ', '\t', '-', ':', '|']);
+    (end.is_empty() || end.starts_with('\n'))
+        && (before[start.len()..].contains('-') || after[..after.len() - end.len()].contains('-'))
+}
