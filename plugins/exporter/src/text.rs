@@ -25,7 +25,9 @@ pub fn defuse(text: &str) -> Cow<'_, str> {
     for at in memchr::memchr2_iter(b'<', b':', text.as_bytes()) {
         let active = match &text.as_bytes()[at..] {
             [b'<', b'%', ..] | [b'<', b'\\', b'%', ..] => true,
-            [b':', b':', b' ' | b'\t', ..] => !text[..at].ends_with(char::is_whitespace),
+            [b':', b':'] | [b':', b':', b' ' | b'\t', ..] => {
+                !text[..at].ends_with(char::is_whitespace)
+            }
             rest => rest.starts_with(MARKER.trim_end().as_bytes()),
         };
         if active {

@@ -23,8 +23,22 @@ const PIECES: &[&str] = &[
     "\n| a | b |\n|---|---|\n", "\n-|-\n", "\u{1b}[0m", "\0", "\u{b}", "\u{feff}",
 ];
 
+const CONTAINERS: &[&str] = &["", " ", "  ", "    ", "\t", ">", "> ", "- ", "-\t", "1. "];
+
+#[rustfmt::skip]
+const LINES: &[&str] = &[
+    "", "", "word", "```", "```", "````", "~~~", "```dataview", "= x", "<img src=x>", "[[Note]] #tag",
+    "`<img>", "`", "`a|<img>`", "a|b", "-|-", "-|-|-", "---", "===", "# A", "$$", "$`$<img>`", "[a]:",
+];
+
+/// Either a jumble of syntax, or lines in lists and quotes that do not line up.
 fn hostile() -> impl Strategy<Value = String> {
-    vec(select(PIECES), 1..24).prop_map(|pieces| pieces.concat())
+    let line = (vec(select(CONTAINERS), 0..3), select(LINES));
+    let line = line.prop_map(|(containers, line)| containers.concat() + line);
+    prop_oneof![
+        vec(select(PIECES), 1..24).prop_map(|pieces| pieces.concat()),
+        vec(line, 1..10).prop_map(|lines| lines.join("\n")),
+    ]
 }
 
 fn shown(text: &str) -> String {
@@ -75,8 +89,8 @@ fn effect(markdown: &str, options: Options) -> Option<String> {
             }
             Event::Start(Tag::CodeBlock(kind)) => {
                 code = Some(String::new());
-                matches!(kind, CodeBlockKind::Fenced(info) if !matches!(
-                    info.split_ascii_whitespace().next(), None | Some("text" | "rust")))
+                matches!(kind, CodeBlockKind::Fenced(info) if matches!(
+                    info.split_ascii_whitespace().next(), Some("dataview" | "dataviewjs" | "query" | "tasks")))
             }
             Event::End(TagEnd::CodeBlock) => is_query(&code.take().unwrap()),
             Event::Code(code) => is_query(code),
