@@ -14,6 +14,8 @@ mod reader;
 mod record;
 mod redact;
 mod subagents;
+#[cfg(test)]
+pub mod testing;
 
 use std::io;
 use std::path::{Path, PathBuf};
