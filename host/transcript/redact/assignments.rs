@@ -6,69 +6,14 @@ use std::sync::LazyLock;
 use memchr::{memchr2_iter, memmem::Finder};
 
 use super::tokens::{is_dashed, is_dotted, webhook};
+use super::values::{Holds, credential, holds, is_placeholder, is_random, value};
 use super::{Spans, run, run_back};
 
-/// Endings of names whose value can be any word.
-const PASSWORDS: [&str; 7] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "_pass",
-    "_pwd",
-    "wachtwoord",
-    "secret",
-];
-/// Endings of names that code also uses for other things, so that the value must look random.
-const KEYS: [&str; 18] = [
-    "token",
-    "apikey",
-    "api_key",
-    "accesskey",
-    "access_key",
-    "secretkey",
-    "secret_key",
-    "privatekey",
-    "private_key",
-    "accountkey",
-    "signing_key",
-    "encryption_key",
-    "master_key",
-    "key_base",
-    "key_data",
-    "credential",
-    "credentials",
-    "auth",
-];
-/// Values that describe a password instead of being one.
-const DESCRIPTIONS: [&str; 16] = [
-    "string",
-    "number",
-    "boolean",
-    "bytes",
-    "true",
-    "false",
-    "null",
-    "none",
-    "undefined",
-    "required",
-    "optional",
-    "text",
-    "hidden",
-    "password",
-    "secret",
-    "unknown",
-];
 /// Longer names are cut to their end, and longer credentials in a URL are not looked for.
 const LOOK: usize = 256;
 
 static BEARER: LazyLock<Finder> = LazyLock::new(|| Finder::new("earer "));
 static OPTION: LazyLock<Finder> = LazyLock::new(|| Finder::new(" -"));
-
-#[derive(Clone, Copy, PartialEq)]
-enum Holds {
-    Password,
-    Key,
-}
 
 pub fn find(text: &str, spans: &mut Spans) {
     let text = text.as_bytes();
@@ -88,7 +33,8 @@ pub fn find(text: &str, spans: &mut Spans) {
         }
     }
     for at in BEARER.find_iter(text).map(|at| at + "earer ".len()) {
-        keep(at, credential(&text[at..]));
+        let (span, is_secret) = credential(text, at);
+        keep(0, is_secret.then_some(span));
     }
     for at in OPTION.find_iter(text) {
         keep(0, option(text, at + 1));
@@ -112,9 +58,10 @@ fn assignment(text: &[u8], at: usize) -> Option<(Range<usize>, bool)> {
         let scheme = run(&text[start..], |byte| byte.is_ascii_alphabetic());
         let has_scheme = text.get(start + scheme) == Some(&b' ');
         let start = start + if has_scheme { scheme + 1 } else { 0 };
-        return Some((start..start + credential(&text[start..])?.end, true));
+        return Some(credential(text, start));
     }
-    let holds = holds(name).or_else(|| typed_name(lead).filter(|_| text[at] == b'='))?;
+    let is_string = text[at] == b'=' && matches!(text.get(start), Some(b'"' | b'\''));
+    let holds = holds(name).or_else(|| typed_name(lead).filter(|_| is_string))?;
     // In `NAME=word`, `--name=word`, `?name=word` and a line of YAML, a bare word is no variable.
     let is_tight = start == at + 1 && text[at] == b'=';
     let is_literal = match text[at] {
@@ -158,141 +105,6 @@ fn option(text: &[u8], at: usize) -> Option<Range<usize>> {
     }
     let (span, is_secret) = value(text, start, holds(name.strip_prefix(b"--")?)?, false);
     (is_secret && text[span.start] != b'-').then_some(span)
-}
-
-fn holds(name: &[u8]) -> Option<Holds> {
-    let same = |(&byte, expected): (&u8, u8)| {
-        byte.to_ascii_lowercase() == expected || byte == b'-' && expected == b'_'
-    };
-    let ends_in = |ending: &&str| {
-        name.len() >= ending.len() && name.iter().rev().zip(ending.bytes().rev()).all(same)
-    };
-    if PASSWORDS.iter().any(ends_in) {
-        Some(Holds::Password)
-    } else {
-        let is_key = KEYS.iter().any(ends_in) || name.ends_with(b"_KEY") || name == b"Pwd";
-        is_key.then_some(Holds::Key)
-    }
-}
-
-/// The value that starts at `start`, without its quotes, and whether it is a secret.
-fn value(text: &[u8], start: usize, holds: Holds, is_literal: bool) -> (Range<usize>, bool) {
-    let rest = &text[start..];
-    if let Some(span) = quoted(rest) {
-        let value = &rest[span.clone()];
-        let is_sentence = value.contains(&b' ') && !value[0].is_ascii_lowercase();
-        let is_secret = !is_placeholder(value)
-            && match holds {
-                Holds::Password => !is_sentence,
-                Holds::Key => is_random(value),
-            };
-        // What is not a secret may hold further assignments.
-        let end = if is_secret { span.end } else { span.start };
-        return (start + span.start..start + end, is_secret);
-    }
-    let name = run(rest, |byte| {
-        byte.is_ascii_alphanumeric() || b"_.?".contains(&byte)
-    });
-    if let [b'(' | b'[' | b'<' | b'{', ..]
-    | [b':', b':', ..]
-    | [b'!', b'(', ..]
-    | [b'-', b'>', ..] = rest[name..]
-    {
-        return (start..start + name, false);
-    }
-    let ends_value = |byte: u8| byte.is_ascii_whitespace() || b"\"'`\\,;)}]".contains(&byte);
-    let starts_parameter = |at: usize| {
-        rest[at] == b'&' && rest.get(at + 1 + run(&rest[at + 1..], is_dashed)) == Some(&b'=')
-    };
-    let end = (0..rest.len()).find(|&at| ends_value(rest[at]) || starts_parameter(at));
-    let length = end.unwrap_or(rest.len());
-    let value = &rest[..length - run_back(&rest[..length], |byte| byte == b'.')];
-    let ends_line = matches!(rest.get(length), None | Some(b'\r' | b'\n'));
-    let is_literal =
-        is_literal && (ends_line || text[..start].ends_with(b"=") || text[..start].ends_with(b":"));
-    let is_secret = !is_placeholder(value)
-        && !is_variable(value, is_literal)
-        && (holds == Holds::Password || is_random(value));
-    (start..start + value.len(), is_secret)
-}
-
-/// The inside of the string on one line with which `text` starts. Its quotes may be escaped.
-fn quoted(text: &[u8]) -> Option<Range<usize>> {
-    let quote = match text {
-        [b'\\', b'"', ..] => &text[..2],
-        [b'"' | b'\'' | b'`', ..] => &text[..1],
-        _ => return None,
-    };
-    let mut at = quote.len();
-    while !text.get(at..)?.starts_with(quote) {
-        at += match text.get(at)? {
-            b'\n' => return None,
-            b'\\' => 2,
-            _ => 1,
-        };
-    }
-    Some(quote.len()..at)
-}
-
-fn is_placeholder(value: &[u8]) -> bool {
-    let is_reference = match value {
-        [b'$', b'{' | b'(', ..] | [b'%', b'(', ..] | [b'~' | b'.', b'/', ..] => true,
-        [b'$', name @ ..] => name
-            .iter()
-            .all(|&byte| byte.is_ascii_alphabetic() || b"_:.".contains(&byte)),
-        [b'/', path @ ..] => path.contains(&b'/') && !is_random(value),
-        [b'<', .., b'>'] | [b'{', .., b'}'] | [b'[', .., b']'] | [b'%', .., b'%'] => true,
-        _ => false,
-    };
-    is_reference
-        || value.len() < 4
-        || value.iter().all(|byte| b"*xX.".contains(byte))
-        || DESCRIPTIONS
-            .iter()
-            .any(|word| value.eq_ignore_ascii_case(word.as_bytes()))
-}
-
-/// Whether a bare value reads as code or prose: `new_password`, `self.pw2`, `&mut`, `don’t`.
-fn is_variable(value: &[u8], is_literal: bool) -> bool {
-    let value = &value[run(value, |byte| b"&*!@:".contains(&byte))..];
-    let is_wordy =
-        |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii() || b"_.?:*-".contains(byte);
-    let is_member = |name: &[u8]| {
-        name.len() < 24
-            && name.first().is_some_and(u8::is_ascii_alphabetic)
-            && name.iter().all(|&byte| is_dashed(byte))
-    };
-    if value.contains(&b'.') && value.split(|&byte| byte == b'.').all(is_member) {
-        return true;
-    }
-    let names_itself = holds(value).is_some() && value.contains(&b'_');
-    let is_type = value.first().is_some_and(u8::is_ascii_uppercase) && value.ends_with(b"String")
-        || value.ends_with(b"Str");
-    value.iter().all(is_wordy) && (!is_literal || names_itself || is_type)
-}
-
-/// One word that nobody would choose as a name.
-fn is_random(value: &[u8]) -> bool {
-    let count = |class: fn(&u8) -> bool| value.iter().filter(|byte| class(byte)).count();
-    let (digits, capitals) = (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase));
-    let letters = count(u8::is_ascii_alphabetic);
-    let is_mixed = value.len() >= 20 && capitals * 4 >= letters && capitals * 4 <= letters * 3;
-    value.len() >= 8
-        && !value.contains(&b' ')
-        && letters > 0
-        && (digits >= 3 || digits > 0 && value.len() >= 16 && !value.contains(&b'_') || is_mixed)
-}
-
-/// The token or base64 with which `text` starts, after `Bearer` or `Basic`.
-fn credential(text: &[u8]) -> Option<Range<usize>> {
-    let length = run(text, |byte| is_dotted(byte) || b"+/=~|".contains(&byte));
-    let word = &text[..length - run_back(&text[..length], |byte| byte == b'.')];
-    let capitals = word.iter().filter(|byte| byte.is_ascii_uppercase()).count();
-    let is_base64 = word.len() >= 12
-        && word.len() % 4 == 0
-        && (4..word.len() - 3).contains(&capitals)
-        && !word.contains(&b'_');
-    (is_random(word) || is_base64).then_some(0..word.len())
 }
 
 /// The password in what follows a `://`.

@@ -5,6 +5,7 @@ mod assignments;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod values;
 
 use std::io;
 use std::ops::Range;

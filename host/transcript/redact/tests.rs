@@ -165,6 +165,8 @@ fn hashes_ids_and_ordinary_code_stay() {
         "connect(user=user, password=password, secret=args.secret2)",
         "fn login(password: &str, token: Option<Token>, secret: Vec<u8>)",
         "  password: string;\n  password: SecretStr\n  secret: true",
+        "fn decrypt(password: &[u8]) {} const MAX_PASSWORD: u32 = 1024;",
+        "authorization = base64.decodebytes(header)",
         "self.password = new_password",
         "if password == \"\" || token != expected_token_2024",
         "PASSWORD=$DB_PASSWORD TOKEN=${GITHUB_TOKEN} SECRET=$(pass show app)",
