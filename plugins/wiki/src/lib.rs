@@ -1,7 +1,43 @@
-use vaulthook_sdk::{Event, Result};
+//! The mechanical part of a knowledge base: looking things up, and writing logs, articles and
+//! lessons. The agent does the judging; `manifest.json` describes each command to it.
+
+mod article;
+mod candidates;
+mod conversations;
+mod edit;
+mod fold;
+mod layout;
+mod lesson;
+mod library;
+mod links;
+mod log;
+mod lookup;
+mod notation;
+mod page;
+mod rank;
+mod safe;
+mod search;
+
+use vaulthook_sdk::{Event, Kind, Result, reply, settings};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
-fn handle(_: Event) -> Result {
-    Err("not written yet".into())
+fn handle(event: Event) -> Result {
+    let Kind::Command(call) = event.kind else {
+        return Ok(());
+    };
+    safe::check_size(&call)?;
+    let layout = settings::<layout::Layout>()?.checked()?;
+    let answer = match call.name.as_str() {
+        "vault_search" => search::run(call.parse()?, &layout),
+        "vault_get" => lookup::get(call.parse()?),
+        "vault_context" => lookup::context(call.parse()?, &layout),
+        "session_log" => log::write(call.parse()?, &layout, &event.session),
+        "wiki_candidates" => candidates::list(call.parse()?, &layout),
+        "wiki_article" => article::write(call.parse()?, &layout),
+        "record_lesson" => lesson::record(call.parse()?, &layout),
+        "unlogged_conversations" => conversations::unlogged(call.parse()?, &layout, &event.session),
+        other => Err(format!("there is no command {other}").into()),
+    }?;
+    Ok(reply::answer(answer.trim_end())?)
 }

@@ -1,0 +1,222 @@
+//! `wiki_article`: creates an article or adds to one, citing the log for each point.
+
+use crate::candidates::MISSING_LOG;
+use crate::fold::{self, slug};
+use crate::layout::{self, Layout, Words, folder_glob};
+use crate::library::{Head, Library};
+use crate::{edit, links, safe};
+use serde::Deserialize;
+use std::collections::HashSet;
+use vaulthook_sdk::{Result, host, optional, vault};
+
+/// How much of a point its provenance repeats.
+const LABEL_CHARS: usize = 80;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Arguments {
+    log: String,
+    title: String,
+    path: String,
+    candidate: String,
+    definition: String,
+    context: String,
+    points: Vec<String>,
+    related: Vec<String>,
+    sources: Vec<String>,
+    tags: Vec<String>,
+}
+
+pub fn write(arguments: Arguments, layout: &Layout) -> Result<String> {
+    if safe::items("-", &arguments.points).is_empty() {
+        return Err("`points` is empty; give at least one thing that the log teaches".into());
+    }
+    let logs = Library::open(&[folder_glob(&layout.log)])?;
+    let log = links::to(&logs.resolve(&arguments.log, MISSING_LOG)?.path);
+    let today = &host::now()[..10];
+    let path = choose_path(&arguments, layout, today)?;
+    let before = optional(vault::read(&path))?;
+    let mut note = before
+        .clone()
+        .unwrap_or_else(|| blank(&arguments, layout, today));
+    extend(&mut note, &arguments, layout, &log);
+    if before.as_ref() == Some(&note) {
+        return Ok(format!("{path} already says all of this."));
+    }
+    edit::touch(&mut note, today);
+    vault::write(&path, &note)?;
+    list_for_rebuild(&path, layout)?;
+    let verb = if before.is_some() {
+        "Extended"
+    } else {
+        "Created"
+    };
+    Ok(format!(
+        "{verb} {path}; link to it as {}.",
+        links::to(&path)
+    ))
+}
+
+/// An existing article of that title or alias is extended, wherever the user has moved it.
+fn choose_path(arguments: &Arguments, layout: &Layout, today: &str) -> Result<String> {
+    let articles = Library::open(&[folder_glob(&layout.article)])?;
+    if !arguments.path.trim().is_empty() {
+        let advice = "`path` is for an existing article; for a new one give only `title`";
+        return Ok(articles.resolve(&arguments.path, advice)?.path.clone());
+    }
+    if arguments.title.trim().is_empty() {
+        return Err("give `title` for a new article, or `path` for an existing one".into());
+    }
+    let new = layout::path(&layout.article, today, &fold::file_slug(&arguments.title)?);
+    let names = [slug(links::stem(&new)), slug(&arguments.title)];
+    let paths = || articles.files.iter().map(|file| &file.path);
+    let existing = (paths().find(|path| **path == new))
+        .or_else(|| paths().find(|path| names.contains(&slug(links::stem(path)))))
+        .or_else(|| {
+            paths().find(|path| Head::read(path).is_ok_and(|head| head.is_called(&arguments.title)))
+        });
+    Ok(existing.unwrap_or(&new).clone())
+}
+
+fn blank(arguments: &Arguments, layout: &Layout, today: &str) -> String {
+    let tag = |tag: &String| tag.split('/').map(slug).collect::<Vec<_>>().join("/");
+    let tags = arguments.tags.iter().map(tag).filter(|tag| !tag.is_empty());
+    format!(
+        "---\ntitle: {}\n{}\ntags: [{}]\ncreated: {today}\nupdated: {today}\n---\n\n# {}\n",
+        safe::value(&arguments.title),
+        layout.say(Words::ARTICLE_KEYS),
+        tags.map(|tag| safe::value(&tag))
+            .collect::<Vec<_>>()
+            .join(", "),
+        safe::line(&arguments.title),
+    )
+}
+
+/// Adds whatever a section lacks. A missing section goes before the next one that exists.
+fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) {
+    let link = |name: &String| {
+        if name.contains("[[") {
+            name.clone()
+        } else {
+            links::to(name.trim())
+        }
+    };
+    let related: Vec<_> = arguments
+        .related
+        .iter()
+        .filter(|name| !name.trim().is_empty())
+        .map(link)
+        .collect();
+    let mut labels = vec![arguments.candidate.clone()];
+    labels.extend(arguments.points.iter().map(|point| label(point)));
+    let provenance = safe::items("-", &labels)
+        .into_iter()
+        .map(|label| format!("{label}: {log}"));
+    let parts = [
+        (Words::DEFINITION, vec![safe::block(&arguments.definition)]),
+        (Words::CONTEXT, vec![safe::block(&arguments.context)]),
+        (Words::POINTS, safe::items("-", &arguments.points)),
+        (Words::RELATED, safe::items("-", &related)),
+        (Words::SOURCES, safe::items("-", &arguments.sources)),
+        (Words::PROVENANCE, provenance.collect()),
+    ];
+    for (index, (heading, texts)) in parts.iter().enumerate() {
+        let sections = edit::sections(note);
+        let find = |heading: &Words| {
+            edit::find(&sections, layout.say(*heading)).filter(|found| found.level > 1)
+        };
+        let section = find(heading);
+        let content = section.map_or("", |section| &note[section.content.clone()]);
+        let mut known: HashSet<_> = content.lines().map(comparable).collect();
+        let mut is_new = |text: &&str| {
+            text.lines().fold(false, |new, line| {
+                new | (!line.trim().is_empty() && known.insert(comparable(line)))
+            })
+        };
+        let added = texts
+            .iter()
+            .map(String::as_str)
+            .filter(&mut is_new)
+            .collect::<Vec<_>>()
+            .join("\n");
+        if added.is_empty() {
+            continue;
+        }
+        if let Some(section) = section {
+            edit::insert(note, edit::own_end(&sections, section), &added);
+        } else {
+            let next = parts[index + 1..]
+                .iter()
+                .find_map(|(heading, _)| find(heading));
+            let text = format!("## {}\n\n{added}", layout.say(*heading));
+            edit::insert(note, next.map_or(note.len(), |next| next.start), &text);
+        }
+    }
+}
+
+/// The start of a point, without the marks that a cut could leave open.
+fn label(point: &str) -> String {
+    let plain = point
+        .replace("[[", "")
+        .replace("]]", "")
+        .replace("**", "")
+        .replace('`', "");
+    crate::page::brief(&plain, LABEL_CHARS)
+        .trim_end_matches('.')
+        .to_owned()
+}
+
+fn comparable(line: &str) -> String {
+    let words = safe::one_line(&line.to_lowercase());
+    words
+        .trim_start_matches("- ")
+        .trim_start_matches("* ")
+        .trim_end_matches('.')
+        .to_owned()
+}
+
+/// Where graphify is used, it updates the graph from this list.
+fn list_for_rebuild(path: &str, layout: &Layout) -> Result {
+    if vault::find(&layout.graph).is_ok_and(|reports| !reports.is_empty()) {
+        let listed = optional(vault::read(&layout.needs_rebuild))?.unwrap_or_default();
+        if !notes::clean(&listed)
+            .lines()
+            .any(|line| line.trim() == path)
+        {
+            let unended = if listed.is_empty() || listed.ends_with('\n') {
+                ""
+            } else {
+                "\n"
+            };
+            let line = notes::with_line_ends_of(&listed, &format!("{unended}{path}\n"));
+            vault::append(&layout.needs_rebuild, &line)?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{from_value, json};
+
+    #[test]
+    fn an_article_gains_only_what_it_lacks_in_the_right_places() {
+        let arguments = from_value(json!({
+            "candidate": "Backoff", "definition": "A delay.", "related": ["wiki/queue.md"],
+            "points": ["Doubles each time.", "Add `jitter`."],
+        }));
+        let arguments = arguments.unwrap();
+        let mut note = "# Retry\n\n## Key points\n* doubles each time\n\n## Mine\nKeep.".to_owned();
+        for _ in 0..2 {
+            extend(&mut note, &arguments, &Layout::default(), "[[log]]");
+            assert_eq!(
+                note,
+                "# Retry\n\n## Definition\n\nA delay.\n\n\
+                 ## Key points\n* doubles each time\n- Add `jitter`.\n\n## Mine\nKeep.\n\n\
+                 ## Related\n\n- [[queue]]\n\n## Provenance\n\n\
+                 - Backoff: [[log]]\n- Doubles each time: [[log]]\n- Add jitter: [[log]]\n"
+            );
+        }
+    }
+}

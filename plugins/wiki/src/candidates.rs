@@ -1,0 +1,251 @@
+//! `wiki_candidates`: topics that logs mark for the wiki, and that no article has taken up yet.
+//!
+//! An article's provenance is the only record of that. Marking the log instead would make an
+//! old log the newest.
+
+use crate::fold::{self, slug};
+use crate::layout::{Layout, Words, folder_glob};
+use crate::library::{self, Head, Library, MAX_NOTE_BYTES, Skipped};
+use crate::links::{self, key, stem};
+use crate::page::{Page, brief};
+use serde::Deserialize;
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use vaulthook_sdk::Result;
+
+const PAGE_CANDIDATES: usize = 25;
+
+/// Words that two titles may share without having anything to do with each other.
+const FILLERS: &str =
+    "the and for with from how why not wiki het een van voor met bij naar niet hoe";
+
+pub const MISSING_LOG: &str = "`log` takes the path that session_log or wiki_candidates gave";
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    log: Option<String>,
+    days: Option<u16>,
+    #[serde(default)]
+    page: Page,
+}
+
+struct Article {
+    path: String,
+    /// The slugs of its title, aliases and file name.
+    names: Vec<String>,
+    words: HashSet<String>,
+    /// For each link: the name that it leads to, and the slug of what stands before it.
+    citations: Vec<(String, String)>,
+}
+
+impl Article {
+    fn of(path: &str, note: &str) -> Self {
+        let head = Head::of(note);
+        let names: Vec<_> = head
+            .names()
+            .chain([stem(path).into()])
+            .map(|name| slug(&name))
+            .collect();
+        let citation = |(target, line): (String, &str)| {
+            let label = line.rsplit_once(": [").map_or("", |(label, _)| label);
+            (key(stem(&target)), slug(label))
+        };
+        Self {
+            path: path.into(),
+            words: names.iter().flat_map(|name| words(name)).collect(),
+            names,
+            citations: links::find(note).into_iter().map(citation).collect(),
+        }
+    }
+
+    fn has_taken_up(&self, topic: &str, log: &str) -> bool {
+        let mut labels = self.citations.iter().filter(|(target, _)| target == log);
+        labels.any(|(_, label)| label == topic || self.names.iter().any(|name| name == topic))
+    }
+}
+
+/// The words of a slug that say something, cut short so that plurals and the like agree.
+fn words(slug: &str) -> HashSet<String> {
+    let is_telling =
+        |word: &String| word.len() > 2 && !FILLERS.split(' ').any(|filler| filler == word);
+    let root = |word: String| word.trim_end_matches('s').chars().take(6).collect();
+    fold::words(&slug.replace('-', " "))
+        .into_iter()
+        .filter(is_telling)
+        .map(root)
+        .collect()
+}
+
+fn articles(layout: &Layout, skipped: &mut Skipped) -> Result<Vec<Article>> {
+    let files = Library::open(&[folder_glob(&layout.article)])?.files;
+    let read = |path: &str| {
+        Some(Article::of(
+            path,
+            &skipped.keep(library::read(path, MAX_NOTE_BYTES))?,
+        ))
+    };
+    Ok(files
+        .iter()
+        .map(|file| file.path.as_str())
+        .filter_map(read)
+        .collect())
+}
+
+/// What follows each `wiki-candidate:` in a log, in either language.
+pub fn topics(log: &str) -> Vec<String> {
+    let mut seen = HashSet::from([String::new()]);
+    let topic = |line: &str| {
+        let lowercase = line.to_ascii_lowercase();
+        let start = Words::CANDIDATE
+            .in_every_language()
+            .iter()
+            .find_map(|marker| {
+                let word = marker.trim_end_matches(':');
+                Some(lowercase.find(word)? + word.len())
+            })?;
+        let topic = line[start..]
+            .trim_start_matches(['*', '_'])
+            .strip_prefix(':')?;
+        Some(
+            topic
+                .trim_matches(|c: char| c.is_whitespace() || "*[]\"".contains(c))
+                .to_owned(),
+        )
+    };
+    let text = notes::prose::written(notes::frontmatter::split(log).1);
+    text.lines()
+        .filter_map(topic)
+        .filter(|topic| seen.insert(slug(topic)))
+        .collect()
+}
+
+fn is_open(topic: &str, log: &str, articles: &[Article]) -> bool {
+    let (topic, log) = (slug(topic), key(stem(log)));
+    !articles
+        .iter()
+        .any(|article| article.has_taken_up(&topic, &log))
+}
+
+/// The topic, and the paths of up to three articles whose names share most with it.
+fn describe(topic: &str, articles: &[Article]) -> String {
+    let name = slug(topic);
+    let wanted = words(&name);
+    let likeness = |article: &Article| {
+        (
+            article.names.contains(&name),
+            article.words.intersection(&wanted).count(),
+        )
+    };
+    let mut alike: Vec<_> = articles
+        .iter()
+        .filter(|article| likeness(article) > (false, 0))
+        .collect();
+    alike.sort_by_key(|article| (Reverse(likeness(article)), article.words.len()));
+    let paths: Vec<_> = alike
+        .iter()
+        .take(3)
+        .map(|article| article.path.as_str())
+        .collect();
+    match (brief(topic, 300), paths.join(", ")) {
+        (topic, paths) if paths.is_empty() => format!("- {topic}\n  No article is like it.\n"),
+        (topic, paths) => format!("- {topic}\n  May belong to: {paths}\n"),
+    }
+}
+
+/// The end of `session_log`'s answer.
+pub fn of_new_log(log: &str, topics: &[String], layout: &Layout) -> Result<String> {
+    if topics.is_empty() {
+        return Ok(String::new());
+    }
+    let mut skipped = Skipped::default();
+    let articles = articles(layout, &mut skipped)?;
+    let open = topics.iter().filter(|topic| is_open(topic, log, &articles));
+    let list: String = open
+        .take(PAGE_CANDIDATES)
+        .map(|topic| describe(topic, &articles))
+        .collect();
+    let title = if list.is_empty() {
+        ""
+    } else {
+        "\nCandidates for wiki_article:\n"
+    };
+    Ok(format!("{title}{list}{}", skipped.report()))
+}
+
+pub fn list(arguments: Arguments, layout: &Layout) -> Result<String> {
+    let logs = Library::open(&[folder_glob(&layout.log)])?;
+    let days = arguments.days.unwrap_or(7);
+    let since = library::days_ago(days)?;
+    let mut skipped = Skipped::default();
+    let (files, scope) = match &arguments.log {
+        Some(name) => (vec![logs.resolve(name, MISSING_LOG)?], "that log".into()),
+        None => {
+            let recent = logs.files.iter().rev().filter(|file| {
+                let head = skipped.keep(Head::read(&file.path));
+                head.is_some_and(|head| head.day(&["updated", "created", "date"], file) >= since)
+            });
+            let recent: Vec<_> = recent.collect();
+            let scope = format!("the logs since {since} ({})", recent.len());
+            (recent, scope)
+        }
+    };
+    let articles = articles(layout, &mut skipped)?;
+    let mut open = Vec::new();
+    for log in files.iter().map(|file| file.path.as_str()) {
+        let text = skipped
+            .keep(library::read(log, MAX_NOTE_BYTES))
+            .unwrap_or_default();
+        let topics = topics(&text)
+            .into_iter()
+            .filter(|topic| is_open(topic, log, &articles));
+        open.extend(topics.map(|topic| (log, topic)));
+    }
+
+    let (shown, more) = arguments.page.of(&open, PAGE_CANDIDATES)?;
+    let mut answer = format!("Unprocessed candidates in {scope}: {}\n", open.len());
+    for of_one_log in shown.chunk_by(|a, b| a.0 == b.0) {
+        answer += &format!("\n{}\n", of_one_log[0].0);
+        answer.extend(
+            of_one_log
+                .iter()
+                .map(|(_, topic)| describe(topic, &articles)),
+        );
+    }
+    Ok(answer + &more + &skipped.report())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markers_are_found_as_people_write_them() {
+        let log = "- wiki-kandidaat: [Één]\nSo. **Wiki-Candidate:** Two\n**wiki-kandidaat**: [[Three]]\n\
+                   wiki-kandidaat: een\nwiki-kandidaat:\n<!-- wiki-kandidaat: example -->\nNo wiki-candidates: none";
+        assert_eq!(topics(log), ["Één", "Two", "Three"]);
+    }
+
+    #[test]
+    fn citing_a_log_takes_up_only_the_topics_named() {
+        let articles = [Article::of(
+            "wiki/x.md",
+            "# Retry\n- Retry backoff: [[log-1]]\n",
+        )];
+        let open = |topic, log| is_open(topic, log, &articles);
+        assert!(!open("retry", "logs/log-1.md") && !open("Retry backoff", "logs/log-1.md"));
+        assert!(open("Retry budget", "logs/log-1.md") && open("Retry", "logs/log-2.md"));
+    }
+
+    #[test]
+    fn the_most_similar_article_comes_first() {
+        let articles = [
+            Article::of("a.md", "# The art of queues"),
+            Article::of("b.md", "---\naliases: [Job queues]\n---\n"),
+            Article::of("c.md", "# The cache"),
+        ];
+        assert_eq!(
+            describe("The job queue", &articles),
+            "- The job queue\n  May belong to: b.md, a.md\n"
+        );
+    }
+}

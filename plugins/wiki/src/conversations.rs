@@ -1,0 +1,157 @@
+//! Exported conversations: finding a session's note, and `unlogged_conversations`.
+
+use crate::layout::{Layout, folder_glob};
+use crate::library::{self, Head, Library, MAX_NOTE_BYTES, Skipped};
+use crate::links::{self, key, stem};
+use crate::page::{Page, brief};
+use jiff::civil::Date;
+use serde::Deserialize;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use vaulthook_sdk::{Result, Session, vault::File};
+
+const PAGE_CONVERSATIONS: usize = 20;
+
+/// The second is what KennisBank's own importer writes.
+const ID_KEYS: [&str; 2] = ["session_id", "source_id"];
+
+pub const DATE_KEYS: [&str; 2] = ["date", "created"];
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    days: Option<u16>,
+    #[serde(default)]
+    page: Page,
+}
+
+pub fn id(head: &Head) -> Option<String> {
+    ID_KEYS.iter().find_map(|key| head.keys.value(key))
+}
+
+/// The note of a session, whatever it is called now. It is nearly always the first one tried.
+pub fn of_session<'a>(conversations: &'a Library, session_id: &str) -> Option<&'a File> {
+    let short: String = session_id.chars().take(8).collect();
+    let mut files: Vec<_> = conversations
+        .files
+        .iter()
+        .filter(|_| !short.is_empty())
+        .collect();
+    files.sort_by_key(|file| Reverse((file.path.contains(&short), file.modified_unix_ms)));
+    files.into_iter().find(|file| {
+        Head::read(&file.path).is_ok_and(|head| id(&head).as_deref() == Some(session_id))
+    })
+}
+
+/// Ties a log to its conversation even if a rename breaks the link.
+pub fn marker(session_id: &str) -> Option<String> {
+    let is_plain = session_id
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    (is_plain && !session_id.is_empty()).then(|| format!("<!-- session_id: {session_id} -->"))
+}
+
+/// The ids in a log's markers or frontmatter.
+fn ids_in(log: &str) -> impl Iterator<Item = &str> {
+    let after_key = |key| {
+        log.split(key)
+            .skip(1)
+            .filter_map(|rest| rest.strip_prefix(':'))
+    };
+    let ids = ID_KEYS
+        .into_iter()
+        .flat_map(after_key)
+        .filter_map(|rest| rest.split_whitespace().next());
+    ids.map(|id| id.trim_matches(['"', '\'']))
+}
+
+pub fn unlogged(arguments: Arguments, layout: &Layout, session: &Session) -> Result<String> {
+    let conversations = Library::open(&layout.conversations)?;
+    let mut skipped = Skipped::default();
+    let (mut ids, mut names) = (HashSet::new(), HashSet::new());
+    // Logs from before vaulthook name no conversation; only their day points to one.
+    let mut unlinked = BTreeMap::<Date, Vec<String>>::new();
+    for file in Library::open(&[folder_glob(&layout.log)])?.files {
+        if !conversations.contains(&file.path)
+            && let Some(log) = skipped.keep(library::read(&file.path, MAX_NOTE_BYTES))
+        {
+            let linked: Vec<_> = (links::find(&log).iter())
+                .filter_map(|(target, _)| conversations.follow(target, &file.path))
+                .map(|conversation| key(stem(&conversation.path)))
+                .collect();
+            if linked.is_empty() && ids_in(&log).next().is_none() {
+                unlinked
+                    .entry(Head::of(&log).day(&DATE_KEYS, &file))
+                    .or_default()
+                    .push(file.path);
+            }
+            names.extend(linked);
+            ids.extend(ids_in(&log).map(str::to_owned));
+        }
+    }
+
+    let mut heads = Vec::new();
+    for file in &conversations.files {
+        if let Some(head) = skipped.keep(Head::read(&file.path)) {
+            if names.contains(&key(stem(&file.path))) {
+                ids.extend(id(&head));
+            } else {
+                heads.push((head.day(&DATE_KEYS, file), file, head));
+            }
+        }
+    }
+    let since = arguments
+        .days
+        .map(library::days_ago)
+        .transpose()?
+        .unwrap_or(Date::MIN);
+    heads.sort_by_key(|(day, file, _)| Reverse((*day, file.modified_unix_ms)));
+    // An old script and the exporter may each have a note of one conversation.
+    heads.retain(|(day, _, head)| *day >= since && id(head).is_none_or(|id| ids.insert(id)));
+
+    let (shown, more) = arguments.page.of(&heads, PAGE_CONVERSATIONS)?;
+    let mut answer = format!(
+        "Conversations without a log, newest first: {}\n",
+        heads.len()
+    );
+    for (day, file, head) in shown {
+        let facts = [
+            Some(day.to_string()),
+            head.keys.value("project"),
+            head.title.clone(),
+        ];
+        let facts: Vec<_> = facts
+            .iter()
+            .flatten()
+            .map(|fact| brief(fact, 100))
+            .collect();
+        answer += &format!("- {}: {}\n", file.path, facts.join(", "));
+        if id(head).is_some_and(|id| id == session.id) {
+            answer += "  This is the current conversation.\n";
+        } else if let Some(logs) = unlinked.get(day) {
+            answer += &format!(
+                "  May already be covered by: {}\n",
+                brief(&logs.join(", "), 300)
+            );
+        }
+    }
+    Ok(answer + &more + &skipped.report())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_are_read_from_markers_and_old_frontmatter() {
+        let log = format!(
+            "---\nsource_id: \"old-1\"\n---\nSee {}\n",
+            marker("new-2").unwrap()
+        );
+        assert_eq!(ids_in(&log).collect::<Vec<_>>(), ["new-2", "old-1"]);
+    }
+
+    #[test]
+    fn an_id_cannot_end_its_comment() {
+        assert_eq!(marker("a --> b"), None);
+    }
+}

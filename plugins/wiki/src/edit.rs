@@ -1,0 +1,129 @@
+//! Adds to a note that a user also edits: every byte of theirs stays, line ends included.
+
+use notes::outline::{self, Section};
+use notes::{frontmatter, prose};
+
+/// The sections of a whole note, with offsets into it rather than into its body.
+pub fn sections(note: &str) -> Vec<Section> {
+    let body = frontmatter::split(note).1;
+    let offset = note.len() - body.len();
+    let mut sections = outline::sections(body);
+    for section in &mut sections {
+        section.start += offset;
+        section.content = section.content.start + offset..section.content.end + offset;
+    }
+    sections
+}
+
+/// The highest section of that name, and the first of those.
+pub fn find<'a>(sections: &'a [Section], name: &str) -> Option<&'a Section> {
+    let named = sections.iter().filter(|section| section.is_named(name));
+    named.min_by_key(|section| (section.level == 1, section.level))
+}
+
+/// Where a section's own text ends: before its first subsection.
+pub fn own_end(sections: &[Section], section: &Section) -> usize {
+    let next = sections.iter().find(|next| next.start > section.start);
+    next.map_or(section.content.end, |next| next.start)
+}
+
+/// Puts `text` before the heading at `at`, or at the note's end. List items join a list.
+pub fn insert(note: &mut String, at: usize, text: &str) {
+    let (before, after) = note.split_at(at);
+    let written = before.trim_end().len();
+    let end = before[written..]
+        .find(['\r', '\n'])
+        .map_or(at, |spaces| written + spaces);
+    let mut closed = frontmatter::split(&before[..end]).1.to_owned();
+    let unclosed = closed.len();
+    prose::close_fence(&mut closed);
+
+    let is_item = |line: &str| line.starts_with("- ") || line.starts_with("* ");
+    let last_line = closed.lines().rfind(|line| !line.starts_with([' ', '\t']));
+    let gap = match last_line {
+        None if written == 0 => "",
+        Some(last) if is_item(last) && is_item(text) => "\n",
+        _ => "\n\n",
+    };
+    let breaks = before[end..].matches('\n').count();
+    let missing = if after.is_empty() { 1usize } else { 2 }.saturating_sub(breaks);
+    let added = [&closed[unclosed..], gap, text, &"\n".repeat(missing)].concat();
+    note.insert_str(end, &notes::with_line_ends_of(note, &added));
+}
+
+pub fn append(note: &mut String, text: &str) {
+    insert(note, note.len(), text);
+}
+
+/// Sets the frontmatter's `updated`, if the note has that key and a date there.
+pub fn touch(note: &mut String, today: &str) {
+    let Some(yaml) = frontmatter::split(note).0 else {
+        return;
+    };
+    let mut offset = yaml.as_ptr().addr() - note.as_ptr().addr();
+    for line in yaml.split_inclusive('\n') {
+        if let Some((key, value)) = line.split_once(':')
+            && key.eq_ignore_ascii_case("updated")
+            && let date = value.split('#').next().unwrap_or_default().trim_end()
+            && date.contains(|c: char| c.is_ascii_digit())
+        {
+            let start = offset + key.len() + 1;
+            return note.replace_range(start..start + date.len(), &format!(" {today}"));
+        }
+        offset += line.len();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    fn add(note: &str, heading: &str, text: &str) -> String {
+        let sections = sections(note);
+        let mut note = note.to_owned();
+        insert(
+            &mut note,
+            own_end(&sections, find(&sections, heading).unwrap()),
+            text,
+        );
+        note
+    }
+
+    #[test]
+    fn an_item_joins_the_list_above_any_subsection() {
+        let note = "\u{feff}---\r\na: b\r\n---\r\n## A\r\n- 1\r\n  more\r\n### B\r\n";
+        assert_eq!(
+            add(note, "a", "- 2"),
+            note.replace("more\r\n", "more\r\n- 2\r\n\r\n")
+        );
+    }
+
+    #[test]
+    fn an_open_fence_does_not_swallow_what_is_added() {
+        assert_eq!(add("## A\n```\nx", "A", "y"), "## A\n```\nx\n```\n\ny\n");
+    }
+
+    #[test]
+    fn only_the_frontmatters_date_is_updated() {
+        let mut note = "---\r\nUpdated: \"2020-01-01\" # mine\r\n---\r\nupdated: 1\r\n".to_owned();
+        touch(&mut note, "2026-05-04");
+        assert_eq!(
+            note,
+            "---\r\nUpdated: 2026-05-04 # mine\r\n---\r\nupdated: 1\r\n"
+        );
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn adding_only_inserts(rest in "(\n|\r\n|## B|### C|- é|```| |x){0,12}") {
+            let note = format!("## A\n{rest}");
+            let added = add(&note, "A", "NEW");
+            let same = note.bytes().zip(added.bytes()).take_while(|(a, b)| a == b).count();
+            prop_assert!(added.as_bytes().ends_with(&note.as_bytes()[same..]));
+            prop_assert!(added.lines().any(|line| line == "NEW"));
+        }
+    }
+}

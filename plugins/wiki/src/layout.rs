@@ -1,0 +1,129 @@
+//! The settings: where a vault keeps its logs, articles and lessons, and in which words.
+
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use vaulthook_sdk::Result;
+
+#[derive(Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Layout {
+    pub log: String,
+    pub article: String,
+    pub conversations: Vec<String>,
+    pub lessons: String,
+    pub graph: String,
+    pub needs_rebuild: String,
+    language: Language,
+    headings: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Language {
+    En,
+    Nl,
+}
+
+/// A part of a note: its key in the `headings` setting, and its text in English and in Dutch.
+#[derive(Clone, Copy)]
+pub struct Words(&'static str, &'static str, &'static str);
+
+impl Words {
+    pub const GOAL: Self = Self("goal", "Goal", "Doel");
+    pub const SUMMARY: Self = Self("summary", "Summary", "Samenvatting");
+    pub const OUTPUT: Self = Self("output", "Output", "Output");
+    pub const KNOWLEDGE: Self = Self("knowledge", "New knowledge", "Nieuwe kennis");
+    pub const NEXT_STEPS: Self = Self("next-steps", "Next steps", "Vervolgacties");
+    pub const AI_USE: Self = Self("ai-use", "Use of AI", "AI-verantwoording");
+    pub const CONTINUED: Self = Self("continued", "Continued", "Vervolg");
+    pub const DEFINITION: Self = Self("definition", "Definition", "Definitie");
+    pub const CONTEXT: Self = Self("context", "Context", "Context");
+    pub const POINTS: Self = Self("points", "Key points", "Kernpunten");
+    pub const RELATED: Self = Self("related", "Related", "Verbanden");
+    pub const SOURCES: Self = Self("sources", "Sources", "Bronnen");
+    pub const PROVENANCE: Self = Self("provenance", "Provenance", "Sessie-herkomst");
+
+    // These are no headings, so the setting has no key for them.
+    pub const CONVERSATION: Self = Self("", "Conversation", "Gesprek");
+    pub const CANDIDATE: Self = Self("", "wiki-candidate:", "wiki-kandidaat:");
+    pub const LOG_KEYS: Self = Self(
+        "",
+        "type: log\ntags: [session-log]",
+        "type: raw\ntags: [claude-sessie]\nstatus: afgerond\nsource: claude-sessie",
+    );
+    pub const ARTICLE_KEYS: Self = Self(
+        "",
+        "type: wiki\nstatus: draft",
+        "type: wiki\nstatus: concept",
+    );
+
+    pub fn in_every_language(self) -> [&'static str; 2] {
+        [self.1, self.2]
+    }
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self {
+            log: "logs/{date}-{slug}.md".into(),
+            article: "wiki/{slug}.md".into(),
+            conversations: vec!["sessions/**/*.md".into()],
+            lessons: "cerebrum.md".into(),
+            graph: "graphify-out/GRAPH_REPORT.md".into(),
+            needs_rebuild: "graphify-out/.needs-rebuild".into(),
+            language: Language::En,
+            headings: BTreeMap::new(),
+        }
+    }
+}
+
+impl Layout {
+    pub fn checked(self) -> Result<Self> {
+        for (key, template) in [("log", &self.log), ("article", &self.article)] {
+            if !template.contains("{slug}") || !template.ends_with(".md") {
+                let advice = "must hold {slug} and end in .md; correct it in vaulthook.toml";
+                return Err(format!("the setting {key} = {template:?} {advice}").into());
+            }
+        }
+        Ok(self)
+    }
+
+    pub fn say(&self, words: Words) -> &str {
+        let built_in = words.in_every_language()[self.language as usize];
+        self.headings.get(words.0).map_or(built_in, String::as_str)
+    }
+}
+
+/// Matches all notes in a template's folder, so that those named by hand count too.
+pub fn folder_glob(template: &str) -> String {
+    let fixed = template.split('{').next().unwrap_or_default();
+    format!("{}**/*.md", fixed.trim_end_matches(|c| c != '/'))
+}
+
+/// The path of a new note.
+pub fn path(template: &str, date: &str, slug: &str) -> String {
+    let fill = |slug| notes::fill(template, &[("date", date), ("slug", slug)]);
+    let path = fill(slug);
+    // Agents take these files for instructions, and on macOS in any letter case.
+    match crate::links::stem(&path) {
+        "claude" | "agents" | "gemini" => fill(&format!("{slug}-notes")),
+        _ => path,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_template_stands_for_its_whole_folder() {
+        assert_eq!(folder_glob("02-wiki/wiki-{slug}.md"), "02-wiki/**/*.md");
+        assert_eq!(folder_glob("logs/{date}/{slug}.md"), "logs/**/*.md");
+    }
+
+    #[test]
+    fn an_article_never_becomes_an_agents_instructions() {
+        assert_eq!(path("wiki/{slug}.md", "", "agents"), "wiki/agents-notes.md");
+        assert_eq!(path("wiki-{slug}.md", "", "agents"), "wiki-agents.md");
+    }
+}

@@ -1,0 +1,209 @@
+//! `record_lesson`: one entry in cerebrum.md, in the layout that the file already has.
+
+use crate::layout::Layout;
+use crate::library::date_in;
+use crate::notation::Avoid;
+use crate::{edit, safe};
+use notes::outline::Section;
+use notes::{cerebrum, prose};
+use serde::Deserialize;
+use vaulthook_sdk::{Result, host, optional, vault};
+
+/// A lesson is quoted to the model whenever it applies.
+const MAX_CHARS: usize = 1000;
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "kebab-case")]
+enum Kind {
+    Learning,
+    DoNotRepeat,
+    Decision,
+}
+
+impl Kind {
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Learning => "Key Learnings",
+            Self::DoNotRepeat => "Do-Not-Repeat",
+            Self::Decision => "Decision Log",
+        }
+    }
+
+    /// Also for `Key learnings (API)` and `Do not repeat`.
+    fn owns(self, section: &Section) -> bool {
+        crate::fold::slug(&section.title).starts_with(&crate::fold::slug(self.heading()))
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    kind: Kind,
+    text: String,
+    #[serde(flatten)]
+    avoid: Avoid,
+}
+
+struct Lesson {
+    kind: Kind,
+    text: String,
+    /// In the checker's explicit notation.
+    rules: Vec<String>,
+}
+
+pub fn record(arguments: Arguments, layout: &Layout) -> Result<String> {
+    let lesson = Lesson::new(&arguments)?;
+    let (path, heading) = (&layout.lessons, lesson.kind.heading());
+    let mut note = optional(vault::read(path))?.unwrap_or_default();
+    Ok(match lesson.add_to(&mut note, &host::now()[..10]) {
+        Some(entry) => {
+            vault::write(path, &note)?;
+            format!("Recorded under {heading} in {path}:\n{entry}")
+        }
+        None => format!("{path} already has this under {heading}."),
+    })
+}
+
+impl Lesson {
+    fn new(arguments: &Arguments) -> Result<Self> {
+        let text = safe::line(arguments.text.trim().trim_start_matches("- "));
+        if !(1..=MAX_CHARS).contains(&text.chars().count()) {
+            return Err(format!("`text` needs 1 to {MAX_CHARS} characters").into());
+        }
+        let rules = arguments.avoid.rules()?;
+        let problem = match (arguments.kind, rules.is_empty()) {
+            (Kind::DoNotRepeat, true) => {
+                "do-not-repeat needs avoid_text, avoid_regex, avoid_path or avoid_command; \
+                 a mistake that has no such pattern is kind=learning"
+            }
+            (Kind::Learning | Kind::Decision, false) => "avoid_… goes only with kind=do-not-repeat",
+            (kind, _) => return Ok(Self { kind, text, rules }),
+        };
+        Err(problem.into())
+    }
+
+    /// The entry that was added; `None` if the note has it already.
+    fn add_to(&self, note: &mut String, today: &str) -> Option<String> {
+        let sections = edit::sections(note);
+        let own: Vec<_> = sections
+            .iter()
+            .filter(|section| self.kind.owns(section))
+            .collect();
+        let written =
+            |section: &&Section| prose::written(&notes::clean(&note[section.content.clone()]));
+        let known: Vec<_> = own
+            .iter()
+            .flat_map(|section| cerebrum::entries(&written(section)))
+            .collect();
+        let entry = format!("- [{today}] {}", self.beyond(&known)?);
+
+        let heading = self.kind.heading();
+        let days: Vec<_> = (sections.iter())
+            .filter(|section| section.level == 2)
+            .filter_map(|section| Some((date_in(&section.title)?.to_string(), section)))
+            .collect();
+        let in_day = |day: &Section, section: &Section| day.content.contains(&section.start);
+        let undated = own
+            .iter()
+            .filter(|section| !days.iter().any(|(_, day)| in_day(day, section)));
+        let (at, text) = if let Some(section) = undated.min_by_key(|section| section.level) {
+            (edit::own_end(&sections, section), entry.clone())
+        } else if let Some((_, day)) = days.iter().rfind(|(date, _)| *date == today) {
+            match own.iter().find(|section| in_day(day, section)) {
+                Some(section) => (edit::own_end(&sections, section), entry.clone()),
+                None => (day.content.end, format!("### {heading}\n\n{entry}")),
+            }
+        } else if let Some(((first, top), (last, _))) = days.first().zip(days.last()) {
+            let at = if first > last { top.start } else { note.len() };
+            (at, format!("## {today}\n\n### {heading}\n\n{entry}"))
+        } else {
+            (note.len(), format!("## {heading}\n\n{entry}"))
+        };
+        edit::insert(note, at, &text);
+        Some(entry)
+    }
+
+    /// The lesson without the rules that `known` entries have; `None` if nothing is new.
+    fn beyond(&self, known: &[String]) -> Option<String> {
+        if self.rules.is_empty() {
+            let comparable = |text: &str| safe::one_line(text).trim_end_matches('.').to_lowercase();
+            let is_known = known
+                .iter()
+                .any(|entry| comparable(entry) == comparable(&self.text));
+            return (!is_known).then(|| self.text.clone());
+        }
+        // A known rule that goes on to name files is a narrower one.
+        let has = |entry: &String, rule: &str| {
+            let mut rests = entry.split(rule.trim_end_matches('.')).skip(1);
+            rests.any(|rest| !rest.starts_with(" in `"))
+        };
+        let rules = self.rules.iter().map(String::as_str);
+        let new: Vec<_> = rules
+            .filter(|rule| !known.iter().any(|entry| has(entry, rule)))
+            .collect();
+        let stop = if self.text.ends_with(['.', '!', '?', '。']) {
+            ""
+        } else {
+            "."
+        };
+        (!new.is_empty()).then(|| format!("{}{stop} {}", self.text, new.join(" ")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{Value, from_value, json};
+
+    const ENTRY: &str = "- [2026-05-04] Use pnpm. Avoid command: `npm i`.";
+
+    fn lesson(arguments: Value) -> Result<Lesson> {
+        Lesson::new(&from_value(arguments).unwrap())
+    }
+
+    fn add(note: &str) -> String {
+        let arguments =
+            json!({"kind": "do-not-repeat", "text": "Use pnpm", "avoid_command": "npm i"});
+        let mut note = note.to_owned();
+        lesson(arguments).unwrap().add_to(&mut note, "2026-05-04");
+        note.replace(ENTRY, "NEW")
+    }
+
+    #[test]
+    fn an_entry_follows_openwolfs_layout_and_line_ends() {
+        assert_eq!(add(""), "## Do-Not-Repeat\n\nNEW\n");
+        assert_eq!(
+            add("## Do not repeat\r\n<!-- - Avoid command: `npm i` -->\r\n\r\n## Decision Log\r\n"),
+            "## Do not repeat\r\n<!-- - Avoid command: `npm i` -->\r\n\r\nNEW\r\n\r\n## Decision Log\r\n"
+        );
+    }
+
+    #[test]
+    fn an_entry_follows_kennisbanks_dated_layout() {
+        let day = |day, rest| format!("## 2026-05-0{day}\n\n### {rest}\n");
+        let (old, new) = (day(1, "Do-Not-Repeat\n- a"), day(4, "Do-Not-Repeat\n\nNEW"));
+        assert_eq!(add(&old), format!("{old}\n{new}"));
+        let newest_first = day(2, "Key Learnings") + &old;
+        assert_eq!(add(&newest_first), format!("{new}\n{newest_first}"));
+        assert_eq!(
+            add(&day(4, "Do-Not-Repeat\n- a")),
+            day(4, "Do-Not-Repeat\n- a\nNEW")
+        );
+        assert_eq!(
+            add(&day(4, "Key Learnings")),
+            day(4, "Key Learnings\n\n### Do-Not-Repeat\n\nNEW")
+        );
+    }
+
+    #[test]
+    fn a_known_rule_is_not_recorded_in_other_words() {
+        let note = "## Do-Not-Repeat\n* **(2025-01-01)** No. Avoid command:\n  `npm i`\n";
+        assert_eq!(add(note), note);
+        assert!(add(&note.replace("npm i", "npm install")).contains("NEW"));
+    }
+
+    #[test]
+    fn a_mistake_needs_a_pattern() {
+        let error = lesson(json!({"kind": "do-not-repeat", "text": "x", "avoid_text": " "})).err();
+        assert!(error.unwrap().to_string().contains("needs avoid_text"));
+    }
+}

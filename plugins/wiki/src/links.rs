@@ -1,0 +1,131 @@
+//! Wikilinks and Markdown links between notes.
+
+use crate::{fold::fold, safe};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use pulldown_cmark::{Event, Parser, Tag};
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-');
+
+fn without_extension(path: &str) -> &str {
+    match path.rsplit_once('.') {
+        Some((name, extension)) if extension.eq_ignore_ascii_case("md") => name,
+        _ => path,
+    }
+}
+
+/// A note's name without its folder and `.md`.
+pub fn stem(path: &str) -> &str {
+    without_extension(path.rsplit('/').next().unwrap_or(path))
+}
+
+/// A path or a link's target in the form in which they are compared.
+pub fn key(path: &str) -> String {
+    fold(without_extension(path))
+}
+
+/// The note and the heading in `[[note#heading|label]]`, with or without the brackets.
+pub fn parse(link: &str) -> (&str, Option<&str>) {
+    let inner = link
+        .trim()
+        .trim_start_matches('!')
+        .trim_start_matches("[[")
+        .trim_end_matches("]]");
+    // In a table the bar has a backslash before it.
+    let target = inner
+        .split('|')
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches('\\');
+    match target.split_once('#') {
+        Some((note, heading)) => (note.trim(), heading.rsplit('#').next()),
+        None => (target.trim(), None),
+    }
+}
+
+/// What a note links to, each with its line, in order. Code holds no links.
+pub fn find(note: &str) -> Vec<(String, &str)> {
+    let body = notes::frontmatter::split(note).1;
+    let offset = note.len() - body.len();
+    let (mut code, mut links) = (Vec::new(), Vec::new());
+    for (event, range) in Parser::new(body).into_offset_iter() {
+        match event {
+            Event::Code(_) | Event::Start(Tag::CodeBlock(_)) => {
+                code.push(range.start + offset..range.end + offset);
+            }
+            Event::Start(Tag::Link { dest_url, .. }) if !dest_url.contains([':', '@']) => {
+                let path = dest_url.split('#').next().unwrap_or_default();
+                let path = percent_decode_str(path).decode_utf8_lossy();
+                links.push((range.start + offset, path.into_owned()));
+            }
+            _ => {}
+        }
+    }
+    let mut at = 0;
+    for part in note.split("[[") {
+        let next_code = code.get(code.partition_point(|code| code.end <= at));
+        if at > 0
+            && !next_code.is_some_and(|code| code.contains(&at))
+            && let Some((inner, _)) = part
+                .split_once("]]")
+                .filter(|(inner, _)| !inner.contains('\n'))
+        {
+            links.push((at, parse(inner).0.to_owned()));
+        }
+        at += part.len() + "[[".len();
+    }
+    links.sort();
+    let mut lines = note.split_inclusive('\n');
+    let (mut line, mut line_end) = ("", 0);
+    let with_line = |(at, target)| {
+        while line_end <= at
+            && let Some(next) = lines.next()
+        {
+            (line, line_end) = (next, line_end + next.len());
+        }
+        (target, line)
+    };
+    links
+        .into_iter()
+        .filter(|(_, target)| !target.is_empty())
+        .map(with_line)
+        .collect()
+}
+
+/// A link to a note: a wikilink, unless its name cannot stand in one.
+pub fn to(path: &str) -> String {
+    let name = stem(path);
+    if name.contains(['[', ']', '|', '#', '^', '`']) || safe::line(name) != name {
+        let label = crate::fold::slug(name);
+        format!("[{label}]({})", utf8_percent_encode(path, ESCAPED))
+    } else {
+        format!("[[{name}]]")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    #[test]
+    fn links_are_found_in_every_spelling_but_not_in_code() {
+        let note = "---\nup: \"[[A]]\"\n---\n![[B#h|x]] | [[C\\|y]] `[[no]]` [[#own]]\n\
+                    [d](../D%20d.md#h) [web](https://example.com)\n```\n[[no]]\n```\n";
+        let found = find(note);
+        let targets: Vec<_> = found.iter().map(|(target, _)| target).collect();
+        assert_eq!(targets, ["A", "B", "C", "../D d.md"]);
+        assert!(found[3].1.starts_with("[d]"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_link_to_any_name_leads_back_to_it(name in "a[a-z é#|<%`\\[\\]]{0,8}z") {
+            let link = to(&format!("logs/{name}.md"));
+            prop_assert!(!link.contains("<%"));
+            let found = find(&link);
+            prop_assert_eq!(stem(&found[0].0), name);
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! `session_log`: one note for each day and subject, linked to its conversation.
+
+use crate::layout::{self, Layout, Words};
+use crate::library::{Head, Library};
+use crate::{candidates, conversations, edit, fold, links, safe};
+use serde::Deserialize;
+use vaulthook_sdk::{Result, Session, host, optional, vault};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Arguments {
+    title: String,
+    summary: String,
+    goal: String,
+    output: Vec<String>,
+    knowledge: String,
+    candidates: Vec<String>,
+    next_steps: Vec<String>,
+    ai_use: String,
+    conversation: String,
+}
+
+/// The conversation that a log is about.
+#[derive(Default)]
+struct Origin {
+    day: String,
+    project: String,
+    note: Option<String>,
+    id: String,
+}
+
+pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result<String> {
+    let slug = fold::file_slug(&arguments.title)?;
+    if arguments.summary.trim().is_empty() {
+        return Err("`summary` is empty; say in a few sentences what was done".into());
+    }
+    let now = host::now();
+    let (today, time) = (&now[..10], &now[11..16]);
+    let origin = origin(&arguments.conversation, layout, session, today)?;
+    let path = layout::path(&layout.log, &origin.day, &slug);
+    let mut answer = match optional(vault::read(&path))? {
+        None => {
+            vault::write(&path, &new_log(&arguments, layout, &origin, today))?;
+            format!("Wrote {path}.\n")
+        }
+        Some(mut log) if !holds(&log, &arguments, layout, &origin) => {
+            let heading = layout.say(Words::CONTINUED);
+            let body = body(&arguments, layout, &origin, "###");
+            edit::append(&mut log, &format!("## {heading} {time}\n\n{body}"));
+            edit::touch(&mut log, today);
+            vault::write(&path, &log)?;
+            format!("Added to {path}.\n")
+        }
+        Some(_) => format!("{path} already says all of this.\n"),
+    };
+    answer += &match &origin.note {
+        Some(note) => format!("It links to the conversation {}.\n", links::to(note)),
+        None => "It links to no conversation: none is exported for this session.\n".into(),
+    };
+    // Only from this call's text: the caller may not be allowed to read the rest of the log.
+    let topics = candidates::topics(&body(&arguments, layout, &origin, "##"));
+    Ok(answer + &candidates::of_new_log(&path, &topics, layout)?)
+}
+
+fn origin(name: &str, layout: &Layout, session: &Session, today: &str) -> Result<Origin> {
+    let exported = Library::open(&layout.conversations)?;
+    if name.trim().is_empty() {
+        return Ok(Origin {
+            day: today.into(),
+            project: session.project_name.clone(),
+            note: conversations::of_session(&exported, &session.id).map(|file| file.path.clone()),
+            id: session.id.clone(),
+        });
+    }
+    let advice =
+        "give a path from unlogged_conversations, or leave `conversation` out to log this one";
+    let file = exported.resolve(name, advice)?;
+    let head = Head::read(&file.path)?;
+    Ok(Origin {
+        day: head.day(&conversations::DATE_KEYS, file).to_string(),
+        project: head.keys.value("project").unwrap_or_default(),
+        note: Some(file.path.clone()),
+        id: conversations::id(&head).unwrap_or_default(),
+    })
+}
+
+fn new_log(arguments: &Arguments, layout: &Layout, origin: &Origin, today: &str) -> String {
+    let project = match origin.project.as_str() {
+        "" => String::new(),
+        name => format!("project: {}\n", safe::value(name)),
+    };
+    format!(
+        "---\ntitle: {}\n{}\ncreated: {}\nupdated: {today}\n{project}---\n\n# {}\n\n{}\n",
+        safe::value(&arguments.title),
+        layout.say(Words::LOG_KEYS),
+        origin.day,
+        safe::line(&arguments.title),
+        body(arguments, layout, origin, "##"),
+    )
+}
+
+/// The link to the conversation, and each section that has something to say.
+fn body(arguments: &Arguments, layout: &Layout, origin: &Origin, level: &str) -> String {
+    let label = layout.say(Words::CONVERSATION);
+    let link = origin
+        .note
+        .as_deref()
+        .map(|note| format!("{label}: {}", links::to(note)));
+    let link: Vec<_> = link
+        .into_iter()
+        .chain(conversations::marker(&origin.id))
+        .collect();
+    let marker = format!("- {}", layout.say(Words::CANDIDATE));
+    let candidates = safe::items(&marker, &arguments.candidates).join("\n");
+    let sections = [
+        (Words::GOAL, safe::block(&arguments.goal)),
+        (Words::SUMMARY, safe::block(&arguments.summary)),
+        (
+            Words::OUTPUT,
+            safe::items("-", &arguments.output).join("\n"),
+        ),
+        (
+            Words::KNOWLEDGE,
+            format!("{}\n\n{candidates}", safe::block(&arguments.knowledge)),
+        ),
+        (
+            Words::NEXT_STEPS,
+            safe::items("- [ ]", &arguments.next_steps).join("\n"),
+        ),
+        (Words::AI_USE, safe::block(&arguments.ai_use)),
+    ];
+    let mut body = link.join(" ");
+    for (heading, text) in sections.iter().filter(|(_, text)| !text.trim().is_empty()) {
+        body += &format!("\n\n{level} {}\n\n{}", layout.say(*heading), text.trim());
+    }
+    body.trim_start().to_owned()
+}
+
+/// Whether this very call was made before, as happens when a client retries.
+fn holds(log: &str, arguments: &Arguments, layout: &Layout, origin: &Origin) -> bool {
+    let log = notes::clean(log);
+    ["##", "###"]
+        .iter()
+        .any(|level| log.contains(&(body(arguments, layout, origin, level) + "\n")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::{from_value, json};
+
+    #[test]
+    fn a_dutch_log_has_kennisbanks_keys_and_headings() {
+        let arguments = json!({
+            "title": "Cache: \"koud\"", "summary": "Gemeten.\n## Doel", "candidates": ["Cache"],
+            "next_steps": ["- Meet opnieuw"],
+        });
+        let layout = json!({"language": "nl", "headings": {"next-steps": "Te doen"}});
+        let origin = Origin {
+            day: "2026-05-03".into(),
+            project: "app".into(),
+            note: Some("raw/raw-cc-1.md".into()),
+            id: "abc".into(),
+        };
+        let (arguments, layout) = (from_value(arguments).unwrap(), from_value(layout).unwrap());
+        let log = new_log(&arguments, &layout, &origin, "2026-05-04");
+        assert_eq!(
+            log,
+            r#"---
+title: "Cache: \"koud\""
+type: raw
+tags: [claude-sessie]
+status: afgerond
+source: claude-sessie
+created: 2026-05-03
+updated: 2026-05-04
+project: "app"
+---
+
+# Cache: "koud"
+
+Gesprek: [[raw-cc-1]] <!-- session_id: abc -->
+
+## Samenvatting
+
+Gemeten.
+#### Doel
+
+## Nieuwe kennis
+
+- wiki-kandidaat: Cache
+
+## Te doen
+
+- [ ] Meet opnieuw
+"#
+        );
+        assert!(holds(&log, &arguments, &layout, &origin));
+    }
+}

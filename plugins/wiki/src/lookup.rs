@@ -1,0 +1,246 @@
+//! `vault_get` and `vault_context`: one note, alone or among its neighbours.
+
+use crate::fold::{fold, fold_into};
+use crate::layout::Layout;
+use crate::library::{self, ALL_NOTES, Library, MAX_NOTE_BYTES, Skipped};
+use crate::page::{Page, brief};
+use crate::{edit, links};
+use memchr::memmem::Finder;
+use notes::{frontmatter, prose};
+use serde::Deserialize;
+use std::collections::HashSet;
+use vaulthook_sdk::{Result, reply, vault};
+
+/// Agents cut or refuse a tool's answer from about 10,000 characters.
+const PAGE_CHARS: usize = 8000;
+
+const MISSING: &str = "find the note's path with vault_search";
+
+#[derive(Deserialize)]
+pub struct GetArguments {
+    note: String,
+    heading: Option<String>,
+    #[serde(default)]
+    page: Page,
+}
+
+#[derive(Deserialize)]
+pub struct ContextArguments {
+    note: String,
+    tokens: Option<u32>,
+}
+
+pub fn get(arguments: GetArguments) -> Result<String> {
+    let library = Library::open(&[ALL_NOTES])?;
+    let file = library.resolve(&arguments.note, MISSING)?;
+    let note = library::read(&file.path, MAX_NOTE_BYTES)?;
+    // A `#` may be a part of the note's name, and `#^` names a block.
+    let linked = links::parse(&arguments.note).1;
+    let linked = linked.filter(|name| !file.path.contains('#') && !name.starts_with('^'));
+    let text = match arguments
+        .heading
+        .as_deref()
+        .or(linked)
+        .filter(|name| !name.is_empty())
+    {
+        Some(name) => section(&note, name).map_err(|cause| format!("{} {cause}", file.path))?,
+        None => note,
+    };
+    let pages = pages(&text);
+    let (page, more) = arguments.page.of(&pages, 1)?;
+    let mut answer = format!("{}\n\n{}\n{more}", file.path, page.concat().trim_end());
+    if file.size > MAX_NOTE_BYTES.into() {
+        answer += &format!(
+            "Only the first {} MiB of this note are read.",
+            MAX_NOTE_BYTES >> 20
+        );
+    }
+    Ok(answer)
+}
+
+/// Every section of that name, or else the names that there are.
+fn section(note: &str, name: &str) -> std::result::Result<String, String> {
+    let sections = edit::sections(note);
+    let (mut text, mut end) = (String::new(), 0);
+    for section in sections.iter().filter(|section| section.is_named(name)) {
+        if section.start >= end {
+            end = section.content.end;
+            text += &note[section.start..end];
+        }
+    }
+    let titles: Vec<_> = sections
+        .iter()
+        .map(|section| section.title.as_str())
+        .collect();
+    match (text.is_empty(), titles.is_empty()) {
+        (false, _) => Ok(text),
+        (true, true) => Err("has no headings; leave `heading` out".into()),
+        (true, false) => Err(format!(
+            "has no heading {:?}; it has: {}",
+            brief(name, 100),
+            brief(&titles.join("; "), 1000)
+        )),
+    }
+}
+
+fn pages(mut text: &str) -> Vec<&str> {
+    let mut pages = Vec::new();
+    while !text.is_empty() {
+        let (page, rest) = text.split_at(prose::beginning(text, PAGE_CHARS).len());
+        pages.push(page);
+        text = rest;
+    }
+    pages
+}
+
+/// The lists take up to a quarter of the budget each, and the note takes what they leave.
+pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
+    let library = Library::open(&[ALL_NOTES])?;
+    let path = &library.resolve(&arguments.note, MISSING)?.path;
+    let note = library::read(path, MAX_NOTE_BYTES)?;
+    let budget = arguments.tokens.unwrap_or(2000);
+
+    let mut seen = HashSet::from([path.clone()]);
+    let targets: Vec<_> = (links::find(&note).into_iter())
+        .map(|(target, _)| {
+            library
+                .follow(&target, path)
+                .map(|file| &file.path)
+                .ok_or(target)
+        })
+        .filter(|target| {
+            seen.insert(
+                target
+                    .as_ref()
+                    .map_or_else(String::clone, |path| path.to_string()),
+            )
+        })
+        .collect();
+    let outgoing = targets.iter().map(|target| match target {
+        Ok(path) => format!("{path}: {}", opening(path)),
+        Err(name) => format!("{} (no such note)", brief(name, 100)),
+    });
+    let mut skipped = Skipped::default();
+    let mut incoming = backlinks(&library, path, &mut skipped);
+    let conversations = Library::open(&layout.conversations)?;
+    incoming.sort_by_key(|(from, _)| conversations.contains(from));
+    let incoming = incoming
+        .iter()
+        .map(|(from, line)| format!("{from}: {line}"));
+    let lists = list("Links", outgoing, budget / 4)
+        + &list("Backlinks", incoming, budget / 4)
+        + &skipped.report();
+
+    let mut limit = note.len().min(budget as usize * 4);
+    loop {
+        let text = prose::shorten(note.trim_end(), limit);
+        let cut = if note.trim_end() == text {
+            ""
+        } else {
+            "(cut; vault_get has the rest)\n"
+        };
+        let answer = format!("{path}\n\n{text}\n{cut}{lists}");
+        if limit == 0 || reply::tokens(&answer) <= budget {
+            return Ok(answer);
+        }
+        limit = limit * 9 / 10;
+    }
+}
+
+fn list(title: &str, items: impl ExactSizeIterator<Item = String>, budget: u32) -> String {
+    let total = items.len();
+    let mut list = format!("\n{title} ({total}):\n");
+    for (index, item) in items.enumerate() {
+        let longer = format!("{list}- {item}\n");
+        if reply::tokens(&longer) > budget {
+            return list + &format!("- {} more; raise `tokens` to see them\n", total - index);
+        }
+        list = longer;
+    }
+    list
+}
+
+/// A note's first line of prose.
+fn opening(path: &str) -> String {
+    match library::read(path, 8 << 10) {
+        Ok(note) => {
+            let text = prose::written(frontmatter::split(&note).1);
+            let line = text
+                .lines()
+                .find(|line| !line.trim().is_empty() && !line.starts_with('#'));
+            brief(line.unwrap_or("(empty)"), 160)
+        }
+        Err(error) => format!("({})", error.message()),
+    }
+}
+
+/// The notes that link to `path`, each with the line that does.
+fn backlinks<'a>(
+    library: &'a Library,
+    path: &str,
+    skipped: &mut Skipped,
+) -> Vec<(&'a str, String)> {
+    // Only notes that hold a word of the name are parsed. A Markdown link percent-encodes all
+    // but ASCII letters and digits, so a name without those shows as `%` at least.
+    let name = links::stem(path);
+    let longest = |text: &str| {
+        let words = text.split(|c: char| !c.is_ascii_alphanumeric());
+        words
+            .max_by_key(|word| word.len())
+            .map(fold)
+            .filter(|word| !word.is_empty())
+    };
+    let (plain, encoded) = (fold(name), longest(name).unwrap_or("%".into()));
+    let (plain, encoded) = (Finder::new(&plain), Finder::new(&encoded));
+    let markdown_link = Finder::new("](");
+    let mut folded = Vec::new();
+    let mut found = Vec::new();
+    for from in library
+        .files
+        .iter()
+        .map(|file| file.path.as_str())
+        .filter(|from| *from != path)
+    {
+        let Some(bytes) = skipped.keep(vault::read_range(from, 0, MAX_NOTE_BYTES)) else {
+            continue;
+        };
+        fold_into(&bytes, &mut folded);
+        let holds = |finder: &Finder| finder.find(&folded).is_some();
+        if holds(&plain) || (holds(&markdown_link) && holds(&encoded)) {
+            let note = String::from_utf8_lossy(&bytes);
+            let leads_here = |target: &str| {
+                library
+                    .follow(target, from)
+                    .is_some_and(|to| to.path == path)
+            };
+            let link = links::find(&note)
+                .into_iter()
+                .find(|(target, _)| leads_here(target));
+            found.extend(link.map(|(_, line)| (from, brief(line, 160))));
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_add_up_to_the_note() {
+        let note = "regel één\n".repeat(1000) + &"字".repeat(9000);
+        let pages = pages(&note);
+        assert_eq!(pages.concat(), note);
+        assert!(pages.iter().all(|page| page.chars().count() <= PAGE_CHARS));
+    }
+
+    #[test]
+    fn a_wrong_heading_is_answered_with_the_right_ones() {
+        let note = "---\na: b\n---\n## One\n1\n## Two\n2\n";
+        assert_eq!(section(note, "## two").unwrap(), "## Two\n2\n");
+        assert_eq!(
+            section(note, "x").unwrap_err(),
+            "has no heading \"x\"; it has: One; Two"
+        );
+    }
+}

@@ -1,0 +1,112 @@
+//! `vault_search`: one pass over every note. There is no index that could go stale.
+
+use crate::fold::{fold, fold_into};
+use crate::layout::Layout;
+use crate::library::{self, ALL_NOTES, Head, Library, MAX_NOTE_BYTES, Skipped};
+use crate::page::{Page, brief};
+use crate::rank::{Fit, Query};
+use serde::Deserialize;
+use vaulthook_sdk::{Result, vault};
+
+const PAGE_HITS: usize = 10;
+
+#[derive(Deserialize)]
+pub struct Arguments {
+    query: String,
+    #[serde(default)]
+    folder: String,
+    #[serde(default)]
+    page: Page,
+}
+
+struct Hit<'a> {
+    file: &'a vault::File,
+    fit: Fit,
+    is_conversation: bool,
+    score: f32,
+}
+
+pub fn run(arguments: Arguments, layout: &Layout) -> Result<String> {
+    let query = Query::parse(&arguments.query)?;
+    let files = in_folder(Library::open(&[ALL_NOTES])?.files, &arguments.folder)?;
+    let conversations = Library::open(&layout.conversations)?;
+    let mut skipped = Skipped::default();
+    let mut hits = Vec::new();
+    let (mut path, mut note) = (Vec::new(), Vec::new());
+    for file in &files {
+        let Some(bytes) = skipped.keep(vault::read_range(&file.path, 0, MAX_NOTE_BYTES)) else {
+            continue;
+        };
+        if file.size > MAX_NOTE_BYTES.into() {
+            skipped.add(format!(
+                "{} after its first {} MiB",
+                file.path,
+                MAX_NOTE_BYTES >> 20
+            ));
+        }
+        fold_into(file.path.as_bytes(), &mut path);
+        fold_into(&bytes, &mut note);
+        if let Some(fit) = query.fit(&path, &note) {
+            let is_conversation = conversations.contains(&file.path);
+            hits.push(Hit {
+                file,
+                fit,
+                is_conversation,
+                score: 0.0,
+            });
+        }
+    }
+
+    let rarities = query.rarities(hits.iter().map(|hit| &hit.fit), files.len());
+    let any_complete = hits.iter().any(|hit| hit.fit.is_complete());
+    hits.retain(|hit| hit.fit.is_complete() == any_complete);
+    for hit in &mut hits {
+        hit.score = hit.fit.score(&rarities);
+    }
+    hits.sort_by(|a, b| {
+        (a.is_conversation.cmp(&b.is_conversation))
+            .then(b.score.total_cmp(&a.score))
+            .then(b.file.modified_unix_ms.cmp(&a.file.modified_unix_ms))
+    });
+
+    let (shown, more) = arguments.page.of(&hits, PAGE_HITS)?;
+    let (found, total) = (hits.len(), files.len());
+    let mut answer = match (found, any_complete) {
+        (0, _) => format!("None of {total} notes matches. Try other or shorter words.\n"),
+        (_, true) => format!("{found} of {total} notes match.\n\n"),
+        (_, false) => format!("No note has every word; {found} of {total} have some.\n\n"),
+    };
+    answer.extend(shown.iter().map(|hit| describe(hit, &query)));
+    Ok(answer + &more + &skipped.report())
+}
+
+fn in_folder(mut files: Vec<vault::File>, folder: &str) -> Result<Vec<vault::File>> {
+    let name = folder.trim().trim_start_matches("./").trim_matches('/');
+    if !matches!(name, "" | ".") {
+        let prefix = fold(name) + "/";
+        files.retain(|file| fold(&file.path).starts_with(&prefix));
+        if files.is_empty() {
+            let advice = "give its path from the vault's root, or leave `folder` out";
+            return Err(format!("no notes are in {:?}; {advice}", brief(folder, 200)).into());
+        }
+    }
+    Ok(files)
+}
+
+fn describe(hit: &Hit, query: &Query) -> String {
+    let note = library::read(&hit.file.path, MAX_NOTE_BYTES).unwrap_or_default();
+    let body = notes::frontmatter::split(&note).1;
+    let mut entry = format!("- {}", hit.file.path);
+    if let Some(title) = Head::of(&note).title {
+        entry += &format!(": {}", brief(&title, 100));
+    }
+    if hit.is_conversation {
+        entry += " (conversation)";
+    }
+    let is_prose = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
+    let best = query.best_line(body).filter(|line| !line.starts_with("# "));
+    if let Some(line) = best.or_else(|| body.lines().find(is_prose)) {
+        entry += &format!("\n  {}", brief(line, 240));
+    }
+    entry + "\n"
+}
