@@ -1,0 +1,291 @@
+//! The table of cue words, and an entry as a row of those cues.
+
+use crate::markdown::Piece;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, de::IntoDeserializer, de::value::Error};
+use std::{hash::BuildHasher, sync::LazyLock};
+
+/// In a tie the earlier one wins. English and Chinese cues count in every entry.
+const LANGUAGES: [&str; 5] = ["en", "zh", "nl", "es", "pt"];
+
+/// What a phrase, mark or span does in a sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+pub enum Cue {
+    /// Forbids: "never", "avoid".
+    Never,
+    /// Forbids, contrasts or merely denies, depending on where it stands: "not".
+    Not,
+    /// Sets two things against each other: "instead of".
+    Instead,
+    /// A verb whose object is the thing used: "run".
+    Use,
+    /// The same as a noun: "running".
+    Using,
+    /// A verb whose object is a file that changes: "edit".
+    Edit,
+    /// A verb whose object is a file that goes into git: "commit".
+    Commit,
+    /// Recommends the rest of its clause: "always".
+    Advise,
+    /// Turns from the problem to its solution: "fixed by".
+    Remedy,
+    /// Approves its subject: "is safe".
+    Good,
+    /// Tells what was done: "tried".
+    Did,
+    /// Condemns what is next to it: "wrong".
+    Wrong,
+    /// Casts doubt on what is next to it: "deprecated".
+    Poor,
+    /// Casts doubt on what follows it: "naive".
+    Bare,
+    /// Blames its subject: "crashes".
+    Fails,
+    /// Says how its subject behaves, which may be a complaint: "does not".
+    Lacks,
+    /// Blames its object: "rejects".
+    Rejects,
+    /// Comes before the old thing: "replace".
+    Replace,
+    /// Stands between the old thing and the new: "renamed to".
+    Into,
+    /// Leaves its object out: "forget".
+    Omit,
+    /// Comes before what should have been there: "without".
+    Without,
+    /// Comes before a means or a goal: "with".
+    With,
+    /// Comes before the setting: "in".
+    Place,
+    /// Joins a list: "or".
+    And,
+    /// Begins another clause: "because". So do a dash and an arrow.
+    Break,
+    /// Adds nothing, and is dropped: "the".
+    Filler,
+    /// Any other word. The table lists those that would be taken for a cue.
+    Other,
+    Span,
+    Comma,
+    Colon,
+    Open,
+    Close,
+    /// The end of a sentence.
+    Stop,
+}
+
+#[derive(Default, Clone, Copy)]
+struct Phrase {
+    cues: [Option<Cue>; LANGUAGES.len()],
+    /// Whether a longer phrase begins with this one.
+    continues: bool,
+}
+
+/// The phrases, by the hash of their words.
+static TABLE: LazyLock<FxHashMap<u64, Phrase>> = LazyLock::new(|| {
+    let mut table = FxHashMap::with_capacity_and_hasher(1700, FxBuildHasher);
+    for (cue, language, phrases) in rows() {
+        let (mut key, mut words) = (0, Vec::new());
+        lex(phrases, &mut words);
+        for word in words.into_iter().chain([Lexeme::Mark(Cue::Comma)]) {
+            let phrase: &mut Phrase = table.entry(key).or_default();
+            if let Lexeme::Word { hash, .. } = word {
+                phrase.continues = true;
+                key = chain(key, hash);
+            } else {
+                phrase.cues[language] = Some(cue);
+                key = 0;
+            }
+        }
+    }
+    table
+});
+
+fn rows() -> impl Iterator<Item = (Cue, usize, &'static str)> {
+    let groups = include_str!("cues.txt").split("\n[").skip(1);
+    groups.flat_map(|group| {
+        let (name, rows) = group.split_once("]\n").expect("a group has a name");
+        let cue: Result<Cue, Error> = Cue::deserialize(name.into_deserializer());
+        let cue = cue.expect("a group is named after a cue");
+        rows.lines().map(move |row| {
+            let language = LANGUAGES.iter().position(|name| row.starts_with(name));
+            (cue, language.expect("a row has a language"), &row[2..])
+        })
+    })
+}
+
+fn chain(key: u64, word: u64) -> u64 {
+    FxBuildHasher.hash_one((key, word))
+}
+
+#[derive(Clone, Copy)]
+enum Lexeme {
+    Word { hash: u64, han: bool },
+    Mark(Cue),
+}
+
+/// The entry's cues in order, with one [`Cue::Span`] for each code span.
+pub fn read(pieces: &[Piece]) -> Vec<Cue> {
+    let mut lexemes = Vec::with_capacity(128);
+    for piece in pieces {
+        lex(piece.prose, &mut lexemes);
+        lexemes.extend(piece.code.as_ref().map(|_| Lexeme::Mark(Cue::Span)));
+    }
+    // "No" forbids in Spanish and means "in the" in Portuguese, so the words vote first.
+    let mut votes = [0; LANGUAGES.len()];
+    for lexeme in &lexemes {
+        let Lexeme::Word { hash, .. } = lexeme else {
+            continue;
+        };
+        let cues = TABLE.get(&chain(0, *hash)).map(|phrase| phrase.cues);
+        for (votes, cue) in votes.iter_mut().zip(cues.unwrap_or_default()) {
+            *votes += usize::from(cue.is_some());
+        }
+    }
+    let language = (0..votes.len()).rev().max_by_key(|index| votes[*index]);
+    let languages = [language.unwrap_or(0), 0, 1];
+
+    let (mut cues, mut rest) = (Vec::with_capacity(lexemes.len()), &lexemes[..]);
+    let mut half_word = false;
+    while let Some(first) = rest.first() {
+        let (cue, length) = match (*first, longest_phrase(rest, languages)) {
+            (Lexeme::Mark(cue), _) => (cue, 1),
+            (_, Some(found)) => found,
+            // Chinese has no spaces, and about two characters to a word.
+            (Lexeme::Word { han: true, .. }, _) if half_word => (Cue::Filler, 1),
+            _ => (Cue::Other, 1),
+        };
+        half_word = cue == Cue::Other;
+        cues.extend((cue != Cue::Filler).then_some(cue));
+        rest = &rest[length..];
+    }
+    cues
+}
+
+fn longest_phrase(lexemes: &[Lexeme], languages: [usize; 3]) -> Option<(Cue, usize)> {
+    let (mut key, mut longest) = (0, None);
+    for (index, lexeme) in lexemes.iter().enumerate() {
+        let Lexeme::Word { hash, .. } = lexeme else {
+            break;
+        };
+        key = chain(key, *hash);
+        let Some(phrase) = TABLE.get(&key) else { break };
+        let cue = languages.iter().find_map(|language| phrase.cues[*language]);
+        longest = cue.map(|cue| (cue, index + 1)).or(longest);
+        if !phrase.continues {
+            break;
+        }
+    }
+    longest
+}
+
+fn lex(prose: &str, lexemes: &mut Vec<Lexeme>) {
+    let mut rest = prose;
+    while let Some(c) = rest.chars().next() {
+        let after = &rest[c.len_utf8()..];
+        let spaced = || after.is_empty() || after.starts_with([' ', '\n', '*', '_', ')']);
+        let mark = match c {
+            ' ' => None,
+            _ if letter(c).is_some() => {
+                let (hash, after) = word(rest);
+                // A date or a number says nothing about a span.
+                let lexeme = Lexeme::Word { hash, han: false };
+                lexemes.extend((!c.is_ascii_digit()).then_some(lexeme));
+                rest = after;
+                continue;
+            }
+            '\u{4e00}'..='\u{9fff}' | '✅' | '✓' | '❌' | '✗' | '🚫' => {
+                let hash = u64::from(c);
+                lexemes.push(Lexeme::Word { hash, han: true });
+                None
+            }
+            '.' | '!' | '?' if spaced() => Some(Cue::Stop),
+            ';' | '|' | '。' | '；' | '！' | '？' => Some(Cue::Stop),
+            '\n' if ["- ", "* ", "\n"]
+                .iter()
+                .any(|start| after.trim_start_matches([' ', '\t']).starts_with(start)) =>
+            {
+                Some(Cue::Stop)
+            }
+            ',' | '，' => Some(Cue::Comma),
+            '/' | '+' | '、' => Some(Cue::And),
+            ':' | '：' => Some(Cue::Colon),
+            '-' if spaced() => Some(Cue::Break),
+            '—' | '–' | '→' | '⇒' | '>' => Some(Cue::Break),
+            '(' | '（' => Some(Cue::Open),
+            ')' | '）' => Some(Cue::Close),
+            _ => None,
+        };
+        lexemes.extend(mark.map(Lexeme::Mark));
+        rest = after;
+    }
+}
+
+/// The hash of the word that opens `text`, and what follows it. "Don't" is "dont", and
+/// "no-op" and "main.rs" are one word each.
+fn word(text: &str) -> (u64, &str) {
+    let (mut hash, mut chars) = (0_u64, text.chars());
+    let rest = loop {
+        let rest = chars.as_str();
+        let Some(c) = chars.next() else { break rest };
+        let is_inner = || chars.clone().next().and_then(letter).is_some();
+        match (letter(c), c) {
+            (Some(c), _) => hash = hash.wrapping_mul(257).wrapping_add(c.into()),
+            (_, '\'' | '’' | '-' | '.' | '_' | '\u{300}'..='\u{36f}') if is_inner() => {}
+            _ => break rest,
+        }
+    };
+    let abbreviated = matches!(
+        &text[..text.len() - rest.len()],
+        "e.g" | "i.e" | "i.p.v" | "bijv" | "ej" | "vs"
+    );
+    (
+        hash,
+        rest.strip_prefix('.')
+            .filter(|_| abbreviated)
+            .unwrap_or(rest),
+    )
+}
+
+/// A Latin letter or a digit, in lower case and without its accent.
+fn letter(c: char) -> Option<u8> {
+    const FROM_C0: &[u8; 32] = b"aaaaaaaceeeeiiiidnooooo ouuuuyts";
+    match c {
+        _ if c.is_ascii_alphanumeric() => Some(c.to_ascii_lowercase() as u8),
+        '\u{c0}'..='\u{ff}' => Some(FROM_C0[c as usize % 32]).filter(|letter| *letter != b' '),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Cue::*, *};
+    use crate::markdown::pieces;
+
+    fn cues(entry: &str) -> Vec<Cue> {
+        read(&pieces(entry).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn no_phrase_has_two_meanings_in_one_language() {
+        let mut seen = FxHashMap::default();
+        for (cue, language, phrases) in rows() {
+            for phrase in phrases.split(',') {
+                assert_eq!(seen.insert((language, phrase), cue), None, "{phrase}");
+            }
+        }
+    }
+
+    #[test]
+    fn case_accents_and_apostrophes_do_not_matter() {
+        for entry in ["DON’T use `x`", "NÃO usar `x`", "Na\u{303}o usar `x`"] {
+            assert_eq!(cues(entry), [Not, Use, Span], "{entry}");
+        }
+    }
+
+    #[test]
+    fn a_word_is_read_in_the_language_of_its_entry() {
+        assert_eq!(cues("No uses `x`"), [Not, Use, Span]);
+        assert_eq!(cues("Sempre rodar no `x`"), [Advise, Use, Place, Span]);
+    }
+}

@@ -1,0 +1,136 @@
+//! Sentences in each language. A span's name is the role that it must get.
+
+use super::*;
+use crate::markdown::pieces;
+
+fn check(entries: &str) {
+    let misread = entries.trim().lines().filter_map(|entry| {
+        let pieces: Vec<_> = pieces(entry.trim()).collect();
+        let spans = pieces.iter().filter_map(|piece| piece.code.as_deref());
+        let roles = roles(&pieces);
+        let right = spans.zip(&roles).all(|(span, role)| match role {
+            Role::Firm(_) => span.starts_with("firm"),
+            Role::Guess => span.starts_with("guess"),
+            _ => span.starts_with("ok"),
+        });
+        (!right).then(|| format!("{entry} {roles:?}\n"))
+    });
+    let misread: String = misread.collect();
+    assert!(misread.is_empty(), "{misread}");
+}
+
+#[test]
+fn a_lone_span_or_a_plain_prohibition_is_firm() {
+    check(
+        "`firm`
+        **[2026-01-02]** `firm1`, `firm2`
+        Never `firm`.
+        In this repo never run `firm1`, `firm2` or `firm3`; use `ok` instead.
+        Do NOT ever call the function `firm` in `ok`.
+        **Avoid** using `firm` (see `ok`).
+        Never use `firm`, `ok` is the package manager here.
+        Stop using `firm`.
+        Use `ok`, never `firm`.
+        `firm` must not be used.
+        Never run `firm` without `ok`.",
+    );
+}
+
+#[test]
+fn a_post_mortem_yields_a_guess() {
+    check(
+        "Use `ok` instead of `guess_1`.
+        Use `ok`, not `guess_1`.
+        Used `guess_1` instead of `ok`.
+        Fixed by passing `ok` rather than `guess_1`.
+        Ran `guess_1` in `ok1` and lost the stash. Fix: ran `ok2`.
+        `guess_1` in `ok_1` silently drops rows with `ok_2`.
+        `guess_1` does not exist; the real one is `ok`.
+        `guess_1` is deprecated.
+        Replace `guess_1` with `ok`.
+        Wrong: `guess_1`. Correct: `ok`.
+        Never start the server through `guess_1`.
+        Never run `guess_1` with `ok`.
+        The proxy rejects `guess_1`.
+        `guess_1` only reads the first page. Always call `ok`.
+        The limit came from `guess.max_rows`. It must be `ok.max_rows`.",
+    );
+}
+
+#[test]
+fn a_fix_or_a_description_is_left_alone() {
+    check(
+        "Never forget `ok_1`.
+        Don't skip `ok_1` before a release.
+        Always run `ok_1` before `ok_2`, or the build fails.
+        Without `ok_1` the build fails.
+        `ok_1` never reads `ok_2`.
+        `ok_1` is never `ok_2`.
+        `ok_1` returns `ok_2` instead of `ok_3`.
+        Pass `ok_1` to avoid `ok_2`.
+        Check `ok_1`, not just `ok_2`.
+        The tests in `ok_1` fail on Mondays.
+        `ok_1` never fails.",
+    );
+}
+
+#[test]
+fn dutch_is_understood() {
+    check(
+        "Gebruik nooit `firm`, maar `ok`.
+        Gebruik geen `firm` in `ok`.
+        Gebruik `firm` niet; neem `ok`.
+        `firm` nooit gebruiken.
+        Nooit meer `firm1` of `firm2` draaien.
+        Gebruik `ok` in plaats van `guess_1`.
+        `guess_1` werkt niet op de server. Oplossing: `ok`.
+        Ik gebruikte `guess_1` in plaats van `ok`.
+        Vervang `guess_1` door `ok`.
+        Vergeet nooit `ok_1`.
+        Vergeet `ok_1` niet.
+        Altijd `ok_1` draaien voor een commit.",
+    );
+}
+
+#[test]
+fn portuguese_is_understood() {
+    check(
+        "Nunca use `firm`; prefira `ok`.
+        NÃO rodar `firm` no `ok`.
+        Usar `ok` em vez de `guess_1`.
+        `guess_1` não funciona no Windows. Solução: `ok`.
+        Usei `guess_1` e perdi os dados.
+        Trocar `guess_1` por `ok`.
+        Não esquecer de `ok_1`.
+        Sempre rodar os testes no `ok_1`.",
+    );
+}
+
+#[test]
+fn spanish_is_understood() {
+    check(
+        "No uses `firm`, usa `ok`.
+        No usar `firm1` ni `firm2`.
+        Jamás ejecutar `firm` en `ok`.
+        Usa `ok` en lugar de `guess_1`.
+        `guess_1` falla con `ok1`. Solución: `ok2`.
+        El script usaba `guess_1` en vez de `ok`.
+        No olvides `ok_1`.
+        Siempre hay que ejecutar `ok_1`.",
+    );
+}
+
+#[test]
+fn chinese_is_understood() {
+    check(
+        "不要使用 `firm`，改用 `ok`。
+        本项目禁止直接调用`firm1`、`firm2`。
+        `firm` 不能用。
+        使用 `ok` 而不是 `guess_1`。
+        `guess_1` 会导致 `ok1` 崩溃，应该用 `ok2`。
+        把 `guess_1` 改成 `ok`。
+        之前用了 `guess_1`，正确做法是 `ok`。
+        不要忘记 `ok_1`。
+        用户的别名保存在 `ok_1`。",
+    );
+}

@@ -1,0 +1,64 @@
+//! What has been said in this session, and to whom.
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::hash::{BuildHasher, Hash};
+
+/// Older facts are forgotten, which keeps the state far below its limit.
+const MOST_FACTS: usize = 4000;
+
+/// Who was told.
+#[derive(Clone, Copy, Hash)]
+pub enum Listener<'a> {
+    User,
+    /// The main agent or a subagent. Each has a context of its own.
+    Agent(Option<&'a str>),
+}
+
+/// Facts as pairs of hashes: of the listener, and of what it was told.
+#[derive(Default)]
+pub struct Memory {
+    in_order: Vec<(u32, u32)>,
+    known: FxHashSet<(u32, u32)>,
+    pub changed: bool,
+}
+
+impl Memory {
+    pub fn parse(stored: &str) -> Self {
+        let in_order: Vec<_> = serde_json::from_str(stored).unwrap_or_default();
+        let known = in_order.iter().copied().collect();
+        Self {
+            in_order,
+            known,
+            changed: false,
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        let recent = &self.in_order[self.in_order.len().saturating_sub(MOST_FACTS)..];
+        serde_json::to_string(recent).unwrap_or_default()
+    }
+
+    pub fn has(&self, listener: Listener, fact: impl Hash) -> bool {
+        self.known.contains(&(hash(listener), hash(fact)))
+    }
+
+    /// Returns whether the fact is new.
+    pub fn add(&mut self, listener: Listener, fact: impl Hash) -> bool {
+        let pair = (hash(listener), hash(fact));
+        let is_new = self.known.insert(pair);
+        self.in_order.extend(is_new.then_some(pair));
+        self.changed |= is_new;
+        is_new
+    }
+
+    pub fn forget(&mut self, listener: Listener) {
+        let (listener, before) = (hash(listener), self.in_order.len());
+        self.in_order.retain(|(told, _)| *told != listener);
+        self.known.retain(|(told, _)| *told != listener);
+        self.changed |= self.in_order.len() < before;
+    }
+}
+
+fn hash(value: impl Hash) -> u32 {
+    FxBuildHasher.hash_one(value) as u32
+}

@@ -1,0 +1,119 @@
+//! Where each word of a tool call occurs. It is made in one pass, after which looking for a span
+//! costs next to nothing, however long the call is.
+
+use std::ops::Range;
+
+/// Several texts, and chains of the places of words that have the same hash.
+pub struct Index<'a> {
+    pub texts: Vec<&'a str>,
+    /// Where each text would begin if they were joined.
+    starts: Vec<usize>,
+    buckets: Vec<Bucket>,
+    /// Each word's place, and the previous word of its bucket. The first is a placeholder.
+    words: Vec<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bucket {
+    last: u32,
+    count: u32,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(texts: Vec<&'a str>) -> Self {
+        let size: usize = texts.iter().map(|text| text.len()).sum();
+        let mut buckets = vec![Bucket::default(); (size / 32).max(2048).next_power_of_two()];
+        let mut chain = Vec::with_capacity(size / 4 + 1);
+        chain.push((0, 0));
+        let (mut starts, mut start, mask) = (Vec::new(), 0, buckets.len() - 1);
+        for text in &texts {
+            starts.push(start);
+            for word in words(text) {
+                let place = (start + word.start) as u32;
+                let bucket = &mut buckets[hash(text, word) & mask];
+                chain.push((place, bucket.last));
+                (bucket.last, bucket.count) = (chain.len() as u32 - 1, bucket.count + 1);
+            }
+            start += text.len();
+        }
+        Self {
+            texts,
+            starts,
+            buckets,
+            words: chain,
+        }
+    }
+
+    fn bucket(&self, text: &str, word: Range<usize>) -> Bucket {
+        self.buckets[hash(text, word) & (self.buckets.len() - 1)]
+    }
+
+    /// False if `span` cannot match, whether as text, as a command or as a path.
+    pub fn may_hold(&self, span: &str) -> bool {
+        // What follows may be a placeholder or a glob, and `-rf` may be written `-fr`.
+        let open = span
+            .bytes()
+            .position(|byte| b"<*?[{\\".contains(&byte) || byte == 0xe2);
+        let fixed = &span[..open.unwrap_or(span.len())];
+        words(fixed).all(|word| {
+            let optional = fixed[..word.start].ends_with('-') || Some(word.end) == open;
+            optional || self.bucket(fixed, word).count > 0
+        })
+    }
+
+    /// False if `fragment` cannot occur. Its first and last word may be parts of longer ones.
+    pub fn may_contain(&self, fragment: &str) -> bool {
+        let mut inner = words(fragment).filter(|word| word.start > 0 && word.end < fragment.len());
+        inner.all(|word| self.bucket(fragment, word).count > 0)
+    }
+
+    /// The offset in `phrase` of its rarest word, and the texts and offsets where that word may
+    /// be, from last to first. `None` if it has no words.
+    pub fn rarest(&self, phrase: &str) -> Option<(usize, impl Iterator<Item = (usize, usize)>)> {
+        let buckets = words(phrase).map(|word| (word.start, self.bucket(phrase, word)));
+        let (offset, bucket) = buckets.min_by_key(|(_, bucket)| bucket.count)?;
+        let mut next = bucket.last;
+        let places = std::iter::from_fn(move || {
+            let place;
+            (place, next) = (next != 0).then(|| self.words[next as usize])?;
+            let text = self
+                .starts
+                .partition_point(|start| *start <= place as usize)
+                - 1;
+            Some((text, place as usize - self.starts[text]))
+        });
+        Some((offset, places))
+    }
+}
+
+/// A word is a run of ASCII letters, digits and `_`, or any one character outside ASCII.
+fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
+    const IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let begins = |byte: &u8| IN_WORD[*byte as usize] || *byte >= 0xc0;
+        let start = end + bytes[end..].iter().position(begins)?;
+        end = start
+            + match bytes[start].leading_ones() {
+                0 => bytes[start..]
+                    .iter()
+                    .take_while(|byte| IN_WORD[**byte as usize])
+                    .count(),
+                length => length as usize,
+            };
+        Some(start..end)
+    })
+}
+
+fn hash(text: &str, word: Range<usize>) -> usize {
+    let mix = |hash: u32, byte: &u8| hash.wrapping_mul(33) ^ u32::from(*byte);
+    let hash = text.as_bytes()[word].iter().fold(0, mix);
+    (u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize
+}

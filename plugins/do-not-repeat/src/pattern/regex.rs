@@ -1,0 +1,142 @@
+//! Finds a regular expression in text, with a bound on the work whoever wrote it.
+
+use super::{Budget, Index};
+use memchr::{memchr, memmem};
+use regex_automata::hybrid::dfa::{Cache, DFA};
+use regex_automata::{Input, MatchKind, nfa::thompson, util::prefilter::Prefilter};
+use regex_syntax::hir::{Hir, HirKind};
+use regex_syntax::{Error, ParserBuilder};
+use std::ops::Range;
+
+const TOO_COMPLEX: &str = "the regex is too complex; use fewer or smaller repetitions";
+
+/// A regex that has been parsed, but not yet compiled.
+pub struct Regex(Hir);
+
+impl Regex {
+    pub fn new(source: &str) -> Result<Self, String> {
+        let parse = |source: &str, unicode| {
+            let mut parser = ParserBuilder::new();
+            parser
+                .unicode(unicode)
+                .utf8(false)
+                .multi_line(true)
+                .crlf(true)
+                .nest_limit(32);
+            parser.build().parse(source).map_err(|error| match error {
+                Error::Parse(error) => format!("bad regex: {}", error.kind()),
+                _ => r"bad regex: \p{..} is not supported, nor (?i) beside a class of non-ASCII characters".into(),
+            })
+        };
+        // Only a class such as `[—–]` needs Unicode mode, in which the usual classes would need
+        // the tables that we leave out.
+        let hir = parse(source, false).or_else(|_| parse(&with_ascii_classes(source), true))?;
+        if hir.properties().minimum_len() == Some(0) {
+            return Err("the regex matches empty text, and so every call".into());
+        }
+        Ok(Self(hir))
+    }
+
+    /// The first match on each line of the `wanted` texts, as the place where it ends.
+    pub fn find(
+        &self,
+        index: &Index,
+        wanted: impl Iterator<Item = usize>,
+        budget: &Budget,
+        mut found: impl FnMut(usize, Range<usize>),
+    ) -> Result<(), String> {
+        let required = required(&self.0);
+        if !(required.iter())
+            .all(|bytes| str::from_utf8(bytes).map_or(true, |text| index.may_contain(text)))
+        {
+            return Ok(());
+        }
+        let mut compiled = None;
+        for number in wanted {
+            let text = index.texts[number].as_bytes();
+            let occurs = |bytes: &&[u8]| {
+                budget.spend(100 + text.len() / 4) && memmem::find(text, bytes).is_some()
+            };
+            if text.is_empty() || !required.iter().all(occurs) || !budget.spend(3 * text.len()) {
+                continue;
+            }
+            let (dfa, cache) = match &mut compiled {
+                Some(compiled) => compiled,
+                None if budget.spend(300_000) => compiled.insert(self.compile()?),
+                None => break,
+            };
+            let (mut from, used) = (0, cache.memory_usage());
+            let outcome = loop {
+                match dfa.try_search_fwd(cache, &Input::new(text).range(from..).earliest(true)) {
+                    Ok(Some(hit)) => {
+                        let end = index.texts[number].floor_char_boundary(hit.offset());
+                        found(number, end..end);
+                        let last = hit.offset() - 1;
+                        from = memchr(b'\n', &text[last..]).map_or(text.len(), |at| last + at + 1);
+                    }
+                    Ok(None) => break Ok(()),
+                    Err(_) => break Err(TOO_COMPLEX),
+                }
+            };
+            // Each new transition may have had to follow every state of the NFA.
+            budget.spend(
+                cache.memory_usage().saturating_sub(used) / 4 * dfa.get_nfa().states().len(),
+            );
+            outcome?;
+        }
+        Ok(())
+    }
+
+    /// A lazy DFA that gives up, rather than start over, when its memory is full.
+    pub fn compile(&self) -> Result<(DFA, Cache), String> {
+        let limits = (thompson::Config::new().utf8(false))
+            .which_captures(thompson::WhichCaptures::None)
+            .nfa_size_limit(Some(64 << 10));
+        let nfa = thompson::Compiler::new()
+            .configure(limits)
+            .build_from_hir(&self.0);
+        let config = (DFA::config().cache_capacity(512 << 10))
+            .minimum_cache_clear_count(Some(0))
+            .prefilter(Prefilter::from_hir_prefix(
+                MatchKind::LeftmostFirst,
+                &self.0,
+            ));
+        let dfa = DFA::builder()
+            .configure(config)
+            .build_from_nfa(nfa.map_err(|_| TOO_COMPLEX)?);
+        let dfa = dfa.map_err(|_| TOO_COMPLEX)?;
+        let cache = dfa.create_cache();
+        Ok((dfa, cache))
+    }
+}
+
+/// Literals that every match contains.
+fn required(hir: &Hir) -> Vec<&[u8]> {
+    match hir.kind() {
+        HirKind::Literal(literal) => vec![&literal.0],
+        HirKind::Capture(capture) => required(&capture.sub),
+        HirKind::Repetition(repetition) if repetition.min > 0 => required(&repetition.sub),
+        HirKind::Concat(parts) => parts.iter().flat_map(required).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn with_ascii_classes(source: &str) -> String {
+    let classes = [
+        (r"\b", r"(?-u:\b)"),
+        (r"\d", "[[:digit:]]"),
+        (r"\s", "[[:space:]]"),
+        (r"\w", "[[:word:]]"),
+        (r"\D", "[[:^digit:]]"),
+        (r"\S", "[[:^space:]]"),
+        (r"\W", "[[:^word:]]"),
+    ];
+    let rewrite = |part: &str| {
+        (classes.iter()).fold(part.to_owned(), |part, (from, to)| part.replace(from, to))
+    };
+    source
+        .split(r"\\")
+        .map(rewrite)
+        .collect::<Vec<_>>()
+        .join(r"\\")
+}

@@ -1,0 +1,185 @@
+//! The rules that an entry states: in the explicit notation, or else in its prose.
+
+use crate::language::{self, Cue, Role};
+use crate::markdown::{Piece, pieces};
+use crate::paths;
+
+/// Longer spans are examples, not patterns.
+const LONGEST_SPAN: usize = 500;
+
+/// What a rule's span is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Text,
+    Regex,
+    Path,
+    Command,
+    /// A span in prose, which may be code, a command or a file.
+    Mention,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Rule {
+    pub kind: Kind,
+    pub span: String,
+    /// Where the span is in its entry.
+    pub at: usize,
+    /// False for a guess, which never refuses a call.
+    pub firm: bool,
+    /// Globs of the files that it is limited to.
+    pub scope: Vec<String>,
+}
+
+/// All that an entry says about tool calls.
+#[derive(Debug, Default)]
+pub struct Rules {
+    pub rules: Vec<Rule>,
+    /// What the entry recommends. A mistake that is part of one of these is none.
+    pub fixes: Vec<String>,
+    /// What makes the mistake harmless if it is on the same line.
+    pub safeguards: Vec<String>,
+}
+
+impl Rule {
+    /// Refuses a rule that is too long or has a bad glob.
+    pub fn check(&self) -> Result<(), String> {
+        if self.span.len() > LONGEST_SPAN {
+            return Err(format!("a pattern may have at most {LONGEST_SPAN} bytes"));
+        }
+        let path = (self.kind == Kind::Path).then_some(&self.span);
+        self.scope
+            .iter()
+            .chain(path)
+            .try_for_each(|glob| paths::check_glob(glob))
+    }
+}
+
+impl Rules {
+    pub fn of(entry: &str) -> Self {
+        let pieces: Vec<Piece> = pieces(entry).collect();
+        let mut found = Self::default();
+        let (mut explicit, mut implied) = (Vec::new(), Vec::new());
+        let coded = (0..pieces.len()).filter(|number| pieces[*number].code.is_some());
+        // The pieces before this one belong to a notation or to a scope.
+        let mut taken = 0;
+        for (number, role) in coded.zip(language::roles(&pieces)) {
+            let rest = &pieces[number..];
+            let span = code(&rest[0]);
+            match (notation(rest[0].prose), role) {
+                (Some(kind), _) => {
+                    let (spans, scope) = with_scope(rest);
+                    taken = number + spans.len() + scope.len();
+                    explicit.extend(spans.iter().map(|piece| rule(kind, piece, true, scope)));
+                }
+                _ if number < taken || span.len() > LONGEST_SPAN || span.trim().is_empty() => {}
+                (_, Role::Fix) => found.fixes.push(span.to_owned()),
+                (_, Role::Safeguard) => found.safeguards.push(span.to_owned()),
+                (_, Role::Guess | Role::Firm(_)) => implied.extend(implied_rules(rest, role)),
+                (_, Role::Context) => {}
+            }
+        }
+        found.fixes.truncate(language::MOST_FIXES);
+        found.safeguards.truncate(language::MOST_FIXES);
+        if explicit.is_empty() {
+            found.rules = implied;
+        } else {
+            found.rules = explicit;
+            found.safeguards.clear();
+        }
+        found
+    }
+}
+
+fn implied_rules(pieces: &[Piece], role: Role) -> Vec<Rule> {
+    // "Never use `print()` in `*.py`" is a limit; "in `main.py`" is only where it once happened.
+    let (_, scope) = with_scope(pieces);
+    let scope = if scope.iter().all(|glob| code(glob).contains('*')) {
+        scope
+    } else {
+        &[]
+    };
+    let mention = rule(Kind::Mention, &pieces[0], role != Role::Guess, scope);
+    let path = || Rule {
+        kind: Kind::Path,
+        ..mention.clone()
+    };
+    match role {
+        Role::Firm(Some(Cue::Edit)) if language::is_file(&mention.span) => vec![path()],
+        Role::Firm(Some(Cue::Commit)) if language::is_file(&mention.span) => {
+            let span = format!("git add {}", mention.span);
+            vec![
+                Rule {
+                    firm: false,
+                    ..path()
+                },
+                Rule {
+                    kind: Kind::Command,
+                    span,
+                    ..mention
+                },
+            ]
+        }
+        _ => vec![mention],
+    }
+}
+
+fn rule(kind: Kind, piece: &Piece, firm: bool, scope: &[Piece]) -> Rule {
+    Rule {
+        kind,
+        span: code(piece).to_owned(),
+        at: piece.at,
+        firm,
+        scope: scope.iter().map(|glob| code(glob).to_owned()).collect(),
+    }
+}
+
+fn code<'a>(piece: &'a Piece) -> &'a str {
+    piece.code.as_deref().unwrap_or_default()
+}
+
+/// The kind that prose announces by ending in `Avoid text:` or the like, in any case or emphasis.
+pub fn notation(prose: &str) -> Option<Kind> {
+    let is_markup = |c: char| c.is_whitespace() || c == '*' || c == '_';
+    let label = prose
+        .trim_end_matches(is_markup)
+        .strip_suffix([':', '：'])?;
+    let mut words = label
+        .rsplit(|c: char| !c.is_ascii_alphabetic())
+        .filter(|word| !word.is_empty());
+    let (kind, verb) = (words.next()?, words.next()?);
+    let kinds = [
+        ("text", Kind::Text),
+        ("regex", Kind::Regex),
+        ("path", Kind::Path),
+        ("command", Kind::Command),
+    ];
+    let named = kinds
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(kind.trim_end_matches('s')));
+    named
+        .filter(|_| verb.eq_ignore_ascii_case("avoid"))
+        .map(|(_, kind)| *kind)
+}
+
+/// Splits "`a` or `b` in `c`, `d`" into its two lists.
+fn with_scope<'a, 'b>(pieces: &'a [Piece<'b>]) -> (&'a [Piece<'b>], &'a [Piece<'b>]) {
+    const LONGEST_LIST: usize = 32;
+    let follows = |piece: &Piece, words: &[&str]| {
+        let prose = piece
+            .prose
+            .trim_matches(|c: char| c.is_whitespace() || ",*".contains(c));
+        piece.code.is_some() && words.iter().any(|word| prose.eq_ignore_ascii_case(word))
+    };
+    let list = |pieces: &'a [Piece<'b>]| {
+        let more = pieces[1..].iter().take(LONGEST_LIST);
+        pieces.split_at(
+            1 + more
+                .take_while(|piece| follows(piece, &["", "or", "and"]))
+                .count(),
+        )
+    };
+    match list(pieces) {
+        (spans, rest @ [next, ..]) if follows(next, &["in"]) => (spans, list(rest).0),
+        (spans, _) => (spans, &[]),
+    }
+}

@@ -1,0 +1,232 @@
+//! Sorts a command line into what it runs, what it writes and what it merely mentions.
+
+use super::syntax::{DEEPEST, Simple, Word, parse};
+use crate::paths;
+
+/// Words that run the command that follows them.
+const WRAPPERS: &str = "! { if then elif else do while until time sudo doas env nice nohup \
+    timeout command exec xargs watch npx bunx uvx";
+/// Programs that do so after `run`, `exec`, `dlx` or `-m`.
+const RUNNERS: &str = "uv poetry pipenv pdm bundle pnpm yarn python python3";
+const SHELLS: &str = "sh bash zsh dash ksh fish ssh eval";
+/// Programs that only look at, look for or print their arguments.
+const READERS: &str = "grep egrep fgrep rg ag ack fd find cat bat head tail less wc ls tree stat \
+    file which type man diff awk sed jq echo printf test [ [[ cd vaulthook";
+const GIT_READERS: &str = "grep log show diff blame status ls-files check-ignore";
+/// Programs that take a message for people, and the options that carry one.
+const MESSENGERS: &str = "git gh glab jj hg svn";
+const MESSAGES: &str = "-m -am -sm -qm --message --title --body --notes --description --search";
+
+fn among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+/// One command that runs.
+#[derive(Debug)]
+pub struct Command {
+    /// Its words without any message, and then its redirections: `2>/dev/null`.
+    pub words: Vec<String>,
+    /// The words that name a program: both `sudo` and `rm` in `sudo rm`.
+    pub programs: Vec<usize>,
+    /// The operator that follows it.
+    pub then: &'static str,
+    /// The absolute folder in which it runs.
+    pub cwd: String,
+}
+
+/// A file that a command writes, with its text as far as the line shows it.
+#[derive(Debug, PartialEq)]
+pub struct Write {
+    pub path: String,
+    pub removed: String,
+    pub added: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Script {
+    pub commands: Vec<Command>,
+    pub writes: Vec<Write>,
+    /// The line without comments, messages, search patterns and the text of files.
+    pub text: String,
+    cwd: String,
+}
+
+impl Script {
+    pub fn new(line: &str, cwd: &str) -> Self {
+        let mut script = Self {
+            cwd: cwd.to_owned(),
+            ..Self::default()
+        };
+        script.add_all(parse(line), 0);
+        script
+    }
+
+    fn add_all(&mut self, commands: Vec<Simple>, depth: usize) {
+        let (mut piped, mut nested) = (None, Vec::new());
+        for mut command in commands {
+            nested.append(&mut command.substituted);
+            let input = command.input.take().or(piped.take());
+            let printed = self.add(&command, input, &mut nested);
+            piped = printed.filter(|_| matches!(command.then, "|" | "|&"));
+        }
+        if depth < DEEPEST && !nested.is_empty() {
+            self.add_all(nested, depth + 1);
+        }
+    }
+
+    /// Records one command, and returns what it prints if that is known.
+    fn add(
+        &mut self,
+        command: &Simple,
+        input: Option<String>,
+        nested: &mut Vec<Simple>,
+    ) -> Option<String> {
+        let programs = programs(&command.words);
+        let start = programs.last().map_or(0, |program| program + 1);
+        let (head, arguments) = command.words.split_at(start);
+        let program = head.last().map_or("", |word| paths::name(&word.value));
+        let arguments = without_messages(program, arguments);
+        let values: Vec<&str> = arguments.iter().map(|word| &*word.value).collect();
+        let operands = values
+            .iter()
+            .copied()
+            .filter(|value| !value.starts_with('-'));
+        let operands: Vec<&str> = operands.collect();
+
+        let reads = among(READERS, program)
+            || (program == "git" && operands.iter().take(2).any(|word| among(GIT_READERS, word)));
+        let script =
+            among(SHELLS, program) && operands.last().is_some_and(|last| last.contains(' '));
+        let shown = if reads {
+            0
+        } else {
+            arguments.len() - usize::from(script)
+        };
+        for word in head.iter().chain(arguments[..shown].iter().copied()) {
+            self.text.extend([&word.typed, " "]);
+        }
+        let mut words: Vec<String> = head.iter().map(|word| word.value.clone()).collect();
+        words.extend(values.iter().map(|value| value.to_string()));
+        for (operator, target) in &command.redirects {
+            self.text.extend([operator, &target.typed, " "]);
+            words.push(format!("{operator}{}", target.value));
+        }
+        match command.then {
+            ";" => self.text.replace_range(self.text.len() - 1.., "\n"),
+            operator => self.text.extend([operator, " "]),
+        }
+        let (then, cwd) = (command.then, self.cwd.clone());
+        self.commands.push(Command {
+            words,
+            programs,
+            then,
+            cwd,
+        });
+
+        let mut printed = None;
+        match (program, &operands[..]) {
+            ("cd", [folder]) => self.cwd = paths::join(&self.cwd, folder),
+            ("echo" | "printf", _) => {
+                let text = values.iter().skip_while(|value| among("-e -n", value));
+                printed = Some(
+                    text.copied()
+                        .collect::<Vec<_>>()
+                        .join(" ")
+                        .replace("\\n", "\n"),
+                );
+            }
+            ("cat", _) => printed = input,
+            ("tee" | "touch", files) => {
+                // The text is checked once, however many files get it.
+                let mut text = input;
+                files
+                    .iter()
+                    .for_each(|file| self.write(file, "", &text.take().unwrap_or_default()));
+            }
+            ("cp" | "mv", [.., source, target]) if target.ends_with(['/', '.']) => {
+                self.write(&format!("{target}/{}", paths::name(source)), "", "");
+            }
+            ("cp" | "mv", [_, .., target]) => self.write(target, "", ""),
+            ("sed", [.., file])
+                if values
+                    .iter()
+                    .any(|v| v.starts_with("-i") || *v == "--in-place") =>
+            {
+                let (removed, added): (Vec<_>, Vec<_>) =
+                    operands.iter().filter_map(|s| substitution(s)).unzip();
+                self.write(
+                    file,
+                    &removed.join("\n").replace('\\', ""),
+                    &added.join("\n"),
+                );
+            }
+            (_, [.., last]) if script => nested.extend(parse(last)),
+            _ if among(SHELLS, program) => nested.extend(parse(&input.unwrap_or_default())),
+            _ if reads || among(MESSENGERS, program) => {}
+            _ => self.text.extend(input),
+        }
+        for (operator, target) in &command.redirects {
+            if among("> >> >| 1> 1>> &> &>>", operator) && !target.value.starts_with("/dev/") {
+                self.write(&target.value, "", &printed.take().unwrap_or_default());
+            }
+        }
+        printed
+    }
+
+    fn write(&mut self, file: &str, removed: &str, added: &str) {
+        self.writes.push(Write {
+            path: paths::join(&self.cwd, file),
+            removed: removed.to_owned(),
+            added: added.to_owned(),
+        });
+    }
+}
+
+/// Where the line names a program or sets a variable for one.
+fn programs(words: &[Word]) -> Vec<usize> {
+    let value = |at: usize| words.get(at).map_or("", |word| &*word.value);
+    let next = |at: &usize| {
+        let program = paths::name(value(*at));
+        let mut next = match value(at + 1) {
+            "-v" if program == "command" => return None,
+            _ if among(WRAPPERS, program) || value(*at).contains('=') => at + 1,
+            "run" | "exec" | "dlx" | "-m" if among(RUNNERS, program) => at + 2,
+            _ if program == "find" => (*at..words.len()).find(|at| value(*at) == "-exec")? + 1,
+            _ => return None,
+        };
+        while value(next).starts_with(|c: char| c == '-' || c.is_ascii_digit()) {
+            next += if among("-u -g -I", value(next)) { 2 } else { 1 };
+        }
+        Some(next)
+    };
+    let found = std::iter::successors(Some(0), next).take(4 * DEEPEST);
+    found.take_while(|at| *at < words.len()).collect()
+}
+
+fn without_messages<'a>(program: &str, arguments: &'a [Word]) -> Vec<&'a Word> {
+    let takes_messages = among(MESSENGERS, program);
+    let announces = |word: &str| among(MESSAGES, word) || (program == "gh" && among("-t -b", word));
+    let mut announced = false;
+    let is_message = |word: &Word| {
+        let option = word
+            .typed
+            .split(['=', '"', '\''])
+            .next()
+            .unwrap_or_default();
+        let attached = option != word.typed && announces(option);
+        std::mem::replace(&mut announced, announces(&word.typed)) || attached
+    };
+    let mut is_message = is_message;
+    arguments
+        .iter()
+        .filter(|word| !(takes_messages && is_message(word)))
+        .collect()
+}
+
+/// The two halves of sed's `s/old/new/`.
+fn substitution(script: &str) -> Option<(&str, &str)> {
+    let mut chars = script.strip_prefix('s')?.chars();
+    let delimiter = chars.next().filter(char::is_ascii_punctuation)?;
+    let (halves, _flags) = chars.as_str().rsplit_once(delimiter)?;
+    halves.split_once(delimiter)
+}

@@ -1,0 +1,100 @@
+//! Reads the rules files.
+
+use crate::{paths, quote};
+use std::borrow::Cow;
+use vaulthook_sdk::{Error, vault};
+
+/// The most that is read of the user's own files together, and again of the project's.
+const MOST_BYTES: u64 = 4 << 20;
+
+/// One rules file.
+pub struct Source {
+    /// As the settings name it.
+    pub name: String,
+    /// Its absolute path.
+    pub location: String,
+    /// Whether it came with the project, and so perhaps from a stranger.
+    pub foreign: bool,
+    pub text: String,
+}
+
+impl Source {
+    /// `path:line`, safe to print.
+    pub fn cite(&self, line: usize) -> String {
+        format!("{}:{line}", quote::printable(&self.location))
+    }
+
+    /// Whether an edit's path is this file. The shell may reach it by `~` or through a link, so
+    /// only the part within the vault or mount is compared.
+    pub fn is_at(&self, path: &str) -> bool {
+        let mounted = self
+            .name
+            .strip_prefix('@')
+            .and_then(|name| name.split_once('/'));
+        paths::ends_with(path, mounted.map_or(&self.name, |(_, within)| within))
+    }
+}
+
+/// The files that exist, each once and the user's own first. Those that cannot be read are
+/// added to `problems`.
+pub fn read_all(patterns: &[String], problems: &mut Vec<String>) -> Vec<Source> {
+    let mut sources = Vec::new();
+    for foreign in [false, true] {
+        let mut room = MOST_BYTES;
+        for pattern in patterns
+            .iter()
+            .filter(|path| path.starts_with("@project/") == foreign)
+        {
+            let files = match pattern.contains('*') {
+                true => vault::find(pattern),
+                false => vault::stat(pattern).map(|file| vec![file]),
+            };
+            for file in or_report(files, problems) {
+                let source = read(file, foreign, &mut room, &sources);
+                sources.extend(or_report(source, problems));
+            }
+        }
+    }
+    sources
+}
+
+fn read(
+    file: vault::File,
+    foreign: bool,
+    room: &mut u64,
+    known: &[Source],
+) -> Result<Option<Source>, Error> {
+    let (name, location) = (&file.path, vault::locate(&file.path)?);
+    if known.iter().any(|source| source.location == location) {
+        return Ok(None);
+    }
+    *room = room.checked_sub(file.size).ok_or_else(|| {
+        Error::TooLarge(format!(
+            "{name} takes the rules past 4 MiB; move old entries to another note"
+        ))
+    })?;
+    let mut text = vault::read(name)?;
+    match notes::clean(&text) {
+        Cow::Borrowed(clean) if clean.len() == text.len() => {}
+        clean => text = clean.into_owned(),
+    }
+    Ok(Some(Source {
+        name: file.path,
+        location,
+        foreign,
+        text,
+    }))
+}
+
+fn or_report<T: Default>(result: Result<T, Error>, problems: &mut Vec<String>) -> T {
+    result.unwrap_or_else(|error| {
+        // The host tells the user of a refusal itself.
+        if !matches!(error, Error::NotFound(_) | Error::Denied(_)) {
+            problems.push(format!(
+                "a rules file is skipped: {}",
+                quote::printable(error.message())
+            ));
+        }
+        T::default()
+    })
+}
