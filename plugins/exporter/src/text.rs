@@ -1,5 +1,7 @@
 //! Turns conversation text into Markdown that shows it and does nothing else.
 
+mod code;
+mod emphasis;
 mod fold;
 mod markdown;
 mod prose;
@@ -87,7 +89,7 @@ pub fn quoted_blocks(out: &mut String, text: &str) {
 
 /// Adds defused `text` as a code block in a block quote.
 pub fn quoted_code(out: &mut String, text: &str) {
-    let fence = "`".repeat(longest_backtick_run(text).max(2) + 1);
+    let fence = fence_for(text);
     out.extend(["> ", &fence, "text\n"]);
     quote(out, &without_query(text));
     out.extend(["> ", &fence, "\n"]);
@@ -142,6 +144,10 @@ fn one_line(text: &str) -> String {
         line.extend([word, " "]);
     }
     defuse(line.trim_end()).into_owned()
+}
+
+fn fence_for(code: &str) -> String {
+    "`".repeat(longest_backtick_run(code).max(2) + 1)
 }
 
 fn longest_backtick_run(text: &str) -> usize {

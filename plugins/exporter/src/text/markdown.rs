@@ -1,19 +1,8 @@
 //! Finds the code, web links and formulas in a message, keeps those, and escapes the rest.
 
-use super::{BREAK, first_visible, is_query, prose};
+use super::{emphasis::Emphasis, prose};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
-
-/// Languages that are only ever highlighted. Any other name may belong to an Obsidian plugin
-/// that runs the block.
-const LANGUAGES: &str = "asm astro awk bash bat c c# c++ cc clojure cmake cmd conf console cpp cs \
-    csharp css csv cuda dart diff docker dockerfile elixir elm env erlang fish fortran fsharp go \
-    golang gradle graphql groovy h haskell hcl hs html http ini java javascript js json json5 \
-    jsonc jsonl jsx julia kotlin kt latex less lisp log lua make makefile markdown matlab md \
-    nginx nim nix objc ocaml patch perl php plain plaintext powershell properties proto protobuf \
-    ps1 py python r rb regex rs ruby rust sass scala scheme scss sh shell solidity sql svelte \
-    swift terraform tex text tf toml ts tsx txt typescript vim vue wasm wat wit xml yaml yml \
-    zig zsh";
 
 /// The note's own headings take the levels above.
 const HEADING_SHIFT: usize = 3;
@@ -23,7 +12,7 @@ pub fn write(out: &mut String, text: &str) -> Range<usize> {
     let start = out.len();
     let Writer { closers, open, .. } = Writer::run(out, text);
     if !closers.is_empty() {
-        // A fence ends with its list item or quote, but not for every parser. Closing it
+        // A fence ends with its list item, but not for every parser. Closing it
         // there may change how the rest reads, so the result is read again.
         let (mut closed, mut done) = (String::new(), 0);
         for (at, closer) in closers {
@@ -51,17 +40,17 @@ fn shadow(text: &str) -> String {
     shadow
 }
 
-struct Writer<'a> {
-    out: &'a mut String,
-    text: &'a str,
+pub struct Writer<'a> {
+    pub out: &'a mut String,
+    pub text: &'a str,
     /// How much of `text` has been written.
-    done: usize,
-    quotes: usize,
-    lists: usize,
+    pub done: usize,
+    pub quotes: usize,
+    pub lists: usize,
     in_table: bool,
-    /// The lines that would close the fences left open in lists and quotes, and where.
-    closers: Vec<(usize, String)>,
-    open: Range<usize>,
+    /// The lines that would close the fences left open in lists, and where.
+    pub closers: Vec<(usize, String)>,
+    pub open: Range<usize>,
 }
 
 impl<'a> Writer<'a> {
@@ -79,7 +68,9 @@ impl<'a> Writer<'a> {
         let shadow = shadow(text);
         let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
         let mut events = Parser::new_ext(&shadow, options).into_offset_iter();
+        let mut emphasis = Emphasis::default();
         while let Some((event, range)) = events.next() {
+            emphasis.see(&event, &text[range.start..]);
             match event {
                 Event::Start(Tag::BlockQuote(_)) => writer.quotes += 1,
                 Event::End(TagEnd::BlockQuote(_)) => writer.quotes -= 1,
@@ -95,9 +86,13 @@ impl<'a> Writer<'a> {
                 Event::Start(Tag::CodeBlock(kind)) => {
                     let lines = (events.by_ref())
                         .map_while(|(event, line)| matches!(event, Event::Text(_)).then_some(line));
-                    writer.code_block(range, &kind, lines);
+                    let lines: Vec<_> = lines.collect();
+                    match kind {
+                        CodeBlockKind::Fenced(_) => writer.fenced_code(range, &lines),
+                        CodeBlockKind::Indented => writer.indented_code(range, &lines),
+                    }
                 }
-                Event::Code(_) => writer.code_span(range),
+                Event::Code(_) => writer.code_span(range, &emphasis),
                 Event::InlineMath(_) | Event::DisplayMath(_) => writer.formula(range),
                 Event::Start(Tag::Link { link_type, .. } | Tag::Image { link_type, .. }) => {
                     writer.link(range, link_type);
@@ -109,7 +104,7 @@ impl<'a> Writer<'a> {
         writer
     }
 
-    fn escape(&mut self, end: usize) {
+    pub fn escape(&mut self, end: usize) {
         if end > self.done {
             prose::escape(self.out, self.text, self.done..end, self.in_table);
             self.done = end;
@@ -117,17 +112,17 @@ impl<'a> Writer<'a> {
     }
 
     /// Escapes what comes before `range`, and copies the range itself.
-    fn keep(&mut self, range: Range<usize>) {
+    pub fn keep(&mut self, range: Range<usize>) {
         self.escape(range.start);
         *self.out += &self.text[self.done..range.end];
         self.done = range.end;
     }
 
-    fn line_start(&self, at: usize) -> usize {
+    pub fn line_start(&self, at: usize) -> usize {
         self.text[..at].rfind('\n').map_or(0, |end| end + 1)
     }
 
-    fn next_line(&self, at: usize) -> usize {
+    pub fn next_line(&self, at: usize) -> usize {
         (self.text[at..].find('\n')).map_or(self.text.len(), |end| at + end + 1)
     }
 
@@ -154,77 +149,7 @@ impl<'a> Writer<'a> {
         if source.contains('\n') {
             self.escape(range.start + source.trim_end_matches(['=', '-']).len());
             *self.out += "***";
-            self.done = range.start + source.len();
-        }
-    }
-
-    fn code_span(&mut self, range: Range<usize>) {
-        let source = &self.text[range.clone()];
-        // Editors that parse line by line do not see a span that is wrapped.
-        if source.contains('\n') {
-            return;
-        }
-        let code = source.trim_start_matches('`');
-        if let Some(at) = first_visible(code).filter(|at| is_query(&code[*at..])) {
-            self.keep(range.start..range.end - code.len() + at);
-            *self.out += BREAK;
-        }
-        self.keep(range);
-    }
-
-    fn code_block(
-        &mut self,
-        range: Range<usize>,
-        kind: &CodeBlockKind,
-        lines: impl Iterator<Item = Range<usize>>,
-    ) {
-        let (mut first, mut code_end) = (None, self.next_line(range.start).min(range.end));
-        for line in lines {
-            first = first.or_else(|| Some(line.start + first_visible(&self.text[line.clone()])?));
-            code_end = code_end.max(line.end);
-        }
-        let fence = kind.is_fenced().then(|| self.open_fence(range.start));
-        // Parsers disagree on whether indented text in a list is code.
-        let certain = fence.is_some() || self.lists == 0;
-        let from = |end: usize| if certain { range.start } else { end };
-        if let Some(at) = first.filter(|at| is_query(&self.text[*at..])) {
-            self.keep(from(at)..at);
-            *self.out += BREAK;
-        }
-        self.keep(from(range.end)..range.end);
-        if let Some(fence) = fence.filter(|_| !self.text[code_end..range.end].contains(['`', '~']))
-        {
-            self.close_fence(fence, range.end);
-        }
-    }
-
-    /// Writes the fence at `start`, as plain text unless its language is harmless.
-    fn open_fence(&mut self, start: usize) -> Range<usize> {
-        let line = &self.text[start..self.next_line(start)];
-        let marks = line.trim_ascii_start();
-        let info = marks.trim_start_matches(if marks.starts_with('`') { '`' } else { '~' });
-        let fence = start + line.len() - marks.len()..start + line.len() - info.len();
-        self.keep(fence.clone());
-        let known = |name: &str| LANGUAGES.split(' ').any(|it| it.eq_ignore_ascii_case(name));
-        if !info.split_ascii_whitespace().next().is_none_or(known) {
-            *self.out += "text ";
-        }
-        fence
-    }
-
-    fn close_fence(&mut self, fence: Range<usize>, end: usize) {
-        let line_start = self.line_start(fence.start);
-        if end == self.text.len() {
-            self.open = line_start..self.next_line(fence.start);
-        }
-        if self.quotes + self.lists == 0 {
-            self.out.extend((!self.out.ends_with('\n')).then_some('\n'));
-            self.out.extend([&self.text[fence], "\n"]);
-        } else {
-            let unlisted = |c| if matches!(c, '>' | '\t') { c } else { ' ' };
-            let indent = self.text[line_start..fence.start].chars().map(unlisted);
-            let closer = indent.chain(self.text[fence].chars()).chain(['\n']);
-            self.closers.push((end, closer.collect()));
+            self.done = range.start + self.text[range].trim_end_matches('\n').len();
         }
     }
 
@@ -275,11 +200,11 @@ fn is_web(address: &str) -> bool {
 }
 
 /// Whether `source` is safe unescaped, whatever a parser takes it for.
-fn is_inert(source: &str) -> bool {
+pub fn is_inert(source: &str) -> bool {
     let active = [
         "`", "[[", "](", "]:", "[^", "[!", "%%", "::", ":\\:", "&#", "~~~", "\\href",
     ];
     !active.iter().any(|it| source.contains(it))
-        && (source.split('<').skip(1)).all(|after| after.starts_with([' ', '=']))
+        && !(source.match_indices('<')).any(|(at, _)| prose::opens_tag(&source[at..]))
         && !source.split('&').skip(1).any(prose::is_entity)
 }

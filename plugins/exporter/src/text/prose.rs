@@ -7,7 +7,7 @@ use super::BREAK;
 use std::ops::Range;
 
 const SPECIAL: [bool; 256] = {
-    let (mut table, mut rest) = ([false; 256], b"\\`$<[#%&~:|".as_slice());
+    let (mut table, mut rest) = ([false; 256], b"\\`$<[#%&~:|=".as_slice());
     while let [byte, others @ ..] = rest {
         table[*byte as usize] = true;
         rest = others;
@@ -24,6 +24,13 @@ pub fn escape(out: &mut String, text: &str, range: Range<usize>, in_table: bool)
         let (before, after) = (&text[..at], &text[at + 1..]);
         next = at + 1;
         let active = match bytes[at] {
+            // A bare address would swallow a backslash, but it stops at this.
+            b'\\' | b'<' if bytes[at..].starts_with(b"\\<") || opens_tag(&text[at..]) => {
+                out.extend([&text[done..at], "&lt;"]);
+                next += usize::from(bytes[at] == b'\\');
+                done = next;
+                false
+            }
             b'\\' => {
                 // A colon still needs its own turn.
                 let escapes = |byte: &u8| byte.is_ascii_punctuation() && *byte != b':';
@@ -37,7 +44,8 @@ pub fn escape(out: &mut String, text: &str, range: Range<usize>, in_table: bool)
                 }
                 false
             }
-            b'<' => !after.starts_with([' ', '=']),
+            b'<' => false,
+            b'=' => begins_line(before),
             b'[' => !is_plain_bracket(before, after),
             b'#' => is_tag(before, after),
             b'%' => before.ends_with('%') || after.starts_with('%'),
@@ -52,6 +60,17 @@ pub fn escape(out: &mut String, text: &str, range: Range<usize>, in_table: bool)
         }
     }
     *out += &text[done..range.end];
+}
+
+pub fn opens_tag(text: &str) -> bool {
+    (text.strip_prefix('<')).is_some_and(|after| !after.starts_with([' ', '=']))
+}
+
+/// A parser that took this line for indented code would hand it to Dataview.
+fn begins_line(before: &str) -> bool {
+    let is_container = |c: char| c != '\n' && (c.is_whitespace() || ">-*+.)0123456789".contains(c));
+    let start = before.trim_end_matches(is_container);
+    start.is_empty() || start.ends_with('\n')
 }
 
 /// `list[0]` or a task's `[x]`, as opposed to any kind of link, footnote or callout.

@@ -28,7 +28,7 @@ const CONTAINERS: &[&str] = &["", " ", "  ", "    ", "\t", ">", "> ", "- ", "-\t
 #[rustfmt::skip]
 const LINES: &[&str] = &[
     "", "", "word", "```", "```", "````", "~~~", "```dataview", "= x", "<img src=x>", "[[Note]] #tag",
-    "`<img>", "`", "`a|<img>`", "a|b", "-|-", "-|-|-", "---", "===", "# A", "$$", "$`$<img>`", "[a]:",
+    "`<img>", "`", "`a|<img>`", "a|b", "-|-", "-|-|-", "---", "===", "# A", "$$", "$`$<img>`", "*a", "_a", "`*_<img>`", "[a]:",
 ];
 
 /// Either a jumble of syntax, or lines in lists and quotes that do not line up.
@@ -155,7 +155,6 @@ const ORDINARY: &[&str] = &[
     "````md\n```\n<b>\n```\n````",
     "> quoted\n> ```\n> <b>\n> ```",
     "| a | b |\n|---|:-:|\n| `x` | <https://e.test> |",
-    "Code:\n\n    <b>indented</b>\n\nafter",
     "So $x^2 < y_[1]$ and\n\n$$\n\\frac{a}{b}\n$$",
     "---",
 ];
@@ -221,7 +220,7 @@ fn the_check_sees_what_unescaped_text_does() {
 #[test]
 fn what_obsidian_would_act_on_is_shown_instead() {
     for (text, expected) in [
-        ("<b>x</b> &lt;", r"\<b>x\</b> \&lt;"),
+        ("<b>x</b> &lt;", r"&lt;b>x&lt;/b> \&lt;"),
         ("[[Note]] ![[a.png]]", r"\[\[Note]] !\[\[a.png]]"),
         ("[a](src/a.rs)", r"\[a](src/a.rs)"),
         ("![a](https://e.test/a.png)", r"\![a](https://e.test/a.png)"),
@@ -234,6 +233,11 @@ fn what_obsidian_would_act_on_is_shown_instead() {
         ("- a\n  ```\n  b\nc", "- a\n  ```\n  b\n  ```\nc"),
         ("# A\n#### B\nC\n---", "#### A\n###### B\nC\n***"),
         ("> [!note] a", r"> \[!note] a"),
+        ("a\n\n    = <b>\nc", "a\n\n```\n    ·= <b>\n```\nc"),
+        ("```\n```\t\n<b>", "```\n·```\t\n<b>\n```"),
+        ("https://e.test`<b>`", "https://e.test `<b>`"),
+        ("*a `*<b>`", r"*a \`*&lt;b>\`"),
+        ("**a** my_b `*my_c<T>`", "**a** my_b `*my_c<T>`"),
         ("$$ a", r"\$\$ a"),
         ("\u{1b}[31mred\u{1b}[0m\r\n\0", "red\n␀"),
     ] {
