@@ -40,6 +40,8 @@ pub struct Export<'a, F> {
     note: Note<F>,
     session: &'a Session,
     settings: &'a Settings,
+    /// In seconds since 1970.
+    now: u64,
     renderer: Renderer<'a>,
     held: Option<Held>,
     /// The best title that this export has seen.
@@ -52,7 +54,12 @@ pub struct Export<'a, F> {
 }
 
 impl<'a, F: File> Export<'a, F> {
-    pub fn new(mut note: Note<F>, session: &'a Session, settings: &'a Settings) -> Result<Self> {
+    pub fn new(
+        mut note: Note<F>,
+        session: &'a Session,
+        settings: &'a Settings,
+        now: u64,
+    ) -> Result<Self> {
         let mut renderer = Renderer::new(settings, note.progress.flow);
         let mut held = None;
         if let Some(pending) = note.progress.pending {
@@ -75,6 +82,7 @@ impl<'a, F: File> Export<'a, F> {
             note,
             session,
             settings,
+            now,
             renderer,
             held,
             title: None,
@@ -98,7 +106,6 @@ impl<'a, F: File> Export<'a, F> {
             }
             "user" => self.prompt(&entry),
             "file-change" => self.changed(&entry.text),
-            "subagent" if Details::of(&entry).kind == "file-change" => self.changed(&entry.text),
             _ => self.renderer.entry(&entry),
         }
         self.advanced = true;
@@ -181,7 +188,7 @@ impl<'a, F: File> Export<'a, F> {
         alone.message(defused.trim());
         self.held = Some(Held {
             text: Digest::of(entry.text.trim()),
-            time: (entry.time.as_deref().and_then(time::unix)).unwrap_or(u64::MAX),
+            time: self.now,
             markdown: Some(alone.out),
         });
     }

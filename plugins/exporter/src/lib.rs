@@ -61,11 +61,7 @@ fn handle(event: Event) -> Result {
         Place::Free(path) => {
             locator.remember(&path)?;
             let note = opening::create(VaultFile::new(path), first, &started, session, settings)?;
-            export(
-                Export::new(note, session, settings)?,
-                opening.entries,
-                &reader,
-            )?;
+            export(note, opening.entries, &reader, session, settings)?;
         }
     }
     Ok(())
@@ -73,13 +69,20 @@ fn handle(event: Event) -> Result {
 
 fn resume(note: VaultNote, session: &Session, settings: &Settings) -> Result {
     match open(Some(&note.progress.cursor), settings)? {
-        Some(reader) => export(Export::new(note, session, settings)?, Vec::new(), &reader),
+        Some(reader) => export(note, Vec::new(), &reader, session, settings),
         None => Ok(()),
     }
 }
 
 /// Exports the entries that have been `read` already, and all that follow.
-fn export(mut export: Export<VaultFile>, read: Vec<Entry>, reader: &Reader) -> Result {
+fn export(
+    note: VaultNote,
+    read: Vec<Entry>,
+    reader: &Reader,
+    session: &Session,
+    settings: &Settings,
+) -> Result {
+    let mut export = Export::new(note, session, settings, time::now())?;
     read.into_iter().try_for_each(|entry| export.push(entry))?;
     loop {
         let entries = reader.next()?;

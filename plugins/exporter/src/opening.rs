@@ -28,7 +28,7 @@ impl Opening {
         for entry in entries {
             match entry.kind.as_str() {
                 _ if self.first.is_some() => {}
-                "user" if Details::of(&entry).is_command() => {
+                "user" if Details::of(&entry).command => {
                     self.command = Some(self.entries.len());
                 }
                 "user" => self.first = Some(self.entries.len()),
@@ -48,7 +48,7 @@ impl Opening {
 pub fn title(entry: &Entry) -> (Rank, String) {
     match text::property(&entry.text, PROMPT_TITLE) {
         title if title.is_empty() => (Rank::Command, "Untitled conversation".into()),
-        title if Details::of(entry).is_command() => (Rank::Command, title),
+        title if Details::of(entry).command => (Rank::Command, title),
         title => (Rank::Prompt, title),
     }
 }

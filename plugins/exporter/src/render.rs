@@ -18,21 +18,17 @@ const SHORT: usize = 200;
 #[serde(default)]
 pub struct Details {
     pub queued: bool,
-    command: serde_json::Value,
+    pub command: bool,
     images: u64,
     attachments: Vec<String>,
     tool: String,
-    pub kind: String,
+    kind: String,
     subagent: String,
 }
 
 impl Details {
     pub fn of(entry: &Entry) -> Self {
         serde_json::from_str(&entry.details).unwrap_or_default()
-    }
-
-    pub fn is_command(&self) -> bool {
-        !self.command.is_null() && self.command != false
     }
 }
 
@@ -149,7 +145,7 @@ impl<'a> Renderer<'a> {
             (self.out).extend([" · ", time::date(at), " ", time::clock(at)]);
         }
         self.out += if details.queued { " · queued\n" } else { "\n" };
-        if details.is_command() && is_short(said) {
+        if details.command && is_short(said) {
             self.out.extend(["\n", &text::span(said), "\n"]);
         } else if !said.is_empty() {
             self.message(said);

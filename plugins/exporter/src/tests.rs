@@ -75,6 +75,8 @@ struct Conversation {
     entries: Vec<Entry>,
     info: Info,
     disk: Disk,
+    /// By default, long before any entry.
+    now: u64,
 }
 
 impl Conversation {
@@ -145,7 +147,7 @@ impl Conversation {
             }
         };
         let new = entries.split_off(note.progress.cursor.parse().unwrap_or(0));
-        let mut export = Export::new(note, &session, &settings)?;
+        let mut export = Export::new(note, &session, &settings, self.now)?;
         new.into_iter().try_for_each(|entry| export.push(entry))?;
         export.finish(self.entries.len().to_string(), &self.info)?;
         Ok(self.disk.text.clone())
@@ -196,7 +198,7 @@ fn a_note_shows_every_kind_of_entry() {
         .say("tool-result", "2 pages")
         .say_with("subagent", "Find all callers", &subagent("user"))
         .say_with("subagent", "total\\(", &subagent("tool-call"))
-        .say_with("subagent", "/home/me/shop/b.rs", &subagent("file-change"))
+        .say("file-change", "/home/me/shop/b.rs")
         .say_with("subagent", "There are two.", &subagent("assistant"))
         .say_with("user", "And the docs", r#"{"queued": true}"#)
         .say("file-change", "/home/me/shop/src/cart.rs")

@@ -19,6 +19,10 @@ const BREAK: &str = "\u{200b}";
 /// How the comment that ends an exported conversation begins.
 pub const MARKER: &str = "<!-- vaulthook ";
 
+/// Longer text is a pasted file. It is shown as code, because parsing it could take fifty
+/// times its size in memory.
+const LONGEST_MARKDOWN: usize = 1 << 20;
+
 /// Disarms what is harmful even in code: control characters, Templater tags, `key:: value`
 /// fields and our marker.
 pub fn defuse(text: &str) -> Cow<'_, str> {
@@ -81,6 +85,9 @@ pub fn blocks<'a>(out: &mut String, text: &'a str) -> &'a str {
 
 /// Adds defused `text` as a block quote.
 pub fn quoted_blocks(out: &mut String, text: &str) {
+    if text.len() > LONGEST_MARKDOWN {
+        return quoted_code(out, text);
+    }
     // Quoting moves tab stops, and so can change what is code: it has to come first.
     let mut quoted = String::with_capacity(text.len() + text.len() / 8);
     quote(&mut quoted, text);

@@ -42,9 +42,18 @@ fn a_later_turn_may_give_the_same_answer() {
 #[test]
 fn its_prompt_may_be_late_too() {
     let mut it = Conversation::begun();
+    it.now = u64::MAX;
     it.export_pending("Late answer");
     it.say("user", "Second prompt").export();
     assert_eq!(it.say("assistant", "Late answer").export(), it.once());
+}
+
+#[test]
+fn a_prompt_that_was_typed_after_it_is_not_its_prompt() {
+    let mut it = Conversation::begun();
+    it.export_pending("Late answer");
+    let note = it.say("user", "Second prompt").export();
+    assert_once_in_order(&note, &["Late answer", "Second prompt"]);
 }
 
 #[test]

@@ -22,16 +22,15 @@ impl Writer<'_> {
     /// address is moved off, or that would swallow its first backtick.
     pub fn code_span(&mut self, range: Range<usize>, emphasis: &Emphasis) {
         let source = &self.text[range.clone()];
+        let exposed = emphasis.could_end_in(source) && !is_inert(source.trim_matches('`'));
+        if exposed || source.contains('\n') {
+            return;
+        }
         let before = &self.text[self.done..range.start];
         let word = before.rsplit([' ', '\n']).next().unwrap_or(before);
         let is_address = ["://", "mailto:", "www."]
             .iter()
             .any(|it| word.contains(it));
-        if source.contains('\n')
-            || (emphasis.could_end_in(source) && !is_inert(source.trim_matches('`')))
-        {
-            return;
-        }
         if is_address {
             self.escape(range.start);
             self.out.push(' ');

@@ -16,7 +16,8 @@ impl Emphasis {
             Event::Start(Tag::Emphasis | Tag::Strong) => *own += 1,
             Event::End(TagEnd::Emphasis | TagEnd::Strong) => *own -= 1,
             Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::Table) => self.0 = [0; 4],
-            Event::Text(text) => {
+            // Without an early exit, the loop that rules out most text is vectorised.
+            Event::Text(text) if text.bytes().fold(false, |any, it| any | is_mark(it)) => {
                 for (open, mark) in self.0.iter_mut().zip(MARKS) {
                     *open += usize::from(text.contains(mark));
                 }
@@ -32,4 +33,8 @@ impl Emphasis {
         };
         (self.0.iter().zip(MARKS)).any(|(open, mark)| *open > 0 && ends(mark))
     }
+}
+
+fn is_mark(byte: u8) -> bool {
+    (byte == b'*') | (byte == b'_') | (byte == b'~') | (byte == b'=')
 }

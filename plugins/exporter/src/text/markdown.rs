@@ -163,13 +163,12 @@ impl<'a> Writer<'a> {
             return;
         }
         let bracket = range.start + usize::from(source.starts_with('!'));
-        let Some((label, target)) = self.text[bracket + 1..range.end].split_once("](") else {
-            return;
-        };
-        let simple = !label.contains(['[', ']', '\n']) && !label.starts_with(['^', '!']);
+        let inner = &self.text[bracket + 1..range.end];
+        let (label, rest) = inner.split_at(inner.find(['[', ']', '\n']).unwrap_or(0));
         // The bracket that was found must be the one that ends the label.
-        let certain = !label.ends_with('\\') && !target.contains(']');
-        if simple && certain && is_web(target) && !self.text[..bracket].ends_with(['[', '^']) {
+        let to_web = (rest.strip_prefix("](")).is_some_and(|it| is_web(it) && !it.contains(']'));
+        let plain = !label.starts_with(['^', '!']) && !label.ends_with('\\');
+        if to_web && plain && !self.text[..bracket].ends_with(['[', '^']) {
             self.escape(range.start);
             if bracket > range.start {
                 self.out.push('\\');

@@ -268,3 +268,11 @@ fn the_limit_counts_characters_and_never_splits_one() {
         Some(("aaaaaaaaa", "e\u{301}"))
     );
 }
+
+#[test]
+fn a_huge_paste_is_folded_as_code() {
+    let text = "[<b>] ".repeat(200_000);
+    let markdown = rendered("user", &text, 2000, LongMessages::Fold);
+    assert!(markdown.contains("characters\n>\n> ```text\n> [<b>] [<b>]"));
+    assert_eq!(markdown.matches("b>").count(), 4 * 200_000); // twice, as text and as a name
+}
