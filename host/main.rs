@@ -1,1 +1,25 @@
-fn main(){}
+//! One hook command that hands a coding agent's events to sandboxed plugins.
+//!
+//! Imports run one way: `cli` → `dispatch` → `agent` and `sandbox` → `routing` and `user` →
+//! `config` → `transcript` and `vault`. `docs/architecture.md` has the tour.
+
+mod agent;
+mod bundled;
+mod cli;
+mod config;
+mod dispatch;
+mod files;
+mod interface;
+mod json;
+mod presets;
+mod reply;
+mod routing;
+mod sandbox;
+mod text;
+mod transcript;
+mod user;
+mod vault;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,35 @@
+//! Lists the bundled plugins with their hashes, so that the hook need not hash them on every event.
+
+use sha2::{Digest, Sha256};
+use std::{env, fmt::Write, fs, path::PathBuf};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // These are embedded as whole folders, which the compiler does not watch.
+    for folder in ["host/bundled", "host/presets"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+    let mut files = fs::read_dir("host/bundled")?
+        .map(|entry| entry?.path().canonicalize())
+        .collect::<Result<Vec<_>, _>>()?;
+    files.retain(|file| {
+        file.extension()
+            .is_some_and(|extension| extension == "wasm")
+    });
+    files.sort();
+    let mut list = String::new();
+    for file in files {
+        let (name, hash) = (
+            file.file_stem().unwrap_or_default(),
+            Sha256::digest(fs::read(&file)?),
+        );
+        writeln!(
+            list,
+            r#"Bundled {{ name: {name:?}, sha256: "{hash:x}", bytes: include_bytes!({file:?}) }},"#
+        )?;
+    }
+    fs::write(
+        PathBuf::from(env::var("OUT_DIR")?).join("bundled.rs"),
+        format!("&[{list}]"),
+    )?;
+    Ok(())
+}

@@ -1,0 +1,37 @@
+//! What Claude Code's tools do, in the words of the plugin interface.
+
+use crate::interface::ToolCall;
+use serde_json::Value;
+
+pub fn read(call: &mut ToolCall, input: &Value) -> bool {
+    fn text<'a>(object: &'a Value, key: &str) -> &'a str {
+        object[key].as_str().unwrap_or_default()
+    }
+    let file = text(input, "file_path");
+    match call.name.as_str() {
+        "Bash" => call.shell_command = Some(text(input, "command").into()),
+        "Write" => call.add_edit(file, "write", "", text(input, "content")),
+        "NotebookEdit" => call.add_edit(
+            text(input, "notebook_path"),
+            "change",
+            "",
+            text(input, "new_source"),
+        ),
+        // Only older clients have MultiEdit.
+        "Edit" | "MultiEdit" => {
+            for edit in input["edits"]
+                .as_array()
+                .map_or(std::slice::from_ref(input), Vec::as_slice)
+            {
+                call.add_edit(
+                    file,
+                    "change",
+                    text(edit, "old_string"),
+                    text(edit, "new_string"),
+                );
+            }
+        }
+        _ => {}
+    }
+    true
+}

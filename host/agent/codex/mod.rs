@@ -1,0 +1,52 @@
+//! Codex CLI.
+
+mod tools;
+pub mod transcript;
+
+use super::settings::{McpFile, Settings};
+use super::{Adapter, folder_from};
+use crate::reply::ContextLimit;
+use std::path::Path;
+
+pub(super) static ADAPTER: Adapter = Adapter {
+    id: "codex",
+    title: "Codex",
+    // One byte more, and the middle is cut out.
+    context_limit: ContextLimit {
+        units: 10_000,
+        units_of: char::len_utf8,
+    },
+    can_ask: false,
+    project_variable: None,
+    read_tool: tools::read,
+    reports_failures: false,
+    transcript: transcript::at,
+    settings,
+};
+
+fn settings(home: &Path) -> Settings {
+    let folder = folder_from("CODEX_HOME").unwrap_or_else(|| home.join(".codex"));
+    Settings {
+        program: "codex",
+        hooks_file: folder.join("hooks.json"),
+        project_hooks: &[".codex/hooks.json"],
+        mcp_file: McpFile::Toml(folder.join("config.toml")),
+        folder,
+        // Any change to an entry voids the user's trust in it, so these must stay as they are.
+        hook_arguments: "hook --agent codex",
+        events: &[
+            ("SessionStart", None),
+            ("UserPromptSubmit", None),
+            ("PreToolUse", None),
+            ("PostToolUse", None),
+            ("Stop", None),
+            // Codex allows these two at most 3 s.
+            ("Interrupt", Some(3)),
+            ("PreCompact", None),
+            ("SessionEnd", Some(3)),
+        ],
+        after_install: Some(
+            "Codex skips hooks that you have not trusted: start `codex` and trust them when it asks, or with /hooks.",
+        ),
+    }
+}

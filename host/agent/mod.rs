@@ -1,0 +1,92 @@
+//! Coding agents. Their payloads, replies, transcripts and settings end here.
+
+pub mod claude_code;
+pub mod codex;
+mod payload;
+mod reply;
+pub mod settings;
+pub mod stdin;
+
+pub use payload::Incoming;
+
+use crate::reply::{ContextLimit, Reply};
+use crate::transcript::Transcript;
+use anyhow::Result;
+use clap::ValueEnum;
+use settings::Settings;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// The name of our MCP server, and so the middle of its tools' names in hooks.
+pub const MCP_SERVER: &str = "vaulthook";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub enum Agent {
+    #[default]
+    ClaudeCode,
+    Codex,
+}
+
+/// All that sets one agent apart from another.
+struct Adapter {
+    id: &'static str,
+    title: &'static str,
+    context_limit: ContextLimit,
+    /// Whether a hook can have the user confirm a tool call.
+    can_ask: bool,
+    /// Holds the folder that a session was opened in, if the payload's `cwd` does not.
+    project_variable: Option<&'static str>,
+    read_tool: payload::ReadTool,
+    /// Whether `PostToolUse` means success, as failures have an event of their own.
+    reports_failures: bool,
+    transcript: fn(PathBuf) -> Transcript,
+    settings: fn(&Path) -> Settings,
+}
+
+impl Agent {
+    pub const ALL: [Self; 2] = [Self::ClaudeCode, Self::Codex];
+
+    /// As in `--agent`, events and the log.
+    pub fn id(self) -> &'static str {
+        self.adapter().id
+    }
+
+    pub fn context_limit(self) -> ContextLimit {
+        self.adapter().context_limit
+    }
+
+    /// `None` for an event that no plugin can want.
+    pub fn decode(self, payload: Vec<u8>) -> Result<Option<Incoming>> {
+        payload::decode(self.adapter(), payload)
+    }
+
+    /// What the hook prints for the agent's event of this name, if anything.
+    pub fn encode(self, hook_event: &str, reply: &Reply) -> Option<String> {
+        reply::encode(self.adapter(), hook_event, reply)
+    }
+
+    /// Where the user's own settings for this agent are.
+    pub fn settings(self, home: &Path) -> Settings {
+        (self.adapter().settings)(home)
+    }
+
+    fn adapter(self) -> &'static Adapter {
+        match self {
+            Self::ClaudeCode => &claude_code::ADAPTER,
+            Self::Codex => &codex::ADAPTER,
+        }
+    }
+}
+
+impl fmt::Display for Agent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.adapter().title)
+    }
+}
+
+/// A folder that an environment variable can move.
+fn folder_from(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable)
+        .filter(|folder| !folder.is_empty())
+        .map(Into::into)
+}

@@ -1,0 +1,118 @@
+//! Showing what plugins may do, asking for it, and making approved plugins ready.
+
+use super::terminal::with_progress;
+use crate::config::{Config, Entry};
+use crate::dispatch::Host;
+use crate::user::Approval;
+use crate::vault::{Glob, PROJECT_MOUNT};
+use anyhow::{Result, ensure};
+use std::collections::BTreeMap;
+use std::io::{self, IsTerminal, Write};
+
+/// The approvals that a whole config needs.
+pub fn needed(host: &Host, config: &Config) -> BTreeMap<String, Approval> {
+    let approval = |entry: &Entry| {
+        (
+            entry.name.clone(),
+            Approval::needed_by(entry, config, &host.dirs.home),
+        )
+    };
+    config.plugins.iter().map(approval).collect()
+}
+
+/// Lists what an entry may do, and whose input it could change by that.
+pub fn list(config: &Config, entry: &Entry, powers: &[String]) {
+    for power in powers {
+        say!("  - {power}");
+    }
+    for other in config
+        .plugins
+        .iter()
+        .filter(|other| other.name != entry.name && other.authority.steers_the_agent())
+    {
+        let is_writable = |read: &&Glob| {
+            // Inside the vault, the project is the vault.
+            let in_vault = read
+                .to_string()
+                .strip_prefix(&format!("@{PROJECT_MOUNT}/"))
+                .and_then(|rest| Glob::new(rest).ok());
+            entry
+                .authority
+                .grants
+                .write
+                .iter()
+                .any(|write| write.overlaps(in_vault.as_ref().unwrap_or(read)))
+        };
+        let shared: Vec<_> = other
+            .authority
+            .grants
+            .read
+            .iter()
+            .filter(is_writable)
+            .map(Glob::to_string)
+            .collect();
+        if !shared.is_empty() {
+            say!(
+                "  ! It can write {}, and so change what {} tells the model or enforces.",
+                shared.join(", "),
+                other.name
+            );
+        }
+    }
+}
+
+pub fn confirm(question: &str, yes: bool) -> Result<()> {
+    if yes {
+        return Ok(());
+    }
+    ensure!(
+        io::stdin().is_terminal(),
+        "there is no terminal to ask on, so nothing was changed; add --yes to agree"
+    );
+    write!(io::stderr(), "\n{question} [y/N] ")?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    ensure!(
+        matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"),
+        "nothing was changed"
+    );
+    Ok(())
+}
+
+/// Compiles the enabled plugins now, so that no event has to, and checks their settings.
+pub fn prepare<'a>(
+    host: &Host,
+    config: &Config,
+    entries: impl IntoIterator<Item = &'a Entry>,
+) -> Result<()> {
+    let sandbox = host.sandbox()?;
+    let mut broken = Vec::new();
+    for entry in entries.into_iter().filter(|entry| entry.enabled) {
+        let plugin = with_progress(format!("Compiling {}", entry.name), || {
+            sandbox.load(entry, &config.root)
+        });
+        if let Err(error) = plugin.and_then(|plugin| config.check_against(entry, &plugin.manifest))
+        {
+            broken.push(format!("{} cannot run yet: {error:#}", entry.name));
+        }
+    }
+    if let Some(reason) = host.cache_failure() {
+        warn!("{reason}");
+    }
+    ensure!(broken.is_empty(), "{}", broken.join("\n"));
+    Ok(())
+}
+
+/// What it means that a vault is the default.
+pub fn explain_default(host: &Host, config: &Config) {
+    let vault = crate::files::quoted(&config.root);
+    say!(
+        "{} is your default vault: conversations from EVERY project go there. To narrow that:",
+        host.dirs.show(&config.root)
+    );
+    say!("  vaulthook vault ignore DIR      leaves a project out");
+    say!(
+        "  vaulthook vault default --none  keeps only the vault itself, and the projects that you add with"
+    );
+    say!("  vaulthook vault route DIR {vault}");
+}

@@ -1,0 +1,203 @@
+//! The hook. It never gets in the way: one valid reply or nothing, and always exit 0.
+
+use super::target::Target;
+use crate::agent::{Agent, Incoming, stdin};
+use crate::dispatch::{Host, Problem, Request, Site, Visit, dispatch};
+use crate::interface::{Kind, Session};
+use crate::reply::Reply;
+use crate::text::one_line;
+use crate::user::calls::{self, Call, Caller};
+use crate::user::log::{self, Record, Status};
+use crate::user::{Dirs, expiry, mailbox};
+use anyhow::{Result, anyhow};
+use std::io::{self, IsTerminal, Write};
+use std::panic::{self, AssertUnwindSafe};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The agent whose protocol to speak
+    #[arg(long, value_enum, default_value_t)]
+    agent: Agent,
+}
+
+pub fn run(args: &Args, target: &Target) {
+    if io::stdin().is_terminal() {
+        return warn!(
+            "`hook` reads an agent's event from standard input; to try it, run `vaulthook preview` or `doctor`"
+        );
+    }
+    let handled = panic::catch_unwind(AssertUnwindSafe(|| handle(args.agent, target)));
+    if let Err(error) =
+        handled.unwrap_or_else(|_| Err(anyhow!("it crashed, which is a bug; please report it")))
+    {
+        give_up(args.agent, &format!("{error:#}"));
+    }
+}
+
+pub fn report_usage(error: &clap::Error) {
+    let message = error.to_string();
+    let cause = message
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("error: ");
+    give_up(
+        Agent::default(),
+        &format!("its command line is wrong ({cause}); run `vaulthook install`"),
+    );
+}
+
+fn handle(agent: Agent, target: &Target) -> Result<()> {
+    let Some(payload) = stdin::read_payload()? else {
+        warn!("there was no event on standard input");
+        return Ok(());
+    };
+    let Some(incoming) = agent.decode(payload)? else {
+        return Ok(());
+    };
+    let (hook_event, id, shows_notices) = (
+        incoming.hook_event.clone(),
+        incoming.session_id.clone(),
+        incoming.shows_notices(),
+    );
+    let (event, is_start) = (
+        incoming.kind.name().to_owned(),
+        matches!(incoming.kind, Kind::SessionStart(_)),
+    );
+    let (host, unreadable_list) = match Host::load() {
+        Ok(host) => (host, None),
+        Err(error) => (Host::new(Default::default(), Dirs::find()?), Some(error)),
+    };
+    let visit = Visit::new(
+        &host,
+        agent.id(),
+        &id,
+        &incoming.opened,
+        target.named().as_deref(),
+    );
+    if !host.registry.vaults.is_empty() {
+        let _ = log::mark_fired(&host.dirs, agent.id(), &hook_event);
+    }
+
+    let site = unreadable_list.map_or_else(|| Site::open(&visit.route, visit.project.clone()), Err);
+    let (mut reply, mut problems) = match site {
+        Ok(None) => Default::default(),
+        Ok(Some(site)) => serve(&host, &site, agent, incoming),
+        Err(error) => (
+            Reply::default(),
+            vec![Problem {
+                key: "config".into(),
+                text: format!("nothing runs: {error:#}"),
+            }],
+        ),
+    };
+    problems.extend(visit.undecided());
+
+    for problem in visit.remember(problems) {
+        if matches!(problem.key.as_str(), "config" | "undecided") {
+            log_failure(
+                &host.dirs,
+                agent,
+                &problem.text,
+                Record {
+                    session: one_line(&id, 100),
+                    event: event.clone(),
+                    vault: visit.route.vault.clone(),
+                    ..Record::default()
+                },
+            );
+        }
+        let line = format!("vaulthook: {}", one_line(&problem.text, 1000));
+        match &visit.route.vault {
+            Some(vault) if !shows_notices => mailbox::post(&host.dirs, vault, &line),
+            _ => reply.notices.push(line),
+        }
+    }
+    if let Some(vault) = visit
+        .route
+        .vault
+        .as_ref()
+        .filter(|_| is_start && visit.route.undecided.is_none())
+    {
+        reply
+            .notices
+            .splice(..0, mailbox::collect(&host.dirs, vault));
+        expiry::sweep(&host.dirs);
+    }
+    print(agent, &hook_event, &reply);
+    // Unmapping the plugins one by one takes longer than leaving that to the exit.
+    drop(visit);
+    std::mem::forget(host);
+    Ok(())
+}
+
+fn serve(host: &Host, site: &Site, agent: Agent, incoming: Incoming) -> (Reply, Vec<Problem>) {
+    if let Some((command, arguments)) = incoming.own_command() {
+        let caller = Caller {
+            agent: agent.id().into(),
+            session: incoming.session_id.clone(),
+            subagent: incoming.subagent.clone(),
+        };
+        // Without this the command still runs, only with no session.
+        let _ = calls::announce(
+            &host.dirs,
+            &Call {
+                command,
+                arguments: &arguments,
+                project: &site.project.dir,
+            },
+            &caller,
+        );
+    }
+    let session = Session {
+        subagent: incoming.subagent,
+        ..site.session(agent.id(), &incoming.session_id)
+    };
+    let request = Request {
+        transcript: incoming.transcript,
+        context_limit: agent.context_limit(),
+        ..Request::new(session, incoming.kind)
+    };
+    let outcome = dispatch(host, site, &request);
+    (outcome.reply, outcome.problems)
+}
+
+/// For a failure before any session is known.
+fn give_up(agent: Agent, reason: &str) {
+    warn!("{reason}");
+    if let Ok(host) = Host::load()
+        && !host.registry.vaults.is_empty()
+        && !crate::routing::is_switched_off()
+    {
+        log_failure(&host.dirs, agent, reason, Record::default());
+        let notice = format!("vaulthook skipped an event: {}", one_line(reason, 1000));
+        print(
+            agent,
+            "",
+            &Reply {
+                notices: vec![notice],
+                ..Reply::default()
+            },
+        );
+    }
+}
+
+fn log_failure(dirs: &Dirs, agent: Agent, reason: &str, about: Record) {
+    let (time, error) = (jiff::Timestamp::now(), Some(one_line(reason, 1000)));
+    let _ = log::append(
+        dirs,
+        &[Record {
+            time,
+            agent: agent.id().into(),
+            outcome: Status::Failed,
+            error,
+            ..about
+        }],
+    );
+}
+
+fn print(agent: Agent, hook_event: &str, reply: &Reply) {
+    if let Some(output) = agent.encode(hook_event, reply) {
+        let _ = io::stdout().write_all((output + "\n").as_bytes());
+    }
+}

@@ -1,0 +1,211 @@
+//! Makes a folder a vault. It never asks and never overwrites.
+
+use super::target::Target;
+use super::{consent, install};
+use crate::agent::{Agent, settings::hooks};
+use crate::config::{self, Config};
+use crate::dispatch::Host;
+use crate::files;
+use crate::presets::Preset;
+use crate::user::{Registry, mailbox};
+use crate::vault::Roots;
+use anyhow::{Context, Result, ensure};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  vaulthook init ~/notes
+  vaulthook init ~/KennisBank --preset kennisbank --agent claude-code")]
+pub struct Args {
+    /// The vault's folder; it may already hold your notes [default: the current one]
+    dir: Option<PathBuf>,
+    /// The layout to start from
+    #[arg(long, value_enum, default_value_t)]
+    preset: Preset,
+    #[command(flatten)]
+    agents: install::Args,
+    /// Leave the agents' settings alone
+    #[arg(long, conflicts_with = "agents")]
+    no_install: bool,
+}
+
+/// A hook of the user's that one of our plugins can take over.
+struct OldHook {
+    plugin: &'static str,
+    command: String,
+    file: PathBuf,
+}
+
+pub fn run(args: Args, target: &Target) -> Result<()> {
+    let host = Host::load()?;
+    let root = files::resolve(&args.dir.or(target.named()).unwrap_or(".".into()));
+    let roots = Roots {
+        vault: root.clone(),
+        protected: host.protected().into(),
+        ..Roots::default()
+    };
+    let is_reachable = roots
+        .get(None)
+        .is_some_and(|root| !root.protects("note.md"));
+    ensure!(
+        is_reachable,
+        "{} is among settings, where no plugin may go; choose another folder",
+        root.display()
+    );
+    let old_hooks = old_hooks(&host, &root);
+
+    let config = if root.join(config::FILE_NAME).exists() {
+        say!(
+            "{} already has a {}, which stays as it is.",
+            host.dirs.show(&root),
+            config::FILE_NAME
+        );
+        Config::load(&root)?
+    } else {
+        create(&host, &root, args.preset, &old_hooks)?
+    };
+    let host = host.reloaded()?;
+    let is_approved = host.registry.vaults.contains_key(&root);
+    if is_approved {
+        let approved = config
+            .plugins
+            .iter()
+            .filter(|entry| host.registry.approval(&root, &entry.name).is_some());
+        consent::prepare(&host, &config, approved)?;
+    }
+    let installed = if args.no_install {
+        Ok(())
+    } else {
+        install::add_to_agents(&host, &args.agents, config.preset)
+    };
+
+    for OldHook {
+        plugin,
+        command,
+        file,
+    } in &old_hooks
+    {
+        let advice = match config.plugin(plugin) {
+            Ok(entry) if entry.enabled => "remove it, or both will run".into(),
+            Ok(_) => format!("to switch, remove it and run `vaulthook plugin enable {plugin}`"),
+            Err(_) => continue,
+        };
+        say!(
+            "\nThis hook in {} seems to do the job of {plugin}; {advice}:\n  {command}",
+            host.dirs.show(file)
+        );
+    }
+    say!();
+    if !is_approved {
+        say!(
+            "Nothing in it runs until you approve it: vaulthook trust --vault {}",
+            files::quoted(&root)
+        );
+        return installed;
+    }
+    if host.registry.default.as_ref() == Some(&root) {
+        consent::explain_default(&host, &config);
+    } else {
+        say!("It gets the sessions opened inside it. To send it a project too:");
+        say!("  vaulthook vault route DIR {}", files::quoted(&root));
+    }
+    let start = if args.no_install {
+        "run `vaulthook install`"
+    } else {
+        "start a session"
+    };
+    say!(
+        "\nNext: say who you are in {}, and {start}.",
+        host.dirs.show(&root.join("prime.md"))
+    );
+    installed
+}
+
+/// Writes the preset, and approves it.
+fn create(host: &Host, root: &Path, preset: Preset, old_hooks: &[OldHook]) -> Result<Config> {
+    let mut config = Config::parse(root, preset.config())?;
+    // Two trackers would write every session's header twice.
+    if old_hooks.iter().any(|hook| hook.plugin == "tracker") && config.plugin("tracker").is_ok() {
+        config = config.with_enabled("tracker", false)?;
+    }
+    say!("Made {} a vault:", host.dirs.show(root));
+    write_new(
+        &root.join(".vaulthook/vaulthook.schema.json"),
+        config::SCHEMA_TEXT,
+    )?;
+    let mut contents = preset.notes();
+    contents.sort();
+    contents.push((Path::new(config::FILE_NAME), config.text()));
+    for (name, text) in contents {
+        let verb = if write_new(&root.join(name), text)? {
+            "wrote"
+        } else {
+            "kept "
+        };
+        say!("  {verb} {}", name.display());
+    }
+    Registry::update(&host.dirs, |registry| {
+        registry.approve(root, consent::needed(host, &config));
+        Ok(())
+    })?;
+    let enabled: Vec<_> = config
+        .plugins
+        .iter()
+        .filter(|entry| entry.enabled)
+        .map(|entry| entry.name.as_str())
+        .collect();
+    say!("  approved {}", enabled.join(", "));
+    let note = host.dirs.show(&root.join("prime.md"));
+    mailbox::post(
+        &host.dirs,
+        root,
+        &format!("vaulthook is working. Edit {note} to tell every session who you are."),
+    );
+    Ok(config)
+}
+
+/// False if the file is already there.
+fn write_new(path: &Path, text: &str) -> Result<bool> {
+    let write = || {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        match fs::File::create_new(path) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+            file => file?.write_all(text.as_bytes()).map(|()| true),
+        }
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn old_hooks(host: &Host, root: &Path) -> Vec<OldHook> {
+    let home = &host.dirs.home;
+    let mut files: Vec<_> = Agent::ALL
+        .map(|agent| agent.settings(home).hooks_file)
+        .into();
+    // OpenWolf installs itself per project: in the vault, or beside KennisBank's `.wolf`.
+    for project in [root, &home.join("Claude")]
+        .into_iter()
+        .filter(|project| project != home)
+    {
+        files.extend(
+            Agent::ALL
+                .into_iter()
+                .flat_map(|agent| agent.settings(home).project_files(project)),
+        );
+    }
+    files.dedup();
+    let mut found = Vec::new();
+    for file in files {
+        for handler in hooks::read(&file).unwrap_or_default() {
+            let command = crate::text::one_line(&handler.words.join(" "), 200);
+            found.extend(handler.replaced_by().map(|plugin| OldHook {
+                plugin,
+                command,
+                file: file.clone(),
+            }));
+        }
+    }
+    found
+}

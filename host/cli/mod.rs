@@ -1,0 +1,119 @@
+//! The command line: a file for each subcommand. Arguments in, text out.
+
+#[macro_use]
+mod terminal;
+
+mod consent;
+mod hook;
+mod init;
+mod install;
+mod mcp;
+mod plugin;
+mod preview;
+mod run;
+mod target;
+mod trust;
+mod vault;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+use std::process::ExitCode;
+use target::Target;
+
+/// One hook command that connects your coding agent to your Markdown vault,
+/// through sandboxed plugins
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    target: Target,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  vaulthook init ~/notes     Set up a vault and install the hook
+  vaulthook preview          See what a new session here is told
+  vaulthook backfill         Export past conversations
+  vaulthook doctor           Find out why nothing happens";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Make a folder a vault, and install the hook
+    Init(init::Args),
+    /// Add the hook, the MCP server and the slash commands to your agents' settings
+    Install(install::Args),
+    /// Remove them again; your vaults stay as they are
+    Uninstall(install::Args),
+    /// Review what a vault's plugins may do, and approve it
+    Trust(trust::Args),
+    /// Show what a new session would be told
+    Preview(preview::Args),
+    /// Choose a vault's plugins, or write your own
+    #[command(subcommand)]
+    Plugin(plugin::Command),
+    /// Choose which vault gets which project's sessions
+    #[command(subcommand)]
+    Vault(vault::Command),
+    /// Call a plugin's command, or list the commands
+    Run(run::Args),
+    /// Serve plugins' commands as MCP tools; your agent starts this
+    Mcp,
+    /// Handle one event from standard input; your agent starts this
+    Hook(hook::Args),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  vaulthook completions zsh > ~/.zfunc/_vaulthook")]
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, target } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        // clap would exit with 2, which an agent takes as "block this".
+        Err(error) if error.use_stderr() && is_meant_as_hook() => {
+            hook::report_usage(&error);
+            return ExitCode::SUCCESS;
+        }
+        Err(error) => error.exit(),
+    };
+    match run(command, &target) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            warn!("{error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command, target: &Target) -> Result<()> {
+    match command {
+        Command::Init(args) => init::run(args, target),
+        Command::Install(args) => install::install(&args, target),
+        Command::Uninstall(args) => install::uninstall(&args),
+        Command::Trust(args) => trust::run(&args, target),
+        Command::Preview(args) => preview::run(&args, target),
+        Command::Plugin(command) => plugin::run(command, target),
+        Command::Vault(command) => vault::run(command, target),
+        Command::Run(args) => run::run(&args, target),
+        Command::Mcp => mcp::run(target),
+        Command::Hook(args) => {
+            hook::run(&args, target);
+            Ok(())
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "vaulthook", &mut script);
+            say!("{}", String::from_utf8(script)?.trim_end());
+            Ok(())
+        }
+    }
+}
+
+fn is_meant_as_hook() -> bool {
+    let cli = Cli::command();
+    let subcommand = std::env::args_os()
+        .skip(1)
+        .find(|word| cli.find_subcommand(word).is_some());
+    subcommand.is_some_and(|word| word == "hook")
+}

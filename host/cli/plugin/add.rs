@@ -1,0 +1,124 @@
+//! Adds a plugin to a vault: shows what it asks for, asks, pins it and approves it.
+
+use super::inspect;
+use crate::cli::consent;
+use crate::cli::target::{Target, not_approved};
+use crate::config::Source;
+use crate::dispatch::Host;
+use crate::files;
+use crate::sandbox::path_of;
+use crate::user::{Approval, Registry};
+use anyhow::{Result, anyhow, ensure};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A .wasm file, or bundled:NAME
+    file: String,
+    /// The name of its entry [default: the plugin's own]
+    #[arg(long)]
+    name: Option<String>,
+    /// Grant what it asks for without asking
+    #[arg(long, short)]
+    yes: bool,
+}
+
+pub fn run(args: &Args, target: &Target) -> Result<()> {
+    let host = Host::load()?;
+    let before = target.config(&host)?;
+    let root = &before.root;
+    if !host.registry.vaults.contains_key(root) {
+        return Err(not_approved(root));
+    }
+    let (code, plugin) = inspect::open(&host, &args.file)?;
+    let name = args.name.as_ref().unwrap_or(&plugin.manifest.name);
+    let old = before.plugin(name).ok();
+    let source = match old.map(|old| &old.source) {
+        _ if args.file.starts_with("bundled:") => args.file.clone(),
+        Some(Source::File(file)) => file.clone(),
+        _ => format!("{name}.wasm"),
+    };
+    let source = Source::try_from(source).map_err(|reason| anyhow!(reason))?;
+    let is_taken = match old {
+        Some(old) => old.source != source,
+        None => {
+            matches!(source, Source::File(_))
+                && before.plugins.iter().any(|other| other.source == source)
+        }
+    };
+    ensure!(
+        !is_taken,
+        "the vault has another plugin named {name}; choose a different name with --name"
+    );
+
+    let old_plugin = old.and_then(|old| host.sandbox().ok()?.load(old, root).ok());
+    let old_manifest = old_plugin.as_ref().map(|old| &old.manifest);
+    let config =
+        before.with_plugin(name, &source, code.sha256(), &plugin.manifest, old_manifest)?;
+    let entry = config.plugin(name)?;
+    let needed = Approval::needed_by(entry, &config, &host.dirs.home);
+    let with_new_code = |given: &Approval| Approval {
+        code: needed.code.clone(),
+        ..given.clone()
+    };
+    let given = host
+        .registry
+        .approval(root, name)
+        .filter(|_| old.is_some())
+        .map(with_new_code);
+    let mut powers = needed.beyond(given.as_ref());
+    let old_limits = old_manifest
+        .map(|old| old.unusual_limits())
+        .unwrap_or_default();
+    powers.extend(
+        plugin
+            .manifest
+            .unusual_limits()
+            .into_iter()
+            .filter(|limit| !old_limits.contains(limit)),
+    );
+
+    inspect::introduce(&plugin.manifest);
+    let vault = host.dirs.show(root);
+    match (&given, powers.is_empty()) {
+        (None, _) => say!("\nIn {vault} it asks to:"),
+        (Some(_), false) => {
+            say!("\nIt replaces {name} in {vault}. Beyond what that may do, it asks to:")
+        }
+        (Some(_), true) => say!("\nIt replaces {name} in {vault}, and asks for nothing more."),
+    }
+    consent::list(&config, entry, &powers);
+    consent::confirm("Add it?", args.yes)?;
+
+    let is_unchanged = crate::config::Config::load(root)?.text() == before.text();
+    ensure!(
+        is_unchanged,
+        "vaulthook.toml changed meanwhile, so nothing was added; try again"
+    );
+    if let Source::File(file) = &source {
+        files::replace(&path_of(root, file), code.bytes())?;
+    }
+    config.save()?;
+    Registry::update(&host.dirs, |registry| {
+        let approvals = registry.vaults.entry(root.clone()).or_default();
+        // Other entries of the same file move to the new build with the grants that they have.
+        for twin in before.plugins.iter().filter(|twin| twin.source == source) {
+            if let Some(given) = approvals
+                .get_mut(&twin.name)
+                .filter(|given| given.code == twin.code())
+            {
+                *given = with_new_code(given);
+            }
+        }
+        approvals.insert(name.clone(), needed.clone());
+        Ok(())
+    })?;
+    say!(
+        "\nAdded {name}. Its entry is in {}.",
+        host.dirs.show(&root.join(crate::config::FILE_NAME))
+    );
+    // The plugin is in; a setting that it still needs is the user's next step, not our failure.
+    if let Err(error) = consent::prepare(&host, &config, [entry]) {
+        warn!("{error:#}");
+    }
+    Ok(())
+}

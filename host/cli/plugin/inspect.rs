@@ -1,0 +1,143 @@
+//! Shows what a plugin is and may do, whether it is in the vault or only a file.
+
+use super::select;
+use crate::cli::consent;
+use crate::cli::target::Target;
+use crate::cli::terminal::{self, with_progress};
+use crate::config::{Manifest, Source, schema};
+use crate::dispatch::Host;
+use crate::sandbox::{Code, Plugin};
+use crate::text::one_line;
+use crate::user::Approval;
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+use std::path::Path;
+use std::sync::Arc;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A name from `plugin list`, a .wasm file, or bundled:NAME
+    plugin: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, target: &Target) -> Result<()> {
+    let host = Host::load()?;
+    // No entry's name holds one of these.
+    if args.plugin.contains(['.', '/', ':']) {
+        let (code, plugin) = open(&host, &args.plugin)?;
+        if args.json {
+            return terminal::json(&json!({"sha256": code.sha256(), "manifest": plugin.manifest}));
+        }
+        introduce(&plugin.manifest);
+        say!("sha256 {}\n\nIt asks to:", code.sha256());
+        let powers = plugin
+            .manifest
+            .asks_for()?
+            .describe()
+            .into_iter()
+            .chain(plugin.manifest.unusual_limits());
+        powers.for_each(|power| say!("  - {power}"));
+        detail(&plugin.manifest);
+        return Ok(());
+    }
+    let config = target.config(&host)?;
+    let entry = config.plugin(&args.plugin)?;
+    let plugin = with_progress(format!("Compiling {}", entry.name), || {
+        host.sandbox()?.load(entry, &config.root)
+    });
+    let plugin = plugin.with_context(|| format!("cannot load {}", entry.name))?;
+    if args.json {
+        let mut description = select::describe(&host, &config, entry);
+        description["manifest"] = json!(plugin.manifest);
+        return terminal::json(&description);
+    }
+    introduce(&plugin.manifest);
+    say!(
+        "{} ({}): {}\n\nIt may:",
+        entry.name,
+        entry.source,
+        select::status(&host, &config, entry)
+    );
+    consent::list(
+        &config,
+        entry,
+        &Approval::needed_by(entry, &config, &host.dirs.home).beyond(None),
+    );
+    detail(&plugin.manifest);
+    Ok(())
+}
+
+/// Compiles a plugin that the user names: a file, or `bundled:NAME`.
+pub fn open(host: &Host, named: &str) -> Result<(Code, Arc<Plugin>)> {
+    let code = match Source::try_from(named.to_owned()) {
+        Ok(Source::Bundled(plugin)) => Code::bundled(plugin),
+        Err(reason) if named.starts_with("bundled:") => anyhow::bail!(reason),
+        _ => Code::read(Path::new(named))?,
+    };
+    let plugin = with_progress(format!("Compiling {named}"), || {
+        host.sandbox()?.load_code(&code)
+    });
+    Ok((code, plugin.with_context(|| format!("cannot use {named}"))?))
+}
+
+/// On one line each, so that a description cannot pose as our own account of the plugin.
+pub fn introduce(manifest: &Manifest) {
+    say!(
+        "{} {}: \"{}\"",
+        manifest.name,
+        one_line(&manifest.version, 40),
+        one_line(&manifest.description, 300)
+    );
+}
+
+fn detail(manifest: &Manifest) {
+    if manifest.settings["properties"]
+        .as_object()
+        .is_some_and(|known| !known.is_empty())
+    {
+        say!("\nSettings:");
+        list_properties(&manifest.settings);
+    }
+    for command in &manifest.commands {
+        say!(
+            "\nCommand {}: {}",
+            command.name,
+            one_line(&command.description, 500)
+        );
+        list_properties(&command.arguments);
+    }
+}
+
+/// A line for each key of an object's schema.
+pub fn list_properties(schema: &Value) {
+    for (name, property) in schema["properties"].as_object().into_iter().flatten() {
+        let mut facts = match property["enum"].as_array() {
+            Some(choices) => vec![
+                choices
+                    .iter()
+                    .map(Value::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" or "),
+            ],
+            None => vec![schema::types(property).join(" or ")],
+        };
+        let is_required = schema["required"]
+            .as_array()
+            .is_some_and(|names| names.contains(&json!(name)));
+        facts.extend(is_required.then(|| "required".into()));
+        facts.extend(
+            property
+                .get("default")
+                .map(|default| format!("default {default}")),
+        );
+        let line = format!(
+            "{name} ({}): {}",
+            facts.join(", "),
+            property["description"].as_str().unwrap_or_default()
+        );
+        say!("    {}", one_line(line.trim_end_matches(": "), 500));
+    }
+}

@@ -1,0 +1,46 @@
+//! `vaulthook plugin`: a vault's selection, and the authors' tools.
+
+mod add;
+mod inspect;
+mod select;
+
+pub use inspect::list_properties;
+
+use super::target::Target;
+use anyhow::Result;
+
+#[derive(clap::Subcommand)]
+#[command(after_help = "\
+Examples:
+  vaulthook plugin inspect guard.wasm    See what it asks for
+  vaulthook plugin add guard.wasm
+  vaulthook plugin disable tracker")]
+pub enum Command {
+    /// Show the vault's plugins
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Add a plugin to the vault, or a newer build of one, after showing what it asks for
+    Add(add::Args),
+    /// Take a plugin out of the vault; the notes that it wrote stay
+    Remove { name: String },
+    /// Switch a plugin on
+    Enable { name: String },
+    /// Switch a plugin off, keeping its entry
+    Disable { name: String },
+    /// Show a plugin's grants, settings and commands
+    Inspect(inspect::Args),
+}
+
+pub fn run(command: Command, target: &Target) -> Result<()> {
+    match command {
+        Command::List { json } => select::list(target, json),
+        Command::Add(args) => add::run(&args, target),
+        Command::Remove { name } => select::remove(target, &name),
+        Command::Enable { name } => select::switch(target, &name, true),
+        Command::Disable { name } => select::switch(target, &name, false),
+        Command::Inspect(args) => inspect::run(&args, target),
+    }
+}

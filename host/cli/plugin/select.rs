@@ -1,0 +1,99 @@
+//! Listing, switching and removing a vault's plugins.
+
+use crate::cli::target::Target;
+use crate::cli::{consent, terminal};
+use crate::config::{Config, Entry, Source};
+use crate::dispatch::Host;
+use crate::sandbox::path_of;
+use crate::user::Registry;
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+pub fn list(target: &Target, as_json: bool) -> Result<()> {
+    let host = Host::load()?;
+    let config = target.config(&host)?;
+    if as_json {
+        return terminal::json(
+            &config
+                .plugins
+                .iter()
+                .map(|entry| describe(&host, &config, entry))
+                .collect::<Vec<_>>(),
+        );
+    }
+    let mut rows = vec![["NAME", "STATUS", "SOURCE", "RUNS ON"].map(String::from)];
+    for entry in &config.plugins {
+        let commands = (!entry.authority.commands.is_empty()).then(|| "commands".into());
+        let on: Vec<_> = entry.authority.on.iter().cloned().chain(commands).collect();
+        rows.push([
+            entry.name.clone(),
+            status(&host, &config, entry).into(),
+            entry.source.to_string(),
+            on.join(", "),
+        ]);
+    }
+    say!("Vault {}", host.dirs.show(&config.root));
+    terminal::table(&rows);
+    Ok(())
+}
+
+/// An entry for `--json`.
+pub fn describe(host: &Host, config: &Config, entry: &Entry) -> Value {
+    json!({
+        "name": entry.name, "source": entry.source.to_string(), "sha256": entry.sha256,
+        "enabled": entry.enabled, "approved": host.unapproved(config, entry).is_empty(),
+        "grants": entry.authority, "settings": entry.settings,
+    })
+}
+
+pub fn status(host: &Host, config: &Config, entry: &Entry) -> &'static str {
+    match (entry.enabled, host.unapproved(config, entry).is_empty()) {
+        (false, _) => "disabled",
+        (true, false) => "awaits `vaulthook trust`",
+        (true, true) => "enabled",
+    }
+}
+
+pub fn switch(target: &Target, name: &str, enabled: bool) -> Result<()> {
+    let host = Host::load()?;
+    let config = target.config(&host)?.with_enabled(name, enabled)?;
+    config.save()?;
+    let entry = config.plugin(name)?;
+    say!(
+        "{name} in {}: {}",
+        host.dirs.show(&config.root),
+        status(&host, &config, entry)
+    );
+    consent::prepare(
+        &host,
+        &config,
+        Some(entry).filter(|entry| host.unapproved(&config, entry).is_empty()),
+    )
+}
+
+pub fn remove(target: &Target, name: &str) -> Result<()> {
+    let host = Host::load()?;
+    let config = target.config(&host)?;
+    let source = config.plugin(name)?.source.clone();
+    let config = config.without(name)?;
+    config.save()?;
+    Registry::update(&host.dirs, |registry| {
+        registry
+            .vaults
+            .get_mut(&config.root)
+            .and_then(|approvals| approvals.remove(name));
+        Ok(())
+    })?;
+    if let Source::File(file) = &source
+        && config.plugins.iter().all(|other| other.source != source)
+        && let path = path_of(&config.root, file)
+        && path.exists()
+    {
+        std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+    }
+    say!(
+        "Removed {name} from {}. The notes that it wrote are still there.",
+        host.dirs.show(&config.root)
+    );
+    Ok(())
+}

@@ -1,0 +1,82 @@
+//! Shows what a new session would be told, and changes nothing.
+
+use super::target::{Target, here};
+use super::terminal;
+use crate::agent::Agent;
+use crate::dispatch::{Host, Request, dispatch};
+use crate::interface::Kind;
+use crate::text::tokens;
+use anyhow::{Result, ensure};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  vaulthook preview --project ~/code/shop")]
+pub struct Args {
+    /// Where the session would be opened [default: the current folder]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// The agent whose limit applies
+    #[arg(long, value_enum, default_value_t)]
+    agent: Agent,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, target: &Target) -> Result<()> {
+    let host = Host::load()?;
+    let folder = args.project.clone().map_or_else(here, Ok)?;
+    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    let site = target.site(&host, &folder)?;
+    let start = Request::new(
+        site.session(args.agent.id(), "preview"),
+        Kind::SessionStart("startup".into()),
+    );
+    let outcome = dispatch(
+        &host,
+        &site,
+        &Request {
+            context_limit: args.agent.context_limit(),
+            dry_run: true,
+            ..start
+        },
+    );
+    let (text, sections) = (outcome.reply.context_text(), &outcome.reply.context);
+    let problems = outcome.problems.iter().map(|problem| &problem.text);
+    let notices: Vec<_> = outcome.reply.notices.iter().chain(problems).collect();
+
+    if args.json {
+        let sections: Vec<_> = (sections.iter())
+            .map(|section| json!({"source": section.source, "tokens": tokens(&section.text), "text": section.text}))
+            .collect();
+        return terminal::json(&json!({
+            "vault": site.config.root, "text": text, "tokens": tokens(&text),
+            "sections": sections, "cut": outcome.cut, "notices": notices,
+        }));
+    }
+    let vault = host.dirs.show(&site.config.root);
+    if sections.is_empty() {
+        say!(
+            "A new session here is told nothing by {vault}. Notes with only headings and comments do not count."
+        );
+    } else {
+        say!("{text}\n\n{}", "─".repeat(60));
+        for section in sections {
+            say!(
+                "{:>6}  {}",
+                tokens(&section.text),
+                host.dirs.show(Path::new(&section.source))
+            );
+        }
+        say!(
+            "{:>6}  tokens (estimated) of at most {}, from {vault}",
+            tokens(&text),
+            site.config.context_tokens
+        );
+    }
+    for notice in notices {
+        say!("{notice}");
+    }
+    Ok(())
+}

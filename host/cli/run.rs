@@ -1,0 +1,115 @@
+//! Calls a plugin's command from a shell.
+
+use super::target::{Target, here};
+use super::terminal;
+use crate::config::schema;
+use crate::dispatch::Host;
+use crate::dispatch::commands::{self, Offer};
+use anyhow::{Context, Result};
+use serde_json::{Map, Value, json};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  vaulthook run                                   List the commands and their arguments
+  vaulthook run rules
+  vaulthook run vault_search query='job queue' limit=3")]
+pub struct Args {
+    /// The command; leave it out for a list
+    command: Option<String>,
+    /// Its arguments. Repeat a name for a list, or give JSON
+    #[arg(value_name = "NAME=VALUE")]
+    arguments: Vec<String>,
+    /// Print the list as JSON
+    #[arg(long, conflicts_with = "command")]
+    json: bool,
+}
+
+pub fn run(args: &Args, target: &Target) -> Result<()> {
+    let host = Host::load()?;
+    let mut site = target.site(&host, &here()?)?;
+    // Whoever names a vault in a shell has it open: `where = "inside"` is about sessions elsewhere.
+    site.is_inside |= target.named().is_some();
+    let Some(name) = &args.command else {
+        let report = |offer: Result<Offer>| offer.inspect_err(|error| warn!("{error:#}")).ok();
+        return list(
+            &commands::offers(&host, &site)
+                .into_iter()
+                .filter_map(report)
+                .collect::<Vec<_>>(),
+            args.json,
+        );
+    };
+    // If there is no such command, the call says why.
+    let schema = commands::offer(&host, &site, name)
+        .map(|offer| offer.command.arguments)
+        .unwrap_or_default();
+    let answer = commands::call(
+        &host,
+        &site,
+        site.session("", ""),
+        name,
+        &parse(&args.arguments, &schema)?,
+    )?;
+    if !answer.text.is_empty() {
+        say!("{}", answer.text.trim_end());
+    }
+    for notice in answer.notices {
+        terminal::line(std::io::stderr(), &notice);
+    }
+    Ok(())
+}
+
+fn list(offers: &[Offer], as_json: bool) -> Result<()> {
+    if as_json {
+        let describe = |Offer { plugin, command }: &Offer| json!({"name": command.name, "plugin": plugin, "description": command.description, "arguments": command.arguments});
+        return terminal::json(&offers.iter().map(describe).collect::<Vec<_>>());
+    }
+    if offers.is_empty() {
+        say!("No plugin offers a command here.");
+    }
+    for Offer { plugin, command } in offers {
+        say!(
+            "{} (from {plugin})\n  {}",
+            command.name,
+            command.description
+        );
+        super::plugin::list_properties(&command.arguments);
+        say!();
+    }
+    Ok(())
+}
+
+/// A shell has only text, so the schema tells what each value is meant as.
+fn parse(pairs: &[String], schema: &Value) -> Result<Value> {
+    let mut arguments = Map::new();
+    for pair in pairs {
+        let (name, text) = pair
+            .split_once('=')
+            .with_context(|| format!("`{pair}` is not NAME=VALUE"))?;
+        let schema = &schema["properties"][name];
+        if schema::types(schema).contains(&"array") {
+            let items =
+                serde_json::from_str(text).unwrap_or_else(|_| vec![typed(text, &schema["items"])]);
+            if let Value::Array(list) = arguments.entry(name).or_insert(json!([])) {
+                list.extend(items);
+            }
+        } else {
+            let earlier = arguments.insert(name.into(), typed(text, schema));
+            anyhow::ensure!(
+                earlier.is_none(),
+                "`{name}` is given twice, and takes one value"
+            );
+        }
+    }
+    Ok(arguments.into())
+}
+
+fn typed(text: &str, schema: &Value) -> Value {
+    let types = schema::types(schema);
+    let is_text = types.is_empty() || types.contains(&"string");
+    serde_json::from_str(text)
+        .ok()
+        .filter(|_| !is_text)
+        .unwrap_or_else(|| text.into())
+}

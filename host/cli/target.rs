@@ -1,0 +1,93 @@
+//! The vault that a command is about: the one named, or the one that the hook would find here.
+
+use crate::config::Config;
+use crate::dispatch::{Host, Site};
+use crate::files;
+use crate::routing::{Project, Reason, Route};
+use anyhow::{Context, Result, anyhow, ensure};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, clap::Args)]
+pub struct Target {
+    /// The vault to use [default: the one that a session opened here gets]
+    #[arg(long, global = true, value_name = "DIR", display_order = 100)]
+    vault: Option<PathBuf>,
+}
+
+impl Target {
+    pub fn named(&self) -> Option<PathBuf> {
+        self.vault.as_deref().map(files::resolve)
+    }
+
+    /// Where a session opened in `folder` would go.
+    pub fn route(&self, host: &Host, folder: &Path) -> (Route, Project) {
+        let project = Project::at(folder, &host.dirs.home);
+        (
+            Route::find(&host.registry, &project, self.named().as_deref()),
+            project,
+        )
+    }
+
+    /// The vault as a session opened in `folder` would have it.
+    pub fn site(&self, host: &Host, folder: &Path) -> Result<Site> {
+        let (route, project) = self.route(host, folder);
+        Site::open(&route, project)?.ok_or_else(|| self.why_none(host, &route))
+    }
+
+    /// The config to manage. Unlike a session, this may be one that is not approved yet.
+    pub fn config(&self, host: &Host) -> Result<Config> {
+        Config::load(&self.folder(host)?)
+    }
+
+    pub fn folder(&self, host: &Host) -> Result<PathBuf> {
+        if let Some(named) = self.named() {
+            let exists = named.join(crate::config::FILE_NAME).exists()
+                || host.registry.vaults.contains_key(&named);
+            ensure!(
+                exists,
+                "{} is no vault; run `vaulthook init {}`",
+                named.display(),
+                files::quoted(&named)
+            );
+            return Ok(named);
+        }
+        let (route, _) = self.route(host, &here()?);
+        (route.undecided.clone().or(route.vault.clone())).ok_or_else(|| self.why_none(host, &route))
+    }
+
+    pub fn why_none(&self, host: &Host, route: &Route) -> anyhow::Error {
+        match (&route.reason, route.undecided.clone().or(self.named())) {
+            (Reason::Off, _) => anyhow!("VAULTHOOK_OFF is set, so nothing runs"),
+            (Reason::Ignored(folder), _) => {
+                let (shown, quoted) = (host.dirs.show(folder), files::quoted(folder));
+                anyhow!(
+                    "{shown} is ignored, so nothing runs here; undo that with `vaulthook vault forget {quoted}`"
+                )
+            }
+            (_, Some(folder)) => not_approved(&folder),
+            (_, None) if host.registry.vaults.is_empty() => {
+                anyhow!("you have no vault yet; run `vaulthook init DIR`")
+            }
+            (_, None) => anyhow!(
+                "this folder has no vault; name one with --vault, or see `vaulthook vault --help`"
+            ),
+        }
+    }
+}
+
+pub fn not_approved(folder: &Path) -> anyhow::Error {
+    let verb = if folder.join(crate::config::FILE_NAME).exists() {
+        "trust --vault"
+    } else {
+        "init"
+    };
+    anyhow!(
+        "{} is not one of your vaults; run `vaulthook {verb} {}`",
+        folder.display(),
+        files::quoted(folder)
+    )
+}
+
+pub fn here() -> Result<PathBuf> {
+    std::env::current_dir().context("cannot tell the current folder")
+}

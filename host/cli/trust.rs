@@ -1,0 +1,110 @@
+//! Shows what a vault's config would be allowed, and approves it.
+
+use super::consent;
+use super::target::Target;
+use crate::agent::{Agent, settings::hooks};
+use crate::dispatch::Host;
+use crate::files;
+use crate::user::Registry;
+use anyhow::{Context, Result, ensure};
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+#[command(after_help = "\
+Examples:
+  vaulthook trust                        After editing vaulthook.toml
+  vaulthook trust --vault ~/work-notes   For a vault that was synced to this machine
+  vaulthook trust --dismiss              In a cloned repository that has a vaulthook.toml")]
+pub struct Args {
+    /// Approve without asking
+    #[arg(long, short)]
+    yes: bool,
+    /// Withdraw all approval. The vault keeps its sessions, and runs nothing
+    #[arg(long)]
+    revoke: bool,
+    /// Overlook this config, so that sessions here go to your own vault
+    #[arg(long)]
+    dismiss: bool,
+}
+
+pub fn run(args: &Args, target: &Target) -> Result<()> {
+    let host = Host::load()?;
+    if !args.revoke && !args.dismiss {
+        return approve(&host, target, args.yes);
+    }
+    let root = target.folder(&host)?;
+    let (shown, quoted) = (host.dirs.show(&root), files::quoted(&root));
+    Registry::update(&host.dirs, |registry| {
+        let approvals = registry.vaults.get_mut(&root);
+        if args.revoke {
+            approvals
+                .with_context(|| format!("{shown} was never approved"))?
+                .clear();
+        } else {
+            ensure!(
+                approvals.is_none(),
+                "{shown} is one of your vaults; to drop it, run `vaulthook vault forget {quoted}`"
+            );
+            registry.dismissed.insert(root.clone());
+        }
+        Ok(())
+    })?;
+    match args.revoke {
+        true => say!(
+            "Nothing in {shown} runs until you trust it again, and its sessions go to no other vault."
+        ),
+        false => say!(
+            "The config in {shown} is overlooked. Undo that with `vaulthook vault forget {quoted}`."
+        ),
+    }
+    Ok(())
+}
+
+fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
+    let config = target.config(host)?;
+    let shown = host.dirs.show(&config.root);
+    // What is approved is what was shown, even if the file changes while the user reads.
+    let needed = consent::needed(host, &config);
+    let mut is_news = !host.registry.vaults.contains_key(&config.root);
+    say!("Vault {shown}");
+    for entry in &config.plugins {
+        let given = host.registry.approval(&config.root, &entry.name);
+        let powers = needed[&entry.name].beyond(given);
+        if !powers.is_empty() {
+            let (off, also) = (
+                if entry.enabled { "" } else { ", now disabled" },
+                if given.is_some() { " now also" } else { "" },
+            );
+            say!("\n{} ({}{off}) may{also}:", entry.name, entry.source);
+            consent::list(&config, entry, &powers);
+            is_news = true;
+        }
+    }
+    if host.registry.vaults.is_empty() {
+        say!("\nAs this is your first vault:");
+        consent::explain_default(host, &config);
+    }
+    if is_news {
+        consent::confirm("Approve this?", yes)?;
+    }
+    Registry::update(&host.dirs, |registry| {
+        registry.approve(&config.root, needed);
+        Ok(())
+    })?;
+    say!(
+        "{}",
+        if is_news {
+            "\nApproved."
+        } else {
+            "Everything in it is approved already."
+        }
+    );
+    let has_hook = |agent: Agent| {
+        hooks::read(&agent.settings(&host.dirs.home).hooks_file)
+            .is_ok_and(|all| all.iter().any(hooks::Handler::is_ours))
+    };
+    if !Agent::ALL.into_iter().any(has_hook) {
+        say!("No agent on this machine has the hook yet: run `vaulthook install`.");
+    }
+    consent::prepare(host, &config, &config.plugins)
+}

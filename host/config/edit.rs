@@ -1,0 +1,116 @@
+//! Changes to `vaulthook.toml` that keep the user's comments and layout. Each gives a new
+//! [`Config`], checked but not yet saved.
+
+use super::manifest::REQUEST_KEYS;
+use super::{Config, FILE_NAME, Manifest, Source, toml};
+use crate::files;
+use anyhow::{Context, Result};
+use serde_json::Value as Json;
+use toml_edit::{Item, Table, TableLike, Value};
+
+impl Config {
+    pub fn with_enabled(&self, name: &str, enabled: bool) -> Result<Self> {
+        let is_change = self.plugin(name)?.enabled != enabled;
+        self.edited(|plugins| {
+            if is_change {
+                set(plugins, name, "enabled", Some(enabled.into()))
+            } else {
+                Ok(())
+            }
+        })
+    }
+
+    pub fn without(&self, name: &str) -> Result<Self> {
+        self.plugin(name)?;
+        self.edited(|plugins| {
+            plugins.remove(name);
+            Ok(())
+        })
+    }
+
+    /// With an entry that grants what the manifest asks for. In an entry that is already there,
+    /// the user's own values stay wherever the request is the same as in the `old` manifest.
+    pub fn with_plugin(
+        &self,
+        name: &str,
+        source: &Source,
+        sha256: &str,
+        new: &Manifest,
+        old: Option<&Manifest>,
+    ) -> Result<Self> {
+        let request = |manifest: &Manifest, key| match key {
+            "commands" if !manifest.commands.is_empty() => Some(
+                manifest
+                    .commands
+                    .iter()
+                    .map(|command| command.name.as_str())
+                    .collect(),
+            ),
+            _ => manifest.requests.get(key).cloned(),
+        };
+        self.edited(|plugins| {
+            if !plugins.contains_key(name) {
+                plugins.insert(name, Table::new().into());
+            }
+            set(plugins, name, "source", Some(source.to_string().into()))?;
+            if matches!(source, Source::File(_)) {
+                let twins = self
+                    .plugins
+                    .iter()
+                    .filter(|twin| twin.source == *source)
+                    .map(|twin| twin.name.as_str());
+                twins
+                    .chain([name])
+                    .try_for_each(|name| set(plugins, name, "sha256", Some(sha256.into())))?;
+            }
+            for key in REQUEST_KEYS.into_iter().chain(["commands"]) {
+                let (asked, asked_before) =
+                    (request(new, key), old.and_then(|old| request(old, key)));
+                if asked != asked_before {
+                    set(plugins, name, key, asked.as_ref().map(to_toml))?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    pub fn save(&self) -> Result<()> {
+        files::replace(&self.root.join(FILE_NAME), self.text.as_bytes())
+    }
+
+    fn edited(&self, change: impl FnOnce(&mut dyn TableLike) -> Result<()>) -> Result<Self> {
+        Self::parse(
+            &self.root,
+            toml::edit(&self.text, |document| {
+                change(toml::table(document, "plugins")?)
+            })?,
+        )
+    }
+}
+
+/// Sets or removes one key of an entry. A comment on its line stays.
+fn set(plugins: &mut dyn TableLike, name: &str, key: &str, value: Option<Value>) -> Result<()> {
+    let entry = plugins
+        .get_mut(name)
+        .and_then(Item::as_table_like_mut)
+        .context("the entry is not a table")?;
+    match (entry.get_mut(key).and_then(Item::as_value_mut), value) {
+        (Some(old), Some(mut new)) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        (None, Some(new)) => drop(entry.insert(key, new.into())),
+        (_, None) => drop(entry.remove(key)),
+    }
+    Ok(())
+}
+
+/// A request is text, a whole number or a list of those.
+fn to_toml(request: &Json) -> Value {
+    match request {
+        Json::Array(items) => items.iter().map(to_toml).collect(),
+        _ => request
+            .as_i64()
+            .map_or_else(|| request.as_str().unwrap_or_default().into(), Into::into),
+    }
+}

@@ -1,0 +1,94 @@
+//! One `[plugins.NAME]` table.
+
+use super::Authority;
+use crate::bundled::{self, Bundled};
+use crate::text::suggestion;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use std::fmt;
+
+/// Where added plugins are kept, so that they travel with the vault.
+pub const PLUGIN_FOLDER: &str = ".vaulthook/plugins";
+
+#[derive(Clone, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Entry {
+    #[serde(skip)]
+    pub name: String,
+    pub source: Source,
+    /// Lower case, and present for every [`Source::File`].
+    pub sha256: Option<String>,
+    #[serde(default = "enabled")]
+    pub enabled: bool,
+    #[serde(flatten)]
+    pub authority: Authority,
+    #[serde(default = "timeout_ms")]
+    pub timeout_ms: u64,
+    #[serde(default = "memory_mb")]
+    pub memory_mb: usize,
+    #[serde(default = "no_settings")]
+    pub settings: Value,
+}
+
+fn enabled() -> bool {
+    true
+}
+
+pub(super) fn timeout_ms() -> u64 {
+    2000
+}
+
+pub(super) fn memory_mb() -> usize {
+    256
+}
+
+fn no_settings() -> Value {
+    Map::new().into()
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Source {
+    Bundled(&'static Bundled),
+    /// A name in [`PLUGIN_FOLDER`].
+    File(String),
+}
+
+impl Entry {
+    /// What approval knows the code by. For a bundled plugin that is its name, so that an
+    /// upgrade needs none.
+    pub fn code(&self) -> String {
+        match (&self.source, &self.sha256) {
+            (Source::File(_), Some(hash)) => format!("sha256:{hash}"),
+            (source, _) => source.to_string(),
+        }
+    }
+}
+
+impl TryFrom<String> for Source {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        if let Some(name) = text.strip_prefix("bundled:") {
+            let names = bundled::ALL.iter().map(|plugin| plugin.name);
+            let found = bundled::ALL.iter().find(|plugin| plugin.name == name);
+            let unknown = || format!("no plugin `{name}` is bundled; {}", suggestion(name, names));
+            return found.map(Self::Bundled).ok_or_else(unknown);
+        }
+        if !text.ends_with(".wasm") || text.contains(|c: char| c == '/' || c.is_control()) {
+            return Err(format!(
+                "expected `bundled:NAME`, or the name of a .wasm file in {PLUGIN_FOLDER}"
+            ));
+        }
+        Ok(Self::File(text))
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bundled(plugin) => write!(f, "bundled:{}", plugin.name),
+            Self::File(name) => name.fmt(f),
+        }
+    }
+}

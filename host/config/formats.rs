@@ -1,0 +1,44 @@
+//! The kinds of string that our own schemas name in `format`.
+
+use super::Source;
+use crate::text::one_line;
+use crate::transcript;
+use crate::vault::{Glob, PROJECT_MOUNT};
+
+pub fn check(format: &str, text: &str) -> Result<(), String> {
+    let require = |holds: bool, fault: &str| match holds {
+        true => Ok(()),
+        false => Err(format!("`{}` {fault}", one_line(text, 100))),
+    };
+    match format {
+        "name" => require(
+            is_name(text),
+            "must be at most 48 letters, digits, `-` and `_`",
+        ),
+        "mount-name" => check("name", text).and(require(text != PROJECT_MOUNT, "is built in")),
+        "source" => Source::try_from(text.to_owned()).map(drop),
+        "sha256" => {
+            let is_hex = text.bytes().all(|digit| digit.is_ascii_hexdigit());
+            require(is_hex && text.len() == 64, "is not 64 hexadecimal digits")
+        }
+        "regex" => transcript::check_pattern(text),
+        "glob" => Glob::try_from(text.to_owned()).map(drop),
+        "write-glob" => {
+            let glob = Glob::try_from(text.to_owned())?;
+            require(
+                glob.mount() != Some(PROJECT_MOUNT),
+                "cannot be written: `@project` is read-only",
+            )
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Names end up in file names and, behind a prefix, in MCP tool names of at most 64 characters.
+fn is_name(text: &str) -> bool {
+    text.len() <= 48
+        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
+}

@@ -1,0 +1,147 @@
+//! What a plugin says about itself. A manifest only asks; `vaulthook.toml` grants.
+
+use super::schema::{self, Fault};
+use super::{Authority, SCHEMA, entry, formats};
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+/// The keys that a manifest shares with a config entry, in the order that `plugin add` writes them.
+pub const REQUEST_KEYS: [&str; 9] = [
+    "on",
+    "where",
+    "tools",
+    "allow",
+    "read",
+    "write",
+    "timeout-ms",
+    "memory-mb",
+    "on-error",
+];
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    pub name: String,
+    pub version: String,
+    pub description: String,
+    /// A JSON Schema.
+    #[serde(default = "takes_nothing")]
+    pub settings: Value,
+    #[serde(default)]
+    pub commands: Vec<Command>,
+    /// The [`REQUEST_KEYS`] that it has.
+    #[serde(flatten)]
+    pub requests: Map<String, Value>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Command {
+    pub name: String,
+    pub description: String,
+    /// A JSON Schema.
+    #[serde(default = "takes_nothing")]
+    pub arguments: Value,
+    #[serde(default)]
+    pub read_only: bool,
+}
+
+fn takes_nothing() -> Value {
+    json!({"type": "object", "properties": {}})
+}
+
+impl Manifest {
+    /// Checks what a plugin's `manifest` function returned. Done once, when it is compiled.
+    pub fn check(text: &str) -> Result<()> {
+        let value: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .context("its manifest is not JSON")?;
+        let this = env!("CARGO_PKG_VERSION");
+        if let Some(needed) = value["requires"].as_str() {
+            let numbers = |version: &str| {
+                version
+                    .split('.')
+                    .map(str::parse)
+                    .collect::<Result<Vec<u32>, _>>()
+            };
+            let fault = || {
+                format!(
+                    "its manifest has `requires` = {needed:?}; write a version such as {this:?}"
+                )
+            };
+            let mut needed_numbers = numbers(needed).ok().with_context(fault)?;
+            needed_numbers.resize(3, 0);
+            if needed_numbers > numbers(this)? {
+                bail!("it needs vaulthook {needed}, and this is {this}; upgrade vaulthook");
+            }
+        }
+        schema::check_with(&value, &Self::schema(), &mut formats::check)
+            .context("its manifest is wrong")
+    }
+
+    /// Reads a manifest that has passed [`Self::check`].
+    pub fn parse(text: &str) -> Result<Self> {
+        Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
+    }
+
+    pub fn asks_for(&self) -> Result<Authority> {
+        let mut authority = Authority::deserialize(&self.requests)?;
+        authority.commands = self
+            .commands
+            .iter()
+            .map(|command| command.name.clone())
+            .collect();
+        Ok(authority)
+    }
+
+    /// The time and memory that it asks for, in words, if they are more than the defaults.
+    pub fn unusual_limits(&self) -> Vec<String> {
+        let limits = [
+            ("timeout-ms", entry::timeout_ms(), "ms for one event"),
+            ("memory-mb", entry::memory_mb() as u64, "MB of memory"),
+        ];
+        let unusual = limits.into_iter().filter_map(|(key, usual, unit)| {
+            let asked = self.requests.get(key)?.as_u64()?;
+            (asked > usual).then(|| format!("take up to {asked} {unit}"))
+        });
+        unusual.collect()
+    }
+
+    pub fn command(&self, name: &str) -> Result<&Command, Fault> {
+        let names = self.commands.iter().map(|command| command.name.as_str());
+        let hint = || crate::text::suggestion(name, names);
+        let found = self.commands.iter().find(|command| command.name == name);
+        found.ok_or_else(|| Fault::new(format!("the plugin has no command `{name}`; {}", hint())))
+    }
+
+    fn schema() -> Value {
+        let (text, name) = (
+            json!({"type": "string"}),
+            json!({"type": "string", "format": "name"}),
+        );
+        let object_schema = json!({
+            "type": "object", "required": ["type"], "additionalProperties": true,
+            "properties": {"type": {"enum": ["object"]}},
+        });
+        let mut schema = json!({
+            "type": "object",
+            "required": ["name", "version", "description"],
+            "properties": {
+                "name": name, "version": text, "description": text, "requires": text,
+                "settings": object_schema,
+                "commands": {"type": "array", "items": {
+                    "type": "object",
+                    "required": ["name", "description"],
+                    "properties": {
+                        "name": name, "description": text,
+                        "arguments": object_schema, "read-only": {"type": "boolean"},
+                    },
+                }},
+            },
+        });
+        let entry = &SCHEMA["properties"]["plugins"]["additionalProperties"]["properties"];
+        for key in REQUEST_KEYS {
+            schema["properties"][key] = entry[key].clone();
+        }
+        schema
+    }
+}

@@ -1,0 +1,121 @@
+//! A vault as seen from one project: which of its plugins apply there, and what they reach.
+
+use super::Host;
+use crate::config::{self, Config, Entry, Permission, Scope};
+use crate::files;
+use crate::interface::Session;
+use crate::routing::{Project, Route};
+use crate::vault::{PROJECT_MOUNT, Roots};
+use anyhow::Result;
+
+pub struct Site {
+    pub config: Config,
+    pub project: Project,
+    /// Whether `where = "inside"` applies.
+    pub is_inside: bool,
+    /// The conversation may belong to another vault, so nothing of it may be kept in this one.
+    pub withheld: bool,
+}
+
+impl Site {
+    /// `None` if the route leads nowhere; an error if its vault is broken or unmounted.
+    pub fn open(route: &Route, project: Project) -> Result<Option<Self>> {
+        let Some(vault) = &route.vault else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            config: Config::load(vault)?,
+            is_inside: project.is_inside(vault),
+            project,
+            withheld: route.undecided.is_some(),
+        }))
+    }
+
+    /// A session in this project. `agent` and `id` are empty if they are not known.
+    pub fn session(&self, agent: &str, id: &str) -> Session {
+        Session {
+            id: id.into(),
+            agent: agent.into(),
+            subagent: None,
+            project_dir: self.project.dir.to_string_lossy().into(),
+            project_name: self.project.name(),
+        }
+    }
+
+    /// The entries that apply here, approved or not, in the order in which they run.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.config.plugins.iter().filter(|entry| {
+            entry.enabled
+                && (self.is_inside || entry.authority.scope == Scope::Everywhere)
+                && (!self.withheld || entry.authority.steers_the_agent())
+        })
+    }
+
+    /// The commands that can be called here, each with the first entry that offers it.
+    pub fn commands(&self, host: &Host) -> Vec<(&str, &Entry)> {
+        let mut served: Vec<(&str, &Entry)> = Vec::new();
+        for entry in self
+            .entries()
+            .filter(|entry| !entry.authority.commands.is_empty())
+        {
+            if host.unapproved(&self.config, entry).is_empty() {
+                for name in &entry.authority.commands {
+                    if served.iter().all(|(taken, _)| taken != name) {
+                        served.push((name, entry));
+                    }
+                }
+            }
+        }
+        served
+    }
+
+    pub(super) fn permissions(&self, entry: &Entry) -> Vec<Permission> {
+        let is_withheld =
+            |permission: &&Permission| self.withheld && **permission == Permission::Transcript;
+        entry
+            .authority
+            .allow
+            .iter()
+            .filter(|permission| !is_withheld(permission))
+            .copied()
+            .collect()
+    }
+
+    pub(super) fn roots(&self, host: &Host, entry: &Entry) -> Roots {
+        let vault = self.config.root.clone();
+        let other_vaults: Vec<_> = host
+            .registry
+            .vaults
+            .keys()
+            .filter(|other| **other != vault)
+            .cloned()
+            .collect();
+        let mut mounts: Vec<_> = self
+            .config
+            .mounts_of(entry, &host.dirs.home)
+            .into_iter()
+            .collect();
+        let project = &self.project.dir;
+        let is_too_wide = !project.is_absolute() || files::is_within(&host.dirs.home, project);
+        let is_foreign = !files::is_within(project, &vault)
+            && other_vaults
+                .iter()
+                .any(|other| self.project.is_inside(other));
+        if !is_too_wide && !is_foreign {
+            mounts.push((PROJECT_MOUNT.into(), project.clone()));
+        }
+        // Either may be a link to a file with a harmless name.
+        let own = [config::FILE_NAME, config::PLUGIN_FOLDER].map(|name| vault.join(name));
+        let linked = own
+            .iter()
+            .filter(|path| path.is_symlink())
+            .map(|path| files::resolve(path));
+        let protected = host.protected().iter().cloned().chain(linked).collect();
+        Roots {
+            vault,
+            mounts,
+            protected,
+            other_vaults,
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Paths and files that the host handles by its own authority. Plugins go through `vault`.
+
+use crate::text;
+use anyhow::{Context, Result};
+use sha2::{Digest, Sha256};
+use std::fs::{self, DirBuilder};
+use std::io::{self, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::{Component, Path, PathBuf};
+
+pub fn sha256(bytes: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(bytes))
+}
+
+/// A safe file name that stands for these strings.
+pub fn name_for(parts: &[&str]) -> String {
+    sha256(parts.join("\0").as_bytes())[..32].to_owned()
+}
+
+/// A text file's content, or `None` if there is no such file.
+pub fn read(path: &Path) -> Result<Option<String>> {
+    match fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other
+            .map(Some)
+            .with_context(|| format!("cannot read {}", path.display())),
+    }
+}
+
+/// Replaces a file that must not be lost, atomically. A link to it and its permissions stay.
+pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    let target = resolve(&fs::read_link(path).map_or(path.into(), |to| path.with_file_name(to)));
+    write_atomically(&target, content, |file| {
+        if let Ok(old) = fs::metadata(&target) {
+            if old.permissions().readonly() {
+                return Err(io::Error::other("it is read-only"));
+            }
+            file.set_permissions(old.permissions())?;
+        }
+        file.sync_all()
+    })
+}
+
+/// Replaces a file that is only a cache: atomically, but without waiting for the disk.
+pub fn replace_cached(path: &Path, content: &[u8]) -> Result<()> {
+    write_atomically(path, content, |_| Ok(()))
+}
+
+/// New files and folders are private to the user. `finish` runs before the file gets its name.
+pub fn write_atomically(
+    path: &Path,
+    content: &[u8],
+    finish: impl FnOnce(&fs::File) -> io::Result<()>,
+) -> Result<()> {
+    let write = || {
+        let folder = path.parent().unwrap_or(path);
+        create_private(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.as_file_mut().write_all(content)?;
+        finish(file.as_file())?;
+        file.persist(path)?;
+        io::Result::Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn create_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}
+
+/// The one absolute name of a path: links are followed as far as it exists.
+pub fn resolve(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let existing = path.ancestors().find_map(|above| {
+        let below = path.strip_prefix(above).ok()?;
+        Some(fs::canonicalize(above).ok()?.join(below))
+    });
+    normalize(&existing.unwrap_or(path))
+}
+
+/// The path without `.` and `..`, by its spelling alone.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::ParentDir => drop(normal.pop()),
+            Component::CurDir => {}
+            part => normal.push(part),
+        }
+    }
+    normal
+}
+
+/// Whether `path` is `folder` or below it, as this system's usual file system sees names.
+pub fn is_within(path: &Path, folder: &Path) -> bool {
+    path.starts_with(folder)
+        || (cfg!(target_os = "macos") && folded(path).starts_with(folded(folder)))
+}
+
+pub fn folded(path: &Path) -> PathBuf {
+    text::folded(&path.to_string_lossy()).into()
+}
+
+/// A path as one word of a shell command.
+pub fn quoted(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    shlex::try_quote(&path).map_or_else(|_| path.to_string(), Into::into)
+}
+
+/// Opens one of our own files, and creates it and its folder, both private, if need be.
+pub fn open_for_appending(path: &Path) -> io::Result<fs::File> {
+    let open = || {
+        fs::File::options()
+            .append(true)
+            .create(true)
+            .mode(0o600)
+            .open(path)
+    };
+    open().or_else(|_| create_private(path.parent().unwrap_or(path)).and_then(|()| open()))
+}
+
+/// A cache file's JSON. One that is missing or damaged is as good as none.
+pub fn read_cached<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
+}
+
+/// How long ago a file last changed.
+pub fn age(path: &Path) -> Option<std::time::Duration> {
+    Some(
+        fs::metadata(path)
+            .ok()?
+            .modified()
+            .ok()?
+            .elapsed()
+            .unwrap_or_default(),
+    )
+}

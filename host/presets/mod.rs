@@ -1,0 +1,67 @@
+//! What `init` starts a vault with. A preset is only data: a folder beside this file.
+
+use clap::ValueEnum;
+use include_dir::{Dir, File, include_dir};
+use serde::Deserialize;
+use std::path::Path;
+
+#[derive(Clone, Copy, Default, Deserialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Preset {
+    /// English; also serves the prime.md convention in ~/.memory
+    #[default]
+    Default,
+    /// The Dutch KennisBank layout for Obsidian
+    Kennisbank,
+}
+
+impl Preset {
+    pub fn config(self) -> String {
+        let parts = [
+            "head",
+            "context",
+            "do-not-repeat",
+            "tracker",
+            "exporter",
+            "wiki",
+        ];
+        let parts = parts.iter().filter_map(|part| {
+            self.folder()
+                .get_file(format!("{part}.toml"))?
+                .contents_utf8()
+        });
+        parts.collect::<Vec<_>>().join("\n")
+    }
+
+    /// The starter notes, by their paths in the vault.
+    pub fn notes(self) -> Vec<(&'static Path, &'static str)> {
+        self.files("notes")
+    }
+
+    /// The slash commands, by their paths in an agent's `skills` folder.
+    pub fn skills(self) -> Vec<(&'static Path, &'static str)> {
+        self.files("skills")
+    }
+
+    fn folder(self) -> &'static Dir<'static> {
+        static DEFAULT: Dir = include_dir!("$CARGO_MANIFEST_DIR/host/presets/default");
+        static KENNISBANK: Dir = include_dir!("$CARGO_MANIFEST_DIR/host/presets/kennisbank");
+        match self {
+            Self::Default => &DEFAULT,
+            Self::Kennisbank => &KENNISBANK,
+        }
+    }
+
+    fn files(self, name: &str) -> Vec<(&'static Path, &'static str)> {
+        let mut folders: Vec<_> = self.folder().get_dir(name).into_iter().collect();
+        let mut files: Vec<&File> = Vec::new();
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            files.extend(folder.files());
+        }
+        let named = |file: &'static File| {
+            Some((file.path().strip_prefix(name).ok()?, file.contents_utf8()?))
+        };
+        files.into_iter().filter_map(named).collect()
+    }
+}

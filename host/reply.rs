@@ -1,0 +1,90 @@
+//! What plugins say back, in the same words for every agent.
+
+use serde::Serialize;
+
+#[derive(Default)]
+pub struct Reply {
+    /// For the model.
+    pub context: Vec<Fragment>,
+    /// For the user, a line each.
+    pub notices: Vec<String>,
+    pub verdict: Option<Verdict>,
+    /// For the caller of a command.
+    pub answer: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Fragment {
+    pub text: String,
+    pub source: String,
+    pub priority: u8,
+}
+
+/// There is no way to approve.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Ask(String),
+    Deny(String),
+}
+
+/// How much context an agent takes from one hook.
+#[derive(Clone, Copy)]
+pub struct ContextLimit {
+    pub units: usize,
+    pub units_of: fn(char) -> usize,
+}
+
+impl Reply {
+    /// The strictest verdict wins; of equal ones, the first.
+    pub fn decide(&mut self, verdict: Verdict) {
+        if matches!(
+            (&self.verdict, &verdict),
+            (None, _) | (Some(Verdict::Ask(_)), Verdict::Deny(_))
+        ) {
+            self.verdict = Some(verdict);
+        }
+    }
+
+    /// Adds a plugin's reply, with its name on all that a person may read.
+    pub fn include(&mut self, plugin: &str, other: Self) {
+        let signed = |text: String| format!("{plugin}: {text}");
+        self.context.extend(other.context);
+        self.notices.extend(other.notices.into_iter().map(signed));
+        match other.verdict {
+            Some(Verdict::Ask(reason)) => self.decide(Verdict::Ask(signed(reason))),
+            Some(Verdict::Deny(reason)) => self.decide(Verdict::Deny(signed(reason))),
+            None => {}
+        }
+        self.answer += &other.answer;
+    }
+
+    /// The context as the model gets it.
+    pub fn context_text(&self) -> String {
+        let texts: Vec<_> = self
+            .context
+            .iter()
+            .map(|fragment| fragment.text.as_str())
+            .collect();
+        texts.join(Fragment::SEPARATOR)
+    }
+
+    /// The names of the kinds of reply that this holds.
+    pub fn kinds(&self) -> Vec<String> {
+        let kinds = [
+            ("context", !self.context.is_empty()),
+            ("notify", !self.notices.is_empty()),
+            ("ask", matches!(self.verdict, Some(Verdict::Ask(_)))),
+            ("deny", matches!(self.verdict, Some(Verdict::Deny(_)))),
+            ("answer", !self.answer.is_empty()),
+        ];
+        kinds
+            .into_iter()
+            .filter(|(_, present)| *present)
+            .map(|(name, _)| name.into())
+            .collect()
+    }
+}
+
+impl Fragment {
+    pub const SEPARATOR: &str = "\n\n";
+}

@@ -1,0 +1,99 @@
+//! Compiled plugins, kept by the hash of their code in a folder that only the user can write.
+
+use crate::files;
+use anyhow::{Result, ensure};
+use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use wasmtime::Engine;
+use wasmtime::component::Component;
+
+pub struct Cache {
+    folder: PathBuf,
+    /// Stands for all that compiled code depends on: wasmtime, its settings, the processor, us.
+    flavour: u64,
+}
+
+/// The modification time of every intact entry. Any write to one moves it, so damage shows
+/// without hashing megabytes on each event.
+fn seal() -> SystemTime {
+    UNIX_EPOCH + Duration::from_secs(1_000_000_000)
+}
+
+impl Cache {
+    pub fn new(folder: &Path, engine: &Engine) -> Self {
+        let made_by = (
+            engine.precompile_compatibility_hash(),
+            env!("CARGO_PKG_VERSION"),
+        );
+        Self {
+            folder: folder.into(),
+            flavour: BuildHasherDefault::<DefaultHasher>::new().hash_one(made_by),
+        }
+    }
+
+    /// The compiled code with this hash, and its manifest.
+    pub fn load(&self, engine: &Engine, sha256: &str) -> Option<(Component, String)> {
+        self.check_private().ok()?;
+        let manifest = fs::read_to_string(self.sealed(sha256, "json")?).ok()?;
+        let code = self.sealed(sha256, "cwasm")?;
+        #[allow(unsafe_code)]
+        // SAFETY: This maps native code and trusts it. The file is the user's own, in a folder
+        // that no one else and no plugin can write, and unchanged since `store` wrote it. We
+        // only ever replace it by renaming, which leaves a mapping intact. Nothing here guards
+        // against other programs that run as the user.
+        let component = unsafe { Component::deserialize_file(engine, code) };
+        Some((component.ok()?, manifest))
+    }
+
+    pub fn store(&self, sha256: &str, component: &Component, manifest: &str) -> Result<()> {
+        files::create_private(&self.folder)?;
+        self.check_private()?;
+        for (kind, content) in [
+            ("json", manifest.as_bytes()),
+            ("cwasm", &component.serialize()?),
+        ] {
+            let finish = |file: &File| file.set_modified(seal()).and_then(|()| file.sync_all());
+            files::write_atomically(&self.path(sha256, kind), content, finish)?;
+        }
+        Ok(())
+    }
+
+    /// A marker that says that this version of a plugin's file was found to have this hash.
+    pub fn receipt(&self, sha256: &str, file: &fs::Metadata) -> PathBuf {
+        let version = (
+            file.dev(),
+            file.ino(),
+            file.size(),
+            file.ctime(),
+            file.ctime_nsec(),
+        );
+        self.folder
+            .join(files::name_for(&[sha256, &format!("{version:?}")]) + ".checked")
+    }
+
+    fn check_private(&self) -> Result<()> {
+        ensure!(
+            is_private(&fs::metadata(&self.folder)?),
+            "others can write to it; run `chmod 700` on it"
+        );
+        Ok(())
+    }
+
+    fn sealed(&self, sha256: &str, kind: &str) -> Option<PathBuf> {
+        let path = self.path(sha256, kind);
+        let metadata = fs::metadata(&path).ok()?;
+        (is_private(&metadata) && metadata.modified().ok()? == seal()).then_some(path)
+    }
+
+    fn path(&self, sha256: &str, kind: &str) -> PathBuf {
+        self.folder
+            .join(format!("{sha256}-{:016x}.{kind}", self.flavour))
+    }
+}
+
+fn is_private(file: &fs::Metadata) -> bool {
+    file.uid() == rustix::process::geteuid().as_raw() && file.mode() & 0o022 == 0
+}

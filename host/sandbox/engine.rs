@@ -1,0 +1,26 @@
+//! How wasmtime is set up.
+
+use anyhow::Result;
+use rustix::process::{Resource, getrlimit};
+use wasmtime::{Config, Engine};
+
+/// A guest that recurses past this traps. Its thread has room for this and for host calls.
+pub const GUEST_STACK: usize = 1 << 20;
+
+pub fn new() -> Result<Engine> {
+    let mut config = Config::new();
+    config.epoch_interruption(true).max_wasm_stack(GUEST_STACK);
+    // These serve debuggers and backtraces, and loading them would cost every event.
+    config
+        .native_unwind_info(false)
+        .generate_address_map(false)
+        .wasm_backtrace_max_frames(None);
+    if getrlimit(Resource::As).current.is_some() {
+        // Under `ulimit -v`, check bounds in code rather than reserve 4 GiB for each memory.
+        config
+            .memory_reservation(0)
+            .memory_guard_size(1 << 16)
+            .memory_reservation_for_growth(8 << 20);
+    }
+    Ok(Engine::new(&config)?)
+}

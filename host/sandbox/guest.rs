@@ -1,0 +1,94 @@
+//! All that one call of a plugin can reach, and all that it has proposed so far.
+
+use super::limits::{Limits, Memory};
+use super::trace::Trace;
+use crate::config::Permission;
+use crate::interface::errors::Error;
+use crate::reply::Reply;
+use crate::transcript::Transcript;
+use crate::user::State;
+use crate::vault::{Grants, Vault};
+use std::sync::Arc;
+use wasmtime::component::ResourceTable;
+use wasmtime_wasi::WasiCtx;
+
+/// What a call is handed besides its event. The default grants nothing.
+#[derive(Default)]
+pub struct Access {
+    pub settings: String,
+    pub commands: Vec<String>,
+    /// A fixed time, for `plugin test`.
+    pub now: Option<String>,
+    pub allow: Vec<Permission>,
+    pub roots: Arc<crate::vault::Roots>,
+    pub grants: Grants,
+    pub transcript: Option<Transcript>,
+    pub redact: Vec<String>,
+    pub session_state: State,
+    pub vault_state: State,
+}
+
+/// The replies that the event at hand can carry.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Carries {
+    pub context: bool,
+    pub ask: bool,
+    pub deny: bool,
+    pub answer: bool,
+}
+
+pub struct Guest {
+    pub(super) access: Access,
+    pub(super) limits: Limits,
+    pub(super) carries: Carries,
+    pub(super) vault: Vault,
+    pub(super) reply: Reply,
+    pub(super) reply_bytes: usize,
+    pub(super) open_readers: usize,
+    pub(super) trace: Trace,
+    pub(super) memory: Memory,
+    pub(super) resources: ResourceTable,
+    pub(super) wasi: Option<WasiCtx>,
+}
+
+impl Guest {
+    pub(super) fn new(mut access: Access, limits: Limits, carries: Carries, trace: Trace) -> Self {
+        let mut resources = ResourceTable::new();
+        resources.set_max_capacity(1000);
+        Self {
+            vault: Vault::new(
+                access.roots.clone(),
+                std::mem::take(&mut access.grants),
+                limits.bytes,
+            ),
+            access,
+            limits,
+            carries,
+            reply: Reply::default(),
+            reply_bytes: 0,
+            open_readers: 0,
+            trace,
+            memory: Memory::new(limits.bytes),
+            resources,
+            wasi: None,
+        }
+    }
+
+    pub(super) fn require(&self, permission: Permission) -> Result<(), Error> {
+        match self.access.allow.contains(&permission) {
+            true => Ok(()),
+            false => Err(self.refuse(Error::Denied(format!(
+                "`allow` lacks \"{}\"",
+                permission.name()
+            )))),
+        }
+    }
+
+    /// Passes an error on. One that a grant or a limit caused is noted for the user.
+    pub(super) fn refuse(&self, error: Error) -> Error {
+        if let Error::Denied(reason) | Error::TooLarge(reason) = &error {
+            self.trace.refuse(reason);
+        }
+        error
+    }
+}

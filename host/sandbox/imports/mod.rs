@@ -1,0 +1,13 @@
+//! The host's side of `wit/plugin.wit`: a file for each interface.
+
+mod host;
+mod reply;
+mod state;
+mod transcript;
+mod vault;
+
+use super::guest::Guest;
+use crate::interface::{errors, events};
+
+impl errors::Host for Guest {}
+impl events::Host for Guest {}

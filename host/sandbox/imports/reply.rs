@@ -1,0 +1,88 @@
+//! What the plugin says back.
+
+use super::Guest;
+use crate::config::Permission;
+use crate::interface::errors::Error;
+use crate::interface::reply::Host;
+use crate::reply::{Fragment, Verdict};
+use crate::text::{self, one_line, printable};
+
+/// Far more than an agent takes, so that the budget does the cutting and can say so.
+const MAX_BYTES: usize = 4 << 20;
+/// What each reply counts for beyond its text, so that a flood of empty ones ends too.
+const OVERHEAD: usize = 1 << 10;
+const MAX_LINES: usize = 10;
+const MAX_REASON: usize = 4000;
+
+impl Guest {
+    fn admit(&mut self, name: &str, is_carried: bool, text: &str) -> Result<(), Error> {
+        if !is_carried {
+            return Err(Error::Other(format!("this event cannot carry `{name}`")));
+        }
+        if self.reply_bytes + text.len() + OVERHEAD > MAX_BYTES {
+            return Err(self.refuse(Error::TooLarge(
+                "its replies would be larger than 4 MiB".into(),
+            )));
+        }
+        self.reply_bytes += text.len() + OVERHEAD;
+        Ok(())
+    }
+
+    fn decide(
+        &mut self,
+        name: &str,
+        is_carried: bool,
+        reason: &str,
+        verdict: fn(String) -> Verdict,
+    ) -> Result<(), Error> {
+        self.require(Permission::Block)?;
+        let reason = printable(&reason[..reason.floor_char_boundary(MAX_REASON)]);
+        self.admit(name, is_carried, &reason)?;
+        self.reply.decide(verdict(reason));
+        Ok(())
+    }
+}
+
+impl Host for Guest {
+    fn context(&mut self, text: String, source: String, priority: u8) -> Result<(), Error> {
+        self.require(Permission::Context)?;
+        self.admit("context", self.carries.context, &text)?;
+        let text = printable(text.trim_end());
+        if !text.is_empty() {
+            self.reply.context.push(Fragment {
+                text,
+                source: one_line(&source, 300),
+                priority,
+            });
+        }
+        Ok(())
+    }
+
+    fn tokens(&mut self, text: String) -> u32 {
+        text::tokens(&text).try_into().unwrap_or(u32::MAX)
+    }
+
+    fn notify(&mut self, text: String) {
+        if self.reply.notices.len() < MAX_LINES {
+            self.reply.notices.push(one_line(&text, 500));
+        } else {
+            self.trace.refuse(&format!(
+                "it can show at most {MAX_LINES} lines on one event"
+            ));
+        }
+    }
+
+    fn ask(&mut self, reason: String) -> Result<(), Error> {
+        self.decide("ask", self.carries.ask, &reason, Verdict::Ask)
+    }
+
+    fn deny(&mut self, reason: String) -> Result<(), Error> {
+        self.decide("deny", self.carries.deny, &reason, Verdict::Deny)
+    }
+
+    fn answer(&mut self, text: String) -> Result<(), Error> {
+        self.admit("answer", self.carries.answer, &text)?;
+        self.reply.answer += &printable(&text);
+        Ok(())
+    }
+}

@@ -1,0 +1,34 @@
+//! The plugin's private values.
+
+use super::Guest;
+use crate::interface::errors::Error;
+use crate::interface::state::{Host, Lifetime};
+use crate::user::State;
+
+impl Guest {
+    fn state(&mut self, lifetime: Lifetime) -> &mut State {
+        match lifetime {
+            Lifetime::Session => &mut self.access.session_state,
+            Lifetime::Vault => &mut self.access.vault_state,
+        }
+    }
+}
+
+impl Host for Guest {
+    fn get(&mut self, lifetime: Lifetime, key: String) -> Option<String> {
+        self.state(lifetime).get(&key).cloned()
+    }
+
+    fn set(&mut self, lifetime: Lifetime, key: String, value: String) -> Result<(), Error> {
+        match self.state(lifetime).set(key, Some(value)) {
+            true => Ok(()),
+            false => Err(self.refuse(Error::TooLarge(
+                "its state would be larger than 1 MiB".into(),
+            ))),
+        }
+    }
+
+    fn remove(&mut self, lifetime: Lifetime, key: String) {
+        self.state(lifetime).set(key, None);
+    }
+}

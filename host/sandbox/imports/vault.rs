@@ -1,0 +1,81 @@
+//! Files. The checks are in [`crate::vault`]; this only translates.
+
+use super::Guest;
+use crate::interface::errors::Error;
+use crate::interface::vault::{File, Host};
+use crate::vault::{self, FileInfo, Vault};
+
+impl Guest {
+    fn in_vault<T>(
+        &mut self,
+        call: impl FnOnce(&mut Vault) -> Result<T, vault::Error>,
+    ) -> Result<T, Error> {
+        call(&mut self.vault).map_err(|error| {
+            self.refuse(match error {
+                vault::Error::Denied(reason) => Error::Denied(reason),
+                vault::Error::NotFound(reason) => Error::NotFound(reason),
+                vault::Error::TooLarge(reason) => Error::TooLarge(reason),
+                vault::Error::Other(reason) => Error::Other(reason),
+            })
+        })
+    }
+}
+
+impl Host for Guest {
+    fn locate(&mut self, path: String) -> Result<String, Error> {
+        Ok(self
+            .in_vault(|vault| vault.locate(&path))?
+            .to_string_lossy()
+            .into())
+    }
+
+    fn find(&mut self, glob: String) -> Result<Vec<File>, Error> {
+        let listing = self.in_vault(|vault| vault.find(&glob))?;
+        for reason in &listing.unreadable {
+            self.trace.refuse(reason);
+        }
+        Ok(listing.files.into_iter().map(File::from).collect())
+    }
+
+    fn stat(&mut self, path: String) -> Result<File, Error> {
+        self.in_vault(|vault| vault.stat(&path)).map(File::from)
+    }
+
+    fn read(&mut self, path: String) -> Result<String, Error> {
+        let bytes = self.in_vault(|vault| vault.read(&path, 0, u64::MAX))?;
+        String::from_utf8(bytes)
+            .map_err(|_| Error::Other(format!("`{path}` is not UTF-8; save it as UTF-8")))
+    }
+
+    fn read_range(&mut self, path: String, offset: u64, length: u32) -> Result<Vec<u8>, Error> {
+        self.in_vault(|vault| vault.read(&path, offset, length.into()))
+    }
+
+    fn write(&mut self, path: String, text: String) -> Result<(), Error> {
+        self.in_vault(|vault| vault.write(&path, text))
+    }
+
+    fn append(&mut self, path: String, text: String) -> Result<(), Error> {
+        self.in_vault(|vault| vault.splice(&path, None, 0, &text))
+    }
+
+    fn splice(
+        &mut self,
+        path: String,
+        offset: u64,
+        length: u64,
+        text: String,
+    ) -> Result<(), Error> {
+        self.in_vault(|vault| vault.splice(&path, Some(offset), length, &text))
+    }
+}
+
+impl From<FileInfo> for File {
+    fn from(file: FileInfo) -> Self {
+        Self {
+            path: file.path.to_string(),
+            size: file.size,
+            modified_unix_ms: file.modified_unix_ms,
+        }
+    }
+}

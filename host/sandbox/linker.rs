@@ -1,0 +1,67 @@
+//! Joins a component's imports to the host, or says which one we lack.
+
+use super::guest::Guest;
+use crate::interface::{Plugin, PluginPre};
+use anyhow::{Result, anyhow, bail};
+use std::sync::OnceLock;
+use wasmtime::Engine;
+use wasmtime::component::{Component, HasSelf, Linker};
+
+const OURS: &str = "vaulthook:plugin/";
+/// The packages that `wasmtime_wasi` provides. With an empty context they reach nothing.
+const WASI: [&str; 6] = [
+    "wasi:cli/",
+    "wasi:clocks/",
+    "wasi:filesystem/",
+    "wasi:io/",
+    "wasi:random/",
+    "wasi:sockets/",
+];
+
+/// Defining WASI takes longer than running a small plugin, so only those that import it pay.
+#[derive(Default)]
+pub struct Linkers {
+    plain: OnceLock<Linker<Guest>>,
+    with_wasi: OnceLock<Linker<Guest>>,
+}
+
+impl Linkers {
+    pub fn link(&self, engine: &Engine, component: &Component) -> Result<PluginPre<Guest>> {
+        let mut needs_wasi = false;
+        for (name, _) in component.component_type().imports(engine) {
+            needs_wasi |= name.starts_with("wasi:");
+            if name.starts_with("wasi:http/") {
+                bail!(
+                    "it imports `{name}`, and plugins have no network; with jco, add `--disable http fetch-event`"
+                );
+            }
+            // The world's `use` of a type shows as an import of that name.
+            if name != "event"
+                && !name.starts_with(OURS)
+                && !WASI.iter().any(|package| name.starts_with(package))
+            {
+                bail!("it imports `{name}`, which vaulthook does not provide");
+            }
+        }
+        let linker = if needs_wasi {
+            &self.with_wasi
+        } else {
+            &self.plain
+        };
+        let linker =
+            linker.get_or_init(|| define(engine, needs_wasi).expect("no name is defined twice"));
+        let linked = linker.instantiate_pre(component);
+        let linked = linked
+            .map_err(|error| anyhow!("it needs a newer vaulthook, or other WIT: {error:#}"))?;
+        PluginPre::new(linked).map_err(|error| anyhow!("it is no vaulthook plugin: {error:#}"))
+    }
+}
+
+fn define(engine: &Engine, with_wasi: bool) -> wasmtime::Result<Linker<Guest>> {
+    let mut linker = Linker::new(engine);
+    Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |guest| guest)?;
+    if with_wasi {
+        wasmtime_wasi::p2::add_to_linker_sync(&mut linker)?;
+    }
+    Ok(linker)
+}

@@ -1,0 +1,202 @@
+//! Loads plugins and runs them in wasmtime. A run changes nothing: it returns a [`Proposal`].
+
+mod cache;
+mod code;
+mod engine;
+mod guest;
+mod imports;
+mod limits;
+mod linker;
+mod trace;
+mod wasi;
+
+pub use code::{Code, path_of};
+pub use guest::Access;
+pub use limits::Limits;
+pub use trace::Trace;
+
+use crate::config::{Entry, Manifest, Source};
+use crate::interface::{Event, Kind, PluginPre};
+use crate::reply::Reply;
+use crate::user::State;
+use crate::vault::Staged;
+use crate::{files, text};
+use anyhow::{Context, Result, anyhow, ensure};
+use cache::Cache;
+use guest::{Carries, Guest};
+use linker::Linkers;
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+use wasmtime::Engine;
+use wasmtime::component::Component;
+
+/// For `manifest`, which runs before anyone has agreed to more.
+const MANIFEST_LIMITS: Limits = Limits {
+    time: Duration::from_secs(5),
+    bytes: 256 << 20,
+};
+const MAX_MANIFEST_BYTES: usize = 256 << 10;
+
+pub struct Sandbox {
+    engine: Engine,
+    cache: Cache,
+    linkers: Linkers,
+    /// By the hash of their code.
+    loaded: Mutex<HashMap<String, Arc<Plugin>>>,
+    cache_failure: OnceLock<String>,
+}
+
+pub struct Plugin {
+    pub manifest: Manifest,
+    linked: PluginPre<Guest>,
+}
+
+/// What a plugin that succeeded wants done.
+pub struct Proposal {
+    pub reply: Reply,
+    pub writes: Vec<Staged>,
+    pub states: [State; 2],
+}
+
+impl Sandbox {
+    pub fn new(cache_folder: &Path) -> Result<Self> {
+        let engine = engine::new()?;
+        Ok(Self {
+            cache: Cache::new(cache_folder, &engine),
+            engine,
+            linkers: Linkers::default(),
+            loaded: Mutex::default(),
+            cache_failure: OnceLock::new(),
+        })
+    }
+
+    /// The plugin that an entry of this vault pins.
+    pub fn load(&self, entry: &Entry, vault: &Path) -> Result<Arc<Plugin>> {
+        let code = || Code::of(entry, vault);
+        let (name, sha256) = match &entry.source {
+            Source::Bundled(plugin) => {
+                return self.obtain(plugin.sha256, || self.compile(&code()?));
+            }
+            Source::File(name) => (name, entry.sha256.as_deref().unwrap_or_default()),
+        };
+        // Only the pinned code can ever run. The file is checked so that a swap is noticed,
+        // and only when it has changed, as hashing megabytes takes longer than a whole event.
+        let file = std::fs::metadata(path_of(vault, name));
+        let receipt = file.ok().map(|file| self.cache.receipt(sha256, &file));
+        if receipt.as_ref().is_some_and(|receipt| receipt.exists()) {
+            return self.obtain(sha256, || self.compile(&code()?));
+        }
+        let plugin = self.load_code(&code()?)?;
+        if let Some(receipt) = receipt {
+            let _ = files::open_for_appending(&receipt);
+        }
+        Ok(plugin)
+    }
+
+    pub fn load_code(&self, code: &Code) -> Result<Arc<Plugin>> {
+        self.obtain(code.sha256(), || self.compile(code))
+    }
+
+    /// Why compiled code could not be kept. That is slow, not fatal.
+    pub fn cache_failure(&self) -> Option<&String> {
+        self.cache_failure.get()
+    }
+
+    pub fn handle(
+        &self,
+        plugin: &Plugin,
+        event: Arc<Event>,
+        access: Access,
+        limits: Limits,
+        trace: &Trace,
+    ) -> Result<Proposal> {
+        let carries = Carries {
+            context: event.kind.carries_context(),
+            ask: matches!(event.kind, Kind::BeforeTool(_)),
+            deny: event.kind.can_be_denied(),
+            answer: matches!(event.kind, Kind::Command(_)),
+        };
+        let (guest, linked) = (
+            Guest::new(access, limits, carries, trace.clone()),
+            plugin.linked.clone(),
+        );
+        let (result, guest) = limits::run(&self.engine, guest, move |store| {
+            linked.instantiate(&mut *store)?.call_handle(store, &event)
+        })
+        .map_err(|error| trace.explain(error))?;
+        result.map_err(|reason| {
+            anyhow!(text::printable(&reason[..reason.floor_char_boundary(4000)]))
+        })?;
+        Ok(Proposal {
+            reply: guest.reply,
+            writes: guest.vault.into_writes(),
+            states: [guest.access.session_state, guest.access.vault_state],
+        })
+    }
+
+    /// From memory, else from the cache, else from `compile`.
+    fn obtain(
+        &self,
+        sha256: &str,
+        compile: impl FnOnce() -> Result<Plugin>,
+    ) -> Result<Arc<Plugin>> {
+        let loaded = || self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(plugin) = loaded().get(sha256) {
+            return Ok(plugin.clone());
+        }
+        let cached = self
+            .cache
+            .load(&self.engine, sha256)
+            .and_then(|(component, manifest)| {
+                let linked = self.linkers.link(&self.engine, &component).ok()?;
+                Some(Plugin {
+                    manifest: Manifest::parse(&manifest).ok()?,
+                    linked,
+                })
+            });
+        let plugin = Arc::new(cached.map_or_else(compile, Ok)?);
+        loaded().insert(sha256.into(), plugin.clone());
+        Ok(plugin)
+    }
+
+    fn compile(&self, code: &Code) -> Result<Plugin> {
+        let component = Component::from_binary(&self.engine, code.component()?);
+        let component =
+            component.map_err(|error| anyhow!("it is not a valid component: {error:#}"))?;
+        let linked = self.linkers.link(&self.engine, &component)?;
+        let manifest = self
+            .ask_manifest(linked.clone())
+            .context("its `manifest` function failed")?;
+        Manifest::check(&manifest)?;
+        if let Err(error) = self.cache.store(code.sha256(), &component, &manifest) {
+            self.cache_failure.get_or_init(|| format!("{error:#}"));
+        }
+        Ok(Plugin {
+            manifest: Manifest::parse(&manifest)?,
+            linked,
+        })
+    }
+
+    fn ask_manifest(&self, linked: PluginPre<Guest>) -> Result<String> {
+        let (access, trace) = (
+            Access {
+                settings: "{}".into(),
+                ..Access::default()
+            },
+            Trace::default(),
+        );
+        let guest = Guest::new(access, MANIFEST_LIMITS, Carries::default(), trace.clone());
+        let call = move |store: &mut wasmtime::Store<Guest>| {
+            linked.instantiate(&mut *store)?.call_manifest(store)
+        };
+        let (manifest, _) =
+            limits::run(&self.engine, guest, call).map_err(|error| trace.explain(error))?;
+        ensure!(
+            manifest.len() <= MAX_MANIFEST_BYTES,
+            "it returned more than 256 KiB"
+        );
+        Ok(manifest)
+    }
+}

@@ -1,0 +1,96 @@
+//! What a plugin logged and was refused. Unlike its effects, this outlives a trap or a timeout.
+
+use crate::text::one_line;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+const MAX_LINES: usize = 50;
+const MAX_REFUSALS: usize = 10;
+const MAX_CHARACTERS: usize = 500;
+
+#[derive(Clone, Default)]
+pub struct Trace(Arc<Mutex<Lines>>);
+
+#[derive(Default)]
+struct Lines {
+    /// The last ones, where a panic's message is.
+    log: VecDeque<String>,
+    dropped: usize,
+    /// Standard output that has not reached a line end yet.
+    unfinished: Vec<u8>,
+    refused: Vec<String>,
+}
+
+impl Trace {
+    pub fn log(&self, line: &str) {
+        self.lines().push(line);
+    }
+
+    /// Takes bytes from standard output or error.
+    pub fn print(&self, bytes: &[u8]) {
+        let mut lines = self.lines();
+        for piece in bytes.split_inclusive(|byte| *byte == b'\n') {
+            let room = (4 * MAX_CHARACTERS).saturating_sub(lines.unfinished.len());
+            lines.unfinished.extend(piece.iter().take(room));
+            if piece.ends_with(b"\n") {
+                lines.finish_line();
+            }
+        }
+    }
+
+    pub fn refuse(&self, reason: &str) {
+        let (mut lines, reason) = (self.lines(), one_line(reason, MAX_CHARACTERS));
+        if lines.refused.len() < MAX_REFUSALS && !lines.refused.contains(&reason) {
+            lines.refused.push(reason);
+        }
+    }
+
+    /// A trap says little. What a runtime prints just before one is its reason.
+    pub(super) fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        let mut lines = self.lines();
+        lines.finish_line();
+        let panic = lines
+            .log
+            .iter()
+            .rfind(|line| line.starts_with("panicked at"));
+        match panic.or(lines.log.back()) {
+            Some(line) if error.to_string().contains("unreachable") => {
+                anyhow::anyhow!("it crashed: {line}")
+            }
+            _ => error,
+        }
+    }
+
+    /// The log and the refusals.
+    pub fn take(&self) -> (Vec<String>, Vec<String>) {
+        let mut lines = std::mem::take(&mut *self.lines());
+        lines.finish_line();
+        if lines.dropped > 0 {
+            lines
+                .log
+                .push_front(format!("({} earlier lines dropped)", lines.dropped));
+        }
+        (lines.log.into(), lines.refused)
+    }
+
+    fn lines(&self) -> MutexGuard<'_, Lines> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Lines {
+    fn push(&mut self, line: &str) {
+        if self.log.len() == MAX_LINES {
+            self.log.pop_front();
+            self.dropped += 1;
+        }
+        self.log.push_back(one_line(line, MAX_CHARACTERS));
+    }
+
+    fn finish_line(&mut self) {
+        let line = std::mem::take(&mut self.unfinished);
+        if !line.trim_ascii().is_empty() {
+            self.push(&String::from_utf8_lossy(&line));
+        }
+    }
+}

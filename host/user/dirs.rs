@@ -1,0 +1,46 @@
+//! Where the user's files are: the XDG folders, on macOS too.
+
+use crate::files;
+use anyhow::{Context, Result};
+use etcetera::base_strategy::{BaseStrategy, Xdg};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone)]
+pub struct Dirs {
+    pub home: PathBuf,
+    /// The vault list and approvals.
+    pub data: PathBuf,
+    /// Sessions, plugins' state and the log.
+    pub state: PathBuf,
+    /// Compiled plugins.
+    pub cache: PathBuf,
+}
+
+impl Dirs {
+    pub fn find() -> Result<Self> {
+        let xdg = Xdg::new().context("cannot find your home folder; set HOME")?;
+        Ok(Self {
+            home: files::resolve(xdg.home_dir()),
+            data: xdg.data_dir().join("vaulthook"),
+            state: xdg
+                .state_dir()
+                .unwrap_or_else(|| xdg.data_dir())
+                .join("vaulthook"),
+            cache: xdg.cache_dir().join("vaulthook"),
+        })
+    }
+
+    /// A path as people write it.
+    pub fn show(&self, path: &Path) -> String {
+        let short = path
+            .strip_prefix(&self.home)
+            .map(|rest| Path::new("~").join(rest));
+        let shown = short
+            .as_deref()
+            .unwrap_or(path)
+            .components()
+            .as_path()
+            .to_string_lossy();
+        crate::text::one_line(&shown, 1000)
+    }
+}

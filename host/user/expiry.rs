@@ -1,0 +1,35 @@
+//! Clears away state and compiled code that nothing has used for a long time.
+
+use super::Dirs;
+use crate::files;
+use std::fs;
+use std::time::Duration;
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// Does its work at most once a day. A failure only leaves files for the next time.
+pub fn sweep(dirs: &Dirs) {
+    let stamp = dirs.state.join("swept");
+    if files::age(&stamp).is_some_and(|age| age < DAY)
+        || files::replace_cached(&stamp, b"").is_err()
+    {
+        return;
+    }
+    let state = |name| dirs.state.join(name);
+    // Agents keep a conversation resumable for 30 days, unless their user asks for longer.
+    for (folder, days) in [
+        (state("calls"), 1),
+        (state("sessions"), 90),
+        (state("plugins"), 90),
+        (dirs.cache.clone(), 90),
+    ] {
+        for file in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let last_use = file
+                .metadata()
+                .and_then(|file| Ok(file.modified()?.max(file.accessed()?)));
+            if last_use.is_ok_and(|time| time.elapsed().is_ok_and(|unused| unused > DAY * days)) {
+                let _ = fs::remove_file(file.path());
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The record of what ran: one JSON object per line, in two files of bounded size.
+
+use super::{Dirs, Lock};
+use crate::files;
+use anyhow::Result;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+const MAX_BYTES: u64 = 1 << 20;
+
+/// One plugin's run, or one failure of the host's own. This is also `vaulthook log --json`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    pub time: Timestamp,
+    pub vault: Option<PathBuf>,
+    pub agent: String,
+    pub session: String,
+    /// An event's name, or `command`.
+    pub event: String,
+    /// The tool's or the command's name.
+    pub subject: Option<String>,
+    /// None for the host.
+    pub plugin: Option<String>,
+    pub ms: f64,
+    pub outcome: Status,
+    pub error: Option<String>,
+    /// What it said, without the words: `context`, `notify`, `ask`, `deny`, `answer`.
+    pub replies: Vec<String>,
+    pub written: Vec<String>,
+    pub refused: Vec<String>,
+    pub log: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    #[default]
+    Ok,
+    Failed,
+    /// It awaits approval.
+    Skipped,
+}
+
+pub fn append(dirs: &Dirs, records: &[Record]) -> Result<()> {
+    if records.is_empty() {
+        return Ok(());
+    }
+    let mut lines = Vec::new();
+    for record in records {
+        serde_json::to_writer(&mut lines, record)?;
+        lines.push(b'\n');
+    }
+    let [older, newer] = paths(dirs);
+    let mut file = files::open_for_appending(&newer)?;
+    // One write to a file in append mode does not mix with another process's.
+    file.write_all(&lines)?;
+    if file.metadata()?.len() > MAX_BYTES {
+        let _turn = Lock::take(dirs)?;
+        if fs::metadata(&newer).is_ok_and(|file| file.len() > MAX_BYTES) {
+            fs::rename(newer, older)?;
+        }
+    }
+    Ok(())
+}
+
+/// Oldest first. A line that a crash tore is left out.
+pub fn read(dirs: &Dirs) -> Vec<Record> {
+    let bytes = paths(dirs)
+        .map(|path| fs::read(path).unwrap_or_default())
+        .join(&b'\n');
+    bytes
+        .split(|byte| *byte == b'\n')
+        .filter_map(|line| serde_json::from_slice(line).ok())
+        .collect()
+}
+
+/// Notes that an agent really sent this event, even if no plugin wants it.
+pub fn mark_fired(dirs: &Dirs, agent: &str, event: &str) -> std::io::Result<()> {
+    files::open_for_appending(&fired(dirs, agent, event))?.set_modified(SystemTime::now())
+}
+
+pub fn last_fired(dirs: &Dirs, agent: &str, event: &str) -> Option<SystemTime> {
+    fs::metadata(fired(dirs, agent, event))
+        .ok()?
+        .modified()
+        .ok()
+}
+
+fn fired(dirs: &Dirs, agent: &str, event: &str) -> PathBuf {
+    dirs.state.join("fired").join(format!("{agent}.{event}"))
+}
+
+fn paths(dirs: &Dirs) -> [PathBuf; 2] {
+    ["log.1.jsonl", "log.jsonl"].map(|name| dirs.state.join(name))
+}

@@ -1,0 +1,37 @@
+//! Notices that wait for a vault's next session, because no one is there to read them now.
+
+use super::Dirs;
+use crate::files;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// Enough for several; more would be the same failure over and over.
+const MAX_BYTES: u64 = 4096;
+
+pub fn post(dirs: &Dirs, vault: &Path, line: &str) {
+    if let Ok(mut file) = files::open_for_appending(&path(dirs, vault))
+        && file.metadata().is_ok_and(|file| file.len() < MAX_BYTES)
+    {
+        let _ = file.write_all(format!("{line}\n").as_bytes());
+    }
+}
+
+/// The waiting lines, each once. Of parallel callers, only the one that removes the file gets them.
+pub fn collect(dirs: &Dirs, vault: &Path) -> Vec<String> {
+    let path = path(dirs, vault);
+    let text = fs::read_to_string(&path).and_then(|text| fs::remove_file(&path).map(|()| text));
+    let mut lines: Vec<_> = text
+        .unwrap_or_default()
+        .lines()
+        .map(str::to_owned)
+        .collect();
+    lines.dedup();
+    lines
+}
+
+fn path(dirs: &Dirs, vault: &Path) -> PathBuf {
+    dirs.state
+        .join("mail")
+        .join(files::name_for(&[&vault.to_string_lossy()]))
+}

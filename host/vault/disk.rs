@@ -1,0 +1,94 @@
+//! Opens folders and files one name at a time, so that no link is ever followed.
+
+use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
+use cap_std::ambient_authority;
+use cap_std::fs::{Dir, File, Metadata, MetadataExt, OpenOptions};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+/// Tells one version of a file from the next, whoever changed it and how.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stamp([i64; 6]);
+
+impl Stamp {
+    pub fn of(file: &Metadata) -> Self {
+        let (inode, size) = (file.ino().cast_signed(), file.size().cast_signed());
+        Self([
+            inode,
+            size,
+            file.mtime(),
+            file.mtime_nsec(),
+            file.ctime(),
+            file.ctime_nsec(),
+        ])
+    }
+}
+
+/// The folder `relative` below `root`; `""` is the root itself.
+pub fn open_folder(root: &Path, relative: &str, create: bool) -> io::Result<Dir> {
+    let mut folder = Dir::open_ambient_dir(root, ambient_authority())?;
+    for name in relative.split('/').filter(|name| !name.is_empty()) {
+        if create {
+            match folder.create_dir(name) {
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
+                _ => {}
+            }
+        }
+        let opened = folder.open_dir_nofollow(name);
+        folder = opened.map_err(|error| explain(&folder, name, error))?;
+    }
+    Ok(folder)
+}
+
+pub fn open_file(folder: &Dir, name: &str) -> io::Result<(File, Metadata)> {
+    // Without `nonblock`, opening a FIFO would wait for a writer.
+    let mut options = OpenOptions::new();
+    options.read(true).follow(FollowSymlinks::No).nonblock(true);
+    let opened = folder.open_with(name, &options);
+    let file = opened.map_err(|error| explain(folder, name, error))?;
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::new(
+            ErrorKind::Unsupported,
+            "it is not a regular file",
+        ));
+    }
+    Ok((file, metadata))
+}
+
+/// Whether reading the file would wait for iCloud to fetch it.
+#[cfg(target_os = "macos")]
+pub fn is_evicted(file: &File) -> bool {
+    const SF_DATALESS: u32 = 0x4000_0000;
+    rustix::fs::fstat(file).is_ok_and(|stat| stat.st_flags & SF_DATALESS != 0)
+}
+
+#[cfg(not(target_os = "macos"))]
+pub fn is_evicted(_: &File) -> bool {
+    false
+}
+
+pub fn evicted() -> io::Error {
+    io::Error::other("iCloud has evicted it; choose Download Now or Keep Downloaded in Finder")
+}
+
+/// `Unsupported` marks what we refuse, as opposed to what the system does.
+fn explain(folder: &Dir, name: &str, error: io::Error) -> io::Error {
+    if error.kind() == ErrorKind::NotFound {
+        // Older macOS leaves a placeholder. Taking the note for absent would make a second one.
+        let placeholder = folder.symlink_metadata(format!(".{name}.icloud"));
+        return if placeholder.is_ok() {
+            evicted()
+        } else {
+            error
+        };
+    }
+    if folder
+        .symlink_metadata(name)
+        .is_ok_and(|entry| entry.is_symlink())
+    {
+        let reason = format!("`{name}` is a symbolic link; use a mount to reach another folder");
+        return io::Error::new(ErrorKind::Unsupported, reason);
+    }
+    error
+}

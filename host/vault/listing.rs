@@ -1,0 +1,117 @@
+//! Finds the files that match a glob, visiting only folders that a grant can reach.
+
+use super::glob::{Glob, Progress};
+use super::path::{MAX_DEPTH, VaultPath};
+use super::roots::Root;
+use super::{Error, FileInfo, disk};
+use cap_fs_ext::DirExt;
+use cap_std::fs::Dir;
+
+/// Keeps a listing's memory to some tens of megabytes.
+const MAX_FILES: usize = 200_000;
+
+pub struct Listing {
+    pub files: Vec<FileInfo>,
+    /// Folders that the system would not show, with the reason. They cost only themselves.
+    pub unreadable: Vec<String>,
+}
+
+struct Walk<'a> {
+    root: &'a Root,
+    /// The glob that was asked for, and then the grants.
+    globs: Vec<&'a Glob>,
+    mount_prefix: String,
+    listing: Listing,
+}
+
+pub fn list(root: &Root, glob: &Glob, grants: &[Glob]) -> Result<Listing, Error> {
+    let grants = grants.iter().filter(|grant| grant.mount() == glob.mount());
+    let mut walk = Walk {
+        root,
+        globs: [glob].into_iter().chain(grants).collect(),
+        mount_prefix: glob
+            .mount()
+            .map_or(String::new(), |mount| format!("@{mount}/")),
+        listing: Listing {
+            files: Vec::new(),
+            unreadable: Vec::new(),
+        },
+    };
+    let start: Vec<_> = walk.globs.iter().map(|glob| glob.start()).collect();
+    walk.visit(disk::open_folder(&root.folder, "", false), "", &start)?;
+    Ok(walk.listing)
+}
+
+impl Walk<'_> {
+    fn visit(
+        &mut self,
+        folder: std::io::Result<Dir>,
+        at: &str,
+        before: &[Progress],
+    ) -> Result<(), Error> {
+        let opened = folder.and_then(|folder| Ok((self.names(&folder, before[0])?, folder)));
+        let (names, folder) = match opened {
+            Ok(opened) => opened,
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(()),
+            Err(error) => {
+                let reason = format!("cannot list `{}{at}`: {error}", self.mount_prefix);
+                self.listing.unreadable.push(reason);
+                return Ok(());
+            }
+        };
+        let mut after = before.to_vec();
+        for name in names {
+            for ((glob, before), after) in self.globs.iter().zip(before).zip(&mut after) {
+                *after = glob.step(*before, &name);
+            }
+            let as_file = self.all_agree(&after, Glob::accepts);
+            let as_folder = self.all_agree(&after, Glob::continues);
+            let relative = format!("{at}{name}");
+            let looks_like_mount = self.mount_prefix.is_empty() && relative.starts_with('@');
+            if !(as_file || as_folder) || looks_like_mount || self.root.protects(&relative) {
+                continue;
+            }
+            match folder.symlink_metadata(&name) {
+                Ok(entry) if as_file && entry.is_file() => self.found(&relative, &entry)?,
+                Ok(entry) if as_folder && entry.is_dir() && at.split('/').count() < MAX_DEPTH => {
+                    self.visit(folder.open_dir_nofollow(&name), &(relative + "/"), &after)?;
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn names(&self, folder: &Dir, progress: Progress) -> std::io::Result<Vec<String>> {
+        if let Some(name) = self.globs[0].only_next(progress) {
+            return Ok(vec![name.to_owned()]);
+        }
+        let entries = folder.entries()?.flatten();
+        Ok(entries
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect())
+    }
+
+    /// Whether the test holds for the glob that was asked for, and for one of the grants.
+    fn all_agree(&self, progress: &[Progress], test: fn(&Glob, Progress) -> bool) -> bool {
+        let mut results = self
+            .globs
+            .iter()
+            .zip(progress)
+            .map(|(glob, at)| test(glob, *at));
+        results.next() == Some(true) && results.any(|granted| granted)
+    }
+
+    fn found(&mut self, relative: &str, entry: &cap_std::fs::Metadata) -> Result<(), Error> {
+        if self.listing.files.len() == MAX_FILES {
+            let glob = self.globs[0];
+            return Err(Error::TooLarge(format!(
+                "`{glob}` matches more than {MAX_FILES} files"
+            )));
+        }
+        if let Ok(path) = VaultPath::new(&format!("{}{relative}", self.mount_prefix)) {
+            self.listing.files.push(FileInfo::of(path, entry));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,354 @@
+//! The user's files as one run of one plugin sees them: only where granted, and with its own
+//! writes held back. Knows nothing of WebAssembly.
+
+mod disk;
+mod glob;
+mod grants;
+mod listing;
+mod path;
+mod roots;
+mod staging;
+
+pub use glob::{Glob, wildcard_matches};
+pub use grants::Grants;
+pub use listing::Listing;
+pub use path::VaultPath;
+pub use roots::{PROJECT_MOUNT, Roots};
+pub use staging::{Staged, commit};
+
+use crate::text::one_line;
+use cap_std::fs::{Dir, File, Metadata, MetadataExt};
+use disk::Stamp;
+use roots::Root;
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, ErrorKind, Read, Seek};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+/// Each takes two descriptors while it is committed, and macOS allows a process 256.
+const MAX_STAGED_FILES: usize = 100;
+
+#[derive(Debug)]
+pub enum Error {
+    Denied(String),
+    NotFound(String),
+    TooLarge(String),
+    Other(String),
+}
+
+pub struct FileInfo {
+    pub path: VaultPath,
+    pub size: u64,
+    pub modified_unix_ms: u64,
+}
+
+pub struct Vault {
+    roots: Arc<Roots>,
+    grants: Grants,
+    /// The most bytes in one read, and in all writes together.
+    byte_limit: usize,
+    opened_roots: HashMap<Option<String>, Arc<Root>>,
+    /// A plugin that reads many notes reads them folder by folder.
+    last_folder: Option<(PathBuf, Dir)>,
+    /// By absolute path, like `staged`, so that overlapping mounts agree.
+    first_seen: HashMap<PathBuf, Option<Stamp>>,
+    staged: BTreeMap<PathBuf, Staged>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    Read,
+    Write,
+}
+
+/// A path that has passed the checks.
+struct Place {
+    path: VaultPath,
+    root: Arc<Root>,
+    absolute: PathBuf,
+}
+
+impl Vault {
+    pub fn new(roots: Arc<Roots>, grants: Grants, byte_limit: usize) -> Self {
+        Self {
+            roots,
+            grants,
+            byte_limit,
+            opened_roots: HashMap::new(),
+            last_folder: None,
+            first_seen: HashMap::new(),
+            staged: BTreeMap::new(),
+        }
+    }
+
+    pub fn locate(&mut self, path: &str) -> Result<PathBuf, Error> {
+        Ok(self.check(path, Access::Read)?.absolute)
+    }
+
+    pub fn find(&mut self, glob: &str) -> Result<Listing, Error> {
+        let glob = Glob::new(glob).map_err(|fault| malformed(glob, fault))?;
+        let root = self.root(glob.mount())?;
+        let mut listing = listing::list(&root, &glob, &self.grants.read)?;
+        let staged = self.staged.values();
+        let staged =
+            staged.filter(|file| glob.matches(&file.path) && self.grants.may_read(&file.path));
+        // In front and sorted stably, a staged file takes the place of its old version.
+        listing.files.splice(..0, staged.map(FileInfo::staged));
+        (listing.files).sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
+        listing.files.dedup_by(|a, b| a.path == b.path);
+        Ok(listing)
+    }
+
+    pub fn stat(&mut self, path: &str) -> Result<FileInfo, Error> {
+        let place = self.check(path, Access::Read)?;
+        if let Some(staged) = self.staged.get(&place.absolute) {
+            return Ok(FileInfo::staged(staged));
+        }
+        let (_, metadata) = self.open(&place)?;
+        Ok(FileInfo::of(place.path, &metadata))
+    }
+
+    /// Up to `length` bytes from `offset`.
+    pub fn read(&mut self, path: &str, offset: u64, length: u64) -> Result<Vec<u8>, Error> {
+        let place = self.check(path, Access::Read)?;
+        self.content(&place, offset, length)
+    }
+
+    pub fn write(&mut self, path: &str, text: String) -> Result<(), Error> {
+        let place = self.check(path, Access::Write)?;
+        self.check_room(&place, text.len())?;
+        let mut staged = self.take_staged(&place, false)?;
+        staged.content = text.into_bytes();
+        self.staged.insert(place.absolute, staged);
+        Ok(())
+    }
+
+    /// Replaces `length` bytes at `offset`; without an offset, adds to the end.
+    pub fn splice(
+        &mut self,
+        path: &str,
+        offset: Option<u64>,
+        length: u64,
+        text: &str,
+    ) -> Result<(), Error> {
+        let place = self.check(path, Access::Write)?;
+        let was_staged = self.staged.contains_key(&place.absolute);
+        let mut staged = self.take_staged(&place, true)?;
+        let size = staged.content.len() as u64;
+        let start = offset.unwrap_or(size);
+        let result = match start.checked_add(length).filter(|end| *end <= size) {
+            None => Err(Error::Other(format!(
+                "cannot splice past the end of `{path}`"
+            ))),
+            Some(end) => {
+                (self.check_room(&place, (size - length) as usize + text.len())).map(|()| {
+                    drop(
+                        staged
+                            .content
+                            .splice(start as usize..end as usize, text.bytes()),
+                    )
+                })
+            }
+        };
+        if was_staged || result.is_ok() {
+            self.staged.insert(place.absolute, staged);
+        }
+        result
+    }
+
+    pub fn into_writes(self) -> Vec<Staged> {
+        self.staged.into_values().collect()
+    }
+
+    /// The one door: every path goes through here, on every call.
+    fn check(&mut self, path: &str, access: Access) -> Result<Place, Error> {
+        let path = VaultPath::new(path).map_err(|fault| malformed(path, fault))?;
+        let (mount, relative) = path.split();
+        let (verb, granted) = match access {
+            Access::Read => ("read", self.grants.may_read(&path)),
+            Access::Write => (
+                "write",
+                self.grants.may_write(&path) && mount != Some(PROJECT_MOUNT),
+            ),
+        };
+        if !granted {
+            let by_name = access == Access::Write && grants::is_instructions(path.file_name());
+            let by_name = if by_name { " by name" } else { "" };
+            return Err(Error::Denied(format!(
+                "no `{verb}` grant covers `{path}`{by_name}"
+            )));
+        }
+        let root = self.root(mount)?;
+        if root.protects(relative) {
+            return Err(Error::Denied(format!(
+                "`{path}` is protected: no grant can {verb} it"
+            )));
+        }
+        let absolute = root.folder.join(relative);
+        Ok(Place {
+            path,
+            root,
+            absolute,
+        })
+    }
+
+    fn root(&mut self, mount: Option<&str>) -> Result<Arc<Root>, Error> {
+        let key = mount.map(str::to_owned);
+        if let Some(root) = self.opened_roots.get(&key) {
+            return Ok(root.clone());
+        }
+        let absent = || {
+            Error::NotFound(format!(
+                "this session has no `@{}`",
+                mount.unwrap_or_default()
+            ))
+        };
+        let root = Arc::new(self.roots.get(mount).ok_or_else(absent)?);
+        Ok(self.opened_roots.entry(key).or_insert(root).clone())
+    }
+
+    /// Opens the file on disk, and remembers which version it was if the plugin could replace it.
+    fn open(&mut self, place: &Place) -> Result<(File, Metadata), Error> {
+        let opened =
+            (self.folder(place)).and_then(|folder| disk::open_file(folder, place.path.file_name()));
+        let writable = self.grants.may_write(&place.path);
+        let opened = opened.map_err(|error| io_failure(&place.path, &error));
+        let stamp = match &opened {
+            Ok((file, _)) if !writable && disk::is_evicted(file) => {
+                return Err(io_failure(&place.path, &disk::evicted()));
+            }
+            Ok((_, metadata)) => Some(Stamp::of(metadata)),
+            Err(Error::NotFound(_)) => None,
+            Err(_) => return opened,
+        };
+        if writable {
+            self.first_seen
+                .entry(place.absolute.clone())
+                .or_insert(stamp);
+        }
+        opened
+    }
+
+    fn folder(&mut self, place: &Place) -> io::Result<&Dir> {
+        let wanted = place.absolute.parent().unwrap_or(&place.absolute);
+        let folder = match self.last_folder.take() {
+            Some(last) if last.0.as_os_str() == wanted.as_os_str() => last,
+            _ => {
+                let (relative, _) = place.path.split().1.rsplit_once('/').unwrap_or_default();
+                (
+                    wanted.into(),
+                    disk::open_folder(&place.root.folder, relative, false)?,
+                )
+            }
+        };
+        Ok(&self.last_folder.insert(folder).1)
+    }
+
+    fn content(&mut self, place: &Place, offset: u64, length: u64) -> Result<Vec<u8>, Error> {
+        if let Some(Staged { content, .. }) = self.staged.get(&place.absolute) {
+            let within = |offset: u64| offset.min(content.len() as u64) as usize;
+            return Ok(content[within(offset)..within(offset.saturating_add(length))].to_vec());
+        }
+        let (mut file, metadata) = self.open(place)?;
+        let length = length.min(metadata.len().saturating_sub(offset));
+        if length > self.byte_limit as u64 {
+            return Err(self.too_large(&format!("`{}` is", place.path)));
+        }
+        let mut content = Vec::with_capacity(length as usize);
+        let mut read = || {
+            if offset > 0 && length > 0 {
+                file.seek(io::SeekFrom::Start(offset))?;
+            }
+            (&mut file).take(length).read_to_end(&mut content)
+        };
+        read().map_err(|error| io_failure(&place.path, &error))?;
+        Ok(content)
+    }
+
+    /// The file's pending version, taken out of `staged`, or else a new one.
+    fn take_staged(&mut self, place: &Place, with_content: bool) -> Result<Staged, Error> {
+        if let Some(staged) = self.staged.remove(&place.absolute) {
+            return Ok(staged);
+        }
+        let content = match self.content(place, 0, if with_content { u64::MAX } else { 0 }) {
+            Err(Error::NotFound(_)) => Vec::new(),
+            other => other?,
+        };
+        Ok(Staged {
+            path: place.path.clone(),
+            root: place.root.folder.clone(),
+            content,
+            base: self.first_seen.get(&place.absolute).copied().flatten(),
+        })
+    }
+
+    /// Whether this file, at this size, fits beside the other staged ones.
+    fn check_room(&self, place: &Place, size: usize) -> Result<(), Error> {
+        let others = || {
+            self.staged
+                .iter()
+                .filter(|(path, _)| **path != place.absolute)
+        };
+        if others().count() >= MAX_STAGED_FILES {
+            return Err(Error::TooLarge(format!(
+                "one run may write at most {MAX_STAGED_FILES} files"
+            )));
+        }
+        if others()
+            .map(|(_, other)| other.content.len())
+            .sum::<usize>()
+            + size
+            > self.byte_limit
+        {
+            return Err(self.too_large(&format!("with `{}`, its writes are", place.path)));
+        }
+        Ok(())
+    }
+
+    fn too_large(&self, subject: &str) -> Error {
+        let limit = self.byte_limit >> 20;
+        Error::TooLarge(format!(
+            "{subject} larger than the plugin's `memory-mb` of {limit}"
+        ))
+    }
+}
+
+impl FileInfo {
+    fn of(path: VaultPath, file: &Metadata) -> Self {
+        let millis = file
+            .mtime()
+            .saturating_mul(1000)
+            .saturating_add(file.mtime_nsec() / 1_000_000);
+        Self {
+            path,
+            size: file.len(),
+            modified_unix_ms: millis.try_into().unwrap_or(0),
+        }
+    }
+
+    fn staged(file: &Staged) -> Self {
+        let now = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default();
+        Self {
+            path: file.path.clone(),
+            size: file.content.len() as u64,
+            modified_unix_ms: now.as_millis() as u64,
+        }
+    }
+}
+
+fn malformed(path: &str, fault: &str) -> Error {
+    Error::Denied(format!("the path `{}` {fault}", one_line(path, 200)))
+}
+
+fn io_failure(path: &VaultPath, error: &io::Error) -> Error {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => {
+            Error::NotFound(format!("there is no `{path}`"))
+        }
+        ErrorKind::Unsupported => Error::Denied(format!("cannot use `{path}`: {error}")),
+        _ => Error::Other(format!("cannot read `{path}`: {error}")),
+    }
+}

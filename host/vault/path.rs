@@ -1,0 +1,59 @@
+//! A path as plugins write it: checked once, and trusted afterwards.
+
+use std::fmt;
+
+/// Deeper or longer than this is no note, and would only make matching slow.
+const MAX_BYTES: usize = 1024;
+pub const MAX_DEPTH: usize = 32;
+
+/// `notes/a.md` or `@mount/notes/a.md`. No part is empty, `.` or `..`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct VaultPath(String);
+
+impl VaultPath {
+    /// The error completes the sentence "the path ...".
+    pub fn new(text: &str) -> Result<Self, &'static str> {
+        if text.len() > MAX_BYTES || text.split('/').count() > MAX_DEPTH {
+            return Err("is longer than 1024 bytes or 32 parts");
+        }
+        if text.starts_with('/') || text.starts_with("~/") {
+            return Err("must be relative to the vault, or start with a mount");
+        }
+        if text.contains(|c: char| c == '\\' || c.is_control()) {
+            return Err("holds a backslash or a control character");
+        }
+        if text.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return Err("has a part that is empty, `.` or `..`");
+        }
+        if text.starts_with('@') && !text.contains('/') {
+            return Err("names a mount but no file in it");
+        }
+        Ok(Self(text.into()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The mount's name without `@`, and the path below the mount or the vault.
+    pub fn split(&self) -> (Option<&str>, &str) {
+        match self
+            .0
+            .strip_prefix('@')
+            .and_then(|rest| rest.split_once('/'))
+        {
+            Some((mount, rest)) => (Some(mount), rest),
+            None => (None, &self.0),
+        }
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or(&self.0)
+    }
+}
+
+impl fmt::Display for VaultPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

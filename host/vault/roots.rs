@@ -1,0 +1,97 @@
+//! The folders that plugin paths start from, and what no grant reaches inside them.
+
+use crate::files;
+use crate::text::folded;
+use std::path::{Path, PathBuf};
+
+/// Files and folders that are code, or that say what code runs.
+const PROTECTED_NAMES: [&str; 19] = [
+    ".agents",
+    ".claude",
+    ".claude.json",
+    ".codex",
+    ".copilot",
+    ".cursor",
+    ".envrc",
+    ".gemini",
+    ".git",
+    ".gitconfig",
+    ".idea",
+    ".mcp.json",
+    ".obsidian",
+    ".opencode",
+    ".vaulthook",
+    ".vscode",
+    ".windsurf",
+    ".zed",
+    "vaulthook.toml",
+];
+
+pub const PROJECT_MOUNT: &str = "project";
+
+/// All paths here have their links resolved, so that a file has one name.
+#[derive(Default)]
+pub struct Roots {
+    pub vault: PathBuf,
+    pub mounts: Vec<(String, PathBuf)>,
+    /// Out of reach wherever they are: our own files and the agents' settings.
+    pub protected: Vec<PathBuf>,
+    /// Out of reach from any root above them.
+    pub other_vaults: Vec<PathBuf>,
+}
+
+/// One of the [`Roots`], ready to judge the paths below it.
+pub struct Root {
+    pub folder: PathBuf,
+    is_protected: bool,
+    /// Folded, and relative to `folder`.
+    protected_below: Vec<PathBuf>,
+}
+
+impl Roots {
+    /// The vault, or the mount of this name.
+    pub fn get(&self, mount: Option<&str>) -> Option<Root> {
+        let folder = match mount {
+            None => &self.vault,
+            Some(mount) => &self.mounts.iter().find(|(name, _)| name == mount)?.1,
+        };
+        let root = files::folded(folder);
+        let vaults = self
+            .other_vaults
+            .iter()
+            .filter(|vault| !files::is_within(folder, vault));
+        let hidden: Vec<_> = self
+            .protected
+            .iter()
+            .chain(vaults)
+            .map(|path| files::folded(path))
+            .collect();
+        // Claude Code keeps its worktrees in a folder that is otherwise settings.
+        let spelled = root.to_string_lossy().replace("/.claude/worktrees/", "/");
+        let below = hidden
+            .iter()
+            .filter_map(|path| path.strip_prefix(&root).ok());
+        Some(Root {
+            folder: folder.clone(),
+            is_protected: has_protected_name(&spelled)
+                || hidden.iter().any(|path| root.starts_with(path)),
+            protected_below: below.map(Into::into).collect(),
+        })
+    }
+}
+
+impl Root {
+    /// Whether no grant reaches this path below the root.
+    pub fn protects(&self, relative: &str) -> bool {
+        let relative = folded(relative);
+        self.is_protected
+            || has_protected_name(&relative)
+            || (self.protected_below.iter()).any(|path| Path::new(&relative).starts_with(path))
+    }
+}
+
+fn has_protected_name(folded_path: &str) -> bool {
+    folded_path
+        .split('/')
+        .any(|name| PROTECTED_NAMES.contains(&name))
+}

@@ -1,0 +1,5 @@
+//! Drives the real executable, with real components, in a throw-away home folder.
+
+mod support;
+
+mod hook;
