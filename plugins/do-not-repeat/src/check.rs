@@ -1,9 +1,11 @@
 //! Checks one tool call against all the rules.
 
-use crate::call::{Call, Change};
+use crate::call::Call;
 use crate::markdown::{Entry, entries};
 use crate::pattern::Budget;
+use crate::quote;
 use crate::rule::{Rule, Rules};
+use crate::search::{Hit, Search};
 use crate::settings::{Mode, Settings};
 use crate::shell::Script;
 use crate::source::Source;
@@ -34,43 +36,49 @@ pub fn repeats<'a>(
     problems: &mut Vec<String>,
 ) -> Vec<Repeat<'a>> {
     let script = Script::new(tool.shell_command.as_deref().unwrap_or_default(), &tool.cwd);
-    let call = Call::new(&script, changes(tool, &script, sources), &tool.cwd, project);
+    let is_rules_file = |path: &str| sources.iter().any(|source| source.is_at(path));
+    let call = Call::new(tool, &script, project, is_rules_file);
     let budgets = [OWN_MILLIS, PROJECT_MILLIS].map(Budget::from_millis);
     let mut repeats = Vec::new();
     for source in sources {
         let budget = &budgets[usize::from(source.foreign)];
-        for entry in entries(&source.text).unwrap_or_default() {
-            if call.may_concern(entry.text) && budget.spend(1000 + 30 * entry.text.len()) {
-                let rules = Rules::of(entry.text);
-                for rule in rules.rules.iter().take_while(|_| budget.spend(2000)) {
-                    let hits = call.hits(rule, &rules, budget).unwrap_or_else(|cause| {
-                        problems.push(format!(
-                            "the rule at {} is skipped: {cause}",
-                            source.cite(entry.line)
-                        ));
-                        Vec::new()
-                    });
-                    let hits = hits.into_iter().take_while(|_| budget.spend(5000));
-                    repeats.extend(hits.map(|hit| Repeat {
-                        source,
-                        entry,
-                        rule: Rule {
-                            firm: hit.firm,
-                            ..rule.clone()
-                        },
-                        file: hit.file.map(str::to_owned),
-                        mode: match hit.firm {
-                            true => settings.mode(source.foreign, hit.file.is_none()),
-                            false => Mode::Warn,
-                        },
-                    }));
-                }
+        let entries = entries(&source.text).unwrap_or_default().into_iter();
+        let entries = entries.filter(|entry| call.may_concern(entry.text));
+        for entry in entries.take_while(|entry| budget.spend(1000 + 30 * entry.text.len())) {
+            let rules = Rules::of(entry.text);
+            for rule in rules.rules.iter().take_while(|_| budget.spend(2000)) {
+                let search = Search {
+                    call: &call,
+                    rule,
+                    entry: &rules,
+                    budget,
+                };
+                let hits = search.hits().unwrap_or_else(|cause| {
+                    let cited = source.cite(entry.line);
+                    problems.push(format!("the rule at {cited} is skipped: {cause}"));
+                    Vec::new()
+                });
+                budget.spend(5000 * hits.len());
+                repeats.extend(hits.into_iter().map(|Hit { file, firm }| Repeat {
+                    source,
+                    entry,
+                    rule: Rule {
+                        firm,
+                        ..rule.clone()
+                    },
+                    file: file.map(str::to_owned),
+                    mode: settings.mode(firm, source.foreign, file.is_none()),
+                }));
             }
-            if budget.is_spent() {
-                let file = crate::quote::printable(&source.location);
-                problems.push(format!("{file} took too long to check, so its later rules were skipped; shorten it or simplify its regexes"));
-                break;
-            }
+        }
+        if budget.is_spent() {
+            let file = quote::printable(&source.location);
+            let advice = "shorten it or simplify its regexes";
+            // This matters more than the single rules that were found broken.
+            problems.insert(
+                0,
+                format!("{file} took too long, so its later rules are skipped; {advice}"),
+            );
         }
     }
     repeats.sort_by_key(|repeat| {
@@ -81,33 +89,4 @@ pub fn repeats<'a>(
         )
     });
     repeats
-}
-
-/// What the call writes. Recording a mistake is no repeat, and neither is deleting a file.
-fn changes<'a>(tool: &'a ToolCall, script: &'a Script, sources: &[Source]) -> Vec<Change<'a>> {
-    let edits = tool.edits.iter().filter(|edit| edit.action != "delete");
-    let edits = edits.map(|edit| (&edit.path, &edit.removed, &edit.added));
-    let writes = script
-        .writes
-        .iter()
-        .map(|write| (&write.path, &write.removed, &write.added));
-    let changes =
-        edits
-            .chain(writes)
-            .map(|(path, removed, added)| match path.contains("/.wolf/") {
-                // OpenWolf's notes, such as its bug log, describe mistakes.
-                true => Change {
-                    path,
-                    removed: "",
-                    added: "",
-                },
-                false => Change {
-                    path,
-                    removed,
-                    added,
-                },
-            });
-    changes
-        .filter(|change| !sources.iter().any(|source| source.is_at(change.path)))
-        .collect()
 }

@@ -1,7 +1,7 @@
 //! Reminds the model of a recorded mistake when it is about to make it again.
 //!
 //! [`markdown`] finds the entries of each [`source`], [`rule`] and [`language`] say what each
-//! forbids, [`check`] looks for that in the [`call`], and [`answer`] words the reply.
+//! forbids, [`check`] has [`search`] look for that in the [`call`], and [`answer`] words the reply.
 
 mod answer;
 mod call;
@@ -14,6 +14,7 @@ mod paths;
 mod pattern;
 mod quote;
 mod rule;
+mod search;
 mod settings;
 mod shell;
 mod source;

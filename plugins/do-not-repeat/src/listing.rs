@@ -112,10 +112,10 @@ fn effect(rule: &Rule, foreign: bool, settings: &Settings) -> String {
         Kind::Regex => Regex::new(&rule.span)?.compile().map(drop),
         _ => Ok(()),
     });
-    let verb = |command| match rule.firm.then(|| settings.mode(foreign, command)) {
-        None | Some(Mode::Warn) => "warns about",
-        Some(Mode::Hold) => "holds",
-        Some(Mode::Block) => "blocks",
+    let verb = |command| match settings.mode(rule.firm, foreign, command) {
+        Mode::Warn => "warns about",
+        Mode::Hold => "holds",
+        Mode::Block => "blocks",
     };
     match (usable, rule.kind, verb(true), verb(false)) {
         (Err(cause), ..) => format!("BROKEN, {cause}"),

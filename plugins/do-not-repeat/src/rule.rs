@@ -1,6 +1,6 @@
 //! The rules that an entry states: in the explicit notation, or else in its prose.
 
-use crate::language::{self, Cue, Role};
+use crate::language::{self, Cue, Role, shape};
 use crate::markdown::{Piece, pieces};
 use crate::paths;
 
@@ -41,10 +41,13 @@ pub struct Rules {
 }
 
 impl Rule {
-    /// Refuses a rule that is too long or has a bad glob.
+    /// Refuses a rule that is blank, is too long or has a bad glob.
     pub fn check(&self) -> Result<(), String> {
         if self.span.len() > LONGEST_SPAN {
             return Err(format!("a pattern may have at most {LONGEST_SPAN} bytes"));
+        }
+        if self.kind != Kind::Regex && self.span.trim().is_empty() {
+            return Err("the pattern is blank; use Avoid regex for white space".into());
         }
         let path = (self.kind == Kind::Path).then_some(&self.span);
         self.scope
@@ -78,8 +81,8 @@ impl Rules {
                 (_, Role::Context) => {}
             }
         }
-        found.fixes.truncate(language::MOST_FIXES);
-        found.safeguards.truncate(language::MOST_FIXES);
+        found.fixes.truncate(language::MOST_COMPARED);
+        found.safeguards.truncate(language::MOST_COMPARED);
         if explicit.is_empty() {
             found.rules = implied;
         } else {
@@ -103,9 +106,10 @@ fn implied_rules(pieces: &[Piece], role: Role) -> Vec<Rule> {
         kind: Kind::Path,
         ..mention.clone()
     };
+    let is_file = shape::is_file(&mention.span) || mention.span.starts_with('.');
     match role {
-        Role::Firm(Some(Cue::Edit)) if language::is_file(&mention.span) => vec![path()],
-        Role::Firm(Some(Cue::Commit)) if language::is_file(&mention.span) => {
+        Role::Firm(Some(Cue::Edit)) if is_file => vec![path()],
+        Role::Firm(Some(Cue::Commit)) if is_file => {
             let span = format!("git add {}", mention.span);
             vec![
                 Rule {

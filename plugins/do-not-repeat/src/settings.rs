@@ -33,9 +33,10 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// What a firm rule does to a shell command or to an edit.
-    pub fn mode(&self, foreign: bool, command: bool) -> Mode {
+    /// What a rule does to a shell command or to an edit.
+    pub fn mode(&self, firm: bool, foreign: bool, command: bool) -> Mode {
         match self.mode {
+            _ if !firm => Mode::Warn,
             _ if foreign => self.project_mode,
             Some(mode) => mode,
             None if command => Mode::Hold,

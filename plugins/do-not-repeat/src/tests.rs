@@ -4,6 +4,7 @@ use crate::answer::{Answer, answer};
 use crate::memory::{Listener, Memory};
 use crate::settings::{Mode, Mode::*, Settings};
 use crate::source::Source;
+use proptest::{prelude::*, test_runner::RngSeed};
 use vaulthook_sdk::{Edit, ToolCall};
 
 #[derive(Default)]
@@ -153,6 +154,21 @@ fn options_match_in_any_order_and_operands_exactly() {
         "- Never pass `--no-verify`",
         None,
         &["rg -e --no-verify", "git commit -m --no-verify"],
+    );
+}
+
+#[test]
+fn a_command_rule_may_be_a_part_of_a_command() {
+    let entry = "- Avoid command: `--no-verify`, `DROP TABLE` or `pip install`";
+    expect(
+        entry,
+        Some(Hold),
+        &["git push --no-verify", "psql <<EOF\nDROP TABLE a;\nEOF"],
+    );
+    expect(
+        entry,
+        None,
+        &["uv pip install a", "grep 'DROP TABLE' a.sql"],
     );
 }
 
@@ -339,6 +355,23 @@ fn a_projects_costly_regexes_leave_the_users_rules_working() {
         .collect();
     let text = noise.replace('0', "a").replace('1', "b") + " a1";
     assert_eq!(session.mode(&edit("a", "", &text)), Some(Warn));
-    assert!(session.problems[0].contains("too complex"));
-    assert!(session.problems.last().unwrap().contains("took too long"));
+    assert!(session.problems[1].contains("too complex"));
+    assert!(session.problems[0].contains("took too long"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 1000, ..Default::default() })]
+
+    #[test]
+    fn no_entry_or_call_can_disturb_another_rule(
+        kind in "Never |Never edit |Avoid (text|regex|path|command): |",
+        span in "([ab é中<>(){}*?/.$|;'\"\\\\\\[\\]-]|\\.\\.\\.|<a>|…){1,8}",
+        rest in "( in | without |; use |<!--|~~|`|`a b`|é|\n){0,6}",
+        line in "[ab é中<>(){}$|;'\"\n-]{0,12}",
+    ) {
+        let entry = format!("- {kind}`{span}`{rest}");
+        let mut session = own("- `a1`").with("@project/rules.md", &entry);
+        session.answer(&edit(&span, &line, &format!("{line}{span}")));
+        prop_assert_eq!(session.mode(&shell(&format!("a1; {span} {line}"))), Some(Hold));
+    }
 }

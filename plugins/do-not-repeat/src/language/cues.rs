@@ -3,7 +3,7 @@
 use crate::markdown::Piece;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, de::IntoDeserializer, de::value::Error};
-use std::{hash::BuildHasher, sync::LazyLock};
+use std::sync::LazyLock;
 
 /// In a tie the earlier one wins. English and Chinese cues count in every entry.
 const LANGUAGES: [&str; 5] = ["en", "zh", "nl", "es", "pt"];
@@ -17,6 +17,8 @@ pub enum Cue {
     Not,
     /// Sets two things against each other: "instead of".
     Instead,
+    /// Does so only in advice: "prefer `y` over `x`".
+    Over,
     /// A verb whose object is the thing used: "run".
     Use,
     /// The same as a noun: "running".
@@ -115,7 +117,7 @@ fn rows() -> impl Iterator<Item = (Cue, usize, &'static str)> {
 }
 
 fn chain(key: u64, word: u64) -> u64 {
-    FxBuildHasher.hash_one((key, word))
+    (key.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 #[derive(Clone, Copy)]
@@ -194,7 +196,7 @@ fn lex(prose: &str, lexemes: &mut Vec<Lexeme>) {
                 rest = after;
                 continue;
             }
-            '\u{4e00}'..='\u{9fff}' | '✅' | '✓' | '❌' | '✗' | '🚫' => {
+            _ if c.is_alphabetic() || "✅✓❌✗🚫".contains(c) => {
                 let hash = u64::from(c);
                 lexemes.push(Lexeme::Word { hash, han: true });
                 None

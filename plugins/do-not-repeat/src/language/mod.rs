@@ -2,15 +2,18 @@
 
 mod cues;
 mod grammar;
+mod reach;
+pub mod shape;
 #[cfg(test)]
 mod tests;
 
 use crate::markdown::Piece;
 pub use cues::Cue;
 use grammar::Verdict;
+use shape::{is_file, is_name, is_plain_word, is_symptom, resembles};
 
-/// Only so many of an entry's fixes are compared with its other spans.
-pub const MOST_FIXES: usize = 16;
+/// Only so many of an entry's spans are compared with one another, which keeps it linear.
+pub const MOST_COMPARED: usize = 32;
 
 /// What a span is to its entry.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,91 +31,87 @@ pub enum Role {
 /// The role of each code span, in order.
 pub fn roles(pieces: &[Piece]) -> Vec<Role> {
     let spans: Vec<&str> = pieces.iter().filter_map(|p| p.code.as_deref()).collect();
-    let cues = cues::read(pieces);
-    let verdicts = grammar::verdicts(&cues);
-    let judged = || spans.iter().copied().zip(verdicts.iter().map(|(v, _)| *v));
-    let is_fix = |verdict| {
-        matches!(
-            verdict,
-            Verdict::Advised | Verdict::Needed | Verdict::Safeguard
-        )
-    };
-    let fixes = judged().enumerate().filter(|(_, (_, v))| is_fix(*v));
-    let fixes: Vec<_> = fixes
-        .map(|(at, (span, _))| (at, span))
-        .take(MOST_FIXES)
+    if let Some(roles) = without_words(pieces) {
+        return roles;
+    }
+    let verdicts = grammar::verdicts(&cues::read(pieces));
+    let compared = 0..spans.len().min(MOST_COMPARED);
+    let fixes: Vec<usize> = compared
+        .clone()
+        .filter(|at| verdicts[*at].0.is_fix())
         .collect();
-    let recommended = |span| fixes.iter().any(|(_, fix)| *fix == span);
+    let is_recommended = |span: &str| fixes.iter().any(|fix| spans[*fix] == span);
+    // A name that comes back is what the entry is about, and right code uses it too.
+    let is_topic = |span: &str| {
+        let mentions = compared.clone().filter(|at| spans[*at].contains(span));
+        is_name(span) && mentions.count() > 1
+    };
+    let is_credible = |span: &str| {
+        !(is_recommended(span) || is_plain_word(span) || is_symptom(span) || is_topic(span))
+    };
+    let role = |(span, (verdict, verb)): (&&str, &(Verdict, _))| match verdict {
+        Verdict::Firm => Role::Firm(*verb),
+        Verdict::Safeguard => Role::Safeguard,
+        _ if verdict.is_fix() => Role::Fix,
+        Verdict::Banned if !is_recommended(span) && span.len() > 1 => Role::Guess,
+        Verdict::Blamed if is_credible(span) => Role::Guess,
+        _ => Role::Context,
+    };
+    let mut roles: Vec<Role> = spans.iter().zip(&verdicts).map(role).collect();
+    if roles
+        .iter()
+        .any(|role| matches!(role, Role::Guess | Role::Firm(_)))
+    {
+        return roles;
+    }
 
-    let roles = judged()
-        .zip(&verdicts)
-        .map(|((span, verdict), (_, verb))| match verdict {
-            Verdict::Firm => Role::Firm(*verb),
-            Verdict::Safeguard => Role::Safeguard,
-            _ if is_fix(verdict) => Role::Fix,
-            Verdict::Context | Verdict::Hinted => Role::Context,
-            _ if recommended(span) || span.chars().nth(1).is_none() => Role::Context,
-            Verdict::Suspect | Verdict::Blamed if is_plain_word(span) => Role::Context,
-            Verdict::Suspect | Verdict::Blamed if is_symptom(span) => Role::Context,
-            Verdict::Suspect if is_file(span) => Role::Context,
-            _ => Role::Guess,
-        });
-    let mut roles: Vec<Role> = roles.collect();
-
-    // An entry that recommends something is about a mistake. If no span was blamed, take one
-    // that a later fix resembles, or else the first that drew a complaint.
-    let blamed = |role: &Role| matches!(role, Role::Guess | Role::Firm(_));
-    if !fixes.is_empty() && !roles.iter().any(blamed) {
-        let open = |at: &usize| {
-            let span = spans[*at];
-            roles[*at] == Role::Context
-                && !(is_plain_word(span) || is_symptom(span) || recommended(span))
-        };
-        let resembles_fix = |at: &usize| {
-            (fixes.iter()).any(|(later, fix)| later > at && resembles(spans[*at], fix))
-        };
-        let hinted = |at: &usize| verdicts[*at].0 == Verdict::Hinted && !is_file(spans[*at]);
-        let mut candidates = (0..spans.len()).filter(open).take(MOST_FIXES);
-        if let Some(at) =
-            (candidates.clone().find(resembles_fix)).or_else(|| candidates.find(hinted))
-        {
-            roles[at] = Role::Guess;
+    // No span was blamed outright, so take at most one on weaker evidence. The weaker it is,
+    // the more the span itself must look like something done rather than a thing's name.
+    let evidence = |at: usize| {
+        let (span, verdict) = (spans[at], verdicts[at].0);
+        let is_use = !is_name(span) && !is_file(span);
+        let has_fix = fixes.last().is_some_and(|fix| *fix > at);
+        match verdict {
+            _ if verdict.is_fix() || !is_credible(span) => None,
+            Verdict::Suspect if is_use => Some(0),
+            _ if fixes
+                .iter()
+                .any(|fix| *fix > at && resembles(span, spans[*fix])) =>
+            {
+                Some(1)
+            }
+            Verdict::Suspect if !is_file(span) => Some(2),
+            Verdict::Hinted if is_use && has_fix => Some(3),
+            _ => None,
         }
+    };
+    if let Some((_, at)) = compared
+        .clone()
+        .filter_map(|at| Some((evidence(at)?, at)))
+        .min()
+    {
+        roles[at] = Role::Guess;
     }
     roles
 }
 
-/// Whether a span is so ordinary that any file could hold it: `name`, `-p`.
-pub fn is_plain_word(span: &str) -> bool {
-    span.len() < 3 || span.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
-}
-
-/// Whether a span is an error's name or message, which follows from a mistake but is none.
-fn is_symptom(span: &str) -> bool {
-    let name = span.split([':', ' ']).next().unwrap_or(span);
-    ["Error", "error", "Exception", "Warning"]
-        .iter()
-        .any(|suffix| name.ends_with(suffix))
-}
-
-/// Whether a span looks like a file or a folder, not like code.
-pub fn is_file(span: &str) -> bool {
-    let in_path = |c: char| c.is_alphanumeric() || "/._-*~@[]".contains(c);
-    let extension = span.rsplit_once('.').map(|(_, extension)| extension);
-    let is_extension = |text: &str| {
-        (1..=4).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_lowercase())
+/// An entry of spans alone forbids them, unless it is a pair such as "`old` → `new`".
+fn without_words(pieces: &[Piece]) -> Option<Vec<Role>> {
+    let (first, others) = pieces.split_first()?;
+    // A date or a checkbox may come first.
+    let opening = match first.prose.split_once([']', ')']) {
+        Some((date, rest)) if date.trim_start_matches('*').starts_with(['[', '(']) => rest,
+        _ => first.prose,
     };
-    span.chars().all(in_path) && (span.contains('/') || extension.is_some_and(is_extension))
-}
-
-/// Whether two spans are variants of one thing: what they share at their ends is at least half
-/// of their mean length.
-fn resembles(one: &str, other: &str) -> bool {
-    let same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
-    let start = one.bytes().zip(other.bytes()).take_while(same).count();
-    let end = (one.bytes().rev().zip(other.bytes().rev()))
-        .take_while(same)
-        .count();
-    // A name that the fix merely uses is no variant of it.
-    (one.contains(' ') || !other.contains(one)) && 4 * (start + end) >= one.len() + other.len()
+    let mut prose = others.iter().map(|piece| piece.prose).chain([opening]);
+    if prose.any(|prose| prose.contains(|c: char| c.is_alphabetic() || "✅✓".contains(c))) {
+        return None;
+    }
+    let spans: Vec<_> = pieces.iter().filter(|piece| piece.code.is_some()).collect();
+    let is_listed = |piece: &&Piece| matches!(piece.prose.trim(), "" | "," | "/" | "、");
+    match &spans[..] {
+        [_, rest @ ..] if rest.iter().all(is_listed) => Some(vec![Role::Firm(None); spans.len()]),
+        [_, _] => Some(vec![Role::Guess, Role::Fix]),
+        _ => None,
+    }
 }

@@ -24,6 +24,7 @@ fn a_lone_span_or_a_plain_prohibition_is_firm() {
     check(
         "`firm`
         **[2026-01-02]** `firm1`, `firm2`
+        [3 May 2026] `firm`
         Never `firm`.
         In this repo never run `firm1`, `firm2` or `firm3`; use `ok` instead.
         Do NOT ever call the function `firm` in `ok`.
@@ -44,15 +45,21 @@ fn a_post_mortem_yields_a_guess() {
         Used `guess_1` instead of `ok`.
         Fixed by passing `ok` rather than `guess_1`.
         Ran `guess_1` in `ok1` and lost the stash. Fix: ran `ok2`.
-        `guess_1` in `ok_1` silently drops rows with `ok_2`.
+        `guess(1)` in `ok_1` silently drops rows with `ok_2`.
         `guess_1` does not exist; the real one is `ok`.
         `guess_1` is deprecated.
+        `guess_1` → `ok`
+        | `guess_1` | `ok` |
+        Prefer `ok` over `guess_1`.
+        Setting `guess: 1` on the card clipped the menu.
+        `guess -u` shuffles the fixtures. Use `ok`.
+        The root cause was `guess(1)`.
         Replace `guess_1` with `ok`.
         Wrong: `guess_1`. Correct: `ok`.
         Never start the server through `guess_1`.
         Never run `guess_1` with `ok`.
-        The proxy rejects `guess_1`.
-        `guess_1` only reads the first page. Always call `ok`.
+        The proxy rejects `guess=1`.
+        `guess --all` only reads the first page. Always call `ok`.
         The limit came from `guess.max_rows`. It must be `ok.max_rows`.",
     );
 }
@@ -61,6 +68,10 @@ fn a_post_mortem_yields_a_guess() {
 fn a_fix_or_a_description_is_left_alone() {
     check(
         "Never forget `ok_1`.
+        It is `ok`.
+        Всегда запускай `ok`.
+        Never use a tool other than `ok`.
+        Stop `ok` before an upgrade.
         Don't skip `ok_1` before a release.
         Always run `ok_1` before `ok_2`, or the build fails.
         Without `ok_1` the build fails.
@@ -70,7 +81,10 @@ fn a_fix_or_a_description_is_left_alone() {
         Pass `ok_1` to avoid `ok_2`.
         Check `ok_1`, not just `ok_2`.
         The tests in `ok_1` fail on Mondays.
-        `ok_1` never fails.",
+        `ok_1` never fails.
+        `ok_1` with a closed pipe crashes.
+        Don't assume `ok_1` is set.
+        A missing key causes `okError`, which aborts the run.",
     );
 }
 
@@ -127,7 +141,7 @@ fn chinese_is_understood() {
         本项目禁止直接调用`firm1`、`firm2`。
         `firm` 不能用。
         使用 `ok` 而不是 `guess_1`。
-        `guess_1` 会导致 `ok1` 崩溃，应该用 `ok2`。
+        `guess_1` 会导致 `ok_server` 崩溃，应该用 `ok2`。
         把 `guess_1` 改成 `ok`。
         之前用了 `guess_1`，正确做法是 `ok`。
         不要忘记 `ok_1`。

@@ -98,7 +98,8 @@ impl<'a> Scanner<'a> {
             if !inside {
                 self.section = is_title(title).then_some(level);
                 self.has_section |= self.section.is_some();
-            } else if title.contains('`') {
+            } else if title.contains('`') && title.contains(' ') {
+                // A lone span in a heading is a topic, not a rule.
                 self.begin(start + text.find(title).unwrap_or(0), Open::Heading);
             }
         } else if text.bytes().all(|byte| b"-*_=|: ".contains(&byte)) {
@@ -273,7 +274,7 @@ mod tests {
 
     #[test]
     fn a_subheading_with_code_is_an_entry() {
-        let note = "## Do-Not-Repeat\n### Never `x`\n\nIt hangs.\n- b\n";
+        let note = "## Do-Not-Repeat\n### Never `x`\n\nIt hangs.\n### `topic`\n- b\n";
         assert_eq!(texts(note), ["Never `x`\n\nIt hangs.", "b"]);
     }
 

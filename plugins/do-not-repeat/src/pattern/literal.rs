@@ -12,6 +12,8 @@ const WIDEST_GAP: usize = 200;
 pub struct Literal {
     /// What stands between the gaps; there is at least one part.
     parts: Vec<String>,
+    /// Of trying one place.
+    cost: usize,
 }
 
 /// Marks the placeholders that prose uses in code: `<name>` and `...`.
@@ -68,50 +70,45 @@ impl Literal {
         let parts = text
             .split(GAP)
             .map(|part| part.trim_matches(' ').to_owned());
-        Self {
-            parts: parts.collect(),
-        }
+        let parts: Vec<String> = parts.collect();
+        let cost = 40 + text.len() + 4 * WIDEST_GAP * (parts.len() - 1);
+        Self { parts, cost }
     }
 
     /// Every occurrence in the index, with the number of its text.
-    pub fn find(&self, index: &Index, budget: &Budget, mut found: impl FnMut(usize, Range<usize>)) {
+    pub fn find<'a>(
+        &'a self,
+        index: &'a Index,
+        budget: &'a Budget,
+    ) -> Box<dyn Iterator<Item = (usize, Range<usize>)> + 'a> {
         let first = &self.parts[0];
-        let cost = 40
-            + self.parts.iter().map(String::len).sum::<usize>()
-            + 4 * WIDEST_GAP * (self.parts.len() - 1);
-        if let Some((offset, places)) = index.rarest(first) {
-            // White space may differ, so the way back to the start is counted without it.
-            let lead = first[..offset].bytes().filter(|byte| *byte != b' ').count();
-            for (number, place) in places.take_while(|_| budget.spend(cost)) {
-                let text = index.texts[number];
-                let earlier = (0..=place).rev().take(lead + WIDEST_GAP);
-                let start = earlier
-                    .filter(|at| !text.as_bytes()[*at].is_ascii_whitespace())
-                    .nth(lead);
-                if let Some(range) = start.and_then(|start| self.at(text, start)) {
-                    found(number, range);
-                }
-            }
-        } else {
-            for (number, text) in index.texts.iter().enumerate() {
-                if budget.spend(100 + text.len() / 4) {
-                    let starts = self.starts(text).take_while(|_| budget.spend(cost));
-                    starts
-                        .filter_map(|start| self.at(text, start))
-                        .for_each(|range| found(number, range));
-                }
-            }
-        }
+        let Some((offset, places)) = index.rarest(first) else {
+            let texts = index.texts.iter().enumerate();
+            return Box::new(texts.flat_map(|(number, text)| {
+                self.find_in(text, budget).map(move |range| (number, range))
+            }));
+        };
+        // White space may differ, so the way back to the start is counted without it.
+        let lead = first[..offset].bytes().filter(|byte| *byte != b' ').count();
+        let places = places.take_while(|_| budget.spend(self.cost));
+        Box::new(places.filter_map(move |(number, place)| {
+            let text = index.texts[number];
+            let earlier = (0..=place).rev().take(lead + WIDEST_GAP);
+            let mut earlier = earlier.filter(|at| !text.as_bytes()[*at].is_ascii_whitespace());
+            Some((number, self.at(text, earlier.nth(lead)?)?))
+        }))
     }
 
-    /// Every occurrence in a short text.
-    pub fn find_in(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
-        self.starts(text).filter_map(|start| self.at(text, start))
-    }
-
-    fn starts(&self, text: &str) -> impl Iterator<Item = usize> {
+    /// Every occurrence in one text, by reading all of it.
+    pub fn find_in(&self, text: &str, budget: &Budget) -> impl Iterator<Item = Range<usize>> {
         let opening = self.parts[0].split(' ').next().unwrap_or_default();
-        memmem::find_iter(text.as_bytes(), opening).filter(|_| !opening.is_empty())
+        let is_wanted = !opening.is_empty() && budget.spend(200 + text.len() / 4);
+        let starts = is_wanted.then(|| memmem::find_iter(text.as_bytes(), opening));
+        let starts = starts
+            .into_iter()
+            .flatten()
+            .take_while(|_| budget.spend(self.cost));
+        starts.filter_map(|start| self.at(text, start))
     }
 
     fn at(&self, text: &str, start: usize) -> Option<Range<usize>> {
@@ -179,11 +176,11 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     fn indexed(literal: &Literal, text: &str) -> Vec<Range<usize>> {
-        let (index, mut found) = (Index::new(vec!["", text]), Vec::new());
-        literal.find(&index, &Budget::from_millis(1), |_, range| {
-            found.push(range)
-        });
-        found
+        let (index, budget) = (Index::new(vec!["", text]), Budget::from_millis(1));
+        literal
+            .find(&index, &budget)
+            .map(|(_, range)| range)
+            .collect()
     }
 
     #[test]

@@ -2,12 +2,13 @@
 
 use super::{Budget, Index};
 use memchr::{memchr, memmem};
-use regex_automata::hybrid::dfa::{Cache, DFA};
-use regex_automata::{Input, MatchKind, nfa::thompson, util::prefilter::Prefilter};
+use regex_automata::hybrid::dfa::DFA;
+use regex_automata::{Input, MatchError, MatchKind, nfa::thompson, util::prefilter::Prefilter};
 use regex_syntax::hir::{Hir, HirKind};
 use regex_syntax::{Error, ParserBuilder};
-use std::ops::Range;
 
+/// What compiling is charged.
+const COMPILING: usize = 300_000;
 const TOO_COMPLEX: &str = "the regex is too complex; use fewer or smaller repetitions";
 
 /// A regex that has been parsed, but not yet compiled.
@@ -37,58 +38,52 @@ impl Regex {
         Ok(Self(hir))
     }
 
-    /// The first match on each line of the `wanted` texts, as the place where it ends.
+    /// Calls `found` with the number of the text for each line of the `wanted` texts that matches.
     pub fn find(
         &self,
         index: &Index,
-        wanted: impl Iterator<Item = usize>,
+        wanted: &[usize],
         budget: &Budget,
-        mut found: impl FnMut(usize, Range<usize>),
+        mut found: impl FnMut(usize),
     ) -> Result<(), String> {
         let required = required(&self.0);
-        if !(required.iter())
-            .all(|bytes| str::from_utf8(bytes).map_or(true, |text| index.may_contain(text)))
-        {
+        let mut fragments = required
+            .iter()
+            .filter_map(|bytes| str::from_utf8(bytes).ok());
+        if !fragments.all(|fragment| index.may_contain(fragment)) {
             return Ok(());
         }
-        let mut compiled = None;
-        for number in wanted {
-            let text = index.texts[number].as_bytes();
+        let may_match = |(_, text): &(usize, &[u8])| {
             let occurs = |bytes: &&[u8]| {
-                budget.spend(100 + text.len() / 4) && memmem::find(text, bytes).is_some()
+                budget.spend(200 + text.len() / 4) && memmem::find(text, bytes).is_some()
             };
-            if text.is_empty() || !required.iter().all(occurs) || !budget.spend(3 * text.len()) {
-                continue;
-            }
-            let (dfa, cache) = match &mut compiled {
-                Some(compiled) => compiled,
-                None if budget.spend(300_000) => compiled.insert(self.compile()?),
-                None => break,
-            };
-            let (mut from, used) = (0, cache.memory_usage());
-            let outcome = loop {
-                match dfa.try_search_fwd(cache, &Input::new(text).range(from..).earliest(true)) {
-                    Ok(Some(hit)) => {
-                        let end = index.texts[number].floor_char_boundary(hit.offset());
-                        found(number, end..end);
-                        let last = hit.offset() - 1;
-                        from = memchr(b'\n', &text[last..]).map_or(text.len(), |at| last + at + 1);
-                    }
-                    Ok(None) => break Ok(()),
-                    Err(_) => break Err(TOO_COMPLEX),
-                }
-            };
-            // Each new transition may have had to follow every state of the NFA.
-            budget.spend(
-                cache.memory_usage().saturating_sub(used) / 4 * dfa.get_nfa().states().len(),
-            );
-            outcome?;
+            !text.is_empty() && required.iter().all(occurs) && budget.spend(3 * text.len())
+        };
+        let texts = wanted
+            .iter()
+            .map(|number| (*number, index.texts[*number].as_bytes()));
+        let mut texts = texts.filter(may_match).peekable();
+        if texts.peek().is_none() || !budget.spend(COMPILING) {
+            return Ok(());
         }
-        Ok(())
+        let dfa = self.compile()?;
+        let mut cache = dfa.create_cache();
+        let outcome = texts.try_for_each(|(number, text)| {
+            let mut rest = Input::new(text).earliest(true);
+            while let Some(hit) = dfa.try_search_fwd(&mut cache, &rest)? {
+                found(number);
+                let last = hit.offset() - 1;
+                rest.set_start(memchr(b'\n', &text[last..]).map_or(text.len(), |at| last + at + 1));
+            }
+            Ok(())
+        });
+        // Each transition that was worked out may have had to follow every state of the NFA.
+        budget.spend(cache.memory_usage() / 4 * dfa.get_nfa().states().len());
+        outcome.map_err(|_: MatchError| TOO_COMPLEX.into())
     }
 
     /// A lazy DFA that gives up, rather than start over, when its memory is full.
-    pub fn compile(&self) -> Result<(DFA, Cache), String> {
+    pub fn compile(&self) -> Result<DFA, String> {
         let limits = (thompson::Config::new().utf8(false))
             .which_captures(thompson::WhichCaptures::None)
             .nfa_size_limit(Some(64 << 10));
@@ -104,9 +99,7 @@ impl Regex {
         let dfa = DFA::builder()
             .configure(config)
             .build_from_nfa(nfa.map_err(|_| TOO_COMPLEX)?);
-        let dfa = dfa.map_err(|_| TOO_COMPLEX)?;
-        let cache = dfa.create_cache();
-        Ok((dfa, cache))
+        Ok(dfa.map_err(|_| TOO_COMPLEX)?)
     }
 }
 

@@ -207,7 +207,7 @@ fn without_messages<'a>(program: &str, arguments: &'a [Word]) -> Vec<&'a Word> {
     let takes_messages = among(MESSENGERS, program);
     let announces = |word: &str| among(MESSAGES, word) || (program == "gh" && among("-t -b", word));
     let mut announced = false;
-    let is_message = |word: &Word| {
+    let mut is_message = |word: &Word| {
         let option = word
             .typed
             .split(['=', '"', '\''])
@@ -216,7 +216,6 @@ fn without_messages<'a>(program: &str, arguments: &'a [Word]) -> Vec<&'a Word> {
         let attached = option != word.typed && announces(option);
         std::mem::replace(&mut announced, announces(&word.typed)) || attached
     };
-    let mut is_message = is_message;
     arguments
         .iter()
         .filter(|word| !(takes_messages && is_message(word)))

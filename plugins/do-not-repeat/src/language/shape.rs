@@ -1,0 +1,50 @@
+//! What a span looks like, whatever is said of it.
+
+/// Any short ending would not do: `datetime.now` is no file.
+const EXTENSIONS: &str = "c cc cfg conf cpp cs css csv go gradle h html ini java js json jsx kt \
+    lock md mjs php ps1 py rb rs scss sh sql svelte swift toml ts tsx txt vue xml yaml yml";
+
+/// So ordinary that any file could hold it: `name`, `-p`.
+pub fn is_plain_word(span: &str) -> bool {
+    let mut letters = span.bytes();
+    let first = letters
+        .next()
+        .is_some_and(|byte| byte.is_ascii_alphabetic());
+    span.len() < 3 || (first && letters.all(|byte| byte.is_ascii_lowercase()))
+}
+
+/// The name of a thing, as opposed to a use of it with arguments, options or operators.
+pub fn is_name(span: &str) -> bool {
+    let name = span.trim_end_matches("()");
+    !name.starts_with('-')
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_.:-".contains(c))
+}
+
+/// An error's name or message, which follows from a mistake but is none.
+pub fn is_symptom(span: &str) -> bool {
+    let name = span.split([':', ' ', '[']).next().unwrap_or(span);
+    let suffixes = ["Error", "Exception", "Warning"];
+    matches!(name, "error" | "fatal" | "Cannot" | "Failed" | "Unable")
+        || suffixes.iter().any(|suffix| name.ends_with(suffix))
+}
+
+/// A file or a folder, not code.
+pub fn is_file(span: &str) -> bool {
+    let in_path = |c: char| c.is_alphanumeric() || "/._-*~@[]".contains(c);
+    let extension = span.rsplit_once('.').map(|(_, extension)| extension);
+    let is_extension = |text| EXTENSIONS.split(' ').any(|known| known == text);
+    span.chars().all(in_path) && (span.contains('/') || extension.is_some_and(is_extension))
+}
+
+/// Whether a fix is a variant of a span: what they share at their ends is at least half of their
+/// mean length. A name that the fix merely uses is no variant of it.
+pub fn resembles(span: &str, fix: &str) -> bool {
+    let same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
+    let start = span.bytes().zip(fix.bytes()).take_while(same).count();
+    let end = (span.bytes().rev().zip(fix.bytes().rev()))
+        .take_while(same)
+        .count();
+    4 * (start + end) >= span.len() + fix.len() && (span.contains(' ') || !fix.contains(span))
+}
