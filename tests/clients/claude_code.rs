@@ -1,0 +1,292 @@
+//! Claude Code, after a plain `vaulthook init`.
+
+use super::{RULES, client, harness, only_note, requests};
+use crate::support::{User, assert_has, assert_lacks};
+use serde_json::{Value, json};
+
+const MAY_EDIT: &[&str] = &[
+    "--permission-mode",
+    "acceptEdits",
+    "--allowedTools",
+    "Bash,Agent,mcp__vaulthook",
+];
+
+fn user() -> User {
+    let mut user = super::user();
+    // The harness sets this for the client, and it moves the file that lists MCP servers.
+    let folder = user.path(".claude");
+    user.set_env("CLAUDE_CONFIG_DIR", folder.to_str().unwrap());
+    user
+}
+
+fn installed() -> User {
+    let user = user();
+    user.ok(&["init", "vault"]);
+    user
+}
+
+/// One run of the client. Returns the requests that are steps of the conversation.
+#[track_caller]
+fn converse(
+    user: &User,
+    project: &str,
+    prompts: &[&str],
+    turns: Value,
+    options: &[&str],
+) -> Vec<String> {
+    user.write("run/script.json", turns.to_string());
+    let architecture = if cfg!(target_arch = "aarch64") {
+        "arm64"
+    } else {
+        "x64"
+    };
+    let mut command = harness("claude_harness.py");
+    command.arg("--client").arg(client(&format!(
+        "@anthropic-ai/claude-code-linux-{architecture}/claude"
+    )));
+    for (flag, path) in [
+        ("--home", ""),
+        ("--project", project),
+        ("--out", "run"),
+        ("--script", "run/script.json"),
+    ] {
+        command.arg(flag).arg(user.path(path));
+    }
+    command
+        .args(prompts.iter().flat_map(|prompt| ["--prompt", prompt]))
+        .arg("--")
+        .args(options);
+    let mut requests = requests(&mut command, &user.path("run"));
+    assert_eq!(result(user)["unused_turns"], 0);
+    requests
+        .retain(|request| serde_json::from_str::<Value>(request).unwrap()["tools"][0].is_object());
+    requests
+}
+
+fn result(user: &User) -> Value {
+    serde_json::from_str(&user.read("run/result.json")).unwrap()
+}
+
+fn tool(name: &str, input: Value) -> Value {
+    json!([{"type": "tool_use", "name": name, "input": input}])
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn prime_reaches_the_model_in_ten_sessions_of_ten_and_in_none_without_the_hook() {
+    let user = installed();
+    user.write("vault/prime.md", "The code word is HERON-7.\n");
+    let knows =
+        |_: &u8| converse(&user, "project", &["Hello"], json!(["Hi"]), &[])[0].contains("HERON-7");
+    assert_eq!((0..10).filter(knows).count(), 10);
+    user.ok(&["uninstall"]);
+    assert_eq!((0..10).filter(knows).count(), 0);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_warning_reaches_the_model_and_the_permission_check_still_applies() {
+    let user = installed();
+    user.write("vault/cerebrum.md", RULES);
+    let turns = json!([
+        tool(
+            "Write",
+            json!({"file_path": "{{project}}/a.py", "content": "eval(x)\n"})
+        ),
+        "Done"
+    ]);
+    for (options, may_write) in [
+        (&["--permission-mode", "default"][..], false),
+        (MAY_EDIT, true),
+    ] {
+        let requests = converse(&user, "project", &["Write it"], turns.clone(), options);
+        assert_lacks(&requests[0], "a customer's input");
+        assert_has(&requests[1], "a customer's input");
+        assert_eq!(user.path("project/a.py").exists(), may_write);
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_held_command_does_not_run_until_it_is_repeated() {
+    let user = installed();
+    user.write("vault/cerebrum.md", RULES);
+    let call = tool("Bash", json!({"command": "touch alarm"}));
+    let requests = converse(
+        &user,
+        "project",
+        &["Go"],
+        json!([call, "Then not"]),
+        MAY_EDIT,
+    );
+    assert_has(&requests[1], "It wakes the pager");
+    assert!(!user.path("project/alarm").exists());
+    converse(
+        &user,
+        "project",
+        &["Go"],
+        json!([call, call, "Done"]),
+        MAY_EDIT,
+    );
+    assert!(user.path("project/alarm").exists());
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn three_turns_are_one_note_that_ends_with_the_last_answer() {
+    let user = installed();
+    let requests = converse(
+        &user,
+        "project",
+        &["One", "Two", "Three"],
+        json!(["Alpha.", "Beta.", "Gamma."]),
+        &[],
+    );
+    assert_eq!(requests.len(), 3, "no hook starts a turn of its own");
+    let note = only_note(&user, "vault/sessions");
+    let places =
+        ["Alpha.", "Beta.", "Gamma."].map(|answer| note.match_indices(answer).collect::<Vec<_>>());
+    assert!(
+        places.iter().all(|found| found.len() == 1) && places.is_sorted(),
+        "{note}"
+    );
+    assert_has(&user.read("run/stdout.jsonl"), "vaulthook is working");
+    assert_lacks(&requests[0], "vaulthook is working");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_resumed_and_compacted_conversation_keeps_its_note_and_its_context() {
+    let user = installed();
+    user.write("vault/prime.md", "The code word is HERON-7.\n");
+    converse(&user, "project", &["One"], json!(["Alpha."]), &[]);
+    let id = result(&user)["session_id"].as_str().unwrap().to_owned();
+    user.write("vault/prime.md", "The code word is HERON-8.\n");
+    let turns = json!(["Beta.", {"when": "summary", "content": "<summary>We counted.</summary>"}, "Gamma."]);
+    let requests = converse(
+        &user,
+        "project",
+        &["Two", "/compact", "Three"],
+        turns,
+        &["--resume", &id],
+    );
+    assert_eq!(
+        requests[0].matches("HERON-").count(),
+        1,
+        "context does not pile up"
+    );
+    assert_has(requests.last().unwrap(), "HERON-8");
+    let note = only_note(&user, "vault/sessions");
+    for part in ["Alpha.", "Beta.", "We counted.", "Gamma."] {
+        assert_eq!(note.matches(part).count(), 1, "{part} in {note}");
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_subagent_is_guarded_and_its_work_is_in_the_same_note() {
+    let user = installed();
+    user.write("vault/cerebrum.md", RULES);
+    user.edit(
+        "vault/vaulthook.toml",
+        "include = []",
+        "include = [\"subagents\"]",
+    );
+    let task = json!({"description": "Count", "prompt": "Count the herons", "subagent_type": "general-purpose", "run_in_background": false});
+    let turns = json!([
+        tool("Agent", task),
+        {"when": "Count the herons", "content": tool("Bash", json!({"command": "touch alarm"}))},
+        {"when": "wakes the pager", "content": "Seven herons."},
+        "All counted.",
+    ]);
+    converse(&user, "project", &["Delegate"], turns, MAY_EDIT);
+    assert!(!user.path("project/alarm").exists());
+    let note = only_note(&user, "vault/sessions");
+    assert_has(&note, "Seven herons.");
+    assert_has(&note, "All counted.");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn the_example_vault_briefs_a_session_inside_it_and_no_other() {
+    let user = user();
+    user.copy("examples/vault", "weerstation");
+    user.ok(&["init", "weerstation", "--preset", "kennisbank"]);
+    let first_request = |project| converse(&user, project, &["Hoi"], json!(["Hoi"]), &[]).remove(0);
+    let (inside, outside) = (
+        first_request("weerstation"),
+        first_request("code/weerstation"),
+    );
+    for everywhere in ["Over de gebruiker", "Dit project"] {
+        assert_has(&inside, everywhere);
+        assert_has(&outside, everywhere);
+    }
+    for briefing in [
+        "Afspraken",
+        "Actief project",
+        "Recente sessie",
+        "Kennisgraaf",
+        "graph.html",
+        "Tools voor de kennisbank",
+    ] {
+        assert_has(&inside, briefing);
+        assert_lacks(&outside, briefing);
+    }
+    let sections = user.json(&["preview", "--project", "weerstation", "--json"]);
+    assert_has(
+        &inside,
+        json!(sections["text"].as_str().unwrap().lines().last())
+            .to_string()
+            .trim_matches('"'),
+    );
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn one_slash_command_leaves_a_log_an_article_and_a_rule_for_the_next_session() {
+    let user = installed();
+    let log = format!(
+        "logs/{}-queue-retries.md",
+        jiff::Timestamp::now().strftime("%F")
+    );
+    let turns = json!([
+        "Retries need jitter.",
+        tool(
+            "mcp__vaulthook__session_log",
+            json!({"title": "Queue retries", "summary": "We gave retries jitter.", "candidates": ["Jitter"]})
+        ),
+        tool(
+            "mcp__vaulthook__wiki_article",
+            json!({"log": log, "title": "Jitter", "candidate": "Jitter", "definition": "A random delay.", "points": ["It spreads retries."]})
+        ),
+        tool(
+            "mcp__vaulthook__record_lesson",
+            json!({"kind": "do-not-repeat", "text": "It wakes the pager.", "avoid_command": "touch alarm"})
+        ),
+        "Logged.",
+    ]);
+    let requests = converse(
+        &user,
+        "project",
+        &["Why do retries collide?", "/session-log"],
+        turns,
+        MAY_EDIT,
+    );
+    assert_has(&requests[1], "Call `session_log`");
+    let conversation = user.files("vault/sessions").remove(0);
+    assert_has(
+        &user.read(&format!("vault/{log}")),
+        conversation
+            .rsplit('/')
+            .next()
+            .unwrap()
+            .trim_end_matches(".md"),
+    );
+    assert_has(&user.read("vault/wiki/jitter.md"), "It spreads retries.");
+
+    let turns = json!([tool("Bash", json!({"command": "touch alarm"})), "Then not"]);
+    let requests = converse(&user, "vault", &["Go on"], turns, MAY_EDIT);
+    assert_has(&requests[0], "We gave retries jitter.");
+    assert_has(&requests[1], "It wakes the pager.");
+    assert!(!user.path("vault/alarm").exists());
+}

@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Installs the real clients that the tests beside this file drive, into .tools/clients.
+set -euo pipefail
+folder=$(dirname "$0")/../../.tools/clients
+mkdir -p "$folder"
+npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund --loglevel error \
+  @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
