@@ -123,7 +123,7 @@ fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) 
     for (index, (heading, texts)) in parts.iter().enumerate() {
         let sections = edit::sections(note);
         let find = |heading: &Words| {
-            edit::find(&sections, layout.say(*heading)).filter(|found| found.level > 1)
+            edit::find(&sections, layout.say(*heading))
         };
         let section = find(heading);
         let content = section.map_or("", |section| &note[section.content.clone()]);

@@ -1,5 +1,6 @@
 //! Adds to a note that a user also edits: every byte of theirs stays, line ends included.
 
+use crate::safe::DEEPEST_OWN_HEADING;
 use notes::outline::{self, Section};
 use notes::{frontmatter, prose};
 
@@ -15,10 +16,10 @@ pub fn sections(note: &str) -> Vec<Section> {
     sections
 }
 
-/// The highest section of that name, and the first of those.
+/// The highest section of that name that is neither the title nor a part of a model's text.
 pub fn find<'a>(sections: &'a [Section], name: &str) -> Option<&'a Section> {
-    let named = sections.iter().filter(|section| section.is_named(name));
-    named.min_by_key(|section| (section.level == 1, section.level))
+    let named = |level| sections.iter().find(|section| section.level == level && section.is_named(name));
+    (2..=DEEPEST_OWN_HEADING).find_map(named)
 }
 
 /// Where a section's own text ends: before its first subsection.

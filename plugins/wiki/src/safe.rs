@@ -9,7 +9,7 @@ use vaulthook_sdk::CommandCall;
 const MAX_ARGUMENT_BYTES: usize = 64_000;
 
 /// Our own headings go down to this level.
-const DEEPEST_OWN_HEADING: usize = 3;
+pub const DEEPEST_OWN_HEADING: usize = 3;
 
 pub fn check_size(call: &CommandCall) -> Result<(), String> {
     if call.arguments.len() > MAX_ARGUMENT_BYTES {
