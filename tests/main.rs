@@ -3,4 +3,8 @@
 mod support;
 
 mod clients;
+mod context;
 mod hook;
+mod tracker;
+mod wiki;
+mod wiki_lookup;

@@ -98,6 +98,13 @@ impl User {
         self.write(path, text.replacen(old, new, 1));
     }
 
+    /// Makes a file look last changed this many days and an hour ago.
+    pub fn age(&self, path: &str, days: u64) {
+        let then = std::time::SystemTime::now() - std::time::Duration::from_hours(days * 24 + 1);
+        let file = fs::File::open(self.path(path)).unwrap();
+        file.set_modified(then).unwrap();
+    }
+
     /// All files below a folder, sorted, as paths from home.
     pub fn files(&self, folder: &str) -> Vec<String> {
         let entries = walkdir::WalkDir::new(self.path(folder))

@@ -177,9 +177,9 @@ impl Briefing {
         }
         let title = section.title.as_deref().and_then(|title| self.fill(title));
         let heading = match (title, path) {
-            (Some(title), Some(path)) => format!("## {title} ({path})\n"),
-            (Some(title), None) => format!("## {title}\n"),
-            (None, Some(path)) => format!("## {path}\n"),
+            (Some(title), Some(path)) => format!("# {title} ({path})\n"),
+            (Some(title), None) => format!("# {title}\n"),
+            (None, Some(path)) => format!("# {path}\n"),
             (None, None) => String::new(),
         };
         let source = path.map_or(Ok("vaulthook.toml".to_owned()), vault::locate)?;

@@ -122,9 +122,7 @@ fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) 
     ];
     for (index, (heading, texts)) in parts.iter().enumerate() {
         let sections = edit::sections(note);
-        let find = |heading: &Words| {
-            edit::find(&sections, layout.say(*heading))
-        };
+        let find = |heading: &Words| edit::find(&sections, layout.say(*heading));
         let section = find(heading);
         let content = section.map_or("", |section| &note[section.content.clone()]);
         let mut known: HashSet<_> = content.lines().map(comparable).collect();

@@ -18,7 +18,11 @@ pub fn sections(note: &str) -> Vec<Section> {
 
 /// The highest section of that name that is neither the title nor a part of a model's text.
 pub fn find<'a>(sections: &'a [Section], name: &str) -> Option<&'a Section> {
-    let named = |level| sections.iter().find(|section| section.level == level && section.is_named(name));
+    let named = |level| {
+        sections
+            .iter()
+            .find(|section| section.level == level && section.is_named(name))
+    };
     (2..=DEEPEST_OWN_HEADING).find_map(named)
 }
 

@@ -1,0 +1,158 @@
+//! What the `context` plugin tells a session, with the presets and with sections of one's own.
+
+use crate::support::{User, assert_has, assert_lacks};
+use serde_json::json;
+
+fn with_sections(sections: &str) -> User {
+    User::with_config(&format!(
+        r#"version = 1
+        [plugins.desk]
+        source = "bundled:context"
+        on = ["session-start"]
+        allow = ["context"]
+        read = ["**/*.md"]
+        settings.sections = [{sections}]"#
+    ))
+}
+
+fn with_example() -> User {
+    let user = User::new();
+    user.copy("examples/vault", "vault");
+    user.ok(&["init", "vault", "--preset", "kennisbank", "--no-install"]);
+    user
+}
+
+#[test]
+fn the_example_vault_fills_every_section() {
+    let context = with_example().session("vault/02-wiki").start().context;
+    for part in [
+        "sensoren voor mijn moestuin",
+        "`01-raw/` is bronmateriaal",
+        "van november tot maart",
+        "op basis van bodemvocht",
+        "Door de wintertijd",
+        "De wifi bleef",
+        "God nodes: Weerstation; Collector; Deep sleep\n",
+        "Communities: Stroomverbruik; Opslag van metingen\n",
+        "vault/graphify-out/graph.html",
+        "vault_search",
+    ] {
+        assert_has(&context, part);
+    }
+    for part in ["regenmeter", "tags:", "Vervolgacties"] {
+        assert_lacks(&context, part);
+    }
+}
+
+#[test]
+fn another_project_hears_only_prime_and_its_own_file() {
+    let user = with_example();
+    user.write("weerstation/.git/HEAD", "ref: refs/heads/main\n");
+    let context = user.session("weerstation/src").start().context;
+    let titles: Vec<_> = context
+        .lines()
+        .filter(|line| line.starts_with("# "))
+        .collect();
+    assert_eq!(
+        titles,
+        [
+            "# Over de gebruiker (prime.md)",
+            "# Dit project (projects/weerstation/context.md)"
+        ]
+    );
+}
+
+#[test]
+fn a_project_in_a_dot_folder_finds_its_file() {
+    let user = User::with_vault("default");
+    user.write("vault/projects/dotfiles/context.md", "Uses stow.");
+    let reply = user.session(".dotfiles").start();
+    assert_has(&reply.context, "Uses stow.");
+    assert_eq!(reply.notices, "");
+}
+
+#[test]
+fn starter_notes_inject_nothing() {
+    for preset in ["default", "kennisbank"] {
+        let user = User::with_vault(preset);
+        user.session("project").start().assert_silent();
+        assert_lacks(&user.session("vault").start().context, ".md");
+    }
+}
+
+#[test]
+fn context_returns_where_it_was_lost_and_does_not_pile_up() {
+    let user = with_sections(r#"{ text = "Hello" }"#);
+    let session = user.session("project");
+    for (source, expected) in [
+        ("startup", "Hello"),
+        ("resume", ""),
+        ("fork", ""),
+        ("compact", "Hello"),
+        ("clear", "Hello"),
+    ] {
+        let reply = session.send("SessionStart", json!({"source": source}));
+        assert_eq!(reply.context, expected, "{source}");
+    }
+}
+
+#[test]
+fn a_long_prime_is_injected_and_draws_a_hint() {
+    let user = User::with_vault("default");
+    user.write("vault/prime.md", "I like words. ".repeat(100) + "The end.");
+    let reply = user.session("project").start();
+    assert_has(&reply.context, "The end.");
+    assert_has(&reply.notices, "prime.md takes about");
+}
+
+#[test]
+fn only_the_newest_notes_that_qualify_are_told_each_within_its_cap() {
+    let user = with_sections(
+        r#"{ notes = "*.md", frontmatter.status = "on", heading = "Plan", newest = 2, max-chars = 16 }"#,
+    );
+    for (days, name, status, text) in [
+        (1, "a", "off", "## Plan\nNot on."),
+        (2, "b", "on", "```\n## Plan\nIn code.\n```"),
+        (3, "d", "[x, 'On']", "## plan\nSay \"a\\b\" now. Then more."),
+        (4, "c", "ON", "## Plan\nSecond."),
+        (5, "e", "on", "## Plan\nToo old."),
+    ] {
+        let note = format!("\u{feff}---\nStatus: {status}\n---\n{text}\n");
+        user.write(&format!("vault/{name}.md"), note.replace('\n', "\r\n"));
+        user.age(&format!("vault/{name}.md"), days);
+    }
+    let reply = user.session("project").start();
+    assert_eq!(
+        reply.context,
+        "# d.md\nSay \"a\\b\" now. …\n\n# c.md\nSecond."
+    );
+}
+
+#[test]
+fn a_broken_note_or_section_costs_only_itself_and_is_named() {
+    let user =
+        with_sections(r#"{ title = "Nothing" }, { notes = "*.md", frontmatter.status = "on" }"#);
+    user.write("vault/latin.md", b"---\nstatus: on\n---\ncaf\xe9 au lait");
+    user.write("vault/yaml.md", "---\nstatus: on\ntitle: a: b\n---\nText");
+    user.write("vault/good.md", "---\nstatus: on\n---\nGood");
+    let reply = user.session("project").start();
+    assert_eq!(reply.context, "# good.md\nGood");
+    assert_has(&reply.notices, "section 1 in vaulthook.toml is skipped");
+    assert_has(&reply.notices, "latin.md is skipped: it is not UTF-8");
+    assert_has(&reply.notices, "yaml.md is skipped: its frontmatter");
+}
+
+#[test]
+fn the_tool_reference_names_only_tools_that_are_there() {
+    let user = User::with_vault("default");
+    assert_has(&user.session("vault").start().context, "vault_search");
+    user.edit("vault/vaulthook.toml", r#""vault_search", "#, "");
+    let context = user.session("vault").start().context;
+    assert_has(&context, "vault_get");
+    assert_lacks(&context, "vault_search");
+    assert_lacks(&context, "graph.html");
+    with_sections(r#"{ text = "Tools: {commands}" }"#)
+        .session("vault")
+        .start()
+        .assert_silent();
+}

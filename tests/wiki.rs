@@ -1,0 +1,318 @@
+//! The `wiki` plugin's commands for logs, articles and lessons, called from another project.
+
+use crate::support::{Session, User, assert_has, assert_lacks};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+/// Calls a tool as an agent does: the hook sees the call, and then the MCP server gets it.
+fn call(user: &User, session: &Session, tool: &str, arguments: Value) -> String {
+    session
+        .before_tool(&format!("mcp__vaulthook__{tool}"), arguments.clone())
+        .assert_silent();
+    let mut server = user.command(&["mcp"]);
+    server
+        .current_dir(&session.opened)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    let mut server = server.spawn().unwrap();
+    let mut input = server.stdin.take().unwrap();
+    let client = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+    for message in [
+        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client}),
+        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}),
+    ] {
+        writeln!(input, "{message}").unwrap();
+    }
+    let line = BufReader::new(server.stdout.take().unwrap()).lines().nth(1);
+    drop(input);
+    server.wait().unwrap();
+    let reply: Value = serde_json::from_str(&line.unwrap().unwrap()).unwrap();
+    assert_ne!(reply["result"]["isError"], true, "{reply}");
+    reply["result"]["content"][0]["text"]
+        .as_str()
+        .unwrap()
+        .into()
+}
+
+#[track_caller]
+fn only_file(user: &User, folder: &str) -> String {
+    let [file] = user.files(folder).try_into().unwrap();
+    file
+}
+
+fn run(user: &User, args: &[&str]) -> String {
+    user.ok_in("project", &[&["run"], args].concat())
+}
+
+#[test]
+fn a_conversation_becomes_a_log_an_article_and_a_rule() {
+    for (preset, logs, wiki, conversation) in [
+        ("default", "vault/logs", "vault/wiki", "[[2026-05-04-"),
+        (
+            "kennisbank",
+            "vault/01-raw/sessies",
+            "vault/02-wiki",
+            "[[raw-cc-2026-05-04-",
+        ),
+    ] {
+        let user = User::with_vault(preset);
+        let session = user.session("project");
+        session.converse("Why is it slow?", "It retries at once.");
+        let log = json!({"title": "Retries", "summary": "Added a delay.", "candidates": ["Retry backoff"]});
+        assert_has(
+            &call(&user, &session, "session_log", log),
+            "- Retry backoff\n",
+        );
+        let log = only_file(&user, logs);
+        assert_has(&user.read(&log), conversation);
+        let open = || user.ok_in("vault", &["run", "wiki_candidates"]);
+        assert_has(&open(), "Retry backoff");
+
+        let log = log.strip_prefix("vault/").unwrap();
+        let article = json!({"log": log, "title": "Delays", "candidate": "Retry backoff", "points": ["Double it."]});
+        call(&user, &session, "wiki_article", article);
+        let log_name = log.rsplit('/').next().unwrap().trim_end_matches(".md");
+        assert_has(
+            &user.read(&only_file(&user, wiki)),
+            &format!("- Double it: [[{log_name}]]"),
+        );
+        assert_lacks(&open(), "Retry backoff");
+        assert!(!user.path("vault/graphify-out").exists());
+
+        let lesson = json!({"kind": "do-not-repeat", "text": "Use `uv add`", "avoid_command": "pip install"});
+        call(&user, &session, "record_lesson", lesson);
+        let next = user.session("vault");
+        assert_has(&next.start().context, "Added a delay.");
+        assert_has(&next.before_bash("pip install rich").reason, "Use `uv add`");
+    }
+}
+
+#[test]
+fn a_log_finds_its_conversation_after_a_rename() {
+    let user = User::with_vault("default");
+    let session = user.session("project");
+    session.converse("Hello", "Hi");
+    session.stop();
+    let note = user.path(&only_file(&user, "vault/sessions"));
+    user.write(
+        "vault/sessions/kept/other.md",
+        "---\nsession_id: other\n---\n",
+    );
+    std::fs::rename(note, user.path("vault/sessions/kept/Greeting.md")).unwrap();
+    call(
+        &user,
+        &session,
+        "session_log",
+        json!({"title": "Hello", "summary": "Said hi."}),
+    );
+    assert_has(
+        &user.read(&only_file(&user, "vault/logs")),
+        "Conversation: [[Greeting]]",
+    );
+}
+
+#[test]
+fn a_second_log_on_a_subject_is_appended_and_a_retry_is_not() {
+    let user = User::with_vault("kennisbank");
+    run(&user, &["session_log", "title=Één cache", "summary=Eerst."]);
+    let path = only_file(&user, "vault/01-raw/sessies");
+    assert!(path.ends_with("-een-cache.md"), "{path}");
+    let edited = (user.read(&path) + "\nVan mij. wiki-kandidaat: Geheim\n").replace('\n', "\r\n");
+    user.write(&path, &edited);
+    for expected in ["Added to", "already says"] {
+        let answer = run(
+            &user,
+            &["session_log", "title=een Cache", "summary=Daarna."],
+        );
+        assert_has(&answer, expected);
+        assert_lacks(&answer, "Geheim");
+    }
+    let log = user.read(&path);
+    let added = log.strip_prefix(&edited).unwrap();
+    assert!(added.starts_with("\r\n## Vervolg "), "{added:?}");
+    assert!(
+        added.ends_with("\r\n\r\n### Samenvatting\r\n\r\nDaarna.\r\n"),
+        "{added:?}"
+    );
+    assert_has(&user.session("vault").start().context, "Daarna.\n\nEerst.");
+}
+
+#[test]
+fn an_old_conversation_is_listed_until_it_has_a_log() {
+    let user = User::with_vault("default");
+    user.write(
+        "vault/sessions/a.md",
+        "---\ntitle: First\ndate: 2020-01-02\nsession_id: id-a\n---\n",
+    );
+    user.write("vault/sessions/2020-01-01-b.md", "No frontmatter");
+    user.write("vault/logs/2020-01-01-old.md", "By hand");
+    let list = || user.ok_in("vault", &["run", "unlogged_conversations"]);
+    assert_has(
+        &list(),
+        ": 2\n- sessions/a.md: 2020-01-02, First\n- sessions/2020-01-01-b.md: 2020-01-01\n  \
+         May already be covered by: logs/2020-01-01-old.md\n",
+    );
+    assert_has(
+        &user.ok_in("vault", &["run", "unlogged_conversations", "days=7"]),
+        ": 0\n",
+    );
+    for conversation in ["conversation=sessions/a.md", "conversation=2020-01-01-b"] {
+        run(
+            &user,
+            &["session_log", "title=Then", "summary=Old.", conversation],
+        );
+    }
+    assert_has(&user.read("vault/logs/2020-01-02-then.md"), "[[a]]");
+    std::fs::rename(
+        user.path("vault/sessions/a.md"),
+        user.path("vault/sessions/moved.md"),
+    )
+    .unwrap();
+    assert_has(&list(), ": 0\n");
+}
+
+#[test]
+fn candidates_come_from_recent_logs_or_the_one_named() {
+    let user = User::with_vault("default");
+    user.write(
+        "vault/logs/2020-01-01-old.md",
+        "- wiki-candidate: Job queues\n",
+    );
+    user.write("vault/wiki/deep/queue.md", "# The job queue\n");
+    let list = |args: &[&str]| user.ok_in("vault", &[&["run", "wiki_candidates"], args].concat());
+    assert_lacks(&list(&[]), "Job queues");
+    for scope in ["log=2020-01-01-old", "days=36500"] {
+        assert_has(
+            &list(&[scope]),
+            "- Job queues\n  May belong to: wiki/deep/queue.md\n",
+        );
+    }
+}
+
+#[test]
+fn an_article_keeps_what_the_user_wrote_and_is_listed_for_graphify() {
+    let user = User::with_vault("default");
+    user.write("vault/logs/log.md", "x");
+    user.write("vault/graphify-out/GRAPH_REPORT.md", "");
+    user.write("vault/graphify-out/.needs-rebuild", "wiki/other.md");
+    let before = "\u{feff}---\r\naliases: [Queue]\r\n---\r\n## Key points\r\n\r\n- Mine\r\n";
+    user.write("vault/wiki/moved/jobs.md", before);
+    for point in ["points=One", "points=Two", "points=two."] {
+        assert_lacks(
+            &run(&user, &["wiki_article", "log=log", "title=queue", point]),
+            "Mine",
+        );
+    }
+    assert_eq!(
+        user.read(&only_file(&user, "vault/wiki")),
+        format!(
+            "{before}- One\r\n- Two\r\n\r\n## Provenance\r\n\r\n- One: [[log]]\r\n- Two: [[log]]\r\n"
+        )
+    );
+    assert_eq!(
+        user.read("vault/graphify-out/.needs-rebuild"),
+        "wiki/other.md\nwiki/moved/jobs.md\n"
+    );
+}
+
+#[test]
+fn a_models_text_and_paths_stay_where_they_belong() {
+    let user = User::with_vault("default");
+    let title = "title=../../x\n---\nevil: <% y %>";
+    run(
+        &user,
+        &[
+            "session_log",
+            title,
+            "summary=```dataviewjs\nz",
+            "next_steps=## Goal",
+        ],
+    );
+    let log = user.read(&only_file(&user, "vault/logs"));
+    for live in ["\nevil:", "<%", "```dataviewjs", "\n## Goal"] {
+        assert_lacks(&log, live);
+    }
+    assert_has(&log, "z\n```\n\n## Next steps\n");
+
+    user.write("vault/logs/log.md", "x");
+    let article = |target| user.fails(&["run", "wiki_article", "log=log", "points=p", target]);
+    assert_has(
+        &article("path=prime.md"),
+        "`path` is for an existing article",
+    );
+    assert_has(
+        &article("path=wiki/../prime.md"),
+        "`path` is for an existing article",
+    );
+    assert_has(&article("title=/.."), "at least one letter");
+    assert_has(
+        &run(
+            &user,
+            &["wiki_article", "log=log", "points=p", "title=Claude"],
+        ),
+        "wiki/claude-notes.md",
+    );
+}
+
+#[test]
+fn a_note_that_is_not_utf8_is_never_rewritten() {
+    let user = User::with_vault("default");
+    user.write("vault/cerebrum.md", b"- caf\xe9\n");
+    assert_has(
+        &user.fails(&["run", "record_lesson", "kind=learning", "text=x"]),
+        "UTF-8",
+    );
+    assert_eq!(
+        std::fs::read(user.path("vault/cerebrum.md")).unwrap(),
+        b"- caf\xe9\n"
+    );
+}
+
+#[test]
+fn each_kind_of_lesson_is_recorded_once_under_its_heading() {
+    let user = User::with_vault("default");
+    user.write("vault/cerebrum.md", "## Key Learnings\n\n## Decision Log\n");
+    for expected in ["Recorded", "already has"] {
+        assert_has(
+            &run(&user, &["record_lesson", "kind=learning", "text=A fact"]),
+            expected,
+        );
+        assert_has(
+            &run(&user, &["record_lesson", "kind=decision", "text=A choice"]),
+            expected,
+        );
+    }
+    let cerebrum = user.read("vault/cerebrum.md");
+    assert_has(&cerebrum, "] A fact\n\n## Decision Log\n\n- [");
+    assert!(cerebrum.ends_with("] A choice\n"));
+}
+
+#[test]
+fn the_checker_matches_every_recorded_pattern_exactly() {
+    let user = User::with_vault("kennisbank");
+    user.write(
+        "Claude/.wolf/cerebrum.md",
+        "## 2020-01-01\r\n\r\n### Do-Not-Repeat\r\n- Old\r\n",
+    );
+    let record = |args: &[&str]| {
+        run(
+            &user,
+            &[&["record_lesson", "kind=do-not-repeat"], args].concat(),
+        )
+    };
+    record(&[
+        "text=Stray ` tick; never `ls`",
+        "avoid_text=`date`",
+        "files=*.sh",
+    ]);
+    record(&["text=No ERB", r"avoid_regex=<[%]=\s*raw"]);
+    record(&["text=Generated", "avoid_path=dist/**"]);
+    let warning = |path, text| user.session("project").before_write(path, text).context;
+    assert_has(&warning("a.sh", "now=`date`"), "Stray");
+    assert_eq!(warning("a.md", "now=`date`"), "");
+    assert_has(&warning("a.erb", "<%= raw x %>"), "No ERB");
+    assert_has(&warning("dist/a.js", "x"), "Generated");
+    user.session("project").before_bash("ls").assert_silent();
+}
