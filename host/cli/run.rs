@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 Examples:
   vaulthook run                                   List the commands and their arguments
   vaulthook run rules
-  vaulthook run vault_search query='job queue' limit=3")]
+  vaulthook run vault_search query='job queue' folder=wiki")]
 pub struct Args {
     /// The command; leave it out for a list
     command: Option<String>,
