@@ -39,20 +39,30 @@ fn push(letter: char, folded: &mut Vec<u8>) {
     }
 }
 
-/// Whether a character that starts with this byte can have case or an accent.
+/// Whether a character that starts with this byte can have case or an accent: those of two
+/// bytes, and those from U+1000 to U+1FFF.
 fn may_fold(byte: u8) -> bool {
-    (0xc3..=0xd4).contains(&byte) | (byte == 0xe1)
+    byte >> 5 == 0b110 || byte == 0xe1
+}
+
+/// [`may_fold`] for a whole block, eight bytes at a time.
+fn any_may_fold(block: &[u8; 32]) -> bool {
+    let each = |byte: u8| u64::from_ne_bytes([byte; 8]);
+    let marks = block.as_chunks().0.iter().fold(0, |marks, bytes| {
+        let word = u64::from_ne_bytes(*bytes);
+        let zero_if_e1 = word ^ each(0xe1);
+        marks | (word & word << 1 & !(word << 2)) | (zero_if_e1.wrapping_sub(each(1)) & !zero_if_e1)
+    });
+    marks & each(0x80) != 0
 }
 
 /// Replaces `folded` by the folded `text`, which need not be UTF-8. This runs over the whole
-/// vault, so everything between two accented letters is handled in vectorised loops.
+/// vault, so what lies between two accented letters is handled in bulk.
 pub fn fold_into(mut text: &[u8], folded: &mut Vec<u8>) {
-    const BLOCK: usize = 32;
     folded.clear();
     while !text.is_empty() {
-        let is_plain =
-            |block: &&[u8; BLOCK]| !block.iter().fold(false, |any, b| any | may_fold(*b));
-        let skipped = text.as_chunks().0.iter().take_while(is_plain).count() * BLOCK;
+        let blocks = text.as_chunks().0.iter();
+        let skipped = 32 * blocks.take_while(|block| !any_may_fold(block)).count();
         let plain = skipped
             + text[skipped..]
                 .iter()
@@ -161,6 +171,12 @@ mod tests {
         fn text_folds_as_its_characters_do(text in "([A-z]{0,70}.){0,5}") {
             let apart: String = text.chars().map(|c| fold(&c.to_string())).collect();
             prop_assert_eq!(fold(&text), apart);
+        }
+
+        #[test]
+        fn a_block_is_judged_as_its_bytes_are(mut block in proptest::array::uniform32(0..0xc0u8), at in 0..32usize, byte: u8) {
+            block[at] = byte;
+            prop_assert_eq!(any_may_fold(&block), may_fold(byte));
         }
 
         #[test]
