@@ -4,6 +4,8 @@ mod support;
 
 mod clients;
 mod context;
+mod exporter;
+mod exporter_life;
 mod hook;
 mod tracker;
 mod wiki;

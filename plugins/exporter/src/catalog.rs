@@ -26,7 +26,7 @@ const CATALOG_BYTES: usize = 900 << 10;
 
 /// The digests of a conversation's id and of its short id.
 type Keys = [Digest; 2];
-type Candidates = Box<dyn Iterator<Item = VaultFile>>;
+type Candidates = Box<dyn Iterator<Item = String>>;
 
 /// Reads notes only as far as candidates are asked for, the likeliest first. A conversation's
 /// note cannot be older than the conversation: given its start, older files are left unread.
@@ -40,7 +40,9 @@ pub fn scan(glob: &str, keys: Keys, started: Option<&str>) -> Result<Candidates>
     }
     files.sort_by_cached_key(|file| Reverse((is_named(file), file.modified_unix_ms)));
     let matches = move |file: &vault::File| key(&file.path).is_some_and(|key| keys.contains(&key));
-    Ok(Box::new(files.into_iter().filter(matches).map(Into::into)))
+    Ok(Box::new(
+        files.into_iter().filter(matches).map(|file| file.path),
+    ))
 }
 
 /// Answers from the catalog, which is made anew if it is old or turns out to be wrong.
@@ -52,9 +54,9 @@ pub fn look_up(glob: &str, keys: Keys, since: u64) -> Result<Candidates> {
         if paths.contains(&"") {
             return scan(glob, keys, None);
         }
-        let files: Option<Vec<_>> = paths.iter().map(|it| VaultFile::remembered(it)).collect();
-        if let Some(files) = files {
-            return Ok(Box::new(files.into_iter()));
+        if paths.iter().all(|path| VaultFile::is_listed(path)) {
+            let paths: Vec<String> = paths.into_iter().map(String::from).collect();
+            return Ok(Box::new(paths.into_iter()));
         }
     }
     let files = vault::find(glob)?;
@@ -65,7 +67,7 @@ pub fn look_up(glob: &str, keys: Keys, since: u64) -> Result<Candidates> {
         state::set(Lifetime::Vault, glob, &catalog)?;
     }
     let found = keyed.into_iter().filter(move |(key, _)| keys.contains(key));
-    Ok(Box::new(found.map(|(_, file)| file.into())))
+    Ok(Box::new(found.map(|(_, file)| file.path)))
 }
 
 /// The parts of a file's name that look like a short id.

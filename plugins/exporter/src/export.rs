@@ -93,7 +93,10 @@ impl<'a, F: File> Export<'a, F> {
         })
     }
 
-    pub fn push(&mut self, entry: Entry) -> Result {
+    pub fn push(&mut self, mut entry: Entry) -> Result {
+        if matches!(entry.kind.as_str(), "tool-call" | "file-change") {
+            self.shorten(&mut entry.text);
+        }
         match entry.kind.as_str() {
             "pending-answer" => {
                 self.hold(&entry);
@@ -164,10 +167,18 @@ impl<'a, F: File> Export<'a, F> {
         self.renderer.entry(entry);
     }
 
-    fn changed(&mut self, path: &str) {
+    /// Makes a path within the project relative to it.
+    fn shorten(&self, path: &mut String) {
         let project = self.session.project_dir.as_str();
-        let inside = path.strip_prefix(project).filter(|_| !project.is_empty());
-        let path = inside.and_then(|it| it.strip_prefix('/')).unwrap_or(path);
+        let inside = path
+            .strip_prefix(project)
+            .is_some_and(|rest| rest.starts_with('/'));
+        if inside && !project.is_empty() {
+            path.drain(..=project.len());
+        }
+    }
+
+    fn changed(&mut self, path: &str) {
         if !self.seen_files.contains(path) {
             self.seen_files.insert(path.into());
             self.files.push(path.into());

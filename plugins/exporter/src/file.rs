@@ -2,7 +2,7 @@
 
 use crate::note::File;
 use std::ops::Range;
-use vaulthook_sdk::{Result, vault};
+use vaulthook_sdk::{Result, optional, vault};
 
 pub struct VaultFile {
     path: String,
@@ -15,17 +15,17 @@ impl VaultFile {
         Self { path, size: 0 }
     }
 
-    /// The file at a remembered path. Unlike `stat`, this does not alarm the user if the
-    /// grants have changed since.
-    pub fn remembered(path: &str) -> Option<Self> {
-        let mut found = vault::find(path).ok()?.into_iter();
-        found.find(|file| file.path == path).map(Self::from)
+    /// The size comes from `stat`, never from a listing: the host notices only a change that
+    /// follows the plugin's first look at the file itself.
+    pub fn existing(path: &str) -> Result<Option<Self>> {
+        let found = optional(vault::stat(path))?;
+        Ok(found.map(|vault::File { path, size, .. }| Self { path, size }))
     }
-}
 
-impl From<vault::File> for VaultFile {
-    fn from(vault::File { path, size, .. }: vault::File) -> Self {
-        Self { path, size }
+    /// Whether a remembered path is still there. Unlike `stat`, this does not alarm the user
+    /// if the grants have changed since.
+    pub fn is_listed(path: &str) -> bool {
+        vault::find(path).is_ok_and(|found| found.iter().any(|file| file.path == path))
     }
 }
 

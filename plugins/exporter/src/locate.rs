@@ -6,7 +6,7 @@ use crate::progress::Digest;
 use crate::settings::short_id;
 use crate::{catalog, time};
 use vaulthook_sdk::state::{self, Lifetime};
-use vaulthook_sdk::{Result, Session, optional, vault};
+use vaulthook_sdk::{Result, Session};
 
 /// In the session's state: where its note is, and since when, in seconds since 1970.
 const PATH_KEY: &str = "path";
@@ -41,8 +41,8 @@ impl<'a> Locator<'a> {
     /// The note, if it is where the last export left it.
     pub fn remembered(&mut self) -> Result<Option<Box<VaultNote>>> {
         let path = state::get(Lifetime::Session, PATH_KEY);
-        match path.as_deref().and_then(VaultFile::remembered) {
-            Some(file) => self.open(file),
+        match path.filter(|path| VaultFile::is_listed(path)) {
+            Some(path) => self.open(VaultFile::existing(&path)?),
             None => Ok(None),
         }
     }
@@ -56,10 +56,10 @@ impl<'a> Locator<'a> {
     pub fn search(&mut self, stem: &str, started: &str) -> Result<Place> {
         let mut free = format!("{stem}.md");
         for number in 2.. {
-            let Some(file) = optional(vault::stat(&free))? else {
+            let Some(file) = VaultFile::existing(&free)? else {
                 break;
             };
-            if let Some(note) = self.open(file.into())? {
+            if let Some(note) = self.open(Some(file))? {
                 return Ok(Place::Note(note));
             }
             free = format!("{stem}-{number}.md");
@@ -78,8 +78,8 @@ impl<'a> Locator<'a> {
             // A note that is known to have existed is worth the longest search.
             catalog::scan(&glob, keys, since.is_none().then_some(started))?
         };
-        for file in candidates {
-            if let Some(note) = self.open(file)? {
+        for path in candidates {
+            if let Some(note) = self.open(VaultFile::existing(&path)?)? {
                 return Ok(Place::Note(note));
             }
         }
@@ -90,7 +90,10 @@ impl<'a> Locator<'a> {
         })
     }
 
-    fn open(&mut self, file: VaultFile) -> Result<Option<Box<VaultNote>>> {
+    fn open(&mut self, file: Option<VaultFile>) -> Result<Option<Box<VaultNote>>> {
+        let Some(file) = file else {
+            return Ok(None);
+        };
         let (path, is_empty) = (file.path().to_owned(), file.size() == 0);
         let named = match Note::open(file, Digest::of(&self.session.id))? {
             Opened::Ours(note) => return Ok(Some(note)),
