@@ -20,7 +20,7 @@ impl Writer<'_> {
     /// A span stays escaped prose if it is wrapped, which an editor that goes line by line
     /// misses, or if emphasis could end inside it and expose the rest. One that touches a bare
     /// address is moved off, or that would swallow its first backtick.
-    pub fn code_span(&mut self, range: Range<usize>, emphasis: &Emphasis) {
+    pub fn code_span(&mut self, range: Range<usize>, emphasis: &mut Emphasis) {
         let source = &self.text[range.clone()];
         let exposed = emphasis.could_end_in(source) && !is_inert(source.trim_matches('`'));
         if exposed || source.contains('\n') {
@@ -102,6 +102,11 @@ impl Writer<'_> {
     fn code(&mut self, range: Range<usize>, lines: &[Range<usize>], fence: Option<&str>) {
         let mut first = true;
         for lines in lines {
+            // Only the first line, and one with a fence's marks, can need a break.
+            if !first && memchr::memchr2(b'`', b'~', self.text[lines.clone()].as_bytes()).is_none()
+            {
+                continue;
+            }
             let mut start = lines.start;
             for line in self.text[lines.clone()].split_inclusive('\n') {
                 if let Some(at) = first_visible(line) {

@@ -1,40 +1,54 @@
 //! Which marks may have opened emphasis. Older parsers look for the closing mark even in code.
 
 use pulldown_cmark::{Event, Tag, TagEnd};
+use std::ops::Range;
 
 const MARKS: [&str; 4] = ["*", "_", "~~", "=="];
 
-/// For each of [`MARKS`], how often it is open in the current paragraph.
-#[derive(Default)]
-pub struct Emphasis([usize; 4]);
+pub struct Emphasis<'a> {
+    text: &'a str,
+    /// For each of [`MARKS`], how often it is open in the current paragraph.
+    open: [usize; 4],
+    /// The paragraph's plain text that has not been searched for stray marks; it seldom is.
+    unsearched: Vec<Range<usize>>,
+}
 
-impl Emphasis {
-    /// Follows an event, whose `source` begins with its opening mark if it has one.
-    pub fn see(&mut self, event: &Event, source: &str) {
-        let own = &mut self.0[usize::from(source.starts_with('_'))];
+impl<'a> Emphasis<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self {
+            text,
+            open: [0; 4],
+            unsearched: Vec::new(),
+        }
+    }
+
+    pub fn see(&mut self, event: &Event, range: &Range<usize>) {
+        let mark = || usize::from(self.text[range.start..].starts_with('_'));
         match event {
-            Event::Start(Tag::Emphasis | Tag::Strong) => *own += 1,
-            Event::End(TagEnd::Emphasis | TagEnd::Strong) => *own -= 1,
-            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::Table) => self.0 = [0; 4],
-            // Without an early exit, the loop that rules out most text is vectorised.
-            Event::Text(text) if text.bytes().fold(false, |any, it| any | is_mark(it)) => {
-                for (open, mark) in self.0.iter_mut().zip(MARKS) {
-                    *open += usize::from(text.contains(mark));
-                }
+            Event::Start(Tag::Emphasis | Tag::Strong) => self.open[mark()] += 1,
+            Event::End(TagEnd::Emphasis | TagEnd::Strong) => self.open[mark()] -= 1,
+            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::Table) => {
+                self.open = [0; 4];
+                self.unsearched.clear();
             }
+            Event::Text(_) => self.unsearched.push(range.clone()),
             _ => {}
         }
     }
 
-    pub fn could_end_in(&self, code: &str) -> bool {
+    pub fn could_end_in(&mut self, code: &str) -> bool {
+        if !code.contains(['*', '_', '~', '=']) {
+            return false;
+        }
+        for plain in self.unsearched.drain(..) {
+            for (open, mark) in self.open.iter_mut().zip(MARKS) {
+                *open += usize::from(self.text[plain.clone()].contains(mark));
+            }
+        }
         let ends = |mark: &str| {
             let in_word = |after: &str| after.starts_with(|c: char| c.is_ascii_alphanumeric());
             (code.split(mark).skip(1)).any(|after| mark != "_" || !in_word(after))
         };
-        (self.0.iter().zip(MARKS)).any(|(open, mark)| *open > 0 && ends(mark))
+        (self.open.iter().zip(MARKS)).any(|(open, mark)| *open > 0 && ends(mark))
     }
-}
-
-fn is_mark(byte: u8) -> bool {
-    (byte == b'*') | (byte == b'_') | (byte == b'~') | (byte == b'=')
 }

@@ -68,9 +68,9 @@ impl<'a> Writer<'a> {
         let shadow = shadow(text);
         let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
         let mut events = Parser::new_ext(&shadow, options).into_offset_iter();
-        let mut emphasis = Emphasis::default();
+        let mut emphasis = Emphasis::new(text);
         while let Some((event, range)) = events.next() {
-            emphasis.see(&event, &text[range.start..]);
+            emphasis.see(&event, &range);
             match event {
                 Event::Start(Tag::BlockQuote(_)) => writer.quotes += 1,
                 Event::End(TagEnd::BlockQuote(_)) => writer.quotes -= 1,
@@ -92,7 +92,7 @@ impl<'a> Writer<'a> {
                         CodeBlockKind::Indented => writer.indented_code(range, &lines),
                     }
                 }
-                Event::Code(_) => writer.code_span(range, &emphasis),
+                Event::Code(_) => writer.code_span(range, &mut emphasis),
                 Event::InlineMath(_) | Event::DisplayMath(_) => writer.formula(range),
                 Event::Start(Tag::Link { link_type, .. } | Tag::Image { link_type, .. }) => {
                     writer.link(range, link_type);
@@ -119,11 +119,12 @@ impl<'a> Writer<'a> {
     }
 
     pub fn line_start(&self, at: usize) -> usize {
-        self.text[..at].rfind('\n').map_or(0, |end| end + 1)
+        memchr::memrchr(b'\n', &self.text.as_bytes()[..at]).map_or(0, |end| end + 1)
     }
 
     pub fn next_line(&self, at: usize) -> usize {
-        (self.text[at..].find('\n')).map_or(self.text.len(), |end| at + end + 1)
+        memchr::memchr(b'\n', &self.text.as_bytes()[at..])
+            .map_or(self.text.len(), |end| at + end + 1)
     }
 
     fn table(&mut self, range: Range<usize>) {
