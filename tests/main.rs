@@ -2,11 +2,14 @@
 
 mod support;
 
+mod backfill;
 mod clients;
 mod context;
 mod exporter;
 mod exporter_life;
 mod hook;
+mod hook;
 mod tracker;
+mod transcript;
 mod wiki;
 mod wiki_lookup;

@@ -1,5 +1,6 @@
 //! Coding agents. Their payloads, replies, transcripts and settings end here.
 
+pub mod claude_ai;
 pub mod claude_code;
 pub mod codex;
 mod payload;
@@ -10,11 +11,12 @@ pub mod stdin;
 pub use payload::Incoming;
 
 use crate::reply::{ContextLimit, Reply};
-use crate::transcript::Transcript;
+use crate::transcript::{Past, Transcript};
 use anyhow::Result;
 use clap::ValueEnum;
 use settings::Settings;
 use std::fmt;
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// The name of our MCP server, and so the middle of its tools' names in hooks.
@@ -40,6 +42,9 @@ struct Adapter {
     /// Whether `PostToolUse` means success, as failures have an event of their own.
     reports_failures: bool,
     transcript: fn(PathBuf) -> Transcript,
+    /// Where, in its own folder, it keeps transcripts.
+    history: &'static [&'static str],
+    identify: fn(&Path) -> io::Result<Option<Past>>,
     settings: fn(&Path) -> Settings,
 }
 
@@ -68,6 +73,20 @@ impl Agent {
     /// Where the user's own settings for this agent are.
     pub fn settings(self, home: &Path) -> Settings {
         (self.adapter().settings)(home)
+    }
+
+    /// The folders in which it keeps transcripts.
+    pub fn history(self, home: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+        let folder = self.settings(home).folder;
+        self.adapter()
+            .history
+            .iter()
+            .map(move |name| folder.join(name))
+    }
+
+    /// The conversation in a file, if that is one of this agent's transcripts.
+    pub fn identify(self, path: &Path) -> io::Result<Option<Past>> {
+        (self.adapter().identify)(path)
     }
 
     fn adapter(self) -> &'static Adapter {

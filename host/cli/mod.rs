@@ -3,6 +3,7 @@
 #[macro_use]
 mod terminal;
 
+mod backfill;
 mod consent;
 mod hook;
 mod init;
@@ -48,6 +49,8 @@ enum Command {
     Uninstall(install::Args),
     /// Review what a vault's plugins may do, and approve it
     Trust(trust::Args),
+    /// Export past conversations
+    Backfill(backfill::Args),
     /// Show what a new session would be told
     Preview(preview::Args),
     /// Choose a vault's plugins, or write your own
@@ -92,6 +95,7 @@ fn run(command: Command, target: &Target) -> Result<()> {
         Command::Install(args) => install::install(&args, target),
         Command::Uninstall(args) => install::uninstall(&args),
         Command::Trust(args) => trust::run(&args, target),
+        Command::Backfill(args) => backfill::run(&args, target),
         Command::Preview(args) => preview::run(&args, target),
         Command::Plugin(command) => plugin::run(command, target),
         Command::Vault(command) => vault::run(command, target),

@@ -42,7 +42,7 @@ impl Source {
             Ok(Self::File(Arc::new(File::open(path)?), metadata.len()))
         });
         opened.map_err(|error| {
-            let message = format!("cannot read the transcript {}: {error}", path.display());
+            let message = format!("{}: {error}", path.display());
             io::Error::new(error.kind(), message)
         })
     }

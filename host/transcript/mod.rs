@@ -10,6 +10,7 @@ mod cursor;
 mod decode;
 mod history;
 mod lines;
+mod past;
 mod reader;
 mod record;
 mod redact;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 
 pub use clock::local_time;
 pub use cursor::fingerprint;
+pub use past::{Past, json_lines};
 pub use reader::Reader;
 pub use record::{Details, Effect, Kind, Parent, Record, Role, Subagent};
 pub use redact::check_pattern;

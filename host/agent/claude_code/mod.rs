@@ -1,5 +1,6 @@
 //! Claude Code.
 
+pub mod history;
 mod tools;
 pub mod transcript;
 
@@ -22,6 +23,8 @@ pub(super) static ADAPTER: Adapter = Adapter {
     read_tool: tools::read,
     reports_failures: true,
     transcript: transcript::at,
+    history: &["projects"],
+    identify: history::identify,
     settings,
 };
 

@@ -1,5 +1,6 @@
 //! Codex CLI.
 
+mod history;
 mod tools;
 pub mod transcript;
 
@@ -21,6 +22,8 @@ pub(super) static ADAPTER: Adapter = Adapter {
     read_tool: tools::read,
     reports_failures: false,
     transcript: transcript::at,
+    history: &["sessions", "archived_sessions"],
+    identify: history::identify,
     settings,
 };
 

@@ -6,12 +6,13 @@ mod tests;
 mod user;
 
 use std::borrow::Cow;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 use serde::Deserialize;
 
+use crate::files;
 use crate::transcript::content::{self, Arguments, Block, Content, Raw};
 use crate::transcript::{Details, Effect, Format, Kind, Parent, Record, Transcript, fingerprint};
 
@@ -179,8 +180,11 @@ fn tool_call(line: &Line, block: &Block, record: &mut Record) {
     let call = block.id.clone().unwrap_or_default();
     let arguments = || Arguments::new(block.input);
     let edit = |name, action| match arguments().get::<PathBuf>(name) {
+        // The path is as the model wrote it.
         Some(path) => Effect::Edit {
-            path: absolute(&content::text(line.cwd), &path),
+            path: files::normalize(&Path::new(&content::text(line.cwd)).join(path))
+                .display()
+                .to_string(),
             action,
         },
         None => Effect::None,
@@ -204,16 +208,4 @@ fn tool_call(line: &Line, block: &Block, record: &mut Record) {
         _ => arguments().main(),
     });
     record.calls.push((call, effect));
-}
-
-/// The transcript keeps a path as the model wrote it.
-fn absolute(cwd: &str, path: &Path) -> String {
-    let mut whole = PathBuf::new();
-    for part in Path::new(cwd).join(path).components() {
-        match part {
-            Component::ParentDir if whole.pop() => {}
-            part => whole.push(part),
-        }
-    }
-    whole.to_string_lossy().into_owned()
 }

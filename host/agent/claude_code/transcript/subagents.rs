@@ -18,7 +18,9 @@ pub fn locate(main: &Path, subagent: &Subagent) -> Option<(String, PathBuf)> {
     let name = format!("agent-{id}.jsonl");
     // Older clients keep the file beside the main transcript.
     let places = [folder.join(&name), main.with_file_name(&name)];
-    Some((id, places.into_iter().find(|path| path.is_file())?))
+    // One that cannot be read must not hold up the rest of the conversation.
+    let is_readable = |path: &PathBuf| path.is_file() && fs::File::open(path).is_ok();
+    Some((id, places.into_iter().find(is_readable)?))
 }
 
 fn started_by(folder: &Path, call: &str) -> Option<String> {

@@ -1,0 +1,91 @@
+//! Claude Code's past conversations: the transcripts that it still has, and the list that outlives them.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::transcript;
+use crate::transcript::{Past, json_lines};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Line {
+    session_id: String,
+    cwd: PathBuf,
+    is_sidechain: Option<bool>,
+}
+
+/// The conversation in a file, if it holds one of Claude Code's. A subagent's is part of another.
+pub fn identify(path: &Path) -> io::Result<Option<Past>> {
+    let first: Option<Line> = json_lines(path)?.next().transpose()?;
+    let Some(first) = first.filter(|line| line.is_sidechain != Some(true)) else {
+        return Ok(None);
+    };
+    // An older client starts a resumed session's file with records under the earlier id.
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let is_id = stem.len() == 36 && stem.chars().all(|it| it.is_ascii_hexdigit() || it == '-');
+    let id = if is_id { stem.into() } else { first.session_id };
+    let opened = opened(&first.cwd, path).unwrap_or(&first.cwd).into();
+    Ok(Some(Past::in_file(
+        id,
+        opened,
+        transcript::at(path.into()),
+        path,
+    )))
+}
+
+/// A fork can begin after a `cd`, but its file is in a folder named after where it was opened.
+fn opened<'a>(cwd: &'a Path, transcript: &Path) -> Option<&'a Path> {
+    let name = transcript.parent()?.file_name()?.to_str()?;
+    let encode = |folder: &Path| {
+        (folder.to_string_lossy()).replace(|it: char| !it.is_ascii_alphanumeric(), "-")
+    };
+    cwd.ancestors().find(|folder| encode(folder) == name)
+}
+
+/// A conversation in `history.jsonl`, as of its last prompt.
+pub struct Listed {
+    pub opened: Option<PathBuf>,
+    pub changed: Option<Timestamp>,
+}
+
+/// The conversations in which the user typed a prompt, by id.
+pub fn listed(config: &Path) -> HashMap<String, Listed> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Prompt {
+        session_id: String,
+        project: Option<PathBuf>,
+        timestamp: Option<i64>,
+        #[serde(default)]
+        display: String,
+    }
+    // The list only adds a figure to a report, so what cannot be read is passed over.
+    let file = File::open(config.join("history.jsonl")).map(BufReader::new);
+    let lines = file
+        .into_iter()
+        .flat_map(|file| file.split(b'\n').map_while(Result::ok));
+    let prompts = lines.filter_map(|mut line| {
+        crate::json::mend_surrogates(&mut line);
+        serde_json::from_slice::<Prompt>(&line).ok()
+    });
+    // A session of nothing but `/exit` or `/login` was no conversation.
+    let prompts = prompts.filter(|prompt| !prompt.display.starts_with('/'));
+    let listed = prompts.map(|prompt| {
+        let changed = prompt
+            .timestamp
+            .and_then(|time| Timestamp::from_millisecond(time).ok());
+        (
+            prompt.session_id,
+            Listed {
+                opened: prompt.project,
+                changed,
+            },
+        )
+    });
+    listed.collect()
+}
