@@ -13,11 +13,7 @@ impl host::Host for Guest {
     }
 
     fn now(&mut self) -> String {
-        let now = || {
-            jiff::Zoned::now()
-                .strftime("%Y-%m-%dT%H:%M:%S%:z")
-                .to_string()
-        };
+        let now = || crate::transcript::local_time(jiff::Timestamp::now());
         self.access.now.clone().unwrap_or_else(now)
     }
 
