@@ -8,7 +8,6 @@ mod context;
 mod exporter;
 mod exporter_life;
 mod hook;
-mod hook;
 mod tracker;
 mod transcript;
 mod wiki;
