@@ -1,0 +1,257 @@
+//! `cargo bench [-- CASE...]`: whole processes against the floor and against peers, as ratios.
+//! Each case runs at its usual size and at ten times that. Run `benches/install.sh` first.
+
+mod bench;
+mod inputs;
+mod race;
+
+use bench::{Bench, TRANSCRIPT, assert_prints, source};
+use inputs::Writer;
+use race::race;
+use serde_json::json;
+use std::fs::{self, File};
+use std::io::Write;
+
+const KB: usize = 1000;
+const MB: usize = 1000 * KB;
+
+fn main() {
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    let cases = [
+        ("idle", idle as fn(usize)),
+        ("edit", edit),
+        ("start", start),
+        ("turn", turn),
+        ("export", export),
+    ];
+    for (name, case) in cases {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            case(1);
+            case(10);
+        }
+    }
+}
+
+fn idle(scale: usize) {
+    let bench = Bench::new();
+    let output = Writer::new().code(2 * KB * scale);
+    bench.event("PostToolUse", "bench", "project", json!({"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": {"stdout": output}}));
+    let case = format!("An event that no plugin wants, {} KB", 2 * scale);
+    race(
+        &case,
+        300,
+        &mut [
+            ("vaulthook", &mut || bench.hook()),
+            ("cat", &mut || bench.cat()),
+        ],
+    );
+}
+
+fn edit(scale: usize) {
+    let (bench, mut writer) = (Bench::new(), Writer::new());
+    let mut init = bench.program(
+        source(".tools/peers/node_modules/.bin/openwolf"),
+        &["init", "--agent", "claude"],
+    );
+    assert!(
+        init.current_dir(bench.path("project"))
+            .output()
+            .expect("benches/install.sh")
+            .status
+            .success()
+    );
+    let write = |content: &str, file: &str| {
+        let input = json!({"file_path": bench.path("project").join(file), "content": content});
+        bench.event(
+            "PreToolUse",
+            "bench",
+            "project",
+            json!({"tool_name": "Write", "tool_input": input}),
+        );
+    };
+    let mut openwolf = || {
+        let mut command = bench.fed(bench.program("node", &["project/.wolf/hooks/pre-write.js"]));
+        command.env("CLAUDE_PROJECT_DIR", bench.path("project"));
+        command
+    };
+    for (rules, content) in [
+        (30 * KB * scale, 2 * KB * scale),
+        (300 * KB * scale, MB * scale),
+    ] {
+        bench.write("project/.wolf/cerebrum.md", &writer.rules(rules));
+        write("eval(x)\n", &format!("{rules}.py"));
+        assert_prints(bench.hook(), "Never use");
+        write(&writer.code(content), "app.py");
+        let case = format!(
+            "Before an edit of {} KB, {} KB of rules",
+            content / KB,
+            rules / KB
+        );
+        race(
+            &case,
+            40 / scale + 5,
+            &mut [
+                ("vaulthook", &mut || bench.hook()),
+                ("OpenWolf", &mut openwolf),
+            ],
+        );
+        race(
+            "",
+            200 / scale,
+            &mut [
+                ("vaulthook", &mut || bench.hook()),
+                ("cat", &mut || bench.cat()),
+            ],
+        );
+        bench.report_memory("");
+    }
+}
+
+fn start(scale: usize) {
+    let (bench, mut writer) = (Bench::new(), Writer::new());
+    let notes = 10_000 * scale;
+    for number in 0..notes {
+        let (folder, status) = match number % 200 {
+            0..20 => ("logs".into(), "done"),
+            20 => (
+                "briefs".into(),
+                if number % 1000 == 20 {
+                    "active"
+                } else {
+                    "done"
+                },
+            ),
+            other => (format!("wiki/{}", other % 20), "done"),
+        };
+        bench.write(
+            &format!("vault/{folder}/note-{number}.md"),
+            &writer.note(status),
+        );
+    }
+    bench.write("vault/prime.md", &writer.prose(400));
+    bench.write("vault/agreements.md", &writer.prose(1000));
+    bench.write("vault/cerebrum.md", &writer.rules(30 * KB));
+    let mut sessions = 0;
+    let mut hook = || {
+        sessions += 1;
+        bench.event(
+            "SessionStart",
+            &sessions.to_string(),
+            "vault",
+            json!({"source": "startup"}),
+        );
+        bench.hook()
+    };
+    assert_prints(hook(), "Recent session");
+    let mut script = || bench.fed(bench.program(source("benches/injector.sh"), &[]));
+    race(
+        &format!("Session start, {notes} notes, a tenth of them logs"),
+        20,
+        &mut [
+            ("vaulthook", &mut hook),
+            ("bash + jq + python", &mut script),
+        ],
+    );
+    race(
+        "",
+        100 / scale,
+        &mut [("vaulthook", &mut hook), ("cat", &mut || bench.cat())],
+    );
+
+    let mut search =
+        || bench.vaulthook(&["run", "vault_search", "query=heron", "--vault", "vault"]);
+    assert_prints(search(), "Heron landed");
+    let mut ripgrep = || bench.program("rg", &["-i", "heron", "vault"]);
+    race(
+        &format!("Search, {notes} notes, {} MB", 50 * scale),
+        10 / scale + 2,
+        &mut [("vaulthook", &mut search), ("rg -i", &mut ripgrep)],
+    );
+}
+
+fn turn(scale: usize) {
+    let (bench, mut writer) = conversation(MB * scale);
+    let mut hook = || one_more_turn(&bench, &mut writer);
+    race(
+        &format!("End of a turn in a {scale} MB conversation"),
+        20,
+        &mut [("vaulthook", &mut hook), ("cat", &mut || bench.cat())],
+    );
+    assert_exported(&bench, MB * scale);
+}
+
+fn export(scale: usize) {
+    let (bench, mut writer) = conversation(100 * MB * scale);
+    let mut anew = || {
+        let _ = fs::remove_dir_all(bench.path("vault/sessions"));
+        bench.hook()
+    };
+    let mut count = || bench.program("wc", &["-l", TRANSCRIPT]);
+    let mut peer = || {
+        bench.program(
+            source(".tools/peers/venv/bin/claude-extract"),
+            &["--all", "--output", "extracted"],
+        )
+    };
+    let case = format!("First export of {} MB", 100 * scale);
+    race(
+        &case,
+        6 / scale + 3,
+        &mut [
+            ("vaulthook", &mut anew),
+            ("wc -l", &mut count),
+            ("claude-extract", &mut peer),
+        ],
+    );
+    anew();
+    bench.report_memory("");
+    let note = assert_exported(&bench, 100 * MB * scale);
+    let mut hook = || one_more_turn(&bench, &mut writer);
+    race(
+        &format!("One more turn, on a note of {} MB", note / MB),
+        10,
+        &mut [("vaulthook", &mut hook), ("wc -l", &mut count)],
+    );
+}
+
+fn conversation(bytes: usize) -> (Bench, Writer) {
+    let (bench, mut writer) = (Bench::new(), Writer::new());
+    bench.write(TRANSCRIPT, "");
+    bench.event("Stop", "bench", "project", json!({}));
+    while fs::metadata(bench.path(TRANSCRIPT)).unwrap().len() < bytes as u64 {
+        one_more_turn(&bench, &mut writer);
+    }
+    // Or our first sync would wait for all of this to be written.
+    File::open(bench.path(TRANSCRIPT))
+        .unwrap()
+        .sync_all()
+        .unwrap();
+    (bench, writer)
+}
+
+fn one_more_turn(bench: &Bench, writer: &mut Writer) -> std::process::Command {
+    let mut transcript = File::options()
+        .append(true)
+        .open(bench.path(TRANSCRIPT))
+        .unwrap();
+    transcript.write_all(writer.turn().as_bytes()).unwrap();
+    bench.hook()
+}
+
+/// Returns the note's size.
+fn assert_exported(bench: &Bench, transcript: usize) -> usize {
+    let note = fs::read_dir(bench.path("vault/sessions"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap();
+    let size = note.metadata().unwrap().len() as usize;
+    assert!(
+        size > transcript / 50,
+        "prompts and answers are about 3% of the transcript"
+    );
+    size
+}
