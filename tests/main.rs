@@ -4,6 +4,7 @@ mod support;
 
 mod backfill;
 mod clients;
+mod commands;
 mod context;
 mod exporter;
 mod exporter_life;
