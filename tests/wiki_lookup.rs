@@ -154,6 +154,13 @@ fn context_gives_links_and_backlinks_within_the_budget() {
 }
 
 #[test]
+fn a_huge_note_does_not_cost_the_notes_that_it_links_to() {
+    let user = with_notes(&[("a.md", "x"), ("huge.md", &"[[a]] ".repeat(1_000_000))]);
+    let answer = run(&user, &["vault_context", "note=a"]);
+    assert_has(&answer, "Backlinks (1):\n- huge.md: [[a]]");
+}
+
+#[test]
 fn other_projects_read_the_vault_only_once_the_user_allows_it() {
     let user = with_notes(&[("a.md", "zebra")]);
     assert_has(&user.fails(&["run", "vault_get", "note=a"]), "only inside");

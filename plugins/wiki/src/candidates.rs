@@ -5,7 +5,7 @@
 
 use crate::fold::{self, slug};
 use crate::layout::{Layout, Words, folder_glob};
-use crate::library::{self, Head, Library, MAX_NOTE_BYTES, Skipped};
+use crate::library::{self, Head, Library, MAX_PARSED_BYTES, Skipped};
 use crate::links::{self, key, stem};
 use crate::page::{Page, brief};
 use serde::Deserialize;
@@ -14,6 +14,9 @@ use std::collections::HashSet;
 use vaulthook_sdk::Result;
 
 const PAGE_CANDIDATES: usize = 25;
+
+/// Longer than any topic, so that a long line full of links is not read once for each.
+const MAX_LABEL_BYTES: usize = 1000;
 
 /// Words that two titles may share without having anything to do with each other.
 const FILLERS: &str =
@@ -47,7 +50,8 @@ impl Article {
             .map(|name| slug(&name))
             .collect();
         let citation = |(target, line): (String, &str)| {
-            let label = line.rsplit_once(": [").map_or("", |(label, _)| label);
+            let start = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
+            let label = start.rsplit_once(": [").map_or("", |(label, _)| label);
             (key(stem(&target)), slug(label))
         };
         Self {
@@ -81,7 +85,7 @@ fn articles(layout: &Layout, skipped: &mut Skipped) -> Result<Vec<Article>> {
     let read = |path: &str| {
         Some(Article::of(
             path,
-            &skipped.keep(library::read(path, MAX_NOTE_BYTES))?,
+            &skipped.keep(library::read(path, MAX_PARSED_BYTES))?,
         ))
     };
     Ok(files
@@ -193,7 +197,7 @@ pub fn list(arguments: Arguments, layout: &Layout) -> Result<String> {
     let mut open = Vec::new();
     for log in files.iter().map(|file| file.path.as_str()) {
         let text = skipped
-            .keep(library::read(log, MAX_NOTE_BYTES))
+            .keep(library::read(log, MAX_PARSED_BYTES))
             .unwrap_or_default();
         let topics = topics(&text)
             .into_iter()

@@ -1,7 +1,7 @@
 //! Exported conversations: finding a session's note, and `unlogged_conversations`.
 
 use crate::layout::{Layout, folder_glob};
-use crate::library::{self, Head, Library, MAX_NOTE_BYTES, Skipped};
+use crate::library::{self, Head, Library, MAX_PARSED_BYTES, Skipped};
 use crate::links::{self, key, stem};
 use crate::page::{Page, brief};
 use jiff::civil::Date;
@@ -72,7 +72,7 @@ pub fn unlogged(arguments: Arguments, layout: &Layout, session: &Session) -> Res
     let mut unlinked = BTreeMap::<Date, Vec<String>>::new();
     for file in Library::open(&[folder_glob(&layout.log)])?.files {
         if !conversations.contains(&file.path)
-            && let Some(log) = skipped.keep(library::read(&file.path, MAX_NOTE_BYTES))
+            && let Some(log) = skipped.keep(library::read(&file.path, MAX_PARSED_BYTES))
         {
             let linked: Vec<_> = (links::find(&log).iter())
                 .filter_map(|(target, _)| conversations.follow(target, &file.path))

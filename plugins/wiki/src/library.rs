@@ -17,6 +17,10 @@ pub const ALL_NOTES: &str = "**/*.md";
 /// Of a longer note only this much is searched or shown, so that it cannot exhaust memory.
 pub const MAX_NOTE_BYTES: u32 = 32 << 20;
 
+/// How far links and candidates are looked for. Parsing can take a hundred times a note's size in
+/// memory, and one note must not fail a listing.
+pub const MAX_PARSED_BYTES: u32 = 1 << 20;
+
 /// Holds the frontmatter of an exported note, and of nearly every other.
 const HEAD_BYTES: u32 = 4 << 10;
 

@@ -2,7 +2,7 @@
 
 use crate::fold::{fold, fold_into};
 use crate::layout::Layout;
-use crate::library::{self, ALL_NOTES, Library, MAX_NOTE_BYTES, Skipped};
+use crate::library::{self, ALL_NOTES, Library, MAX_NOTE_BYTES, MAX_PARSED_BYTES, Skipped};
 use crate::page::{Page, brief};
 use crate::{edit, links};
 use memchr::memmem::Finder;
@@ -97,7 +97,7 @@ fn pages(mut text: &str) -> Vec<&str> {
 pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
     let library = Library::open(&[ALL_NOTES])?;
     let path = &library.resolve(&arguments.note, MISSING)?.path;
-    let note = library::read(path, MAX_NOTE_BYTES)?;
+    let note = library::read(path, MAX_PARSED_BYTES)?;
     let budget = arguments.tokens.unwrap_or(2000);
 
     let mut seen = HashSet::from([path.clone()]);
@@ -201,7 +201,7 @@ fn backlinks<'a>(
         .map(|file| file.path.as_str())
         .filter(|from| *from != path)
     {
-        let Some(bytes) = skipped.keep(vault::read_range(from, 0, MAX_NOTE_BYTES)) else {
+        let Some(bytes) = skipped.keep(vault::read_range(from, 0, MAX_PARSED_BYTES)) else {
             continue;
         };
         fold_into(&bytes, &mut folded);
