@@ -6,6 +6,7 @@ mod backfill;
 mod clients;
 mod commands;
 mod context;
+mod do_not_repeat;
 mod exporter;
 mod exporter_life;
 mod hook;

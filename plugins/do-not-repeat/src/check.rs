@@ -9,7 +9,9 @@ use crate::search::{Hit, Search};
 use crate::settings::{Mode, Settings};
 use crate::shell::Script;
 use crate::source::Source;
+use rustc_hash::FxBuildHasher;
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 use vaulthook_sdk::ToolCall;
 
 /// The work that the user's own rules may cause, and the project's. Each has a budget to itself,
@@ -21,6 +23,8 @@ const PROJECT_MILLIS: usize = 300;
 pub struct Repeat<'a> {
     pub source: &'a Source,
     pub entry: Entry<'a>,
+    /// The hash of the entry's words, which stays the same when its line moves.
+    pub lesson: u64,
     pub rule: Rule,
     /// `None` for the shell command.
     pub file: Option<String>,
@@ -35,33 +39,45 @@ pub fn repeats<'a>(
     settings: &Settings,
     problems: &mut Vec<String>,
 ) -> Vec<Repeat<'a>> {
+    let entries_of = |source: &'a Source| entries(&source.text).unwrap_or_default();
+    let entries: Vec<_> = sources.iter().map(entries_of).collect();
+    if entries.iter().all(Vec::is_empty) {
+        return Vec::new();
+    }
     let script = Script::new(tool.shell_command.as_deref().unwrap_or_default(), &tool.cwd);
     let is_rules_file = |path: &str| sources.iter().any(|source| source.is_at(path));
     let call = Call::new(tool, &script, project, is_rules_file);
     let budgets = [OWN_MILLIS, PROJECT_MILLIS].map(Budget::from_millis);
     let mut repeats = Vec::new();
-    for source in sources {
+    for (source, entries) in sources.iter().zip(entries) {
         let budget = &budgets[usize::from(source.foreign)];
-        let entries = entries(&source.text).unwrap_or_default().into_iter();
-        let entries = entries.filter(|entry| call.may_concern(entry.text));
-        for entry in entries.take_while(|entry| budget.spend(1000 + 30 * entry.text.len())) {
-            let rules = Rules::of(entry.text);
-            for rule in rules.rules.iter().take_while(|_| budget.spend(2000)) {
+        let entries = entries
+            .into_iter()
+            .filter(|entry| call.may_concern(entry.text));
+        for entry in entries.take_while(|_| !budget.is_spent()) {
+            let mut skip = |cause: String| {
+                let cited = source.cite(entry.line);
+                problems.push(format!("the rule at {cited} is skipped: {cause}"));
+            };
+            let Ok(rules) = Rules::of(entry.text).map_err(&mut skip) else {
+                continue;
+            };
+            budget.spend(1000 + 40 * entry.text.len());
+            let lesson = FxBuildHasher.hash_one(entry.text);
+            let is_paid = |rule: &&Rule| budget.spend(2000 * (1 + rule.scope.len()));
+            for rule in rules.rules.iter().take_while(is_paid) {
                 let search = Search {
                     call: &call,
                     rule,
                     entry: &rules,
                     budget,
                 };
-                let hits = search.hits().unwrap_or_else(|cause| {
-                    let cited = source.cite(entry.line);
-                    problems.push(format!("the rule at {cited} is skipped: {cause}"));
-                    Vec::new()
-                });
+                let hits = search.hits().map_err(&mut skip).unwrap_or_default();
                 budget.spend(5000 * hits.len());
                 repeats.extend(hits.into_iter().map(|Hit { file, firm }| Repeat {
                     source,
                     entry,
+                    lesson,
                     rule: Rule {
                         firm,
                         ..rule.clone()

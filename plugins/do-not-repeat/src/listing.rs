@@ -49,8 +49,14 @@ fn of_file(source: &Source, settings: &Settings) -> String {
         }
         let Rules {
             rules, safeguards, ..
-        } = Rules::of(entry.text);
-        for rule in rules.iter().take(100) {
+        } = match Rules::of(entry.text) {
+            Ok(rules) => rules,
+            Err(cause) => {
+                matching += &format!("{:>6}  BROKEN, {cause}\n", entry.line);
+                continue;
+            }
+        };
+        for rule in &rules {
             let list = |word: &str, spans: &[String]| match spans {
                 [] => String::new(),
                 _ => format!(
@@ -120,6 +126,9 @@ fn effect(rule: &Rule, foreign: bool, settings: &Settings) -> String {
     match (usable, rule.kind, verb(true), verb(false)) {
         (Err(cause), ..) => format!("BROKEN, {cause}"),
         (_, Kind::Path, _, edits) => format!("{edits} edits"),
+        (_, kind, _, edits) if kind != Kind::Command && !rule.scope.is_empty() => {
+            format!("{edits} edits")
+        }
         (_, Kind::Command, commands, _) if rule.scope.is_empty() => format!("{commands} commands"),
         (_, _, commands, edits) if commands == edits => format!("{edits} commands and edits"),
         (_, _, commands, edits) => format!("{commands} commands, {edits} edits"),

@@ -12,13 +12,13 @@ pub fn printable(text: &str) -> String {
     line.chars().filter(|c| !hidden(c)).collect()
 }
 
-/// At most `most` characters of it, and a mark if there were more.
+/// At most `most` bytes of it, and a mark if there were more.
 pub fn short(text: &str, most: usize) -> String {
-    let head = &text[..text.floor_char_boundary(8 * most)];
-    let line = printable(head);
-    let kept: String = line.chars().take(most).collect();
-    let is_cut = kept.len() < line.len() || head.len() < text.len();
-    kept + if is_cut { "…" } else { "" }
+    let line = printable(text);
+    match &line[..line.floor_char_boundary(most)] {
+        kept if kept.len() < line.len() => format!("{kept}…"),
+        _ => line,
+    }
 }
 
 /// An entry without its comments. If it is too long, its opening and the part around `focus`.
@@ -34,7 +34,7 @@ pub fn lesson(entry: &str, focus: usize, most: usize) -> String {
         let mark = &entry[piece.at..end];
         seen += if mark.starts_with('<') { " " } else { mark };
     }
-    if from < most / 2 || seen.chars().nth(most).is_none() {
+    if from < most / 2 || seen.len() <= most {
         return short(&seen, most);
     }
     let around = &seen[seen.floor_char_boundary(from - most / 6)..];

@@ -6,6 +6,8 @@ use crate::paths;
 
 /// Longer spans are examples, not patterns.
 const LONGEST_SPAN: usize = 500;
+/// With this bound, no one entry can take long or fill the memory.
+const LONGEST_ENTRY: usize = 32 << 10;
 
 /// What a rule's span is.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,7 +60,10 @@ impl Rule {
 }
 
 impl Rules {
-    pub fn of(entry: &str) -> Self {
+    pub fn of(entry: &str) -> Result<Self, String> {
+        if entry.len() > LONGEST_ENTRY {
+            return Err("an entry may have at most 32 KiB; split it into several".into());
+        }
         let pieces: Vec<Piece> = pieces(entry).collect();
         let mut found = Self::default();
         let (mut explicit, mut implied) = (Vec::new(), Vec::new());
@@ -89,7 +94,7 @@ impl Rules {
             found.rules = explicit;
             found.safeguards.clear();
         }
-        found
+        Ok(found)
     }
 }
 

@@ -94,8 +94,10 @@ impl<'a> Search<'_, 'a> {
         scope.is_empty() || scope.iter().any(|glob| self.glob_matches(glob, path))
     }
 
+    /// Any rule but a command is about files alone once it names some.
     fn in_scope_of_folder(&self, folder: &str) -> bool {
-        self.rule.scope.is_empty() || self.in_scope(&format!("{folder}/"))
+        let Rule { kind, scope, .. } = self.rule;
+        scope.is_empty() || (*kind == Kind::Command && self.in_scope(&format!("{folder}/")))
     }
 
     fn glob_matches(&self, glob: &str, path: &str) -> bool {
@@ -132,7 +134,7 @@ impl<'a> Search<'_, 'a> {
                 && self.in_scope_of_folder(&commands[at].cwd)
         };
         let cost = |at: &usize| {
-            (commands[*at].words.len()).saturating_mul(span.len() * (4 + 4 * fixes.len()))
+            (4 + commands[*at].words.len()).saturating_mul(span.len() * (4 + 4 * fixes.len()))
         };
         let affordable = (0..commands.len()).take_while(|at| self.budget.spend(cost(at)));
         let mistake = pattern(span);

@@ -1,5 +1,6 @@
 //! The table of cue words, and an entry as a row of those cues.
 
+use super::lexer::{Lexeme, lex};
 use crate::markdown::Piece;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, de::IntoDeserializer, de::value::Error};
@@ -7,6 +8,9 @@ use std::sync::LazyLock;
 
 /// In a tie the earlier one wins. English and Chinese cues count in every entry.
 const LANGUAGES: [&str; 5] = ["en", "zh", "nl", "es", "pt"];
+
+/// How many of an entry's first words decide its language.
+const VOTERS: usize = 48;
 
 /// What a phrase, mark or span does in a sentence.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -120,12 +124,6 @@ fn chain(key: u64, word: u64) -> u64 {
     (key.rotate_left(23) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-#[derive(Clone, Copy)]
-enum Lexeme {
-    Word { hash: u64, han: bool },
-    Mark(Cue),
-}
-
 /// The entry's cues in order, with one [`Cue::Span`] for each code span.
 pub fn read(pieces: &[Piece]) -> Vec<Cue> {
     let mut lexemes = Vec::with_capacity(128);
@@ -135,7 +133,7 @@ pub fn read(pieces: &[Piece]) -> Vec<Cue> {
     }
     // "No" forbids in Spanish and means "in the" in Portuguese, so the words vote first.
     let mut votes = [0; LANGUAGES.len()];
-    for lexeme in &lexemes {
+    for lexeme in lexemes.iter().take(VOTERS) {
         let Lexeme::Word { hash, .. } = lexeme else {
             continue;
         };
@@ -154,7 +152,7 @@ pub fn read(pieces: &[Piece]) -> Vec<Cue> {
             (Lexeme::Mark(cue), _) => (cue, 1),
             (_, Some(found)) => found,
             // Chinese has no spaces, and about two characters to a word.
-            (Lexeme::Word { han: true, .. }, _) if half_word => (Cue::Filler, 1),
+            (Lexeme::Word { alone: true, .. }, _) if half_word => (Cue::Filler, 1),
             _ => (Cue::Other, 1),
         };
         half_word = cue == Cue::Other;
@@ -179,84 +177,6 @@ fn longest_phrase(lexemes: &[Lexeme], languages: [usize; 3]) -> Option<(Cue, usi
         }
     }
     longest
-}
-
-fn lex(prose: &str, lexemes: &mut Vec<Lexeme>) {
-    let mut rest = prose;
-    while let Some(c) = rest.chars().next() {
-        let after = &rest[c.len_utf8()..];
-        let spaced = || after.is_empty() || after.starts_with([' ', '\n', '*', '_', ')']);
-        let mark = match c {
-            ' ' => None,
-            _ if letter(c).is_some() => {
-                let (hash, after) = word(rest);
-                // A date or a number says nothing about a span.
-                let lexeme = Lexeme::Word { hash, han: false };
-                lexemes.extend((!c.is_ascii_digit()).then_some(lexeme));
-                rest = after;
-                continue;
-            }
-            _ if c.is_alphabetic() || "✅✓❌✗🚫".contains(c) => {
-                let hash = u64::from(c);
-                lexemes.push(Lexeme::Word { hash, han: true });
-                None
-            }
-            '.' | '!' | '?' if spaced() => Some(Cue::Stop),
-            ';' | '|' | '。' | '；' | '！' | '？' => Some(Cue::Stop),
-            '\n' if ["- ", "* ", "\n"]
-                .iter()
-                .any(|start| after.trim_start_matches([' ', '\t']).starts_with(start)) =>
-            {
-                Some(Cue::Stop)
-            }
-            ',' | '，' => Some(Cue::Comma),
-            '/' | '+' | '、' => Some(Cue::And),
-            ':' | '：' => Some(Cue::Colon),
-            '-' if spaced() => Some(Cue::Break),
-            '—' | '–' | '→' | '⇒' | '>' => Some(Cue::Break),
-            '(' | '（' => Some(Cue::Open),
-            ')' | '）' => Some(Cue::Close),
-            _ => None,
-        };
-        lexemes.extend(mark.map(Lexeme::Mark));
-        rest = after;
-    }
-}
-
-/// The hash of the word that opens `text`, and what follows it. "Don't" is "dont", and
-/// "no-op" and "main.rs" are one word each.
-fn word(text: &str) -> (u64, &str) {
-    let (mut hash, mut chars) = (0_u64, text.chars());
-    let rest = loop {
-        let rest = chars.as_str();
-        let Some(c) = chars.next() else { break rest };
-        let is_inner = || chars.clone().next().and_then(letter).is_some();
-        match (letter(c), c) {
-            (Some(c), _) => hash = hash.wrapping_mul(257).wrapping_add(c.into()),
-            (_, '\'' | '’' | '-' | '.' | '_' | '\u{300}'..='\u{36f}') if is_inner() => {}
-            _ => break rest,
-        }
-    };
-    let abbreviated = matches!(
-        &text[..text.len() - rest.len()],
-        "e.g" | "i.e" | "i.p.v" | "bijv" | "ej" | "vs"
-    );
-    (
-        hash,
-        rest.strip_prefix('.')
-            .filter(|_| abbreviated)
-            .unwrap_or(rest),
-    )
-}
-
-/// A Latin letter or a digit, in lower case and without its accent.
-fn letter(c: char) -> Option<u8> {
-    const FROM_C0: &[u8; 32] = b"aaaaaaaceeeeiiiidnooooo ouuuuyts";
-    match c {
-        _ if c.is_ascii_alphanumeric() => Some(c.to_ascii_lowercase() as u8),
-        '\u{c0}'..='\u{ff}' => Some(FROM_C0[c as usize % 32]).filter(|letter| *letter != b' '),
-        _ => None,
-    }
 }
 
 #[cfg(test)]

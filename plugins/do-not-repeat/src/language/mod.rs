@@ -2,6 +2,7 @@
 
 mod cues;
 mod grammar;
+mod lexer;
 mod reach;
 pub mod shape;
 #[cfg(test)]

@@ -1,6 +1,10 @@
 //! Where each word of a tool call occurs. It is made in one pass, after which looking for a span
 //! costs next to nothing, however long the call is.
 
+use super::Budget;
+use super::fragments::Fragments;
+use super::words::{hash, words};
+use std::cell::RefCell;
 use std::ops::Range;
 
 /// Several texts, and chains of the places of words that have the same hash.
@@ -11,6 +15,7 @@ pub struct Index<'a> {
     buckets: Vec<Bucket>,
     /// Each word's place, and the previous word of its bucket. The first is a placeholder.
     words: Vec<(u32, u32)>,
+    fragments: RefCell<Fragments>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,6 +46,7 @@ impl<'a> Index<'a> {
             starts,
             buckets,
             words: chain,
+            fragments: RefCell::default(),
         }
     }
 
@@ -61,10 +67,9 @@ impl<'a> Index<'a> {
         })
     }
 
-    /// False if `fragment` cannot occur. Its first and last word may be parts of longer ones.
-    pub fn may_contain(&self, fragment: &str) -> bool {
-        let mut inner = words(fragment).filter(|word| word.start > 0 && word.end < fragment.len());
-        inner.all(|word| self.bucket(fragment, word).count > 0)
+    /// Whether any text contains these bytes.
+    pub fn contains(&self, fragment: &[u8], budget: &Budget) -> bool {
+        (self.fragments.borrow_mut()).occurs(fragment, &self.texts, budget)
     }
 
     /// The offset in `phrase` of its rarest word, and the texts and offsets where that word may
@@ -84,36 +89,4 @@ impl<'a> Index<'a> {
         });
         Some((offset, places))
     }
-}
-
-/// A word is a run of ASCII letters, digits and `_`, or any one character outside ASCII.
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    const IN_WORD: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0_u8);
-        while byte < 128 {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-            byte += 1;
-        }
-        table
-    };
-    let (bytes, mut end) = (text.as_bytes(), 0);
-    std::iter::from_fn(move || {
-        let begins = |byte: &u8| IN_WORD[*byte as usize] || *byte >= 0xc0;
-        let start = end + bytes[end..].iter().position(begins)?;
-        end = start
-            + match bytes[start].leading_ones() {
-                0 => bytes[start..]
-                    .iter()
-                    .take_while(|byte| IN_WORD[**byte as usize])
-                    .count(),
-                length => length as usize,
-            };
-        Some(start..end)
-    })
-}
-
-fn hash(text: &str, word: Range<usize>) -> usize {
-    let mix = |hash: u32, byte: &u8| hash.wrapping_mul(33) ^ u32::from(*byte);
-    let hash = text.as_bytes()[word].iter().fold(0, mix);
-    (u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize
 }

@@ -83,7 +83,8 @@ impl Literal {
     ) -> Box<dyn Iterator<Item = (usize, Range<usize>)> + 'a> {
         let first = &self.parts[0];
         let Some((offset, places)) = index.rarest(first) else {
-            let texts = index.texts.iter().enumerate();
+            let occurs = index.contains(self.opening().as_bytes(), budget);
+            let texts = index.texts.iter().enumerate().take_while(move |_| occurs);
             return Box::new(texts.flat_map(|(number, text)| {
                 self.find_in(text, budget).map(move |range| (number, range))
             }));
@@ -101,7 +102,7 @@ impl Literal {
 
     /// Every occurrence in one text, by reading all of it.
     pub fn find_in(&self, text: &str, budget: &Budget) -> impl Iterator<Item = Range<usize>> {
-        let opening = self.parts[0].split(' ').next().unwrap_or_default();
+        let opening = self.opening();
         let is_wanted = !opening.is_empty() && budget.spend(200 + text.len() / 4);
         let starts = is_wanted.then(|| memmem::find_iter(text.as_bytes(), opening));
         let starts = starts
@@ -109,6 +110,10 @@ impl Literal {
             .flatten()
             .take_while(|_| budget.spend(self.cost));
         starts.filter_map(|start| self.at(text, start))
+    }
+
+    fn opening(&self) -> &str {
+        self.parts[0].split(' ').next().unwrap_or_default()
     }
 
     fn at(&self, text: &str, start: usize) -> Option<Range<usize>> {

@@ -1,9 +1,11 @@
 //! The ways in which a rule's span is looked for, and the bound on that work.
 
 mod command;
+mod fragments;
 mod index;
 mod literal;
 mod regex;
+mod words;
 
 pub use command::CommandPattern;
 pub use index::Index;

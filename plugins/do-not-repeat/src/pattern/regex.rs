@@ -47,10 +47,7 @@ impl Regex {
         mut found: impl FnMut(usize),
     ) -> Result<(), String> {
         let required = required(&self.0);
-        let mut fragments = required
-            .iter()
-            .filter_map(|bytes| str::from_utf8(bytes).ok());
-        if !fragments.all(|fragment| index.may_contain(fragment)) {
+        if !required.iter().all(|bytes| index.contains(bytes, budget)) {
             return Ok(());
         }
         let may_match = |(_, text): &(usize, &[u8])| {

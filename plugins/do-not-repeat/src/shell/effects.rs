@@ -17,6 +17,9 @@ const GIT_READERS: &str = "grep log show diff blame status ls-files check-ignore
 const MESSENGERS: &str = "git gh glab jj hg svn";
 const MESSAGES: &str = "-m -am -sm -qm --message --title --body --notes --description --search";
 
+/// Each command keeps a copy of its folder, so a row of `cd`s must not grow it without end.
+const LONGEST_PATH: usize = 1024;
+
 fn among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
@@ -125,7 +128,9 @@ impl Script {
 
         let mut printed = None;
         match (program, &operands[..]) {
-            ("cd", [folder]) => self.cwd = paths::join(&self.cwd, folder),
+            ("cd", [folder]) if self.cwd.len() + folder.len() < LONGEST_PATH => {
+                self.cwd = paths::join(&self.cwd, folder)
+            }
             ("echo" | "printf", _) => {
                 let text = values.iter().skip_while(|value| among("-e -n", value));
                 printed = Some(

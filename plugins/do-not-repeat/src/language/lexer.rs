@@ -1,0 +1,95 @@
+//! Splits prose into words and punctuation.
+
+use super::cues::Cue;
+
+#[derive(Clone, Copy)]
+pub enum Lexeme {
+    /// In a script other than Latin, each character stands `alone`.
+    Word {
+        hash: u64,
+        alone: bool,
+    },
+    Mark(Cue),
+}
+
+pub fn lex(prose: &str, lexemes: &mut Vec<Lexeme>) {
+    let mut rest = prose;
+    while let Some(c) = rest.chars().next() {
+        let after = &rest[c.len_utf8()..];
+        let spaced = || after.is_empty() || after.starts_with([' ', '\n', '*', '_', ')']);
+        let mark = match c {
+            ' ' => None,
+            _ if letter(c).is_some() => {
+                let (hash, after) = word(rest);
+                // A date or a number says nothing about a span.
+                let lexeme = Lexeme::Word { hash, alone: false };
+                lexemes.extend((!c.is_ascii_digit()).then_some(lexeme));
+                rest = after;
+                continue;
+            }
+            _ if !c.is_ascii() && (c.is_alphabetic() || "✅✓❌✗🚫".contains(c)) => {
+                let hash = u64::from(c);
+                lexemes.push(Lexeme::Word { hash, alone: true });
+                None
+            }
+            '.' | '!' | '?' if spaced() => Some(Cue::Stop),
+            ';' | '|' | '。' | '；' | '！' | '？' => Some(Cue::Stop),
+            '\n' if ["- ", "* ", "\n"]
+                .iter()
+                .any(|start| after.trim_start_matches([' ', '\t']).starts_with(start)) =>
+            {
+                Some(Cue::Stop)
+            }
+            ',' | '，' => Some(Cue::Comma),
+            '/' | '+' | '、' => Some(Cue::And),
+            ':' | '：' => Some(Cue::Colon),
+            '-' if spaced() => Some(Cue::Break),
+            '—' | '–' | '→' | '⇒' | '>' => Some(Cue::Break),
+            '(' | '（' => Some(Cue::Open),
+            ')' | '）' => Some(Cue::Close),
+            _ => None,
+        };
+        lexemes.extend(mark.map(Lexeme::Mark));
+        rest = after;
+    }
+}
+
+/// The hash of the word that opens `text`, and what follows it. "Don't" is "dont", and
+/// "no-op" and "main.rs" are one word each.
+fn word(text: &str) -> (u64, &str) {
+    let mix = |hash: u64, letter: u8| hash.wrapping_mul(257).wrapping_add(letter.into());
+    let (mut hash, mut end) = (0, 0);
+    loop {
+        // Most letters are these, and need no decoding.
+        while let Some(byte @ b'a'..=b'z') = text.as_bytes().get(end) {
+            (hash, end) = (mix(hash, *byte), end + 1);
+        }
+        let mut chars = text[end..].chars();
+        let Some(c) = chars.next() else { break };
+        let joins = matches!(c, '\'' | '’' | '-' | '.' | '_' | '\u{300}'..='\u{36f}');
+        match letter(c) {
+            Some(letter) => hash = mix(hash, letter),
+            None if joins && chars.next().and_then(letter).is_some() => {}
+            None => break,
+        }
+        end += c.len_utf8();
+    }
+    let (word, rest) = text.split_at(end);
+    let is_abbreviated = |_: &&str| ["e.g", "i.e", "i.p.v", "bijv", "ej", "vs"].contains(&word);
+    (
+        hash,
+        rest.strip_prefix('.')
+            .filter(is_abbreviated)
+            .unwrap_or(rest),
+    )
+}
+
+/// A Latin letter or a digit, in lower case and without its accent.
+fn letter(c: char) -> Option<u8> {
+    const FROM_C0: &[u8; 32] = b"aaaaaaaceeeeiiiidnooooo ouuuuyts";
+    match c {
+        _ if c.is_ascii_alphanumeric() => Some(c.to_ascii_lowercase() as u8),
+        '\u{c0}'..='\u{ff}' => Some(FROM_C0[c as usize % 32]).filter(|letter| *letter != b' '),
+        _ => None,
+    }
+}
