@@ -4,6 +4,7 @@ use crate::support::{Session, User, assert_has, assert_lacks, source};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use serde_json::json;
 use std::fs;
+use std::time::SystemTime;
 
 const SAMPLES: [(&str, &str); 14] = [
     ("claude-code", "after-clear"),
@@ -39,6 +40,25 @@ pub fn only_note(user: &User) -> String {
     let mut notes = user.files("vault/sessions");
     assert_eq!(notes.len(), 1, "{notes:?}");
     notes.remove(0)
+}
+
+pub fn expected_path(session: &Session) -> String {
+    format!("vault/sessions/2026-05-04-{}.md", &session.id[..8])
+}
+
+pub fn rename(user: &User, from: &str, to: &str) {
+    user.write(to, "");
+    fs::rename(user.path(from), user.path(to)).unwrap();
+}
+
+/// So many that the exporter no longer reads them all.
+pub fn add_old_notes(user: &User) {
+    for number in 0..50 {
+        let path = format!("vault/sessions/old/{number}.md");
+        user.write(&path, format!("---\nsession_id: old-{number}\n---\n"));
+        let file = fs::File::open(user.path(&path)).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    }
 }
 
 /// A session whose transcript is a sample, as if it had been recorded in this home folder.

@@ -1,13 +1,13 @@
 //! One conversation, one note, whatever happens to the note, the transcript or the hook.
 
-use crate::exporter::{only_note, user_with};
+use crate::exporter::{add_old_notes, expected_path, only_note, rename, user_with};
 use crate::support::{EXECUTABLE, Reply, Session, User, assert_has, pipe};
 use serde_json::json;
 use std::fs;
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
 use std::process::Stdio;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 /// A session whose first two turns have been exported.
 fn begun(user: &User) -> Session<'_> {
@@ -28,31 +28,12 @@ fn answers(note: &str) -> Vec<usize> {
     (lines.map(|rest| rest.trim_end_matches('.').parse().unwrap())).collect()
 }
 
-fn expected_path(session: &Session) -> String {
-    format!("vault/sessions/2026-05-04-{}.md", &session.id[..8])
-}
-
 fn transcript<'a>(session: &'a Session) -> &'a str {
     session.transcript.to_str().unwrap()
 }
 
-fn rename(user: &User, from: &str, to: &str) {
-    user.write(to, "");
-    fs::rename(user.path(from), user.path(to)).unwrap();
-}
-
 fn lose_state(user: &User) {
     fs::remove_dir_all(user.path(".local/state/vaulthook")).unwrap();
-}
-
-/// So many that the exporter no longer reads them all.
-fn add_old_notes(user: &User) {
-    for number in 0..50 {
-        let path = format!("vault/sessions/old/{number}.md");
-        user.write(&path, format!("---\nsession_id: old-{number}\n---\n"));
-        let file = fs::File::open(user.path(&path)).unwrap();
-        file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
-    }
 }
 
 #[test]

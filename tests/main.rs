@@ -8,6 +8,7 @@ mod commands;
 mod context;
 mod do_not_repeat;
 mod exporter;
+mod exporter_backfill;
 mod exporter_life;
 mod hook;
 mod tracker;
