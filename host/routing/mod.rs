@@ -45,17 +45,11 @@ impl Route {
         if is_switched_off() {
             return nowhere(Reason::Off);
         }
-        let place = project.in_main_checkout(&project.opened);
-        // A worktree goes where its main checkout goes, unless the user named the worktree itself.
-        let places = [project.opened.as_path(), &place];
-        let places = if place == project.opened {
-            &places[..1]
-        } else {
-            &places[..]
-        };
-        let enclosing = nearest(places, registry.vaults.keys());
-        let routed = nearest(places, registry.routes.keys());
-        if let Some((distance, ignored)) = nearest(places, &registry.ignored)
+        let in_main = project.in_main_checkout(&project.opened);
+        let place = ruling_place(registry, project, &in_main);
+        let enclosing = nearest(place, registry.vaults.keys());
+        let routed = nearest(place, registry.routes.keys());
+        if let Some((distance, ignored)) = nearest(place, &registry.ignored)
             && [enclosing, routed]
                 .iter()
                 .flatten()
@@ -81,12 +75,18 @@ impl Route {
             _ => (None, Reason::NoVault),
         };
         let limit = enclosing.map_or(usize::MAX, |(distance, _)| distance);
-        let candidates = places
-            .iter()
-            .flat_map(|place| place.ancestors().take(limit));
-        let undecided = candidates
-            .filter(|folder| folder.is_absolute() && folder.join(crate::config::FILE_NAME).exists())
-            .map(|folder| project.in_main_checkout(folder))
+        let places = [&project.opened]
+            .into_iter()
+            .chain((in_main != project.opened).then_some(&in_main));
+        let has_config =
+            |folder: &Path| folder.is_absolute() && folder.join(crate::config::FILE_NAME).exists();
+        let undecided = places
+            .flat_map(|place| place.ancestors().take(limit))
+            .filter(|folder| has_config(folder))
+            .map(|folder| match project.in_main_checkout(folder) {
+                main if has_config(&main) || registry.vaults.contains_key(&main) => main,
+                _ => folder.into(),
+            })
             .find(|folder| {
                 !registry.dismissed.contains(folder) && !registry.vaults.contains_key(folder)
             });
@@ -102,18 +102,28 @@ pub fn is_switched_off() -> bool {
     std::env::var_os("VAULTHOOK_OFF").is_some_and(|value| !value.is_empty() && value != "0")
 }
 
-/// The folder that is the fewest steps above one of the places, and that number.
+/// A worktree goes where its main checkout goes, unless the user named the worktree itself or
+/// has no rule for the main checkout. The folder that it happens to lie in comes last.
+fn ruling_place<'a>(registry: &Registry, project: &'a Project, in_main: &'a Path) -> &'a Path {
+    let rules = || (registry.vaults.keys().chain(registry.routes.keys())).chain(&registry.ignored);
+    let is_named =
+        rules().any(|rule| is_within(&project.opened, rule) && is_within(rule, &project.dir));
+    match !is_named && rules().any(|rule| is_within(in_main, rule)) {
+        true => in_main,
+        false => &project.opened,
+    }
+}
+
+/// The folder that is the fewest steps above the place, and that number.
 fn nearest<'a>(
-    places: &[&Path],
+    place: &Path,
     folders: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Option<(usize, &'a PathBuf)> {
     let depth = |path: &Path| path.components().count();
-    let measured = folders.into_iter().filter_map(|folder| {
-        let below = places.iter().filter(|place| is_within(place, folder));
-        Some((
-            below.map(|place| depth(place) - depth(folder)).min()?,
-            folder,
-        ))
-    });
-    measured.min()
+    let above = folders
+        .into_iter()
+        .filter(|folder| is_within(place, folder));
+    above
+        .map(|folder| (depth(place) - depth(folder), folder))
+        .min()
 }

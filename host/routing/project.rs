@@ -54,7 +54,9 @@ fn main_checkout(worktree: &Path) -> Option<PathBuf> {
     let points_to = |file| Some(files::resolve(&admin.join(first_line(&admin.join(file))?)));
     // Anyone can ship a `.git` file; only a real worktree is named by its repository in turn.
     points_to("gitdir").filter(|named| *named == link)?;
-    let repository = points_to("commondir")?;
+    let repository = points_to("commondir").filter(|repository| {
+        files::resolve(&admin).parent() == Some(&repository.join("worktrees"))
+    })?;
     let is_hidden = repository.file_name()?.as_encoded_bytes().starts_with(b".");
     Some(if is_hidden {
         repository.parent()?.into()
