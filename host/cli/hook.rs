@@ -52,6 +52,9 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
         warn!("there was no event on standard input");
         return Ok(());
     };
+    if crate::routing::is_switched_off() {
+        return Ok(());
+    }
     let Some(incoming) = agent.decode(payload)? else {
         return Ok(());
     };

@@ -73,7 +73,9 @@ impl<'a> Visit<'a> {
             (record.vault.is_some() || vault.is_none())
                 && !problems.iter().any(|problem| is_new(record, problem))
         };
-        if is_settled(self.record.as_ref().unwrap_or(&SessionRecord::default())) {
+        // Even a session with no vault keeps its place, or it would gain one by moving.
+        let is_unused = host.registry.vaults.is_empty() && problems.is_empty();
+        if self.record.as_ref().map_or(is_unused, is_settled) {
             return Vec::new();
         }
         let _turn = Lock::take(&host.dirs);
