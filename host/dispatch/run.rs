@@ -41,10 +41,12 @@ impl Run<'_> {
                 limits,
                 &self.trace,
             )?;
-            if self.site.withheld && !proposal.writes.is_empty() {
-                self.trace
-                    .log("its writes are dropped while a nearer vault awaits approval");
-                proposal.writes.clear();
+            if self.site.withheld {
+                if !std::mem::take(&mut proposal.writes).is_empty() {
+                    self.trace
+                        .log("its writes are dropped while a nearer vault awaits approval");
+                }
+                // What it stored for the whole vault, it could write down in a later session.
                 proposal.states[1] = State::default();
             }
             if self.request.dry_run || self.commit(&proposal, &mut turn)? {
@@ -91,10 +93,10 @@ impl Run<'_> {
                 .map(|(name, _)| name.into())
                 .collect(),
             now: request.now.clone(),
-            allow: site.permissions(entry),
+            allow: entry.authority.allow.clone(),
             roots: Arc::new(site.roots(host, entry)),
             grants: entry.authority.grants.clone(),
-            transcript: request.transcript.clone(),
+            transcript: request.transcript.clone().filter(|_| !site.withheld),
             redact: site.config.redact.clone(),
             session_state: if session.id.is_empty() {
                 State::default()

@@ -1,7 +1,7 @@
 //! A vault as seen from one project: which of its plugins apply there, and what they reach.
 
 use super::Host;
-use crate::config::{self, Config, Entry, Permission, Scope};
+use crate::config::{self, Config, Entry, Scope};
 use crate::files;
 use crate::interface::Session;
 use crate::routing::{Project, Route};
@@ -67,18 +67,6 @@ impl Site {
             }
         }
         served
-    }
-
-    pub(super) fn permissions(&self, entry: &Entry) -> Vec<Permission> {
-        let is_withheld =
-            |permission: &&Permission| self.withheld && **permission == Permission::Transcript;
-        entry
-            .authority
-            .allow
-            .iter()
-            .filter(|permission| !is_withheld(permission))
-            .copied()
-            .collect()
     }
 
     pub(super) fn roots(&self, host: &Host, entry: &Entry) -> Roots {
