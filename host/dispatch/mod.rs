@@ -206,7 +206,9 @@ impl Outcome {
         let approval = host.registry.approval(&site.config.root, name);
         let fails_closed = entry.authority.on_error == OnError::Deny
             && approval.is_some_and(|given| {
-                given.authority.on_error == OnError::Deny && given.authority.wants(kind)
+                given.authority.on_error == OnError::Deny
+                    && given.authority.wants(kind)
+                    && site.is_in_scope(&given.authority)
             });
         if record.error.is_some() && fails_closed && kind.can_be_denied() {
             self.reply.decide(Verdict::Deny(format!(

@@ -1,7 +1,7 @@
 //! A vault as seen from one project: which of its plugins apply there, and what they reach.
 
 use super::Host;
-use crate::config::{self, Config, Entry, Scope};
+use crate::config::{self, Authority, Config, Entry, Scope};
 use crate::files;
 use crate::interface::Session;
 use crate::routing::{Project, Route};
@@ -46,9 +46,13 @@ impl Site {
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.config.plugins.iter().filter(|entry| {
             entry.enabled
-                && (self.is_inside || entry.authority.scope == Scope::Everywhere)
+                && self.is_in_scope(&entry.authority)
                 && (!self.withheld || entry.authority.steers_the_agent())
         })
+    }
+
+    pub(super) fn is_in_scope(&self, authority: &Authority) -> bool {
+        self.is_inside || authority.scope == Scope::Everywhere
     }
 
     /// The commands that can be called here, each with the first entry that offers it.
