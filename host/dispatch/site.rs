@@ -5,7 +5,7 @@ use crate::config::{self, Authority, Config, Entry, Scope};
 use crate::files;
 use crate::interface::Session;
 use crate::routing::{Project, Route};
-use crate::vault::{PROJECT_MOUNT, Roots};
+use crate::vault::{PROJECT_MOUNT, PROTECTED_NAMES, Roots};
 use anyhow::Result;
 
 pub struct Site {
@@ -89,19 +89,21 @@ impl Site {
             .collect();
         let project = &self.project.dir;
         let is_too_wide = !project.is_absolute() || files::is_within(&host.dirs.home, project);
-        let is_foreign = !files::is_within(project, &vault)
-            && other_vaults
-                .iter()
-                .any(|other| self.project.is_inside(other));
+        // Of nested vaults, the project belongs to the innermost that holds it.
+        let is_ours_within =
+            |other| files::is_within(project, &vault) && files::is_within(&vault, other);
+        let is_foreign = other_vaults
+            .iter()
+            .any(|other| self.project.is_inside(other) && !is_ours_within(other));
         if !is_too_wide && !is_foreign {
             mounts.push((PROJECT_MOUNT.into(), project.clone()));
         }
-        // Either may be a link to a file with a harmless name.
-        let own = [config::FILE_NAME, config::PLUGIN_FOLDER].map(|name| vault.join(name));
-        let linked = own
-            .iter()
+        // Each may be a link to something with a harmless name, as `.claude` often is in a vault.
+        let names = PROTECTED_NAMES.into_iter().chain([config::PLUGIN_FOLDER]);
+        let linked = names
+            .map(|name| vault.join(name))
             .filter(|path| path.is_symlink())
-            .map(|path| files::resolve(path));
+            .map(|path| files::resolve(&path));
         let protected = host.protected().iter().cloned().chain(linked).collect();
         Roots {
             vault,

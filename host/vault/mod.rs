@@ -13,7 +13,7 @@ pub use glob::{Glob, wildcard_matches};
 pub use grants::Grants;
 pub use listing::Listing;
 pub use path::VaultPath;
-pub use roots::{PROJECT_MOUNT, Roots};
+pub use roots::{PROJECT_MOUNT, PROTECTED_NAMES, Roots};
 pub use staging::{Staged, commit};
 
 use crate::text::one_line;

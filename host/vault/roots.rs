@@ -5,7 +5,7 @@ use crate::text::folded;
 use std::path::{Path, PathBuf};
 
 /// Files and folders that are code, or that say what code runs.
-const PROTECTED_NAMES: [&str; 19] = [
+pub const PROTECTED_NAMES: [&str; 19] = [
     ".agents",
     ".claude",
     ".claude.json",
@@ -66,15 +66,19 @@ impl Roots {
             .chain(vaults)
             .map(|path| files::folded(path))
             .collect();
-        // Claude Code keeps its worktrees in a folder that is otherwise settings.
-        let spelled = root.to_string_lossy().replace("/.claude/worktrees/", "/");
+        // Agents keep their worktrees in a folder that is otherwise settings.
+        let spelled = (root.to_string_lossy().replace("/.claude/worktrees/", "/"))
+            .replace("/.codex/worktrees/", "/");
+        let holds_root = |path: &PathBuf| {
+            root.strip_prefix(path)
+                .is_ok_and(|rest| !rest.starts_with("worktrees"))
+        };
         let below = hidden
             .iter()
             .filter_map(|path| path.strip_prefix(&root).ok());
         Some(Root {
             folder: folder.clone(),
-            is_protected: has_protected_name(&spelled)
-                || hidden.iter().any(|path| root.starts_with(path)),
+            is_protected: has_protected_name(&spelled) || hidden.iter().any(holds_root),
             protected_below: below.map(Into::into).collect(),
         })
     }
