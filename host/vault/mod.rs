@@ -8,6 +8,7 @@ mod listing;
 mod path;
 mod roots;
 mod staging;
+mod writing;
 
 pub use glob::{Glob, wildcard_matches};
 pub use grants::Grants;
@@ -25,9 +26,6 @@ use std::io::{self, ErrorKind, Read, Seek};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
-
-/// Each takes two descriptors while it is committed, and macOS allows a process 256.
-const MAX_STAGED_FILES: usize = 100;
 
 #[derive(Debug)]
 pub enum Error {
@@ -53,6 +51,7 @@ pub struct Vault {
     last_folder: Option<(PathBuf, Dir)>,
     /// By absolute path, like `staged`, so that overlapping mounts agree.
     first_seen: HashMap<PathBuf, Option<Stamp>>,
+    seen_bytes: usize,
     staged: BTreeMap<PathBuf, Staged>,
 }
 
@@ -78,6 +77,7 @@ impl Vault {
             opened_roots: HashMap::new(),
             last_folder: None,
             first_seen: HashMap::new(),
+            seen_bytes: 0,
             staged: BTreeMap::new(),
         }
     }
@@ -113,52 +113,6 @@ impl Vault {
     pub fn read(&mut self, path: &str, offset: u64, length: u64) -> Result<Vec<u8>, Error> {
         let place = self.check(path, Access::Read)?;
         self.content(&place, offset, length)
-    }
-
-    pub fn write(&mut self, path: &str, text: String) -> Result<(), Error> {
-        let place = self.check(path, Access::Write)?;
-        self.check_room(&place, text.len())?;
-        let mut staged = self.take_staged(&place, false)?;
-        staged.content = text.into_bytes();
-        self.staged.insert(place.absolute, staged);
-        Ok(())
-    }
-
-    /// Replaces `length` bytes at `offset`; without an offset, adds to the end.
-    pub fn splice(
-        &mut self,
-        path: &str,
-        offset: Option<u64>,
-        length: u64,
-        text: &str,
-    ) -> Result<(), Error> {
-        let place = self.check(path, Access::Write)?;
-        let was_staged = self.staged.contains_key(&place.absolute);
-        let mut staged = self.take_staged(&place, true)?;
-        let size = staged.content.len() as u64;
-        let start = offset.unwrap_or(size);
-        let result = match start.checked_add(length).filter(|end| *end <= size) {
-            None => Err(Error::Other(format!(
-                "cannot splice past the end of `{path}`"
-            ))),
-            Some(end) => {
-                (self.check_room(&place, (size - length) as usize + text.len())).map(|()| {
-                    drop(
-                        staged
-                            .content
-                            .splice(start as usize..end as usize, text.bytes()),
-                    )
-                })
-            }
-        };
-        if was_staged || result.is_ok() {
-            self.staged.insert(place.absolute, staged);
-        }
-        result
-    }
-
-    pub fn into_writes(self) -> Vec<Staged> {
-        self.staged.into_values().collect()
     }
 
     /// The one door: every path goes through here, on every call.
@@ -222,10 +176,12 @@ impl Vault {
             Err(Error::NotFound(_)) => None,
             Err(_) => return opened,
         };
-        if writable {
-            self.first_seen
-                .entry(place.absolute.clone())
-                .or_insert(stamp);
+        if writable && !self.first_seen.contains_key(&place.absolute) {
+            self.seen_bytes += place.absolute.as_os_str().len() + size_of::<(PathBuf, Stamp)>();
+            if self.seen_bytes > self.byte_limit {
+                return Err(self.too_large("the list of the files that it looked at is"));
+            }
+            self.first_seen.insert(place.absolute.clone(), stamp);
         }
         opened
     }
@@ -264,46 +220,6 @@ impl Vault {
         };
         read().map_err(|error| io_failure(&place.path, &error))?;
         Ok(content)
-    }
-
-    /// The file's pending version, taken out of `staged`, or else a new one.
-    fn take_staged(&mut self, place: &Place, with_content: bool) -> Result<Staged, Error> {
-        if let Some(staged) = self.staged.remove(&place.absolute) {
-            return Ok(staged);
-        }
-        let content = match self.content(place, 0, if with_content { u64::MAX } else { 0 }) {
-            Err(Error::NotFound(_)) => Vec::new(),
-            other => other?,
-        };
-        Ok(Staged {
-            path: place.path.clone(),
-            root: place.root.folder.clone(),
-            content,
-            base: self.first_seen.get(&place.absolute).copied().flatten(),
-        })
-    }
-
-    /// Whether this file, at this size, fits beside the other staged ones.
-    fn check_room(&self, place: &Place, size: usize) -> Result<(), Error> {
-        let others = || {
-            self.staged
-                .iter()
-                .filter(|(path, _)| **path != place.absolute)
-        };
-        if others().count() >= MAX_STAGED_FILES {
-            return Err(Error::TooLarge(format!(
-                "one run may write at most {MAX_STAGED_FILES} files"
-            )));
-        }
-        if others()
-            .map(|(_, other)| other.content.len())
-            .sum::<usize>()
-            + size
-            > self.byte_limit
-        {
-            return Err(self.too_large(&format!("with `{}`, its writes are", place.path)));
-        }
-        Ok(())
     }
 
     fn too_large(&self, subject: &str) -> Error {
