@@ -6,14 +6,14 @@ use super::{Config, FILE_NAME, Manifest, Source, toml};
 use crate::files;
 use anyhow::{Context, Result};
 use serde_json::Value as Json;
-use toml_edit::{Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Item, Value};
 
 impl Config {
     pub fn with_enabled(&self, name: &str, enabled: bool) -> Result<Self> {
         let is_change = self.plugin(name)?.enabled != enabled;
-        self.edited(|plugins| {
+        self.edited(|document| {
             if is_change {
-                set(plugins, name, "enabled", Some(enabled.into()))
+                set(document, name, "enabled", Some(enabled.into()))
             } else {
                 Ok(())
             }
@@ -22,10 +22,7 @@ impl Config {
 
     pub fn without(&self, name: &str) -> Result<Self> {
         self.plugin(name)?;
-        self.edited(|plugins| {
-            plugins.remove(name);
-            Ok(())
-        })
+        self.edited(|document| toml::remove_table(document, "plugins", name))
     }
 
     /// With an entry that grants what the manifest asks for. In an entry that is already there,
@@ -48,11 +45,11 @@ impl Config {
             ),
             _ => manifest.requests.get(key).cloned(),
         };
-        self.edited(|plugins| {
-            if !plugins.contains_key(name) {
-                plugins.insert(name, Table::new().into());
+        self.edited(|document| {
+            if self.plugin(name).is_err() {
+                toml::add_table(document, "plugins", name)?;
             }
-            set(plugins, name, "source", Some(source.to_string().into()))?;
+            set(document, name, "source", Some(source.to_string().into()))?;
             if matches!(source, Source::File(_)) {
                 let twins = self
                     .plugins
@@ -61,13 +58,13 @@ impl Config {
                     .map(|twin| twin.name.as_str());
                 twins
                     .chain([name])
-                    .try_for_each(|name| set(plugins, name, "sha256", Some(sha256.into())))?;
+                    .try_for_each(|name| set(document, name, "sha256", Some(sha256.into())))?;
             }
             for key in REQUEST_KEYS.into_iter().chain(["commands"]) {
                 let (asked, asked_before) =
                     (request(new, key), old.and_then(|old| request(old, key)));
                 if asked != asked_before {
-                    set(plugins, name, key, asked.as_ref().map(to_toml))?;
+                    set(document, name, key, asked.as_ref().map(to_toml))?;
                 }
             }
             Ok(())
@@ -78,19 +75,14 @@ impl Config {
         files::replace(&self.root.join(FILE_NAME), self.text.as_bytes())
     }
 
-    fn edited(&self, change: impl FnOnce(&mut dyn TableLike) -> Result<()>) -> Result<Self> {
-        Self::parse(
-            &self.root,
-            toml::edit(&self.text, |document| {
-                change(toml::table(document, "plugins")?)
-            })?,
-        )
+    fn edited(&self, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<Self> {
+        Self::parse(&self.root, toml::edit(&self.text, change)?)
     }
 }
 
 /// Sets or removes one key of an entry. A comment on its line stays.
-fn set(plugins: &mut dyn TableLike, name: &str, key: &str, value: Option<Value>) -> Result<()> {
-    let entry = plugins
+fn set(document: &mut DocumentMut, name: &str, key: &str, value: Option<Value>) -> Result<()> {
+    let entry = toml::table(document, "plugins")?
         .get_mut(name)
         .and_then(Item::as_table_like_mut)
         .context("the entry is not a table")?;

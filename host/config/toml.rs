@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use serde_json::Value as Json;
-use toml_edit::{Document, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Document, DocumentMut, Item, RawString, Table, TableLike, Value};
 
 pub fn to_json(item: &Item) -> Json {
     match item {
@@ -81,4 +81,59 @@ pub fn table<'a>(document: &'a mut DocumentMut, key: &str) -> Result<&'a mut dyn
     let item = document.entry(key).or_insert(implicit.into());
     item.as_table_like_mut()
         .with_context(|| format!("its `{key}` is not a table"))
+}
+
+/// Adds an empty `[key.name]` at the very end, so that the comments there stay with what is above.
+pub fn add_table(document: &mut DocumentMut, key: &str, name: &str) -> Result<()> {
+    let mut new = Table::new();
+    new.set_position(Some(isize::MAX));
+    let comments = document.trailing().as_str().unwrap_or_default().trim_end();
+    if !comments.is_empty() && document.get(key).is_none_or(Item::is_table) {
+        new.decor_mut().set_prefix(format!("{comments}\n\n"));
+        document.set_trailing("");
+    }
+    table(document, key)?.insert(name, new.into());
+    Ok(())
+}
+
+/// Removes `[key.name]` with the comment right above it. Those before a blank line are not its own.
+pub fn remove_table(document: &mut DocumentMut, key: &str, name: &str) -> Result<()> {
+    let Some(Item::Table(removed)) = table(document, key)?.remove(name) else {
+        return Ok(());
+    };
+    let above: Vec<_> = text_above(&removed).split_inclusive('\n').collect();
+    let blank = above
+        .iter()
+        .rposition(|line| line.ends_with('\n') && line.trim().is_empty());
+    let kept = above[..blank.unwrap_or(0)].concat();
+    match table_after(document, &removed) {
+        Some(next) => {
+            let both = kept + text_above(next);
+            next.decor_mut().set_prefix(both);
+        }
+        None => document.set_trailing(kept + document.trailing().as_str().unwrap_or_default()),
+    }
+    Ok(())
+}
+
+fn text_above(table: &Table) -> &str {
+    table
+        .decor()
+        .prefix()
+        .and_then(RawString::as_str)
+        .unwrap_or_default()
+}
+
+/// The first table in the file whose header follows that of `earlier`.
+fn table_after<'a>(within: &'a mut Table, earlier: &Table) -> Option<&'a mut Table> {
+    let tables = within
+        .iter_mut()
+        .filter_map(|(_, item)| item.as_table_mut());
+    let later = tables.filter_map(|table| {
+        match !table.is_implicit() && table.position() > earlier.position() {
+            true => Some(table),
+            false => table_after(table, earlier),
+        }
+    });
+    later.min_by_key(|table| table.position())
 }
