@@ -3,8 +3,9 @@
 use super::terminal::with_progress;
 use crate::config::{Config, Entry};
 use crate::dispatch::Host;
+use crate::text::one_line;
 use crate::user::Approval;
-use crate::vault::{Glob, PROJECT_MOUNT};
+use crate::vault::Glob;
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
@@ -20,37 +21,36 @@ pub fn needed(host: &Host, config: &Config) -> BTreeMap<String, Approval> {
     config.plugins.iter().map(approval).collect()
 }
 
-/// Lists what an entry may do, and whose input it could change by that.
-pub fn list(config: &Config, entry: &Entry, powers: &[String]) {
+/// A line each, so that no name in a config or manifest can pose as a line of ours.
+pub fn bullets(powers: &[String]) {
     for power in powers {
-        say!("  - {power}");
+        say!("  - {}", one_line(power, usize::MAX));
     }
-    for other in config
+}
+
+/// Lists what an entry may do, and whose input it could change by that.
+pub fn list(host: &Host, config: &Config, entry: &Entry, powers: &[String]) {
+    bullets(powers);
+    // Mounts may overlap the vault, and inside the vault the project is the vault.
+    let on_disk = |entry: &Entry, glob: &Glob| {
+        let mounts = config.mounts_of(entry, &host.dirs.home);
+        let mount = glob.mount().and_then(|name| mounts.get(name));
+        glob.below(mount.unwrap_or(&config.root))
+            .unwrap_or_else(|| glob.clone())
+    };
+    let writes = entry.authority.grants.write.iter();
+    let writes: Vec<_> = writes.map(|glob| on_disk(entry, glob)).collect();
+    let others = config
         .plugins
         .iter()
-        .filter(|other| other.name != entry.name && other.authority.steers_the_agent())
-    {
+        .filter(|other| other.name != entry.name);
+    for other in others.filter(|other| other.authority.steers_the_agent()) {
         let is_writable = |read: &&Glob| {
-            // Inside the vault, the project is the vault.
-            let in_vault = read
-                .to_string()
-                .strip_prefix(&format!("@{PROJECT_MOUNT}/"))
-                .and_then(|rest| Glob::new(rest).ok());
-            entry
-                .authority
-                .grants
-                .write
-                .iter()
-                .any(|write| write.overlaps(in_vault.as_ref().unwrap_or(read)))
+            let read = on_disk(other, read);
+            writes.iter().any(|write| write.overlaps(&read))
         };
-        let shared: Vec<_> = other
-            .authority
-            .grants
-            .read
-            .iter()
-            .filter(is_writable)
-            .map(Glob::to_string)
-            .collect();
+        let reads = other.authority.grants.read.iter();
+        let shared: Vec<_> = reads.filter(is_writable).map(Glob::to_string).collect();
         if !shared.is_empty() {
             say!(
                 "  ! It can write {}, and so change what {} tells the model or enforces.",

@@ -76,7 +76,7 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
                 if given.is_some() { " now also" } else { "" },
             );
             say!("\n{} ({}{off}) may{also}:", entry.name, entry.source);
-            consent::list(&config, entry, &powers);
+            consent::list(host, &config, entry, &powers);
             is_news = true;
         }
     }

@@ -15,6 +15,10 @@ pub fn check(format: &str, text: &str) -> Result<(), String> {
             is_name(text),
             "must be at most 48 letters, digits, `-` and `_`",
         ),
+        "plugin-name" => check("name", text).and(require(
+            !text.eq_ignore_ascii_case("vaulthook"),
+            "would pass for vaulthook itself",
+        )),
         "mount-name" => check("name", text).and(require(text != PROJECT_MOUNT, "is built in")),
         "source" => Source::try_from(text.to_owned()).map(drop),
         "sha256" => {

@@ -10,6 +10,7 @@ pub mod toml;
 
 pub use authority::{Authority, OnError, Permission, Scope};
 pub use entry::{Entry, PLUGIN_FOLDER, Source};
+pub use formats::check as check_format;
 pub use manifest::{Command, Manifest};
 
 use crate::text::suggestion;

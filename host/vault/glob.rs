@@ -7,6 +7,7 @@ use super::path::VaultPath;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fmt;
+use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +52,15 @@ impl Glob {
     /// The last part, which stands for a file's name.
     pub fn file_name(&self) -> &str {
         self.text.file_name()
+    }
+
+    /// The same pattern from the top of the disk, if its mount or the vault is this folder.
+    pub fn below(&self, folder: &Path) -> Option<Self> {
+        Self::new(&format!(
+            "disk{}",
+            folder.join(self.text.split().1).display()
+        ))
+        .ok()
     }
 
     pub fn matches(&self, path: &VaultPath) -> bool {

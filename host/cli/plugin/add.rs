@@ -3,7 +3,7 @@
 use super::inspect;
 use crate::cli::consent;
 use crate::cli::target::{Target, not_approved};
-use crate::config::Source;
+use crate::config::{self, Config, Entry, Source};
 use crate::dispatch::Host;
 use crate::files;
 use crate::sandbox::path_of;
@@ -31,6 +31,8 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     }
     let (code, plugin) = inspect::open(&host, &args.file)?;
     let name = args.name.as_ref().unwrap_or(&plugin.manifest.name);
+    config::check_format("plugin-name", name)
+        .map_err(|reason| anyhow!("{reason}; choose another name with --name"))?;
     let old = before.plugin(name).ok();
     let source = match old.map(|old| &old.source) {
         _ if args.file.starts_with("bundled:") => args.file.clone(),
@@ -86,10 +88,24 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         }
         (Some(_), true) => say!("\nIt replaces {name} in {vault}, and asks for nothing more."),
     }
-    consent::list(&config, entry, &powers);
+    consent::list(&host, &config, entry, &powers);
+    let is_twin = |other: &&Entry| other.source == source && other.name != *name;
+    for twin in before.plugins.iter().filter(is_twin) {
+        if let Some(given) = host
+            .registry
+            .approval(root, &twin.name)
+            .filter(|given| given.code != needed.code)
+        {
+            say!(
+                "\n{} uses the same file, so the new build may also:",
+                twin.name
+            );
+            consent::bullets(&given.beyond(None));
+        }
+    }
     consent::confirm("Add it?", args.yes)?;
 
-    let is_unchanged = crate::config::Config::load(root)?.text() == before.text();
+    let is_unchanged = Config::load(root)?.text() == before.text();
     ensure!(
         is_unchanged,
         "vaulthook.toml changed meanwhile, so nothing was added; try again"
@@ -114,7 +130,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     })?;
     say!(
         "\nAdded {name}. Its entry is in {}.",
-        host.dirs.show(&root.join(crate::config::FILE_NAME))
+        host.dirs.show(&root.join(config::FILE_NAME))
     );
     // The plugin is in; a setting that it still needs is the user's next step, not our failure.
     if let Err(error) = consent::prepare(&host, &config, [entry]) {

@@ -33,13 +33,8 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         }
         introduce(&plugin.manifest);
         say!("sha256 {}\n\nIt asks to:", code.sha256());
-        let powers = plugin
-            .manifest
-            .asks_for()?
-            .describe()
-            .into_iter()
-            .chain(plugin.manifest.unusual_limits());
-        powers.for_each(|power| say!("  - {power}"));
+        consent::bullets(&plugin.manifest.asks_for()?.describe());
+        consent::bullets(&plugin.manifest.unusual_limits());
         detail(&plugin.manifest);
         return Ok(());
     }
@@ -62,6 +57,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         select::status(&host, &config, entry)
     );
     consent::list(
+        &host,
         &config,
         entry,
         &Approval::needed_by(entry, &config, &host.dirs.home).beyond(None),
