@@ -4,7 +4,8 @@
 use super::manifest::REQUEST_KEYS;
 use super::{Config, FILE_NAME, Manifest, Source, toml};
 use crate::files;
-use anyhow::{Context, Result};
+use crate::vault::PROJECT_MOUNT;
+use anyhow::{Context, Result, bail};
 use serde_json::Value as Json;
 use toml_edit::{DocumentMut, Item, Value};
 
@@ -35,6 +36,13 @@ impl Config {
         new: &Manifest,
         old: Option<&Manifest>,
     ) -> Result<Self> {
+        let is_unknown =
+            |mount: &&str| *mount != PROJECT_MOUNT && !self.mounts.contains_key(*mount);
+        if let (None, Some(mount)) = (old, new.asks_for()?.grants.mounts().find(is_unknown)) {
+            bail!(
+                "it needs the mount `@{mount}`; first add `{mount} = \"FOLDER\"` under [mounts] in {FILE_NAME}"
+            );
+        }
         let request = |manifest: &Manifest, key| match key {
             "commands" if !manifest.commands.is_empty() => Some(
                 manifest

@@ -6,9 +6,10 @@ use crate::cli::target::{Target, not_approved};
 use crate::config::{self, Config, Entry, Source};
 use crate::dispatch::Host;
 use crate::files;
-use crate::sandbox::path_of;
+use crate::sandbox::{Code, path_of};
 use crate::user::{Approval, Registry};
 use anyhow::{Result, anyhow, ensure};
+use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -110,10 +111,14 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         is_unchanged,
         "vaulthook.toml changed meanwhile, so nothing was added; try again"
     );
-    if let Source::File(file) = &source {
-        files::replace(&path_of(root, file), code.bytes())?;
-    }
     config.save()?;
+    if let Source::File(file) = &source
+        && let Err(error) = store(&code, &path_of(root, file))
+    {
+        // The old pin, with the old file, still works.
+        before.save()?;
+        return Err(error);
+    }
     Registry::update(&host.dirs, |registry| {
         let approvals = registry.vaults.entry(root.clone()).or_default();
         // Other entries of the same file move to the new build with the grants that they have.
@@ -137,4 +142,17 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         warn!("{error:#}");
     }
     Ok(())
+}
+
+fn store(code: &Code, path: &Path) -> Result<()> {
+    if Code::read(path).is_ok_and(|stored| stored.sha256() == code.sha256()) {
+        return Ok(());
+    }
+    // A cloned vault could point one at any of the user's files.
+    ensure!(
+        !path.is_symlink(),
+        "{} is a link; remove it and try again",
+        path.display()
+    );
+    files::replace(path, code.bytes())
 }
