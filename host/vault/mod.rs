@@ -8,6 +8,8 @@ mod listing;
 mod path;
 mod roots;
 mod staging;
+#[cfg(test)]
+mod tests;
 mod writing;
 
 pub use glob::{Glob, wildcard_matches};
