@@ -26,8 +26,10 @@ export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
 # This linker makes a component, and this target imports no WASI.
 export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_LINKER=wasm-component-ld
 
-[ $# -gt 0 ] || set -- context do-not-repeat exporter tracker wiki
+[ $# -gt 0 ] || set -- context do-not-repeat exporter tracker wiki rogue rogue-wasi
 for name in "$@"; do
   cargo build --locked --release --package "$name" --target wasm32-unknown-unknown --target-dir target/wasm
-  install -m 644 "target/wasm/wasm32-unknown-unknown/release/${name//-/_}.wasm" "../host/bundled/$name.wasm"
+  folder=../host/bundled
+  [ ! -d "fixtures/$name" ] || folder=../tests/fixtures/plugins
+  install -m 644 "target/wasm/wasm32-unknown-unknown/release/${name//-/_}.wasm" "$folder/$name.wasm"
 done

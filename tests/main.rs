@@ -2,15 +2,20 @@
 
 mod support;
 
+mod approval;
 mod backfill;
 mod clients;
 mod commands;
+mod config;
 mod context;
 mod do_not_repeat;
 mod exporter;
 mod exporter_backfill;
 mod exporter_life;
 mod hook;
+mod plugin_add;
+mod routing;
+mod sandbox;
 mod tracker;
 mod transcript;
 mod wiki;

@@ -1,7 +1,10 @@
 //! A throw-away user, and sessions of an agent that is played by hand.
 
+mod rogue;
 mod session;
+mod terminal;
 
+pub use rogue::Rogue;
 pub use session::{Reply, Session};
 
 use std::fs;

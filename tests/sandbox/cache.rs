@@ -1,0 +1,126 @@
+//! The compile cache holds native code. Whatever happens to it costs time and nothing else.
+
+use crate::support::{User, assert_has};
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+const CACHE: &str = ".cache/vaulthook";
+
+/// With a cache of its own, which `trust` has filled.
+fn user() -> User {
+    let mut user = User::new();
+    user.env.retain(|(name, _)| name != "XDG_CACHE_HOME");
+    user.vault_of(
+        "vault",
+        &[(
+            "rogue",
+            "on = ['prompt']\nallow = ['context']",
+            &["context 1 works"],
+        )],
+    );
+    user
+}
+
+fn entry(user: &User, extension: &str) -> PathBuf {
+    let mut found = user.files(CACHE);
+    found.retain(|path| path.ends_with(extension));
+    assert_eq!(found.len(), 1, "{found:?}");
+    user.path(&found[0])
+}
+
+#[track_caller]
+fn notices_of_a_prompt(user: &User) -> String {
+    let reply = user.session("project").prompt("Hello");
+    assert_eq!(reply.context, "works", "{reply:?}");
+    reply.notices
+}
+
+#[test]
+fn compiled_code_is_private_outside_the_vault_and_not_made_twice() {
+    let user = user();
+    let before = entry(&user, ".cwasm").metadata().unwrap();
+    assert_eq!(notices_of_a_prompt(&user), "");
+    assert_eq!(
+        entry(&user, ".cwasm").metadata().unwrap().ino(),
+        before.ino()
+    );
+    assert_eq!(
+        (before.mode() | user.path(CACHE).metadata().unwrap().mode()) & 0o077,
+        0
+    );
+    assert_eq!(
+        user.files("vault"),
+        [
+            "vault/.vaulthook/plugins/rogue.wasm",
+            "vault/vaulthook.toml"
+        ]
+    );
+}
+
+#[test]
+fn a_damaged_entry_is_compiled_again() {
+    let user = user();
+    let code = entry(&user, ".cwasm");
+    let intact = fs::read(&code).unwrap();
+    let overwrite = |code: &Path| {
+        let mut bytes = intact.clone();
+        bytes[intact.len() / 8..intact.len() / 2].fill(0xcc);
+        fs::write(code, bytes).unwrap();
+    };
+    let cut_off_unnoticed = |code: &Path| {
+        let file = File::options().write(true).open(code).unwrap();
+        let modified = file.metadata().unwrap().modified().unwrap();
+        file.set_len(5000)
+            .and_then(|()| file.set_modified(modified))
+            .unwrap();
+    };
+    let spoil_manifest = |code: &Path| fs::write(code.with_extension("json"), "{").unwrap();
+    for damage in [
+        &overwrite as &dyn Fn(&Path),
+        &cut_off_unnoticed,
+        &spoil_manifest,
+    ] {
+        damage(&code);
+        assert_eq!(notices_of_a_prompt(&user), "");
+        assert!(fs::read(&code).unwrap() == intact);
+    }
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_is_slow_and_says_so_once() {
+    let user = user();
+    // Unlike permission bits, a file in the folder's place stops root too.
+    fs::remove_dir_all(user.path(CACHE)).unwrap();
+    user.write(CACHE, "");
+    let session = user.session("project");
+    let (first, second) = (session.prompt("One"), session.prompt("Two"));
+    assert_has(&first.notices, "~/.cache/vaulthook is unusable");
+    assert_eq!(
+        (&*first.context, &*second.context, &*second.notices),
+        ("works", "works", "")
+    );
+}
+
+#[test]
+fn nothing_is_loaded_from_a_cache_that_others_can_write() {
+    let user = user();
+    fs::set_permissions(user.path(CACHE), Permissions::from_mode(0o777)).unwrap();
+    assert_has(
+        &notices_of_a_prompt(&user),
+        "others can write to it; run `chmod 700`",
+    );
+}
+
+#[test]
+fn parallel_hooks_fill_an_empty_cache_without_tripping_each_other() {
+    let user = user();
+    fs::remove_dir_all(user.path(CACHE)).unwrap();
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert_eq!(notices_of_a_prompt(&user), ""));
+        }
+    });
+    assert!(entry(&user, ".cwasm").is_file());
+    assert!(!user.files(CACHE).iter().any(|path| path.contains("/.tmp")));
+}
