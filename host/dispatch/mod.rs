@@ -212,7 +212,7 @@ impl Outcome {
             });
         if record.error.is_some() && fails_closed && kind.can_be_denied() {
             self.reply.decide(Verdict::Deny(format!(
-                "{text}. It is set to stop what it cannot check."
+                "{text}. It is set to stop what it cannot check; only the user should change that."
             )));
         }
         self.problems.push(Problem {

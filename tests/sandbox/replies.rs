@@ -63,6 +63,7 @@ fn a_guard_that_is_set_to_fail_closed_stops_every_call_that_it_cannot_check() {
         let (first, second) = (session.before_bash("ls"), session.prompt("Hello"));
         assert_eq!((&*first.decision, &*second.decision), ("deny", "block"));
         assert_has(&first.reason, cause);
+        assert_has(&first.reason, "only the user should change that");
         assert_has(&first.notices, cause);
         assert_eq!(second.notices, "");
         session.stop().assert_silent();
