@@ -27,7 +27,7 @@ pub fn at(path: PathBuf) -> Transcript {
 struct Line<'a> {
     timestamp: Option<&'a str>,
     /// Only transcripts that list items number their lines.
-    ordinal: Option<u64>,
+    ordinal: Raw<'a>,
     r#type: &'a str,
     payload: Item<'a>,
 }
