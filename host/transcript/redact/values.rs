@@ -195,7 +195,7 @@ pub fn credential(text: &[u8], start: usize) -> (Range<usize>, bool) {
     let word = &text[..length - run_back(&text[..length], |byte| byte == b'.')];
     let capitals = word.iter().filter(|byte| byte.is_ascii_uppercase()).count();
     let is_base64 = word.len() >= 12
-        && word.len() % 4 == 0
+        && word.len().is_multiple_of(4)
         && (4..word.len() - 3).contains(&capitals)
         && !word.contains(&b'_');
     let is_call = text.get(length) == Some(&b'(');
