@@ -50,7 +50,7 @@ Examples:
 fn start_of_day(text: &str) -> Result<Timestamp, &'static str> {
     let day = text
         .parse()
-        .and_then(|date: Date| date.to_zoned(TimeZone::system()));
+        .and_then(|date: Date| date.to_zoned_datetime(TimeZone::system()));
     day.map(|day| day.timestamp())
         .map_err(|_| "write a date as YYYY-MM-DD")
 }
