@@ -21,6 +21,8 @@ pub fn new() -> Result<Engine> {
             .memory_reservation(0)
             .memory_guard_size(1 << 16)
             .memory_reservation_for_growth(8 << 20);
+        // Each thread reserves a heap of its own, which on many cores leaves nothing for plugins.
+        config.parallel_compilation(false);
     }
     Ok(Engine::new(&config)?)
 }

@@ -87,6 +87,10 @@ impl ResourceLimiter for Memory {
         self.grow(wanted - now)
     }
 
+    fn memory_grow_failed(&mut self, _: wasmtime::Error) -> wasmtime::Result<()> {
+        wasmtime::bail!("it cannot get more memory; check `ulimit -v`, or its own maximum")
+    }
+
     fn table_growing(
         &mut self,
         now: usize,

@@ -166,17 +166,33 @@ fn the_limits_hold_while_a_plugin_is_instantiated_or_asked_for_its_manifest() {
 /// macOS does not enforce this limit.
 #[cfg(target_os = "linux")]
 #[test]
-fn plugins_run_and_fail_alone_within_a_gigabyte_of_address_space() {
-    let trial = Trial::new();
-    trial.configure("", &["repeat 9999 allocate 8"]);
-    let session = trial.user.session("project");
-    let mut limited = trial.user.program("/bin/sh");
-    limited.args(["-c", "ulimit -v 1000000 && exec \"$0\" hook", EXECUTABLE]);
-    let payload = session.payload("UserPromptSubmit", json!({"prompt": "Hello"}));
-    let reply = Reply::parse("UserPromptSubmit", &pipe(&mut limited, payload.as_bytes()));
-    assert_eq!(reply.context, "witnessed");
-    assert_has(
-        &reply.notices,
-        "rogue failed: it needs more than its `memory-mb` of 256",
-    );
+fn plugins_compile_run_and_fail_alone_within_a_gigabyte_of_address_space() {
+    let mut trial = Trial::new();
+    // As on a machine with many cores, and with nothing compiled yet.
+    trial.user.set_env("RAYON_NUM_THREADS", "32");
+    trial.user.set_env("MALLOC_ARENA_MAX", "256");
+    trial.user.env.retain(|(name, _)| name != "XDG_CACHE_HOME");
+    for (limit, step, cause) in [
+        (
+            "memory-mb = 64",
+            "repeat 99 allocate 8",
+            "it needs more than its `memory-mb` of 64",
+        ),
+        (
+            "memory-mb = 4000",
+            "allocate 1500",
+            "it cannot get more memory; check `ulimit -v`",
+        ),
+    ] {
+        trial.configure(limit, &[step]);
+        let mut limited = trial.user.program("/bin/sh");
+        limited.args(["-c", "ulimit -v 1000000 && exec \"$0\" hook", EXECUTABLE]);
+        let payload = trial
+            .user
+            .session("project")
+            .payload("UserPromptSubmit", json!({}));
+        let reply = Reply::parse("UserPromptSubmit", &pipe(&mut limited, payload.as_bytes()));
+        assert_eq!(reply.context, "witnessed");
+        assert_has(&reply.notices, cause);
+    }
 }
