@@ -78,6 +78,22 @@ pub fn resolve(path: &Path) -> PathBuf {
     normalize(&existing.unwrap_or(path))
 }
 
+/// [`resolve`] for a path that is likely below `resolved`, with no link on the way: that case
+/// takes only a system call or two.
+pub fn resolve_near(resolved: &Path, path: &Path) -> PathBuf {
+    let Ok(below) = path.strip_prefix(resolved) else {
+        return resolve(path);
+    };
+    let mut walked = resolved.to_owned();
+    for part in below.components() {
+        walked.push(part);
+        if part == Component::ParentDir || walked.is_symlink() {
+            return resolve(path);
+        }
+    }
+    walked
+}
+
 /// The path without `.` and `..`, by its spelling alone.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();

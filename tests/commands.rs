@@ -15,12 +15,23 @@ struct Client {
 impl Client {
     fn start(user: &User, folder: &str) -> Self {
         let mut command = user.command(&["mcp"]);
-        command.current_dir(user.path(folder)).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .current_dir(user.path(folder))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         let mut server = command.spawn().unwrap();
         let lines = BufReader::new(server.stdout.take().unwrap()).lines();
-        let mut client = Self { server, lines, next_id: 0 };
+        let mut client = Self {
+            server,
+            lines,
+            next_id: 0,
+        };
         let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
-        assert_eq!(client.request("initialize", hello)["serverInfo"]["name"], "vaulthook");
+        assert_eq!(
+            client.request("initialize", hello)["serverInfo"]["name"],
+            "vaulthook"
+        );
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
     }
@@ -31,25 +42,41 @@ impl Client {
 
     /// The next message whose `key` has this value.
     fn receive(&mut self, key: &str, value: Value) -> Value {
-        let mut messages = self.lines.by_ref().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
-        messages.find(|message| message[key] == value).expect("the server went away")
+        let mut messages = self
+            .lines
+            .by_ref()
+            .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        messages
+            .find(|message| message[key] == value)
+            .expect("the server went away")
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
         self.next_id += 1;
-        self.send(json!({"jsonrpc": "2.0", "id": self.next_id, "method": method, "params": params}));
+        self.send(
+            json!({"jsonrpc": "2.0", "id": self.next_id, "method": method, "params": params}),
+        );
         self.receive("id", self.next_id.into())["result"].take()
     }
 
     fn tools(&mut self) -> Vec<String> {
         let listed = self.request("tools/list", json!({}));
-        listed["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap().into()).collect()
+        listed["tools"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|tool| tool["name"].as_str().unwrap().into())
+            .collect()
     }
 
     fn call(&mut self, name: &str, arguments: Value) -> Result<String, String> {
         let result = self.request("tools/call", json!({"name": name, "arguments": arguments}));
         let text = result["content"][0]["text"].as_str().unwrap().into();
-        if result["isError"] == true { Err(text) } else { Ok(text) }
+        if result["isError"] == true {
+            Err(text)
+        } else {
+            Ok(text)
+        }
     }
 }
 
@@ -72,11 +99,27 @@ fn run_lists_the_commands_and_types_their_arguments() {
     let user = with_note();
     assert_has(&user.ok_in("vault", &["run"]), "query (string, required)");
     let listed = user.json(&["run", "--json"]);
-    assert_eq!((&listed[0]["name"], &listed[0]["plugin"]), (&json!("rules"), &json!("do-not-repeat")));
-    assert_has(&user.ok_in("vault", &["run", "vault_search", "query=heron", "page=1"]), "wiki/heron.md");
+    assert_eq!(
+        (&listed[0]["name"], &listed[0]["plugin"]),
+        (&json!("rules"), &json!("do-not-repeat"))
+    );
+    assert_has(
+        &user.ok_in("vault", &["run", "vault_search", "query=heron", "page=1"]),
+        "wiki/heron.md",
+    );
 
-    user.ok(&["run", "session_log", "title=2026", "summary=a=b", "next_steps=One", r#"next_steps=["Two", "Three"]"#]);
-    assert_has(&user.read(&user.files("vault/logs")[0]), "One\n- [ ] Two\n- [ ] Three");
+    user.ok(&[
+        "run",
+        "session_log",
+        "title=2026",
+        "summary=a=b",
+        "next_steps=One",
+        r#"next_steps=["Two", "Three"]"#,
+    ]);
+    assert_has(
+        &user.read(&user.files("vault/logs")[0]),
+        "One\n- [ ] Two\n- [ ] Three",
+    );
 }
 
 #[test]
@@ -88,8 +131,21 @@ fn a_wrong_call_says_what_would_be_right() {
         (&["run", "session_log", "title=a"], "`summary` is missing"),
         (&["run", "session_log", "titel=a"], "did you mean `title`?"),
         (&["run", "session_log", "title=a", "title=b"], "given twice"),
-        (&["run", "vault_search", "query=a"], "works only inside ~/vault"),
-        (&["run", "vault_search", "query=a", "page=x", "--vault", "vault"], "expected a whole number"),
+        (
+            &["run", "vault_search", "query=a"],
+            "works only inside ~/vault",
+        ),
+        (
+            &[
+                "run",
+                "vault_search",
+                "query=a",
+                "page=x",
+                "--vault",
+                "vault",
+            ],
+            "expected a whole number",
+        ),
     ] {
         assert_has(&user.fails(call), advice);
     }
@@ -99,10 +155,21 @@ fn a_wrong_call_says_what_would_be_right() {
 fn the_server_keeps_reading_the_vault_to_sessions_inside_it() {
     let user = with_note();
     let get = json!({"note": "heron"});
-    assert_has(&Client::start(&user, "vault").call("vault_get", get.clone()).unwrap(), "It stands still.");
+    assert_has(
+        &Client::start(&user, "vault")
+            .call("vault_get", get.clone())
+            .unwrap(),
+        "It stands still.",
+    );
     let mut outside = Client::start(&user, "project");
-    assert_eq!(outside.tools(), ["rules", "session_log", "wiki_article", "record_lesson"]);
-    assert_has(&outside.call("vault_get", get).unwrap_err(), "works only inside");
+    assert_eq!(
+        outside.tools(),
+        ["rules", "session_log", "wiki_article", "record_lesson"]
+    );
+    assert_has(
+        &outside.call("vault_get", get).unwrap_err(),
+        "works only inside",
+    );
 }
 
 #[test]
@@ -110,16 +177,31 @@ fn the_server_follows_the_config_and_its_approval() {
     let user = with_note();
     let mut client = Client::start(&user, "project");
     assert_lacks(&client.tools().join(" "), "vault_get");
-    user.edit("vault/vaulthook.toml", "where = \"inside\"\ncommands", "commands");
-    assert_has(&client.call("vault_get", json!({"note": "heron"})).unwrap_err(), "awaits approval");
+    user.edit(
+        "vault/vaulthook.toml",
+        "where = \"inside\"\ncommands",
+        "commands",
+    );
+    assert_has(
+        &client
+            .call("vault_get", json!({"note": "heron"}))
+            .unwrap_err(),
+        "awaits approval",
+    );
     user.ok(&["trust", "--yes"]);
     client.receive("method", "notifications/tools/list_changed".into());
     assert_has(&client.tools().join(" "), "vault_get");
 
     user.edit("vault/vaulthook.toml", "version = 1", "version = ");
-    assert_has(&client.call("rules", json!({})).unwrap_err(), "vaulthook.toml, line");
+    assert_has(
+        &client.call("rules", json!({})).unwrap_err(),
+        "vaulthook.toml, line",
+    );
     user.edit("vault/vaulthook.toml", "version = ", "version = 1");
-    assert_has(&client.call("vault_get", json!({"note": "heron"})).unwrap(), "It stands still.");
+    assert_has(
+        &client.call("vault_get", json!({"note": "heron"})).unwrap(),
+        "It stands still.",
+    );
 }
 
 #[test]
@@ -128,9 +210,14 @@ fn a_call_gets_the_session_whose_hook_announced_it() {
     let (other, session) = (user.session("project"), user.session("project"));
     for (session, title) in [(&session, "Ours"), (&other, "Theirs")] {
         session.converse("Hello", "Hi");
-        session.before_tool("mcp__vaulthook__session_log", json!({"title": title, "summary": "Done."}));
+        session.before_tool(
+            "mcp__vaulthook__session_log",
+            json!({"title": title, "summary": "Done."}),
+        );
     }
-    Client::start(&user, "project").call("session_log", json!({"summary": "Done.", "title": "Ours"})).unwrap();
+    Client::start(&user, "project")
+        .call("session_log", json!({"summary": "Done.", "title": "Ours"}))
+        .unwrap();
     let log = user.read(&user.files("vault/logs")[0]);
     assert_has(&log, &session.id[..8]);
     assert_lacks(&log, &other.id[..8]);
@@ -139,7 +226,11 @@ fn a_call_gets_the_session_whose_hook_announced_it() {
 #[test]
 fn completions_and_help_name_every_command() {
     let user = User::new();
-    for text in [user.ok(&["completions", "zsh"]), user.ok(&["completions", "bash"]), user.ok(&["--help"])] {
+    for text in [
+        user.ok(&["completions", "zsh"]),
+        user.ok(&["completions", "bash"]),
+        user.ok(&["--help"]),
+    ] {
         for command in ["init", "trust", "preview", "plugin", "mcp"] {
             assert_has(&text, command);
         }

@@ -7,6 +7,7 @@ use crate::{files, json};
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::error::Category;
 use serde_json::value::RawValue;
 use std::path::{Path, PathBuf};
 
@@ -45,15 +46,18 @@ struct Payload<'a> {
 
 pub(super) fn decode(adapter: &Adapter, mut bytes: Vec<u8>) -> Result<Option<Incoming>> {
     json::mend_surrogates(&mut bytes);
-    let text = String::from_utf8_lossy(&bytes);
-    // The parser's own message would quote the payload, and end up in the log.
-    let payload =
-        Payload::deserialize(&mut serde_json::Deserializer::from_str(&text)).map_err(|error| {
-            anyhow!(
-                "the payload has an unexpected type at column {}",
-                error.column()
-            )
-        })?;
+    let text = String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+    let payload = Payload::deserialize(&mut serde_json::Deserializer::from_str(&text));
+    let payload = payload.map_err(|error| match error.classify() {
+        Category::Eof => anyhow!("the payload is cut off after {} bytes", text.len()),
+        Category::Syntax => anyhow!("the payload is not JSON: {error}"),
+        // The parser's own message would quote the payload, and end up in the log.
+        _ => anyhow!(
+            "the payload has an unexpected type at column {}",
+            error.column()
+        ),
+    })?;
     let hook_event = payload
         .hook_event_name
         .clone()

@@ -1,55 +1,52 @@
 //! Reads one JSON payload, without waiting for the pipe to close.
 
-use anyhow::{Result, anyhow, ensure};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use anyhow::{Result, ensure};
+use rustix::buffer::spare_capacity;
+use rustix::event::{PollFd, PollFlags, poll};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use std::io::{self, BufReader, Read};
+use std::io;
+use std::time::Duration;
 
 const MAX_BYTES: usize = 64 << 20;
 /// An agent writes its payload at once; one that stalls must not hold the hook for minutes.
-const PATIENCE: Timespec = Timespec {
-    tv_sec: 5,
-    tv_nsec: 0,
-};
+const PATIENCE: Duration = Duration::from_secs(5);
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// Standard input, keeping a copy of what is read.
-struct Recording(Vec<u8>);
-
-/// `None` if there was nothing.
-pub fn read_payload() -> Result<Option<Vec<u8>>> {
-    let mut input = Recording(Vec::new());
-    let reader = BufReader::with_capacity(1 << 16, &mut input);
-    let parsed = IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(reader));
-    ensure!(
-        input.0.len() <= MAX_BYTES,
-        "the payload is larger than 64 MiB"
-    );
-    match parsed {
-        Ok(_) => Ok(Some(input.0)),
-        Err(_) if input.0.trim_ascii().is_empty() => Ok(None),
-        Err(error) if error.is_syntax() => Err(anyhow!("the payload is not JSON: {error}")),
-        Err(_) => Err(anyhow!(
-            "the payload is cut off after {} bytes",
-            input.0.len()
-        )),
+/// All that there is, which may be cut off or no JSON at all.
+pub fn read_payload() -> Result<Vec<u8>> {
+    let mut payload = Vec::new();
+    let mut goes_on = has_more(PATIENCE)?;
+    while goes_on {
+        payload.reserve(1 << 16);
+        let count = rustix::io::retry_on_intr(|| {
+            rustix::io::read(io::stdin(), spare_capacity(&mut payload))
+        })?;
+        ensure!(
+            payload.len() <= MAX_BYTES,
+            "the payload is larger than 64 MiB"
+        );
+        if payload.starts_with(BYTE_ORDER_MARK) {
+            payload.drain(..BYTE_ORDER_MARK.len());
+        }
+        // Looking for the payload's end takes about a nanosecond a byte. Doing that only after
+        // a pause of the same length keeps the whole linear.
+        let pause = Duration::from_nanos(payload.len() as u64);
+        goes_on =
+            count > 0 && (has_more(pause)? || (is_unfinished(&payload) && has_more(PATIENCE)?));
     }
+    Ok(payload)
 }
 
-impl Read for Recording {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let stdin = io::stdin();
-        if self.0.len() > MAX_BYTES
-            || poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&PATIENCE))? == 0
-        {
-            return Ok(0);
-        }
-        let mut count = rustix::io::read(&stdin, &mut *buffer)?;
-        if self.0.is_empty() && count > 3 && buffer.starts_with("\u{feff}".as_bytes()) {
-            buffer.copy_within(3..count, 0);
-            count -= 3;
-        }
-        self.0.extend_from_slice(&buffer[..count]);
-        Ok(count)
-    }
+fn has_more(wait: Duration) -> Result<bool> {
+    let (stdin, wait) = (io::stdin(), wait.try_into()?);
+    let ready =
+        rustix::io::retry_on_intr(|| poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&wait)))?;
+    Ok(ready > 0)
+}
+
+fn is_unfinished(json: &[u8]) -> bool {
+    let mut parser = serde_json::Deserializer::from_slice(json);
+    !json.trim_ascii_end().ends_with(b"}")
+        || IgnoredAny::deserialize(&mut parser).is_err_and(|error| error.is_eof())
 }

@@ -20,6 +20,22 @@ pub struct Args {
     agent: Agent,
 }
 
+impl Args {
+    /// The command lines that `install` writes. Setting up the whole parser for them would
+    /// add to every event.
+    pub fn as_installed() -> Option<Self> {
+        let words: Vec<_> = std::env::args_os().skip(1).collect();
+        let agent = match &words[..] {
+            [hook] if hook == "hook" => Agent::default(),
+            [hook, flag, id] if hook == "hook" && flag == "--agent" => {
+                Agent::ALL.into_iter().find(|agent| id == agent.id())?
+            }
+            _ => return None,
+        };
+        Some(Self { agent })
+    }
+}
+
 pub fn run(args: &Args, target: &Target) {
     if io::stdin().is_terminal() {
         return warn!(
@@ -48,10 +64,11 @@ pub fn report_usage(error: &clap::Error) {
 }
 
 fn handle(agent: Agent, target: &Target) -> Result<()> {
-    let Some(payload) = stdin::read_payload()? else {
+    let payload = stdin::read_payload()?;
+    if payload.trim_ascii().is_empty() {
         warn!("there was no event on standard input");
         return Ok(());
-    };
+    }
     if crate::routing::is_switched_off() {
         return Ok(());
     }

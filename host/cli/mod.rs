@@ -71,6 +71,10 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    if let Some(args) = hook::Args::as_installed() {
+        hook::run(&args, &Target::default());
+        return ExitCode::SUCCESS;
+    }
     let Cli { command, target } = match Cli::try_parse() {
         Ok(cli) => cli,
         // clap would exit with 2, which an agent takes as "block this".

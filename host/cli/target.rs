@@ -7,7 +7,7 @@ use crate::routing::{Project, Reason, Route};
 use anyhow::{Context, Result, anyhow, ensure};
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Target {
     /// The vault to use [default: the one that a session opened here gets]
     #[arg(long, global = true, value_name = "DIR", display_order = 100)]

@@ -81,7 +81,7 @@ impl Host {
                 .into_iter()
                 .flat_map(|agent| agent.settings(home).paths());
             ours.chain(agents)
-                .map(|path| files::resolve(&path))
+                .map(|path| files::resolve_near(home, &path))
                 .collect()
         })
     }

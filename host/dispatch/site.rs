@@ -7,6 +7,8 @@ use crate::interface::Session;
 use crate::routing::{Project, Route};
 use crate::vault::{PROJECT_MOUNT, PROTECTED_NAMES, Roots};
 use anyhow::Result;
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
 pub struct Site {
     pub config: Config,
@@ -15,6 +17,8 @@ pub struct Site {
     pub is_inside: bool,
     /// The conversation may belong to another vault, so nothing of it may be kept in this one.
     pub withheld: bool,
+    /// The same for all of its plugins.
+    protected: OnceLock<Vec<PathBuf>>,
 }
 
 impl Site {
@@ -28,6 +32,7 @@ impl Site {
             is_inside: project.is_inside(vault),
             project,
             withheld: route.undecided.is_some(),
+            protected: OnceLock::new(),
         }))
     }
 
@@ -98,17 +103,22 @@ impl Site {
         if !is_too_wide && !is_foreign {
             mounts.push((PROJECT_MOUNT.into(), project.clone()));
         }
-        // Each may be a link to something with a harmless name, as `.claude` often is in a vault.
-        let names = PROTECTED_NAMES.into_iter().chain([config::PLUGIN_FOLDER]);
-        let linked = names
-            .map(|name| vault.join(name))
-            .filter(|path| path.is_symlink())
-            .map(|path| files::resolve(&path));
-        let protected = host.protected().iter().cloned().chain(linked).collect();
+        let protected = self.protected.get_or_init(|| {
+            // Each may be a link to something with a harmless name, as `.claude` often is in a vault.
+            let names = PROTECTED_NAMES.into_iter().chain([config::PLUGIN_FOLDER]);
+            let links = names
+                .map(|name| vault.join(name))
+                .filter(|path| path.is_symlink());
+            host.protected()
+                .iter()
+                .cloned()
+                .chain(links.map(|link| files::resolve(&link)))
+                .collect()
+        });
         Roots {
             vault,
             mounts,
-            protected,
+            protected: protected.clone(),
             other_vaults,
         }
     }
