@@ -15,7 +15,7 @@ pub use visit::Visit;
 use crate::config::{Entry, OnError, schema::Fault};
 use crate::interface::{Event, Kind, Session};
 use crate::reply::{ContextLimit, Reply, Verdict};
-use crate::sandbox::Trace;
+use crate::sandbox::{PluginError, Trace};
 use crate::text::one_line;
 use crate::transcript::Transcript;
 use crate::user::log::{self, Record, Status};
@@ -172,12 +172,13 @@ impl Outcome {
             }
             Err(error) => {
                 let reason = self.error.insert(format!("{error:#}"));
-                // What is wrong with a model's arguments quotes them, and the log holds no conversation.
-                let quotes = matches!(kind, Kind::Command(_)) && error.is::<Fault>();
-                let reason = if quotes {
-                    error.to_string()
-                } else {
-                    one_line(reason, 500)
+                // A command's error may quote the model's arguments, and the log holds no conversation.
+                let reason = match kind {
+                    Kind::Command(_) if error.is::<Fault>() => error.to_string(),
+                    Kind::Command(_) if error.is::<PluginError>() => {
+                        "it gave the caller an error".into()
+                    }
+                    _ => one_line(reason, 500),
                 };
                 (record.outcome, record.error) = (Status::Failed, Some(reason));
             }

@@ -60,6 +60,18 @@ pub struct Proposal {
     pub states: [State; 2],
 }
 
+/// The error that a plugin itself returned, in its own words.
+#[derive(Debug)]
+pub struct PluginError(String);
+
+impl std::fmt::Display for PluginError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for PluginError {}
+
 impl Sandbox {
     pub fn new(cache_folder: &Path) -> Result<Self> {
         let engine = engine::new()?;
@@ -127,7 +139,7 @@ impl Sandbox {
         })
         .map_err(|error| trace.explain(error))?;
         result.map_err(|reason| {
-            anyhow!(text::printable(&reason[..reason.floor_char_boundary(4000)]))
+            PluginError(text::printable(&reason[..reason.floor_char_boundary(4000)]))
         })?;
         Ok(Proposal {
             reply: guest.reply,
