@@ -1,13 +1,14 @@
 //! One hook command that hands a coding agent's events to sandboxed plugins.
 //!
-//! Imports run one way: `cli` → `dispatch` → `agent` and `sandbox` → `routing` and `user` →
-//! `config` → `transcript` and `vault`. `docs/architecture.md` has the tour.
+//! Imports run one way: `cli` → `doctor` → `dispatch` → `agent` and `sandbox` → `routing` and
+//! `user` → `config` → `transcript` and `vault`. `docs/architecture.md` has the tour.
 
 mod agent;
 mod bundled;
 mod cli;
 mod config;
 mod dispatch;
+mod doctor;
 mod files;
 mod interface;
 mod json;

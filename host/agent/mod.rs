@@ -1,5 +1,6 @@
 //! Coding agents. Their payloads, replies, transcripts and settings end here.
 
+pub mod checkup;
 pub mod claude_ai;
 pub mod claude_code;
 pub mod codex;
@@ -46,10 +47,24 @@ struct Adapter {
     history: &'static [&'static str],
     identify: fn(&Path) -> io::Result<Option<Past>>,
     settings: fn(&Path) -> Settings,
+    checkup: &'static checkup::Checkup,
 }
 
 impl Agent {
     pub const ALL: [Self; 2] = [Self::ClaudeCode, Self::Codex];
+
+    /// The named agents, each once; if there are none, those that the user seems to use.
+    pub fn named_or_present(named: &[Self], home: &Path) -> Vec<Self> {
+        let mut agents = Self::ALL.to_vec();
+        agents.retain(|agent| match named {
+            [] => agent.settings(home).is_present(),
+            _ => named.contains(agent),
+        });
+        if agents.is_empty() {
+            agents.push(Self::default());
+        }
+        agents
+    }
 
     /// As in `--agent`, events and the log.
     pub fn id(self) -> &'static str {

@@ -3,7 +3,7 @@
 use super::target::Target;
 use super::{consent, install};
 use crate::agent::{Agent, settings::hooks};
-use crate::config::{self, Config};
+use crate::config::{self, Config, Entry};
 use crate::dispatch::Host;
 use crate::files;
 use crate::presets::Preset;
@@ -73,7 +73,7 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         let approved = config
             .plugins
             .iter()
-            .filter(|entry| host.registry.approval(&root, &entry.name).is_some());
+            .filter(|entry| host.unapproved(&config, entry).is_empty());
         consent::prepare(&host, &config, approved)?;
     }
     let installed = if args.no_install {
@@ -112,7 +112,15 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         say!("It gets the sessions opened inside it. To send it a project too:");
         say!("  vaulthook vault route DIR {}", files::quoted(&root));
     }
-    let start = if args.no_install {
+    let is_held = |entry: &&Entry| entry.enabled && !host.unapproved(&config, entry).is_empty();
+    for entry in config.plugins.iter().filter(is_held) {
+        say!(
+            "{} awaits your approval: vaulthook trust --vault {}",
+            entry.name,
+            files::quoted(&root)
+        );
+    }
+    let start = if args.no_install || installed.is_err() {
         "run `vaulthook install`"
     } else {
         "start a session"
@@ -199,7 +207,7 @@ fn old_hooks(host: &Host, root: &Path) -> Vec<OldHook> {
     let mut found = Vec::new();
     for file in files {
         for handler in hooks::read(&file).unwrap_or_default() {
-            let command = crate::text::one_line(&handler.words.join(" "), 200);
+            let command = crate::text::one_line(&handler.command(), 200);
             found.extend(handler.replaced_by().map(|plugin| OldHook {
                 plugin,
                 command,

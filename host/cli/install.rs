@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 pub struct Args {
     /// An agent, which may be repeated [default: those that are found]
     #[arg(long = "agent", value_enum, value_name = "AGENT")]
-    agents: Vec<Agent>,
+    pub agents: Vec<Agent>,
 }
 
 pub fn install(args: &Args, target: &Target) -> Result<()> {
@@ -35,17 +35,7 @@ pub fn install(args: &Args, target: &Target) -> Result<()> {
 
 pub fn add_to_agents(host: &Host, args: &Args, preset: Preset) -> Result<()> {
     let dirs = &host.dirs;
-    let mut agents = args.agents.clone();
-    if agents.is_empty() {
-        agents.extend(
-            Agent::ALL
-                .into_iter()
-                .filter(|agent| agent.settings(&dirs.home).is_present()),
-        );
-    }
-    if agents.is_empty() {
-        agents.push(Agent::default());
-    }
+    let agents = Agent::named_or_present(&args.agents, &dirs.home);
     let executable = settings::own_executable()?;
     for_each(agents, |agent| {
         let settings = agent.settings(&dirs.home);
@@ -118,6 +108,10 @@ pub fn uninstall(args: &Args) -> Result<()> {
 fn for_each(agents: Vec<Agent>, work: impl Fn(Agent) -> Result<()>) -> Result<()> {
     let failure = |agent| work(agent).err().map(|error| format!("{agent}: {error:#}"));
     let failures: Vec<_> = agents.into_iter().filter_map(failure).collect();
-    ensure!(failures.is_empty(), "{}", failures.join("\n"));
+    ensure!(
+        failures.is_empty(),
+        "{}\nMend that, and run this again.",
+        failures.join("\n")
+    );
     Ok(())
 }

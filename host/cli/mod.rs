@@ -5,9 +5,11 @@ mod terminal;
 
 mod backfill;
 mod consent;
+mod doctor;
 mod hook;
 mod init;
 mod install;
+mod log;
 mod mcp;
 mod plugin;
 mod preview;
@@ -53,6 +55,10 @@ enum Command {
     Backfill(backfill::Args),
     /// Show what a new session would be told
     Preview(preview::Args),
+    /// Find out why nothing happens; exits with 1 if something is wrong
+    Doctor(doctor::Args),
+    /// Show what ran, how long it took, what it wrote and what it was refused
+    Log(log::Args),
     /// Choose a vault's plugins, or write your own
     #[command(subcommand)]
     Plugin(plugin::Command),
@@ -101,6 +107,8 @@ fn run(command: Command, target: &Target) -> Result<()> {
         Command::Trust(args) => trust::run(&args, target),
         Command::Backfill(args) => backfill::run(&args, target),
         Command::Preview(args) => preview::run(&args, target),
+        Command::Doctor(args) => doctor::run(&args, target),
+        Command::Log(args) => log::run(&args, target),
         Command::Plugin(command) => plugin::run(command, target),
         Command::Vault(command) => vault::run(command, target),
         Command::Run(args) => run::run(&args, target),

@@ -2,7 +2,7 @@
 
 use super::{Dirs, Lock};
 use crate::files;
-use anyhow::Result;
+use anyhow::{Context, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use std::fs;
@@ -46,6 +46,13 @@ pub enum Status {
     Skipped,
 }
 
+impl Record {
+    /// Whether it failed, was skipped, or was refused something.
+    pub fn went_wrong(&self) -> bool {
+        self.outcome != Status::Ok || !self.refused.is_empty()
+    }
+}
+
 pub fn append(dirs: &Dirs, records: &[Record]) -> Result<()> {
     if records.is_empty() {
         return Ok(());
@@ -69,14 +76,16 @@ pub fn append(dirs: &Dirs, records: &[Record]) -> Result<()> {
 }
 
 /// Oldest first. A line that a crash tore is left out.
-pub fn read(dirs: &Dirs) -> Vec<Record> {
-    let bytes = paths(dirs)
-        .map(|path| fs::read(path).unwrap_or_default())
-        .join(&b'\n');
-    bytes
-        .split(|byte| *byte == b'\n')
-        .filter_map(|line| serde_json::from_slice(line).ok())
-        .collect()
+pub fn read(dirs: &Dirs) -> Result<Vec<Record>> {
+    let mut records: Vec<Record> = Vec::new();
+    for path in paths(dirs).iter().filter(|path| path.exists()) {
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let lines = bytes.split(|byte| *byte == b'\n');
+        records.extend(lines.filter_map(|line| serde_json::from_slice(line).ok()));
+    }
+    // Parallel hooks write in the order in which they finish.
+    records.sort_by_key(|record| record.time);
+    Ok(records)
 }
 
 /// Notes that an agent really sent this event, even if no plugin wants it.

@@ -1,5 +1,6 @@
 //! Claude Code.
 
+mod checkup;
 pub mod history;
 mod tools;
 pub mod transcript;
@@ -26,6 +27,7 @@ pub(super) static ADAPTER: Adapter = Adapter {
     history: &["projects"],
     identify: history::identify,
     settings,
+    checkup: &checkup::CHECKUP,
 };
 
 fn settings(home: &Path) -> Settings {

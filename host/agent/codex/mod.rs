@@ -1,5 +1,6 @@
 //! Codex CLI.
 
+mod checkup;
 mod history;
 mod tools;
 pub mod transcript;
@@ -25,6 +26,7 @@ pub(super) static ADAPTER: Adapter = Adapter {
     history: &["sessions", "archived_sessions"],
     identify: history::identify,
     settings,
+    checkup: &checkup::CHECKUP,
 };
 
 fn settings(home: &Path) -> Settings {

@@ -1,34 +1,83 @@
 //! Edits a JSON file that is the user's: every byte that we do not mean to change stays.
 
 use crate::files;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstObject, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde::de::IgnoredAny;
 use serde_json::Value;
+use std::collections::HashSet;
 use std::path::Path;
+
+/// The editor refuses half of an emoji, which JavaScript writes as `\ud83e`. With this after the
+/// `\u`, that is another escape and some text. It ends in a non-character, so no file has it.
+const DISGUISE: &str = "0000\u{fdd0}";
 
 /// The file's JSON; an empty object if it is missing or blank.
 pub fn read(path: &Path) -> Result<Value> {
     let mut json = Text::read(path)?.json.into_bytes();
     crate::json::mend_surrogates(&mut json);
-    Ok(serde_json::from_slice(&json)?)
+    serde_json::from_slice(&json).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The same, but it is an error if one of the keys that we care about hides another.
+pub fn read_unambiguous(path: &Path) -> Result<Value> {
+    let parsed = parse(&Text::read(path)?.json);
+    parsed.with_context(|| path.display().to_string())?;
+    read(path)
 }
 
 /// Whether that changed the file.
 pub fn edit(path: &Path, change: impl FnOnce(&CstObject) -> Result<()>) -> Result<bool> {
     let Text { mark, json } = Text::read(path)?;
-    let left_alone = || format!("{} was left alone", path.display());
-    let root = CstRootNode::parse(&json, &ParseOptions::default()).with_context(left_alone)?;
-    root.object_value()
-        .context("it is not a JSON object")
-        .and_then(|top| change(&top))
-        .with_context(left_alone)?;
-    let edited = root.to_string();
+    let edited = parse(&json)
+        .and_then(|(root, top)| change(&top).map(|()| root.to_string().replace(DISGUISE, "")))
+        .with_context(|| format!("{} was left alone", path.display()))?;
     if edited != json {
         files::replace(path, format!("{mark}{edited}").as_bytes())?;
     }
     Ok(edited != json)
+}
+
+/// Gives a key this value where it stands, or else at the end.
+pub fn set(object: &CstObject, key: &str, value: CstInputValue) {
+    match object.get(key) {
+        Some(old) => old.set_value(value),
+        None => drop(object.append(key, value)),
+    }
+}
+
+fn parse(json: &str) -> Result<(CstRootNode, CstObject)> {
+    let disguised = [r"\ud", r"\uD"]
+        .iter()
+        .fold(json.to_owned(), |json, start| {
+            json.replace(start, &format!(r"\u{DISGUISE}{}", &start[2..]))
+        });
+    let root = CstRootNode::parse(&disguised, &ParseOptions::default())?;
+    let Some(top) = root.object_value() else {
+        bail!("it is not a JSON object");
+    };
+    // A pasted snippet brings a second `hooks`, and an agent then reads only one of the two.
+    refuse_repeats(&top, |key| matches!(key, "hooks" | "mcpServers"))?;
+    if let Some(events) = top.object_value("hooks") {
+        refuse_repeats(&events, |_| true)?;
+    }
+    Ok((root, top))
+}
+
+fn refuse_repeats(object: &CstObject, matters: fn(&str) -> bool) -> Result<()> {
+    let mut seen = HashSet::new();
+    for key in object
+        .properties()
+        .iter()
+        .filter_map(|key| key.decoded_name())
+    {
+        ensure!(
+            !matters(&key) || seen.insert(key.clone()),
+            "it has the key `{key}` twice, and only one counts; merge the two"
+        );
+    }
+    Ok(())
 }
 
 struct Text {
@@ -49,12 +98,8 @@ impl Text {
             .filter(|json| !json.trim().is_empty())
             .unwrap_or("{}\n");
         // The editor below would also take comments and trailing commas; agents do not.
-        serde_json::from_str::<IgnoredAny>(json).map_err(|error| {
-            anyhow!(
-                "{} is not valid JSON: {error}; mend that and try again",
-                path.display()
-            )
-        })?;
+        serde_json::from_str::<IgnoredAny>(json)
+            .map_err(|error| anyhow!("{} is not valid JSON: {error}", path.display()))?;
         Ok(Self {
             mark,
             json: json.into(),

@@ -1,12 +1,13 @@
 //! Registers `vaulthook mcp` with an agent. Keys that the user added to our entry stay.
 
-use super::json_file;
+use super::{json_file, toml_file};
 use crate::agent::MCP_SERVER;
-use crate::{config::toml, files};
+use crate::config::toml;
 use anyhow::{Context, Result};
 use jsonc_parser::json;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
-use toml_edit::{Array, DocumentMut, Item, Table, value};
+use toml_edit::{Array, Item, Table, value};
 
 /// Codex starts servers with little of the environment, and the hook's folders must be theirs.
 const VARIABLES: [&str; 5] = [
@@ -30,21 +31,21 @@ impl McpFile {
         path
     }
 
-    /// The program that is registered under our name.
+    /// The program that is registered under our name, if it is told to serve.
     pub fn registered(&self) -> Result<Option<PathBuf>> {
-        let servers = match self {
-            Self::Json(path) => json_file::read(path)?.get("mcpServers").cloned(),
-            Self::Toml(path) => {
-                let document: DocumentMut = files::read(path)?
-                    .unwrap_or_default()
-                    .parse()
-                    .with_context(|| path.display().to_string())?;
-                document.get("mcp_servers").map(toml::to_json)
-            }
-        };
-        Ok(servers.unwrap_or_default()[MCP_SERVER]["command"]
+        let ours = self.entry()?;
+        Ok(ours["command"]
             .as_str()
+            .filter(|_| serves(&ours))
             .map(Into::into))
+    }
+
+    fn entry(&self) -> Result<Value> {
+        let (settings, key) = match self {
+            Self::Json(path) => (json_file::read(path)?, "mcpServers"),
+            Self::Toml(path) => (toml_file::read(path)?, "mcp_servers"),
+        };
+        Ok(settings[key][MCP_SERVER].clone())
     }
 
     /// Whether that changed the file.
@@ -55,31 +56,37 @@ impl McpFile {
         let command = executable
             .to_str()
             .context("the path of vaulthook is not UTF-8")?;
+        let has_arguments = serves(&self.entry()?);
         match self {
             Self::Json(path) => json_file::edit(path, |top| {
                 let servers = top
                     .object_value_or_create("mcpServers")
                     .context("its `mcpServers` is not an object")?;
-                match servers
-                    .object_value(MCP_SERVER)
-                    .and_then(|ours| ours.get("command"))
-                {
-                    Some(old) => old.set_value(command.into()),
-                    None => drop(servers.append(
+                match servers.object_value(MCP_SERVER) {
+                    Some(ours) => {
+                        json_file::set(&ours, "command", command.into());
+                        if !has_arguments {
+                            json_file::set(&ours, "args", json!(["mcp"]));
+                        }
+                    }
+                    None => json_file::set(
+                        &servers,
                         MCP_SERVER,
                         json!({ "type": "stdio", "command": command, "args": ["mcp"] }),
-                    )),
+                    ),
                 }
                 Ok(())
             }),
-            Self::Toml(path) => edit_toml(path, |document| {
+            Self::Toml(path) => toml_file::edit(path, |document| {
                 let servers = toml::table(document, "mcp_servers")?;
                 if !servers.get(MCP_SERVER).is_some_and(Item::is_table_like) {
                     servers.insert(MCP_SERVER, Table::new().into());
                 }
                 let ours = &mut document["mcp_servers"][MCP_SERVER];
                 ours["command"] = value(command);
-                ours["args"] = value(Array::from_iter(["mcp"]));
+                if !has_arguments {
+                    ours["args"] = value(Array::from_iter(["mcp"]));
+                }
                 ours["env_vars"].or_insert(value(Array::from_iter(VARIABLES)));
                 Ok(())
             }),
@@ -88,6 +95,9 @@ impl McpFile {
 
     /// Whether that changed the file.
     pub fn uninstall(&self) -> Result<bool> {
+        if self.entry()?.is_null() {
+            return Ok(false);
+        }
         match self {
             Self::Json(path) => json_file::edit(path, |top| {
                 let Some(key) = top.get("mcpServers") else {
@@ -103,7 +113,7 @@ impl McpFile {
                 }
                 Ok(())
             }),
-            Self::Toml(path) => edit_toml(path, |document| {
+            Self::Toml(path) => toml_file::edit(path, |document| {
                 let servers = document
                     .as_table_mut()
                     .get_mut("mcp_servers")
@@ -115,12 +125,7 @@ impl McpFile {
     }
 }
 
-fn edit_toml(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<bool> {
-    let text = files::read(path)?.unwrap_or_default();
-    let edited =
-        toml::edit(&text, change).with_context(|| format!("{} was left alone", path.display()))?;
-    if edited != text {
-        files::replace(path, edited.as_bytes())?;
-    }
-    Ok(edited != text)
+fn serves(entry: &Value) -> bool {
+    let arguments = entry["args"].as_array();
+    arguments.is_some_and(|arguments| arguments.iter().any(|word| word == "mcp"))
 }

@@ -4,6 +4,7 @@ pub mod hooks;
 mod json_file;
 mod mcp;
 pub mod skills;
+mod toml_file;
 
 pub use mcp::McpFile;
 

@@ -1,0 +1,173 @@
+//! Adds our handlers to the user's hooks, or removes them.
+
+use super::handler::{Handler, LIMITING_KEYS};
+use super::table::fault_of;
+use crate::agent::settings::{Settings, json_file};
+use crate::files;
+use anyhow::{Context, Result};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject};
+use jsonc_parser::json;
+use std::path::Path;
+
+/// Leaves exactly one handler that runs us on each event. Whether that changed the file.
+///
+/// It is a shell command, not `command` and `args`: clients that do not know `args` would
+/// start us without `hook`.
+pub fn install(settings: &Settings, executable: &Path) -> Result<bool> {
+    let plain = format!("{} {}", files::quoted(executable), settings.hook_arguments);
+    json_file::edit(&settings.hooks_file, |top| {
+        let table = top
+            .object_value_or_create("hooks")
+            .context("its `hooks` is not an object")?;
+        for (event, timeout) in settings.events {
+            let groups = table
+                .array_value_or_create(event)
+                .with_context(|| format!("its `hooks.{event}` is not a list"))?;
+            let (mut ours, wrapped): (Vec<_>, Vec<_>) = running_us(event, &groups)
+                .into_iter()
+                .partition(|found| found.parsed.is_ours());
+            // A command that the user built around ours is theirs, and serves.
+            if wrapped.is_empty() {
+                let command =
+                    plain.clone() + &ours.iter().find_map(Found::vault).unwrap_or_default();
+                // An entry is mended where it stands, and a new one goes last: Codex ties the
+                // user's trust in every hook to its position.
+                let kept = (ours.iter().position(|found| found.parsed.matcher.is_none()))
+                    .or_else(|| ours.iter().position(Found::is_alone));
+                match kept {
+                    Some(index) => ours.remove(index).mend(&command, *timeout),
+                    None => {
+                        drop(groups.append(json!({ "hooks": [(handler(&command, *timeout))] })))
+                    }
+                }
+            }
+            ours.into_iter().for_each(Found::remove);
+        }
+        Ok(())
+    })
+}
+
+/// Removes our handlers, and what that leaves empty. Whether that changed the file.
+pub fn uninstall(settings: &Settings) -> Result<bool> {
+    json_file::edit(&settings.hooks_file, |top| {
+        let Some(table) = top.object_value("hooks") else {
+            return Ok(());
+        };
+        let had_events = !table.properties().is_empty();
+        for event in table.properties() {
+            let (Some(name), Some(groups)) = (event.decoded_name(), event.array_value()) else {
+                continue;
+            };
+            let removed = running_us(&name, &groups)
+                .into_iter()
+                .filter(|found| found.parsed.is_ours())
+                .map(Found::remove)
+                .count();
+            if removed > 0 && groups.elements().is_empty() {
+                event.remove();
+            }
+        }
+        if let Some(key) = top
+            .get("hooks")
+            .filter(|_| had_events && table.properties().is_empty())
+        {
+            key.remove();
+        }
+        Ok(())
+    })
+}
+
+fn handler(command: &str, timeout: Option<u32>) -> CstInputValue {
+    match timeout {
+        Some(seconds) => json!({ "type": "command", "command": command, "timeout": seconds }),
+        None => json!({ "type": "command", "command": command }),
+    }
+}
+
+/// A handler in a file that is being edited.
+struct Found {
+    group: CstObject,
+    handler: CstObject,
+    parsed: Handler,
+}
+
+fn running_us(event: &str, groups: &CstArray) -> Vec<Found> {
+    let objects = |list: &CstArray| -> Vec<_> {
+        list.elements()
+            .iter()
+            .filter_map(CstNode::as_object)
+            .collect()
+    };
+    let mut found = Vec::new();
+    for group in objects(groups) {
+        let matcher = group
+            .get("matcher")
+            .and_then(|key| key.value()?.to_serde_value());
+        let matcher = matcher.unwrap_or_default();
+        for handler in group.array_value("hooks").iter().flat_map(objects) {
+            let json = handler.to_serde_value().unwrap_or_default();
+            found.push(Found {
+                parsed: Handler::new(event, Default::default(), &matcher, json),
+                group: group.clone(),
+                handler,
+            });
+        }
+    }
+    found.retain(|found| found.parsed.runs_us());
+    found
+}
+
+impl Found {
+    fn is_alone(&self) -> bool {
+        let handlers = self.group.array_value("hooks");
+        handlers.is_some_and(|handlers| handlers.elements().len() == 1)
+    }
+
+    /// The user's `--vault` argument. Without it, conversations would go to another vault.
+    fn vault(&self) -> Option<String> {
+        let named = self.parsed.option("--vault")?;
+        Some(
+            match ["~/", "$HOME/", "${HOME}/"]
+                .iter()
+                .find_map(|home| named.strip_prefix(home))
+            {
+                Some(below) => format!(" --vault ~/{}", files::quoted(Path::new(below))),
+                None => format!(" --vault {}", files::quoted(Path::new(named))),
+            },
+        )
+    }
+
+    /// Keys that the user added stay, unless they keep events from us.
+    fn mend(self, command: &str, timeout: Option<u32>) {
+        let json = &self.parsed.json;
+        if self.parsed.matcher.is_some() {
+            self.group
+                .get("matcher")
+                .into_iter()
+                .for_each(|key| key.remove());
+        }
+        if fault_of(json).is_some() {
+            return drop(self.handler.replace_with(handler(command, timeout)));
+        }
+        let unwanted = LIMITING_KEYS
+            .into_iter()
+            .chain(["args"])
+            .filter(|key| json[key] != false);
+        unwanted
+            .filter_map(|key| self.handler.get(key))
+            .for_each(|key| key.remove());
+        if json["command"] != command {
+            json_file::set(&self.handler, "command", command.into());
+        }
+        if let Some(seconds) = timeout.filter(|_| json["timeout"].is_null()) {
+            json_file::set(&self.handler, "timeout", seconds.into());
+        }
+    }
+
+    fn remove(self) {
+        match self.is_alone() {
+            true => self.group.remove(),
+            false => self.handler.remove(),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! One thing that an agent runs on an event, and whose it is.
+
+use crate::agent::settings::own_executable;
+use serde_json::Value;
+use std::path::Path;
+
+/// Keys with which a handler misses some events, or is not waited for.
+pub(super) const LIMITING_KEYS: [&str; 4] = ["if", "async", "asyncRewake", "once"];
+
+pub struct Handler {
+    pub event: String,
+    /// The positions of its group in the event, and of itself in that group.
+    pub position: (usize, usize),
+    /// Its group's, unless that lets everything through.
+    pub matcher: Option<String>,
+    pub json: Value,
+    /// The program and its arguments, as far as they can be told without a shell.
+    /// Empty if it is not a command.
+    pub words: Vec<String>,
+}
+
+impl Handler {
+    pub(super) fn new(event: &str, position: (usize, usize), matcher: &Value, json: Value) -> Self {
+        let words = match (json["command"].as_str(), json["args"].as_array()) {
+            (None, _) => Vec::new(),
+            (Some(command), None) => shlex::split(command).unwrap_or_else(|| vec![command.into()]),
+            (Some(command), Some(arguments)) => [command]
+                .into_iter()
+                .chain(arguments.iter().filter_map(Value::as_str))
+                .map(Into::into)
+                .collect(),
+        };
+        let has_nothing_to_match = matches!(event, "Stop" | "UserPromptSubmit");
+        let matcher = matcher
+            .as_str()
+            .filter(|matcher| !has_nothing_to_match && !matches!(*matcher, "" | "*" | ".*"));
+        Self {
+            event: event.into(),
+            position,
+            matcher: matcher.map(Into::into),
+            json,
+            words,
+        }
+    }
+
+    /// Its command as the user wrote it.
+    pub fn command(&self) -> String {
+        match self.json["command"].as_str() {
+            Some(command) if self.json["args"].is_null() => command.into(),
+            _ => self.words.join(" "),
+        }
+    }
+
+    /// Whether it runs our hook and nothing else, wherever the program is or was.
+    pub fn is_ours(&self) -> bool {
+        self.our_place() == Some(0)
+            && !self.words[1..]
+                .iter()
+                .any(|word| word.contains(['&', '|', ';']))
+    }
+
+    /// Whether it runs our hook, perhaps in a command of the user's own making.
+    pub fn runs_us(&self) -> bool {
+        self.our_place().is_some()
+    }
+
+    /// The value of an option on its command line.
+    pub fn option(&self, name: &str) -> Option<&str> {
+        let mut words = self.words.iter();
+        let rest = words.find_map(|word| word.strip_prefix(name))?;
+        rest.strip_prefix('=')
+            .or_else(|| words.next().map(String::as_str))
+    }
+
+    /// The key that keeps some of its event from it, if any.
+    pub fn limit(&self) -> Option<&'static str> {
+        let is_set = |key: &&str| !matches!(self.json[key], Value::Null | Value::Bool(false));
+        let matcher = self.matcher.as_ref().map(|_| "matcher");
+        matcher.or_else(|| LIMITING_KEYS.into_iter().find(is_set))
+    }
+
+    /// The bundled plugin that does the same job, going by the names that such scripts have.
+    pub fn replaced_by(&self) -> Option<&'static str> {
+        let command = self.words.join(" ").to_lowercase();
+        let mentions = |names: &[&str]| names.iter().any(|name| command.contains(name));
+        let memory = [
+            "prime.",
+            "prime-",
+            "prime_",
+            "kennisbank",
+            "briefing",
+            "/.memory",
+        ];
+        let injects = mentions(&["inject"]) && mentions(&["context", "memory", "vault"]);
+        let exports = [
+            "export-",
+            "export_",
+            "-export",
+            "_export",
+            "import-cc",
+            "kennisbank",
+        ];
+        match self.event.as_str() {
+            _ if self.runs_us() => None,
+            "SessionStart" if mentions(&[".wolf/hooks", "openwolf"]) => Some("tracker"),
+            "PreToolUse" if mentions(&[".wolf/hooks/pre-write", "do-not-repeat", "cerebrum"]) => {
+                Some("do-not-repeat")
+            }
+            "SessionStart" | "UserPromptSubmit" if injects || mentions(&memory) => Some("context"),
+            "Stop" | "SessionEnd" | "PreCompact" if mentions(&exports) => Some("exporter"),
+            _ => None,
+        }
+    }
+
+    /// Where among its words `vaulthook hook` stands.
+    fn our_place(&self) -> Option<usize> {
+        let is_us = |program: &Path| {
+            program.file_name().is_some_and(|name| name == "vaulthook")
+                || own_executable().is_ok_and(|own| own == program)
+        };
+        self.words
+            .windows(2)
+            .position(|pair| pair[1].trim_end_matches(';') == "hook" && is_us(Path::new(&pair[0])))
+    }
+}

@@ -1,0 +1,101 @@
+//! Prints what the checks find, and repairs our own entries if asked.
+
+use super::target::{Target, here};
+use super::{install, terminal};
+use crate::agent::Agent;
+use crate::dispatch::Host;
+use crate::doctor::{self, Finding, Level, Report};
+use crate::text::one_line;
+use crate::user::Dirs;
+use anyhow::{Result, bail, ensure};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  vaulthook doctor --project ~/code/shop
+  vaulthook doctor --fix     After vaulthook has moved")]
+pub struct Args {
+    /// Where the session would be opened [default: the current folder]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    #[command(flatten)]
+    agents: install::Args,
+    /// Repair vaulthook's own entries in your user settings; nothing else is changed
+    #[arg(long)]
+    fix: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args, target: &Target) -> Result<()> {
+    let folder = args.project.clone().map_or_else(here, Ok)?;
+    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    let (host, list_error) = match Host::load() {
+        Ok(host) => (host, None),
+        Err(error) => (Host::new(Default::default(), Dirs::find()?), Some(error)),
+    };
+    let (route, project) = target.route(&host, &folder);
+    let examine = || {
+        terminal::with_progress("Checking".into(), || {
+            doctor::examine(&host, &route, &project, &args.agents.agents)
+        })
+    };
+    let mut report = examine();
+    let mut repairs: Vec<_> = report.findings.iter().filter_map(|it| it.repair).collect();
+    repairs.dedup();
+    if args.fix && !repairs.is_empty() {
+        let done: Vec<_> = repairs.iter().map(|it| it.apply(&host.dirs)).collect();
+        report = examine();
+        report.findings.splice(..0, done);
+    }
+    if let Some(error) = list_error {
+        report.blame_vault_list(&error);
+    }
+
+    match args.json {
+        true => terminal::json(&report)?,
+        false => print(&report),
+    }
+    match report
+        .findings
+        .iter()
+        .filter(|it| it.level == Level::Problem)
+        .count()
+    {
+        0 if !args.json => say!("Nothing is wrong."),
+        0 => {}
+        1 => bail!("found 1 problem"),
+        problems => bail!("found {problems} problems"),
+    }
+    Ok(())
+}
+
+fn print(report: &Report) {
+    let agents = Agent::ALL.map(|agent| (agent.to_string(), Some(agent.id())));
+    for (title, agent) in [("Vault".into(), None)].into_iter().chain(agents) {
+        let findings: Vec<_> = report
+            .findings
+            .iter()
+            .filter(|it| it.agent == agent)
+            .collect();
+        if !findings.is_empty() {
+            say!("{title}");
+            findings.into_iter().for_each(print_finding);
+            say!();
+        }
+    }
+}
+
+fn print_finding(finding: &Finding) {
+    let message = one_line(&finding.message, 2000);
+    match finding.level {
+        Level::Ok => say!("  ok       {message}"),
+        Level::Note => say!("  note     {message} [{}]", finding.id),
+        Level::Problem => say!("  PROBLEM  {message} [{}]", finding.id),
+    }
+    if let Some(fix) = &finding.fix {
+        say!("           → {}", one_line(fix, 2000));
+    }
+}

@@ -1,0 +1,70 @@
+//! What has really happened: when each event last fired, and what failed lately.
+
+use super::finding::{Finding, count, list};
+use super::layers::Layers;
+use crate::dispatch::Host;
+use crate::user::log;
+use jiff::{SignedDuration, Timestamp};
+
+pub fn last_fired(layers: &Layers) -> impl Iterator<Item = (&'static str, Option<Timestamp>)> {
+    layers.settings.events.iter().map(|(event, _)| {
+        let time = log::last_fired(&layers.host.dirs, layers.agent.id(), event);
+        (*event, time.and_then(|time| time.try_into().ok()))
+    })
+}
+
+pub fn check(layers: &Layers) -> Finding {
+    let mut events: Vec<_> = last_fired(layers).collect();
+    if events.iter().all(|(_, time)| time.is_none()) {
+        let fix = format!(
+            "start a session of {}, send a prompt, and run this again",
+            layers.agent
+        );
+        return Finding::note("never-fired", "the hook has not been called yet", fix);
+    }
+    let now = Timestamp::now();
+    let age = |time: &Option<Timestamp>| {
+        time.map_or("never".into(), |time| ago(now.duration_since(time)))
+    };
+    events.sort_by_key(|(_, time)| std::cmp::Reverse(*time));
+    let groups: Vec<_> = events
+        .chunk_by(|a, b| age(&a.1) == age(&b.1))
+        .map(|group| {
+            format!(
+                "{}: {}",
+                age(&group[0].1),
+                list(group.iter().map(|(event, _)| event))
+            )
+        })
+        .collect();
+    Finding::ok("fired", format!("last fired {}", groups.join("; ")))
+}
+
+/// A real event can fail where a sample does not.
+pub fn failures(host: &Host) -> Option<Finding> {
+    let since = Timestamp::now() - SignedDuration::from_hours(24);
+    let mut records = log::read(&host.dirs).ok()?;
+    // A command's caller has had the error, which is often just a note that is not there.
+    records
+        .retain(|record| record.time > since && record.went_wrong() && record.event != "command");
+    let names = list(
+        records
+            .iter()
+            .map(|record| record.plugin.as_deref().unwrap_or("vaulthook")),
+    );
+    let message = format!(
+        "{} went wrong in the last 24 hours: {names}",
+        count(records.len(), "run")
+    );
+    (!records.is_empty())
+        .then(|| Finding::note("recent-failures", message, "see `vaulthook log --failed`"))
+}
+
+fn ago(age: SignedDuration) -> String {
+    match age.as_mins() {
+        ..1 => "just now".into(),
+        minutes @ 1..120 => format!("{minutes} min ago"),
+        minutes @ 120..2880 => format!("{} hours ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}

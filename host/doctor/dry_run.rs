@@ -1,0 +1,147 @@
+//! Sends a sample of every event along the hook's own path, without its last step.
+
+use super::finding::{Finding, Level, count, list};
+use super::layers::Layers;
+use crate::agent::checkup::Sample;
+use crate::dispatch::{Outcome, Request, Site, dispatch};
+use crate::text::tokens;
+use crate::user::log::Record;
+use anyhow::{Context, Result};
+
+/// `known` keeps a plugin's trouble from being told twice.
+pub fn check(layers: &Layers, site: &Site, known: &[Finding]) -> Vec<Finding> {
+    let outcomes = match run_samples(layers, site) {
+        Ok(outcomes) => outcomes,
+        Err(error) => {
+            let fix =
+                "check that TMPDIR can be written; otherwise this is a bug, so please report it";
+            return vec![Finding::problem(
+                "dry-run-failed",
+                format!("the dry run failed: {error:#}"),
+                fix,
+            )];
+        }
+    };
+    let mut findings: Vec<Finding> = Vec::new();
+    for record in outcomes.iter().flat_map(|outcome| &outcome.records) {
+        if !known
+            .iter()
+            .chain(&findings)
+            .any(|told| told.plugin == record.plugin)
+        {
+            findings.extend(trouble(record));
+        }
+    }
+    // A plugin can also report trouble, such as a setting that it cannot use, as a plain notice.
+    for notice in outcomes.iter().flat_map(|outcome| &outcome.reply.notices) {
+        let message = format!("a session would show you: {notice}");
+        if !known
+            .iter()
+            .chain(&findings)
+            .any(|told| told.message == message)
+        {
+            findings.push(Finding::ok("notice", message));
+        }
+    }
+    let cut = list(
+        outcomes
+            .iter()
+            .flat_map(|outcome| &outcome.cut)
+            .map(|source| layers.show(source.as_ref())),
+    );
+    if !cut.is_empty() {
+        findings.push(Finding::note(
+            "context-cut",
+            format!("not all context fits; cut or left out: {cut}"),
+            format!(
+                "shorten those notes; `vaulthook preview --agent {}` shows what arrives",
+                layers.agent.id()
+            ),
+        ));
+    }
+    if findings
+        .iter()
+        .all(|finding| finding.level != Level::Problem)
+    {
+        findings.insert(0, Finding::ok("dry-run", summary(&outcomes)));
+    }
+    findings
+}
+
+fn run_samples(layers: &Layers, site: &Site) -> Result<Vec<Outcome>> {
+    let (agent, transcript) = (layers.agent, tempfile::NamedTempFile::new()?);
+    let sample = Sample {
+        agent,
+        project: &site.project.opened,
+        transcript: transcript.path(),
+    };
+    std::fs::write(&transcript, sample.transcript_text())?;
+    let mut outcomes = Vec::new();
+    for (event, _) in layers.settings.events {
+        for payload in sample.payloads(event) {
+            let incoming = agent
+                .decode(payload)?
+                .with_context(|| format!("{event} was not understood"))?;
+            let request = Request {
+                transcript: incoming.transcript,
+                context_limit: agent.context_limit(),
+                dry_run: true,
+                ..Request::new(
+                    site.session(agent.id(), &incoming.session_id),
+                    incoming.kind,
+                )
+            };
+            let outcome = dispatch(layers.host, site, &request);
+            if let Some(output) = agent.encode(event, &outcome.reply) {
+                agent
+                    .check_reply(event, &output)
+                    .with_context(|| format!("the reply to {event} is invalid"))?;
+            }
+            outcomes.push(outcome);
+        }
+    }
+    Ok(outcomes)
+}
+
+fn trouble(record: &Record) -> Option<Finding> {
+    let (name, event) = (record.plugin.as_deref()?, &record.event);
+    let finding = match (record.refused.first(), &record.error) {
+        (Some(reason), _) => Finding::problem(
+            "access-refused",
+            format!("{name} is refused on a sample {event}: {reason}"),
+            format!(
+                "change the settings of [plugins.{name}], or widen its grants and run `vaulthook trust`"
+            ),
+        ),
+        (None, reason) => Finding::problem(
+            "plugin-failed",
+            format!("{name} fails on a sample {event}: {}", reason.as_ref()?),
+            format!("mend that, or run `vaulthook plugin disable {name}`"),
+        ),
+    };
+    Some(finding.about(name))
+}
+
+fn summary(outcomes: &[Outcome]) -> String {
+    let told: usize = outcomes
+        .iter()
+        .map(|outcome| tokens(&outcome.reply.context_text()))
+        .sum();
+    let written = list(
+        outcomes
+            .iter()
+            .flat_map(|outcome| &outcome.writes)
+            .map(|file| file.path.as_str()),
+    );
+    let written = if written.is_empty() {
+        "nothing"
+    } else {
+        &written
+    };
+    let told = if told == 0 {
+        "nothing".into()
+    } else {
+        count(told, "token")
+    };
+    format!("a dry run gets valid replies; it would tell the model {told} and write {written}")
+}

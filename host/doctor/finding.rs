@@ -1,0 +1,82 @@
+//! One thing that a check found. `docs/troubleshooting.md` lists the ids, which never change.
+
+use super::Repair;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Finding {
+    pub id: &'static str,
+    pub level: Level,
+    /// None if it holds for every agent.
+    pub agent: Option<&'static str>,
+    pub message: String,
+    /// The user's next step; None only if there is none to take.
+    pub fix: Option<String>,
+    /// What `--fix` does about it.
+    #[serde(skip)]
+    pub repair: Option<Repair>,
+    /// The plugin that it is about, so that the dry run does not say it again.
+    #[serde(skip)]
+    pub plugin: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Ok,
+    /// It may be meant, or we cannot be sure of it.
+    Note,
+    Problem,
+}
+
+impl Finding {
+    pub fn ok(id: &'static str, message: impl Into<String>) -> Self {
+        Self {
+            id,
+            level: Level::Ok,
+            agent: None,
+            message: message.into(),
+            fix: None,
+            repair: None,
+            plugin: None,
+        }
+    }
+
+    pub fn note(id: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self::problem(id, message, fix).only_a_note_if(true)
+    }
+
+    pub fn problem(id: &'static str, message: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self {
+            level: Level::Problem,
+            fix: Some(fix.into()),
+            ..Self::ok(id, message)
+        }
+    }
+
+    pub(super) fn only_a_note_if(self, condition: bool) -> Self {
+        let level = if condition { Level::Note } else { self.level };
+        Self { level, ..self }
+    }
+
+    pub(super) fn about(self, plugin: &str) -> Self {
+        let plugin = Some(plugin.into());
+        Self { plugin, ..self }
+    }
+}
+
+/// "1 hook" or "2 hooks".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The items in their order, each once.
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let mut seen = std::collections::HashSet::new();
+    let mut items: Vec<_> = items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect();
+    items.retain(|item| seen.insert(item.clone()));
+    items.join(", ")
+}

@@ -1,0 +1,215 @@
+//! Whether our own entries are as `install` leaves them, and the repair if they are not.
+
+use super::finding::{Finding, list};
+use super::layers::{Hook, Layers};
+use super::programs;
+use crate::agent::Agent;
+use crate::agent::settings::{self, hooks};
+use crate::dispatch::Site;
+use crate::files;
+use crate::user::Dirs;
+use std::path::Path;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repair {
+    Hook(Agent),
+    Mcp(Agent),
+}
+
+impl Repair {
+    /// What was done.
+    pub fn apply(self, dirs: &Dirs) -> Finding {
+        let (Self::Hook(agent) | Self::Mcp(agent)) = self;
+        let settings = agent.settings(&dirs.home);
+        let executable = settings::own_executable();
+        let (done, what, file) = match self {
+            Self::Hook(_) => (
+                executable.and_then(|it| hooks::install(&settings, &it)),
+                "the hook",
+                &*settings.hooks_file,
+            ),
+            Self::Mcp(_) => (
+                executable.and_then(|it| settings.mcp_file.install(&it)),
+                "the MCP server",
+                settings.mcp_file.path(),
+            ),
+        };
+        let finding = match done {
+            Ok(_) => Finding {
+                fix: settings
+                    .after_install
+                    .filter(|_| self == Self::Hook(agent))
+                    .map(Into::into),
+                ..Finding::ok(
+                    "repaired",
+                    format!("repaired {what} in {}", dirs.show(file)),
+                )
+            },
+            Err(error) => Finding::problem(
+                "repair-failed",
+                format!("{what} could not be repaired: {error:#}"),
+                "mend that, and run `vaulthook doctor --fix` again",
+            ),
+        };
+        Finding {
+            agent: Some(agent.id()),
+            ..finding
+        }
+    }
+
+    fn of(self, id: &'static str, message: String) -> Finding {
+        Finding {
+            repair: Some(self),
+            ..Finding::problem(id, message, "run `vaulthook doctor --fix`")
+        }
+    }
+}
+
+pub fn check(layers: &Layers, site: Option<&Site>, is_optional: bool) -> Vec<Finding> {
+    let (agent, file) = (layers.agent, &layers.settings.hooks_file);
+    if layers.unreadable.iter().any(|(path, _)| path == file) {
+        return Vec::new();
+    }
+    if is_optional && !layers.has_our_hook() {
+        let fix = format!(
+            "if you want it there too, run `vaulthook install --agent {}`",
+            agent.id()
+        );
+        return vec![Finding::note(
+            "hook-missing",
+            format!("{agent} does not have the hook"),
+            fix,
+        )];
+    }
+    let mut findings = entries(layers);
+    if findings.is_empty() {
+        let files = layers
+            .hooks()
+            .filter(|hook| hook.handler.runs_us())
+            .map(|hook| layers.show(hook.file));
+        let message = format!(
+            "the hook is on all {} events, in {}",
+            layers.settings.events.len(),
+            list(files)
+        );
+        findings.push(Finding::ok("hook", message));
+    }
+    let has_commands = site.is_some_and(|site| !site.commands(layers.host).is_empty());
+    findings.extend(mcp(layers, has_commands));
+    findings
+}
+
+fn entries(layers: &Layers) -> Vec<Finding> {
+    let (repair, file) = (
+        Repair::Hook(layers.agent),
+        layers.show(&layers.settings.hooks_file),
+    );
+    let on = |event: &'static str| {
+        layers
+            .hooks()
+            .filter(move |hook| hook.handler.event == event && hook.handler.runs_us())
+    };
+    // Each fault is told once, with all the events that have it.
+    let mut faults: Vec<(&'static str, String, Vec<&str>)> = Vec::new();
+    let mut add = |id, what: String, event| match faults.iter_mut().find(|fault| fault.1 == what) {
+        Some((.., events)) => events.push(event),
+        None => faults.push((id, what, vec![event])),
+    };
+    for &(event, timeout) in layers.settings.events {
+        let managed: Vec<_> = on(event).filter(|hook| layers.manages(hook)).collect();
+        if on(event).next().is_none() {
+            add("hook-missing", "is missing".into(), event);
+        }
+        if !managed.is_empty()
+            && on(event)
+                .filter(|hook| hook.file == managed[0].file)
+                .count()
+                > 1
+        {
+            add("hook-doubled", "is listed more than once".into(), event);
+        }
+        for hook in &managed {
+            if let Some(key) = hook.handler.limit() {
+                add("hook-narrowed", format!("is held back by `{key}`"), event);
+            }
+            if let Some(what) = staleness(layers, hook, timeout) {
+                add("hook-stale", what, event);
+            }
+        }
+    }
+    let describe = |(id, what, events): (_, String, Vec<&str>)| {
+        let is_all = (layers.settings.events.iter()).all(|(event, _)| events.contains(event));
+        let events = if is_all {
+            "every event".into()
+        } else {
+            list(events)
+        };
+        repair.of(id, format!("in {file}, the hook {what}, for {events}"))
+    };
+    faults.into_iter().map(describe).collect()
+}
+
+fn staleness(layers: &Layers, hook: &Hook, timeout: Option<u32>) -> Option<String> {
+    let handler = hook.handler;
+    let program =
+        programs::program_of(layers, hook).unwrap_or_else(|| handler.words[0].clone().into());
+    if let Some(what) = other_program(layers, &program) {
+        Some(what)
+    } else if handler.option("--agent").unwrap_or(Agent::default().id()) != layers.agent.id() {
+        Some("speaks to another agent".into())
+    } else if !handler.json["args"].is_null() && !layers.agent.checkup().has_exec_form {
+        Some(format!("has `args`, which {} ignores", layers.agent))
+    } else if timeout.is_some() && handler.json["timeout"].is_null() {
+        Some("has no `timeout`, so it may be stopped early".into())
+    } else {
+        None
+    }
+}
+
+/// The server matters only where a plugin offers commands, but a dead one is always wrong.
+fn mcp(layers: &Layers, is_needed: bool) -> Option<Finding> {
+    let (repair, mcp_file) = (Repair::Mcp(layers.agent), &layers.settings.mcp_file);
+    let file = layers.show(mcp_file.path());
+    let is_told = layers
+        .unreadable
+        .iter()
+        .any(|(path, _)| path == mcp_file.path());
+    Some(match mcp_file.registered() {
+        Err(_) if is_told => return None,
+        Err(error) => layers.unreadable_file(mcp_file.path(), &error),
+        Ok(None) if !is_needed => return None,
+        Ok(None) => repair.of(
+            "mcp-missing",
+            format!("{file} lacks the MCP server, so the model has no vault tools"),
+        ),
+        Ok(Some(program)) => match other_program(layers, &program) {
+            Some(what) => repair.of("mcp-stale", format!("in {file}, the MCP server {what}")),
+            None => Finding::ok("mcp", format!("the MCP server is in {file}")),
+        },
+    })
+}
+
+/// What is wrong if this is not the running executable.
+fn other_program(layers: &Layers, program: &Path) -> Option<String> {
+    let shown = layers.show(program);
+    let is_name = program.components().count() == 1;
+    let found = if is_name {
+        settings::on_path(program).next()
+    } else {
+        Some(program.to_owned())
+    };
+    let own = settings::own_executable()
+        .ok()
+        .map(|own| files::resolve(&own));
+    match found {
+        None => Some(format!("starts {shown}, which is not on PATH")),
+        Some(found) if found.is_relative() => {
+            Some(format!("starts {shown}, which is not an absolute path"))
+        }
+        Some(found) if !found.exists() => Some(format!("starts {shown}, which is gone")),
+        Some(found) if own != Some(files::resolve(&found)) => {
+            Some(format!("starts another vaulthook than this one: {shown}"))
+        }
+        Some(_) => None,
+    }
+}

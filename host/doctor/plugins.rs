@@ -1,0 +1,122 @@
+//! Whether a vault's plugins are approved and load, and may reach what their settings name.
+
+use super::finding::{Finding, count, list};
+use crate::config::{Entry, Manifest, schema};
+use crate::dispatch::{Host, Site};
+use crate::files::quoted;
+use crate::vault::Glob;
+
+pub fn check(host: &Host, site: &Site) -> Vec<Finding> {
+    let (enabled, disabled): (Vec<_>, Vec<_>) =
+        site.config.plugins.iter().partition(|entry| entry.enabled);
+    let mut findings: Vec<_> = (enabled.iter())
+        .filter_map(|entry| Some(fault(host, site, entry)?.about(&entry.name)))
+        .collect();
+    let is_sound = |entry: &&&Entry| {
+        findings
+            .iter()
+            .all(|it| it.plugin.as_ref() != Some(&entry.name))
+    };
+    let (here, elsewhere): (Vec<&Entry>, Vec<_>) = (enabled.iter().filter(is_sound))
+        .partition(|entry| site.entries().any(|active| active.name == entry.name));
+    let names = |entries: &[&Entry]| list(entries.iter().map(|entry| &entry.name));
+    let mut message = format!("{} can run here", count(here.len(), "plugin"));
+    for (lead, entries) in [
+        (": ", &here),
+        ("; not here: ", &elsewhere),
+        ("; disabled: ", &disabled),
+    ] {
+        if !entries.is_empty() {
+            message += &format!("{lead}{}", names(entries));
+        }
+    }
+    findings.insert(0, Finding::ok("plugins", message));
+    findings
+}
+
+fn fault(host: &Host, site: &Site, entry: &Entry) -> Option<Finding> {
+    let (config, name) = (&site.config, &entry.name);
+    // Unapproved code is not even asked for its manifest.
+    let asked = host.unapproved(config, entry);
+    if !asked.is_empty() {
+        return Some(Finding::problem(
+            "plugin-unapproved",
+            format!(
+                "{name} is skipped until you approve that it may {}",
+                asked.join("; ")
+            ),
+            format!("run `vaulthook trust --vault {}`", quoted(&config.root)),
+        ));
+    }
+    let loaded = host.sandbox().and_then(|sandbox| {
+        let plugin = sandbox.load(entry, &config.root)?;
+        config.check_against(entry, &plugin.manifest)?;
+        Ok(plugin)
+    });
+    let plugin = match loaded {
+        Ok(plugin) => plugin,
+        Err(error) => {
+            let fix = format!("mend that, or run `vaulthook plugin disable {name}`");
+            return Some(Finding::problem(
+                "plugin-broken",
+                format!("{name} cannot run: {error:#}"),
+                fix,
+            ));
+        }
+    };
+    let writes = may_write(entry, &plugin.manifest);
+    let mut judge = |format: &str, path: &str| match format {
+        "write-path" if writes => reaches("write", &entry.authority.grants.write, path),
+        "write-path" | "read-path" => reaches("read", &entry.authority.grants.read, path),
+        _ => Ok(()),
+    };
+    let outside =
+        schema::check_with(&entry.settings, &plugin.manifest.settings, &mut judge).err()?;
+    Some(Finding::problem(
+        "setting-outside-grants",
+        config
+            .fault_in(entry, outside.under("settings"))
+            .to_string(),
+        "change the setting, or widen the grant and run `vaulthook trust`",
+    ))
+}
+
+/// An entry that only offers read-only commands reads where its plugin would otherwise write.
+fn may_write(entry: &Entry, manifest: &Manifest) -> bool {
+    let only_reads = |name: &String| {
+        manifest
+            .command(name)
+            .is_ok_and(|command| command.read_only)
+    };
+    !entry.authority.on.is_empty() || !entry.authority.commands.iter().all(only_reads)
+}
+
+/// A grant that is narrower than the setting is a choice; one that shares no path with it is not.
+fn reaches(key: &str, grants: &[Glob], setting: &str) -> Result<(), String> {
+    if setting.is_empty() {
+        return Ok(());
+    }
+    let paths =
+        Glob::new(&with_wildcards(setting)).map_err(|fault| format!("`{setting}` {fault}"))?;
+    match grants.iter().any(|grant| grant.overlaps(&paths)) {
+        true => Ok(()),
+        false => Err(format!(
+            "`{setting}` is outside the plugin's `{key}` grants"
+        )),
+    }
+}
+
+/// Each `{placeholder}` becomes a `*`.
+fn with_wildcards(template: &str) -> String {
+    let (mut glob, mut rest) = (String::new(), template);
+    while let Some((before, after)) = rest.split_once('{')
+        && let Some((_, after)) = after.split_once('}')
+    {
+        glob += before;
+        if !glob.ends_with('*') {
+            glob.push('*');
+        }
+        rest = after;
+    }
+    glob + rest
+}

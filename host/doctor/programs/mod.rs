@@ -1,0 +1,218 @@
+//! Whether each hook's program and script would be found and could be started. Nothing is run.
+
+mod needs;
+mod shell;
+
+use super::finding::Finding;
+use super::layers::{Hook, Layers};
+use crate::agent::Agent;
+use crate::agent::settings::on_path;
+use crate::files::quoted;
+use needs::Need;
+use rustix::fs::Access;
+use shell::{Simple, Word};
+use std::collections::HashSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub fn check(layers: &Layers) -> Vec<Finding> {
+    // One command often serves many events.
+    let mut seen = HashSet::new();
+    let hooks = layers.hooks().filter(|hook| {
+        let is_for_this_shell = matches!(hook.handler.json["shell"].as_str(), None | Some("bash"));
+        is_for_this_shell
+            && !layers.manages(hook)
+            && seen.insert((hook.file, hook.handler.command()))
+    });
+    let first_fault = |hook: Hook| {
+        needs::of(&commands(layers, &hook))
+            .iter()
+            .find_map(|need| fault(layers, &hook, need))
+    };
+    hooks.filter_map(first_fault).collect()
+}
+
+/// The first word of the command, expanded, if its value is known.
+pub fn program_of(layers: &Layers, hook: &Hook) -> Option<PathBuf> {
+    let word = commands(layers, hook)
+        .into_iter()
+        .next()?
+        .words
+        .into_iter()
+        .next()?;
+    (!word.is_unknown).then(|| word.text.into())
+}
+
+/// What is the same for two spellings of one command.
+pub fn meaning(layers: &Layers, hook: &Hook) -> Vec<String> {
+    let command = hook.handler.command();
+    // The reader leaves out redirections and what follows a subshell or comment.
+    if command.contains(['<', '>', '(', '#']) {
+        return hook.handler.words.clone();
+    }
+    let words = |simple: Simple| {
+        simple
+            .words
+            .into_iter()
+            .map(|word| word.text)
+            .chain([simple.then])
+    };
+    commands(layers, hook).into_iter().flat_map(words).collect()
+}
+
+fn commands(layers: &Layers, hook: &Hook) -> Vec<Simple> {
+    let project = layers.project.opened.to_string_lossy();
+    if is_exec_form(layers, hook) {
+        let variable = format!(
+            "${{{}}}",
+            layers.agent.project_variable().unwrap_or_default()
+        );
+        let words = hook.handler.words.iter().map(|word| Word {
+            text: word.replace(&variable, &project),
+            ..Word::default()
+        });
+        return vec![Simple {
+            words: words.collect(),
+            then: String::new(),
+        }];
+    }
+    // Other variables may have another value when the agent starts the hook.
+    let value = |name: &str| match name {
+        "HOME" => Some(layers.host.dirs.home.to_string_lossy().into()),
+        _ if layers.agent.project_variable() == Some(name) => Some(project.to_string()),
+        _ if is_another_agents(layers, name) => Some(format!("${name}")),
+        _ => None,
+    };
+    shell::split(
+        hook.handler.json["command"].as_str().unwrap_or_default(),
+        &value,
+    )
+}
+
+fn is_exec_form(layers: &Layers, hook: &Hook) -> bool {
+    layers.agent.checkup().has_exec_form && hook.handler.json["args"].is_array()
+}
+
+fn is_another_agents(layers: &Layers, variable: &str) -> bool {
+    (Agent::ALL.iter())
+        .any(|agent| *agent != layers.agent && agent.project_variable() == Some(variable))
+}
+
+fn fault(layers: &Layers, hook: &Hook, need: &Need) -> Option<Finding> {
+    let (name, text) = (layers.name(hook), &need.word.text);
+    let problem =
+        |id, what: String, fix: &str| Some(Finding::problem(id, format!("{name} {what}"), fix));
+    if let Some(variable) = &need.word.split_by {
+        let what = format!("breaks apart at a space in ${variable}");
+        return problem(
+            "path-unquoted",
+            what,
+            &format!("write \"${variable}\", with the quotes"),
+        );
+    }
+    if text.starts_with(['~', '$']) {
+        let why = match is_exec_form(layers, hook) {
+            true => "with `args`, there is no shell to expand that".into(),
+            false => format!("that is in quotes, or {} does not set it", layers.agent),
+        };
+        return problem(
+            "program-missing",
+            format!("does not find {text}: {why}"),
+            "write the absolute path",
+        );
+    }
+    if !need.is_script && !text.contains('/') {
+        let is_found = layers.file_with("env.PATH", |_| true).is_some()
+            || on_path(text).any(|path| is_executable(&path));
+        return problem(
+            "program-missing",
+            format!("needs `{text}`, which is not on PATH"),
+            "install it, or write its absolute path",
+        )
+        .filter(|_| !is_found);
+    }
+    let written = need.folder.join(text);
+    let path = crate::files::normalize(&layers.project.opened.join(&written));
+    let (shown, exists) = (
+        layers.show(&path),
+        layers.project.opened.join(&written).exists(),
+    );
+    let is_in_project = !hook.file.starts_with(&layers.settings.folder);
+    let relative = || {
+        let fix = match layers.agent.project_variable().filter(|_| is_in_project) {
+            Some(variable) => format!(
+                "write \"${variable}\"/{}",
+                quoted(written.strip_prefix(".").unwrap_or(&written))
+            ),
+            None => "write the absolute path".into(),
+        };
+        let what = match exists {
+            true => format!(
+                "finds {text} only while the agent works in {}",
+                layers.show(&layers.project.opened)
+            ),
+            false => format!(
+                "looks for {text} in the agent's working folder, and {shown} does not exist"
+            ),
+        };
+        // A project's own hook does work, until the agent changes folder.
+        Some(problem("path-relative", what, &fix)?.only_a_note_if(exists && is_in_project))
+    };
+    if !exists && written.is_relative() {
+        relative()
+    } else if !exists {
+        problem(
+            "program-missing",
+            format!("needs {shown}, which does not exist"),
+            "correct the path, or remove the hook",
+        )
+    } else if let Some((what, fix)) = cannot_start(&path).filter(|_| !need.is_script) {
+        problem(
+            "program-not-executable",
+            format!("cannot start, as {shown} {what}"),
+            &fix,
+        )
+    } else {
+        relative().filter(|_| written.is_relative())
+    }
+}
+
+/// Why not, and the fix.
+fn cannot_start(program: &Path) -> Option<(String, String)> {
+    if !program.is_file() {
+        return Some(("is not a file".into(), "correct the path".into()));
+    }
+    if !is_executable(program) {
+        return Some((
+            "is not executable".into(),
+            format!("run `chmod +x {}`", quoted(program)),
+        ));
+    }
+    let mut head = Vec::new();
+    std::fs::File::open(program)
+        .ok()?
+        .take(256)
+        .read_to_end(&mut head)
+        .ok()?;
+    let head = String::from_utf8_lossy(&head);
+    let (line, _) = head.strip_prefix("#!")?.split_once('\n')?;
+    if line.ends_with('\r') {
+        return Some((
+            "has Windows line ends".into(),
+            "save it with LF line ends".into(),
+        ));
+    }
+    let missing = match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [first, ..] if !Path::new(first).exists() => first,
+        ["/usr/bin/env", name] if !name.contains('/') && on_path(name).next().is_none() => name,
+        _ => return None,
+    };
+    Some((
+        format!("is for `{missing}`, which is not installed"),
+        "install that, or change the script's first line".into(),
+    ))
+}
+
+fn is_executable(path: &Path) -> bool {
+    rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
