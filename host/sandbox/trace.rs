@@ -7,6 +7,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 const MAX_LINES: usize = 50;
 const MAX_REFUSALS: usize = 10;
 const MAX_CHARACTERS: usize = 500;
+/// What Rust's and Python's runtimes print after the reason for a crash.
+const SIGN_OFFS: [&str; 3] = [
+    "thread '",
+    "Python function threw",
+    "note: run with `RUST_BACKTRACE",
+];
 
 #[derive(Clone, Default)]
 pub struct Trace(Arc<Mutex<Lines>>);
@@ -53,7 +59,8 @@ impl Trace {
             .log
             .iter()
             .rfind(|line| line.starts_with("panicked at"));
-        match panic.or(lines.log.back()) {
+        let is_telling = |line: &&String| !SIGN_OFFS.iter().any(|start| line.starts_with(start));
+        match panic.or_else(|| lines.log.iter().rfind(is_telling)) {
             Some(line) if error.to_string().contains("unreachable") => {
                 anyhow::anyhow!("it crashed: {line}")
             }
@@ -92,5 +99,23 @@ impl Lines {
         if !line.trim_ascii().is_empty() {
             self.push(&String::from_utf8_lossy(&line));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_python_plugin_crashes_with_its_exception() {
+        let trace = Trace::default();
+        trace.print(
+            b"Traceback (most recent call last):\nValueError: boom\n\n\
+              thread '<unnamed>' (1) panicked at runtime/src/lib.rs:1293:29:\n\
+              Python function threw an unexpected exception\n\
+              note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace\n",
+        );
+        let error = trace.explain(anyhow::anyhow!("wasm `unreachable` instruction executed"));
+        assert_eq!(error.to_string(), "it crashed: ValueError: boom");
     }
 }
