@@ -5,7 +5,7 @@ use std::{env, fmt::Write, fs, path::PathBuf};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // These are embedded as whole folders, which the compiler does not watch.
-    for folder in ["host/bundled", "host/presets"] {
+    for folder in ["host/bundled", "host/presets", "host/templates"] {
         println!("cargo::rerun-if-changed={folder}");
     }
     let mut files = fs::read_dir("host/bundled")?

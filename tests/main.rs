@@ -3,6 +3,7 @@
 mod support;
 
 mod approval;
+mod authors;
 mod backfill;
 mod clients;
 mod commands;

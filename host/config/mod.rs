@@ -3,7 +3,7 @@
 mod authority;
 mod edit;
 mod entry;
-mod formats;
+pub mod formats;
 mod manifest;
 pub mod schema;
 pub mod toml;

@@ -61,6 +61,12 @@ impl Cache {
         Ok(())
     }
 
+    pub fn remove(&self, sha256: &str) {
+        for kind in ["json", "cwasm"] {
+            let _ = fs::remove_file(self.path(sha256, kind));
+        }
+    }
+
     /// A marker that says that this version of a plugin's file was found to have this hash.
     pub fn receipt(&self, sha256: &str, file: &fs::Metadata) -> PathBuf {
         let version = (

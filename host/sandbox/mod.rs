@@ -111,6 +111,11 @@ impl Sandbox {
         self.obtain(code.sha256(), || self.compile(code))
     }
 
+    /// Drops the compiled code with this hash from the cache.
+    pub fn forget(&self, sha256: &str) {
+        self.cache.remove(sha256);
+    }
+
     /// Why compiled code could not be kept. That is slow, not fatal.
     pub fn cache_failure(&self) -> Option<&String> {
         self.cache_failure.get()

@@ -22,6 +22,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use jiff::tz::Offset;
+
 pub use clock::local_time;
 pub use cursor::fingerprint;
 pub use past::{Past, json_lines};
@@ -57,6 +59,7 @@ pub struct Transcript {
     store: Store,
     format: &'static Format,
     last_answer: Option<String>,
+    offset: Option<Offset>,
 }
 
 #[derive(Clone)]
@@ -71,6 +74,7 @@ impl Transcript {
             store: Store::File(path),
             format,
             last_answer: None,
+            offset: None,
         }
     }
 
@@ -79,6 +83,15 @@ impl Transcript {
             store: Store::Memory(lines.into()),
             format,
             last_answer: None,
+            offset: None,
+        }
+    }
+
+    /// Gives times with this UTC offset instead of the user's, for `plugin test`.
+    pub fn with_offset(self, offset: Offset) -> Self {
+        Self {
+            offset: Some(offset),
+            ..self
         }
     }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use jiff::Timestamp;
+use jiff::tz::Offset;
 use memchr::memmem::Finder;
 
 use super::cursor::Cursor;
@@ -29,6 +29,7 @@ pub struct Reader {
     given_until: Option<u64>,
     from_start: bool,
     facts: Facts,
+    offset: Option<Offset>,
     ended: bool,
 }
 
@@ -60,6 +61,7 @@ impl Reader {
             from_start: cursor.keys.is_empty(),
             cursor,
             facts: Facts::default(),
+            offset: transcript.offset,
             ended: false,
         };
         if !reader.from_start {
@@ -152,7 +154,7 @@ impl Reader {
         }
         self.facts.update(std::mem::take(&mut record.facts));
         if self.from_start && self.facts.started.is_none() && record.parts > 0 {
-            self.facts.started = record.time.map(local_time);
+            self.facts.started = self.time_of(&record);
         }
         let work = self.subagents.finished(&record, &mut self.history);
         let time = record.millis().unwrap_or(0);
@@ -162,7 +164,12 @@ impl Reader {
         let (before, offset, key) = (entries.len(), record.offset, record.key);
         if step == Step::Rewind && self.decoder.wanted.has(Kind::Rewind) {
             let id = format!("{}.rewind", record.id);
-            entries.push(entry(id, Kind::Rewind, record.time, String::new()));
+            entries.push(entry(
+                id,
+                Kind::Rewind,
+                self.time_of(&record),
+                String::new(),
+            ));
         }
         (self.subagents).read(work, &mut |record| self.give(record, entries))?;
         self.give(record, entries);
@@ -198,8 +205,15 @@ impl Reader {
         };
         Entry {
             details: serde_json::to_string(&details).expect("details are plain data"),
-            ..entry(id, kind, record.time, draft.text)
+            ..entry(id, kind, self.time_of(record), draft.text)
         }
+    }
+
+    fn time_of(&self, record: &Record) -> Option<String> {
+        record.time.map(|time| match self.offset {
+            Some(offset) => format!("{:.0}", time.display_with_offset(offset)),
+            None => local_time(time),
+        })
     }
 
     fn pending_answer(&mut self) -> io::Result<Option<Entry>> {
@@ -217,11 +231,11 @@ impl Reader {
     }
 }
 
-fn entry(id: String, kind: Kind, time: Option<Timestamp>, text: String) -> Entry {
+fn entry(id: String, kind: Kind, time: Option<String>, text: String) -> Entry {
     Entry {
         id,
         kind: kind.name(),
-        time: time.map(local_time),
+        time,
         text,
         details: "{}".into(),
     }

@@ -41,7 +41,7 @@ const NAMES: [&str; 14] = [
 ];
 
 impl Kind {
-    pub(super) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         NAMES[self as usize]
     }
 }

@@ -2,7 +2,9 @@
 
 mod add;
 mod inspect;
+mod new;
 mod select;
+mod test;
 
 pub use inspect::list_properties;
 
@@ -14,7 +16,8 @@ use anyhow::Result;
 Examples:
   vaulthook plugin inspect guard.wasm    See what it asks for
   vaulthook plugin add guard.wasm
-  vaulthook plugin disable tracker")]
+  vaulthook plugin disable tracker
+  vaulthook plugin new reminders --lang python")]
 pub enum Command {
     /// Show the vault's plugins
     List {
@@ -32,6 +35,10 @@ pub enum Command {
     Disable { name: String },
     /// Show a plugin's grants, settings and commands
     Inspect(inspect::Args),
+    /// Start a plugin of your own
+    New(new::Args),
+    /// Run a built plugin against test cases, with no agent and no vault of yours
+    Test(test::Args),
 }
 
 pub fn run(command: Command, target: &Target) -> Result<()> {
@@ -42,5 +49,7 @@ pub fn run(command: Command, target: &Target) -> Result<()> {
         Command::Enable { name } => select::switch(target, &name, true),
         Command::Disable { name } => select::switch(target, &name, false),
         Command::Inspect(args) => inspect::run(&args, target),
+        Command::New(args) => new::run(&args),
+        Command::Test(args) => test::run(&args),
     }
 }

@@ -1,0 +1,139 @@
+//! Starts a plugin project. A template is only data: a folder in `host/templates`.
+
+use crate::files;
+use anyhow::{Context, Result, ensure};
+use include_dir::{Dir, DirEntry, include_dir};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The interface and the SDK are links there, so that each has one copy.
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/host/templates");
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  vaulthook plugin new reminders --lang rust
+  vaulthook plugin new ~/code/my-guard --lang js")]
+pub struct Args {
+    /// The folder to create, which also names the plugin
+    name: PathBuf,
+    /// The language to write it in
+    #[arg(long, value_enum, ignore_case = true)]
+    lang: Language,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Language {
+    Rust,
+    #[value(alias = "javascript")]
+    Js,
+    #[value(alias = "py")]
+    Python,
+}
+
+struct Template {
+    folder: &'static str,
+    handler: &'static str,
+    needs: &'static str,
+    build: &'static str,
+    built: &'static str,
+}
+
+impl Language {
+    fn template(self) -> Template {
+        match self {
+            Self::Rust => Template {
+                folder: "rust",
+                handler: "src/lib.rs",
+                needs: "Rust, after `rustup target add wasm32-wasip2`",
+                build: "cargo build --release --target wasm32-wasip2",
+                built: "target/wasm32-wasip2/release/plugin.wasm",
+            },
+            Self::Js => Template {
+                folder: "js",
+                handler: "plugin.js",
+                needs: "Node.js and npm",
+                build: "npm install && npm run build",
+                built: "plugin.wasm",
+            },
+            Self::Python => Template {
+                folder: "python",
+                handler: "app.py",
+                needs: "Python 3.11 or later, with venv",
+                build: "sh build.sh",
+                built: "plugin.wasm",
+            },
+        }
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (project, template) = (&args.name, args.lang.template());
+    let resolved = files::resolve(project);
+    let name = resolved.file_name().unwrap_or_default().to_string_lossy();
+    ensure!(
+        is_name(&name),
+        "`{name}` cannot name a plugin; start with a letter, and use at most 48 letters, digits, `-` and `_`"
+    );
+    let is_empty = || fs::read_dir(project).is_ok_and(|mut folder| folder.next().is_none());
+    ensure!(
+        project.symlink_metadata().is_err() || is_empty(),
+        "{} exists already; choose another name",
+        project.display()
+    );
+    let Template {
+        handler,
+        needs,
+        build,
+        built,
+        ..
+    } = template;
+    let values = [
+        ("{{name}}", &*name),
+        ("{{handler}}", handler),
+        ("{{needs}}", needs),
+        ("{{build}}", build),
+        ("{{built}}", built),
+    ];
+    for folder in ["common", template.folder] {
+        let folder = TEMPLATES.get_dir(folder).expect("it is embedded");
+        copy(folder, project, &values)
+            .with_context(|| format!("cannot create {}", project.display()))?;
+    }
+    say!(
+        "Created {name}. Its handler is {handler}, and manifest.json says what it asks for.
+Building needs {needs}.
+
+  cd {}
+  {build}
+  vaulthook plugin test {built}
+  vaulthook plugin add {built}",
+        files::quoted(project)
+    );
+    Ok(())
+}
+
+/// What both a manifest and Cargo accept.
+fn is_name(name: &str) -> bool {
+    name.len() <= 48
+        && name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && (name.chars()).all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
+}
+
+fn copy(from: &Dir, to: &Path, values: &[(&str, &str)]) -> std::io::Result<()> {
+    fs::create_dir_all(to)?;
+    from.entries().iter().try_for_each(|entry| {
+        let name = entry.path().file_name().unwrap_or_default();
+        // Under their real names, git would obey a .gitignore and Cargo would not package a crate.
+        let name = name.to_string_lossy().replace("dot-", ".");
+        let target = to.join(name.trim_end_matches(".in"));
+        match entry {
+            DirEntry::Dir(folder) => copy(folder, &target, values),
+            DirEntry::File(file) => {
+                let text = String::from_utf8_lossy(file.contents()).into_owned();
+                let fill = |text: String, (key, value): &(&str, &str)| text.replace(key, value);
+                fs::write(target, values.iter().fold(text, fill))
+            }
+        }
+    })
+}

@@ -1,0 +1,112 @@
+//! Reads a case file, and names the line of a mistake in it.
+
+use super::event::Event;
+use crate::config::schema::{self, Fault};
+use crate::config::{Manifest, toml};
+use crate::files;
+use crate::vault::{Glob, PROJECT_MOUNT, VaultPath};
+use anyhow::{Context, Result, anyhow};
+use jiff::{Timestamp, ZonedDateTime, fmt::temporal::Pieces, tz::TimeZone};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use std::path::{Path, PathBuf};
+
+/// Stands for the temporary folder, both in what a case gives and in what it expects.
+pub const FOLDER: &str = "$CASE";
+
+#[derive(Deserialize)]
+pub struct Case {
+    #[serde(skip)]
+    pub path: PathBuf,
+    /// As it is stored.
+    #[serde(skip)]
+    pub text: String,
+    #[serde(default)]
+    pub settings: Map<String, Value>,
+    pub inside: Option<bool>,
+    /// These two take the place of the manifest's.
+    pub read: Option<Vec<Glob>>,
+    pub write: Option<Vec<Glob>>,
+    /// From a path as plugins write it to the file's text.
+    #[serde(default)]
+    pub files: Map<String, Value>,
+    #[serde(rename = "event")]
+    pub events: Vec<Event>,
+}
+
+impl Case {
+    pub fn read(path: &Path, manifest: &Manifest) -> Result<Self> {
+        let text = files::read(path)?.context("it is gone")?;
+        let at = |line, message: &dyn std::fmt::Display| anyhow!("line {line}: {message}");
+        // A line end in a multi-line string is "\n", however the file was saved.
+        let plain = text.replace("\r\n", "\n");
+        let document = toml_edit::Document::parse(plain.as_str()).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            at(toml::line_at(&plain, offset), &error.message())
+        })?;
+        let json = toml::to_json(document.as_item());
+        check(&json, manifest).map_err(|fault| at(toml::line_of(&text, &fault.path), &fault))?;
+        Ok(Self {
+            path: path.into(),
+            text,
+            ..Self::deserialize(json)?
+        })
+    }
+
+    pub fn line_of_event(&self, index: usize) -> usize {
+        toml::line_of(&self.text, &["event".into(), index.to_string()])
+    }
+}
+
+/// A time that keeps the offset it was written with. The error is a sentence about the text.
+pub fn time(text: &str) -> Result<ZonedDateTime, String> {
+    let parse = || {
+        let offset = Pieces::parse(text).ok()?.to_numeric_offset()?;
+        let instant: Timestamp = text.parse().ok()?;
+        Some(instant.to_zoned_datetime(TimeZone::fixed(offset)))
+    };
+    parse().ok_or_else(|| "expected a time with an offset, as in 2026-05-04T09:30:00+02:00".into())
+}
+
+fn check(case: &Value, manifest: &Manifest) -> Result<(), Fault> {
+    let globs = |format| json!({"type": "array", "items": {"type": "string", "format": format}});
+    let outline = json!({"properties": {
+        "settings": {"type": "object"},
+        "inside": {"type": "boolean"},
+        "read": globs("glob"),
+        "write": globs("write-glob"),
+        "files": {"type": "object"},
+        "event": {"type": "array", "items": {"type": "object"}},
+    }});
+    if case["event"].is_object() {
+        return Err(Fault::new("write [[event]], with two brackets").under("event"));
+    }
+    schema::check_with(case, &outline, &mut crate::config::formats::check)?;
+    let no_settings = json!({});
+    let settings = case.get("settings").unwrap_or(&no_settings);
+    schema::check(settings, &manifest.settings).map_err(|fault| fault.under("settings"))?;
+    check_paths(&case["files"]).map_err(|fault| fault.under("files"))?;
+
+    let events = case["event"].as_array().filter(|events| !events.is_empty());
+    let events = events.ok_or_else(|| Fault::new("a case needs at least one [[event]]"))?;
+    events.iter().enumerate().try_for_each(|(index, event)| {
+        Event::check(event, manifest).map_err(|fault| fault.under(index).under("event"))
+    })
+}
+
+/// Checks a table from paths to the files' texts.
+pub fn check_paths(files: &Value) -> Result<(), Fault> {
+    for (path, text) in files.as_object().into_iter().flatten() {
+        let fault = match VaultPath::new(path) {
+            Err(fault) => format!("the path {fault}"),
+            Ok(_) if text.is_object() => r#"put the path in quotes, as in "todo.md""#.into(),
+            Ok(_) if !text.is_string() => "expected the file's text".into(),
+            Ok(path) if matches!(path.split().0, Some("" | "." | "..")) => {
+                format!("expected a mount's name after `@`, such as `{PROJECT_MOUNT}`")
+            }
+            Ok(_) => continue,
+        };
+        return Err(Fault::new(fault).under(path));
+    }
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! One `[[event]]` of a case: the keys that it takes, and the plugin's event that they make.
+
+use super::case::{self, FOLDER};
+use super::conversation;
+use super::expectation::Expectation;
+use crate::config::Manifest;
+use crate::config::schema::{self, Fault};
+use crate::files;
+use crate::interface::{CommandCall, Edit, Kind, ToolCall, ToolOutcome};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use std::path::Path;
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Event {
+    pub on: String,
+    pub now: Option<String>,
+    pub session: Option<String>,
+    pub agent: Option<String>,
+    pub subagent: Option<String>,
+    pub transcript: Vec<Value>,
+    pub expect: Option<Expectation>,
+    /// The keys that depend on `on`.
+    #[serde(flatten)]
+    details: Map<String, Value>,
+}
+
+impl Event {
+    pub fn check(event: &Value, manifest: &Manifest) -> Result<(), Fault> {
+        let names = [
+            "session-start",
+            "prompt",
+            "before-tool",
+            "after-tool",
+            "turn-end",
+            "before-compact",
+            "session-end",
+            "command",
+        ];
+        let named = json!({"required": ["on"], "properties": {"on": {"enum": names}}, "additionalProperties": true});
+        schema::check(event, &named)?;
+        let on = event["on"].as_str().unwrap_or_default();
+        schema::check_with(event, &schema_for(on), &mut |_, text| {
+            case::time(text).map(drop)
+        })?;
+        case::check_paths(&event["expect"]["writes"])
+            .map_err(|fault| fault.under("writes").under("expect"))?;
+
+        let has = |key| event.get(key).is_some();
+        if on.ends_with("-tool") && !["tool", "shell-command", "edits"].into_iter().any(has) {
+            return Err(Fault::new("give `tool`, `shell-command` or `edits`"));
+        }
+        let asked = manifest.requests.get("on").and_then(Value::as_array);
+        match event["name"].as_str() {
+            Some(name) => (manifest.command(name).map(drop)).map_err(|fault| fault.under("name")),
+            None if asked.is_some_and(|asked| asked.contains(&event["on"])) => Ok(()),
+            None => Err(Fault::new(format!("the manifest's `on` lacks \"{on}\"")).under("on")),
+        }
+    }
+
+    /// `folder` takes the place of [`FOLDER`].
+    pub fn kind(&self, folder: &str, project: &Path) -> Kind {
+        let keys = expanded(&self.details.clone().into(), folder);
+        let text = |key: &str, default: &str| keys[key].as_str().unwrap_or(default).to_owned();
+        match self.on.as_str() {
+            "session-start" => Kind::SessionStart(text("reason", "startup")),
+            "prompt" => Kind::Prompt(text("text", "")),
+            "before-tool" => Kind::BeforeTool(tool_call(&keys, project)),
+            "after-tool" => Kind::AfterTool(ToolOutcome {
+                call: tool_call(&keys, project),
+                succeeded: keys["succeeded"].as_bool(),
+                output: text("output", ""),
+            }),
+            "turn-end" => Kind::TurnEnd(text("reason", "completed")),
+            "before-compact" => Kind::BeforeCompact,
+            "session-end" => Kind::SessionEnd,
+            _ => Kind::Command(CommandCall {
+                name: text("name", ""),
+                arguments: keys.get("arguments").map_or("{}".into(), Value::to_string),
+            }),
+        }
+    }
+}
+
+/// The value with `folder` for [`FOLDER`] in all of its texts.
+pub fn expanded(value: &Value, folder: &str) -> Value {
+    match value {
+        Value::String(text) => text.replace(FOLDER, folder).into(),
+        Value::Array(items) => items.iter().map(|item| expanded(item, folder)).collect(),
+        Value::Object(fields) => (fields.iter())
+            .map(|(key, value)| (key, expanded(value, folder)))
+            .collect(),
+        other => other.clone(),
+    }
+}
+
+fn tool_call(keys: &Value, project: &Path) -> ToolCall {
+    let text = |value: &Value, default: &str| value.as_str().unwrap_or(default).to_owned();
+    let absolute = |from: &Path, path: &Value| files::normalize(&from.join(text(path, "")));
+    let cwd = absolute(project, &keys["cwd"]);
+    let edits = keys["edits"].as_array().into_iter().flatten();
+    let edits = edits.map(|edit| Edit {
+        path: absolute(&cwd, &edit["path"]).to_string_lossy().into(),
+        action: text(&edit["action"], "change"),
+        removed: text(&edit["removed"], ""),
+        added: text(&edit["added"], ""),
+    });
+    let shell_command = keys["shell-command"].as_str().map(str::to_owned);
+    let usual_name = shell_command.as_ref().map_or("Edit", |_| "Bash");
+    ToolCall {
+        id: Some("call-1".into()),
+        name: text(&keys["tool"], usual_name),
+        cwd: cwd.to_string_lossy().into(),
+        input: keys.get("input").map_or("{}".into(), Value::to_string),
+        shell_command,
+        edits: edits.collect(),
+    }
+}
+
+fn schema_for(on: &str) -> Value {
+    let (text, table) = (json!({"type": "string"}), json!({"type": "object"}));
+    let edit = json!({
+        "type": "object", "required": ["path"],
+        "properties": {"path": text, "action": text, "removed": text, "added": text},
+    });
+    let mut call = json!({
+        "tool": text, "cwd": text, "input": table, "shell-command": text,
+        "edits": {"type": "array", "items": edit},
+    });
+    let (mut keys, required) = match on {
+        "session-start" | "turn-end" => (json!({"reason": text}), None),
+        "prompt" => (json!({"text": text}), Some("text")),
+        "before-tool" => (call, None),
+        "after-tool" => {
+            call["output"] = text.clone();
+            call["succeeded"] = json!({"type": "boolean"});
+            (call, None)
+        }
+        "command" => (json!({"name": text, "arguments": table}), Some("name")),
+        _ => (json!({}), None),
+    };
+    for key in ["on", "session", "agent", "subagent"] {
+        keys[key] = text.clone();
+    }
+    keys["now"] = json!({"type": "string", "format": "time"});
+    keys["transcript"] = conversation::schema();
+    keys["expect"] = Expectation::schema();
+    json!({"properties": keys, "required": required.as_slice()})
+}

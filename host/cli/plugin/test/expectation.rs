@@ -1,0 +1,203 @@
+//! An event's `expect` table: how it is compared with what happened, and how it is recorded.
+
+use super::stage::Observed;
+use crate::config::toml;
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use similar::{ChangeTag, TextDiff};
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+use toml_edit::{InlineTable, Item, Table, TableLike};
+
+#[derive(Clone, Default, Deserialize)]
+pub struct Expectation {
+    #[serde(flatten)]
+    pub effects: Effects,
+    /// Each is a part of the message.
+    error: Option<String>,
+    refused: Option<String>,
+}
+
+/// A plugin's reply and writes. What an expectation leaves out must not happen.
+#[derive(Clone, Default, Deserialize)]
+pub struct Effects {
+    pub context: Option<String>,
+    /// A line for each notice.
+    pub notify: Option<String>,
+    pub ask: Option<String>,
+    pub deny: Option<String>,
+    pub answer: Option<String>,
+    #[serde(default)]
+    pub writes: BTreeMap<String, String>,
+}
+
+impl Expectation {
+    pub fn schema() -> Value {
+        let text = json!({"type": "string"});
+        json!({"type": "object", "properties": {
+            "context": text, "notify": text, "ask": text, "deny": text, "answer": text,
+            "writes": {"type": "object"}, "error": text, "refused": text,
+        }})
+    }
+
+    /// A failure or refusal that was not expected, or that was and did not come.
+    pub fn troubles(&self, seen: &Observed) -> Vec<String> {
+        let kinds = [
+            ("error", &self.error, seen.error.as_slice()),
+            ("refused", &self.refused, &seen.refused),
+        ];
+        let mut troubles = Vec::new();
+        for (key, expected, messages) in kinds {
+            let is_expected =
+                |message: &&String| (expected.as_ref()).is_some_and(|part| message.contains(part));
+            let others = messages.iter().filter(|message| !is_expected(message));
+            troubles.extend(others.map(|message| format!("{key}: {message}")));
+            if let Some(part) = expected
+                && !messages.iter().any(|message| is_expected(&message))
+            {
+                troubles.push(format!("expected `{key}` with {part:?}, and none came"));
+            }
+        }
+        troubles
+    }
+}
+
+impl Effects {
+    fn replies(&self) -> [(&'static str, Option<&str>); 5] {
+        [
+            ("context", self.context.as_deref()),
+            ("notify", self.notify.as_deref()),
+            ("ask", self.ask.as_deref()),
+            ("deny", self.deny.as_deref()),
+            ("answer", self.answer.as_deref()),
+        ]
+    }
+
+    /// A text for each way in which `actual` differs. Blank space at a reply's end does not count.
+    pub fn differences(&self, actual: &Self) -> Vec<String> {
+        let tidy = |text: Option<&str>| text.map(|text| text.trim_end().to_owned() + "\n");
+        let replies = (self.replies().into_iter().zip(actual.replies()))
+            .map(|((key, old), (_, new))| (key.to_owned(), tidy(old), tidy(new)));
+        let paths: BTreeSet<_> = self.writes.keys().chain(actual.writes.keys()).collect();
+        let writes = paths.into_iter().map(|path| {
+            let [old, new] = [self, actual].map(|side| side.writes.get(path).cloned());
+            (format!("the write to {path}"), old, new)
+        });
+        let described = replies.chain(writes).filter_map(|(subject, old, new)| {
+            let how = match (&old, &new) {
+                _ if old == new => return None,
+                (None, _) => "is new",
+                (_, None) => "is missing",
+                _ => "differs (- expected, + actual)",
+            };
+            let lines = diff(&old.unwrap_or_default(), &new.unwrap_or_default());
+            Some(format!("{subject} {how}:\n{lines}"))
+        });
+        described.collect()
+    }
+}
+
+fn diff(old: &str, new: &str) -> String {
+    let diff = (TextDiff::configure().timeout(Duration::from_secs(1))).diff_lines(old, new);
+    let show = |change: similar::Change<&str>| {
+        let sign = match change.tag() {
+            ChangeTag::Delete => '-',
+            ChangeTag::Insert => '+',
+            ChangeTag::Equal => ' ',
+        };
+        let line = change.value().trim_end_matches('\n');
+        // These would not show, and may be the whole difference.
+        let line = line.replace('\r', "␍").replace('\u{feff}', "<BOM>");
+        let is_open = change.missing_newline() && sign != ' ';
+        let end = if is_open { "  (no line end)" } else { "" };
+        format!("{sign} {line}{end}\n")
+    };
+    let hunks = diff.grouped_ops(3).into_iter().map(|hunk| {
+        let changes = hunk.iter().flat_map(|step| diff.iter_changes(step));
+        changes.map(show).collect::<String>()
+    });
+    hunks.collect::<Vec<_>>().join("  …\n")
+}
+
+/// The case's text with these effects as the expectations of the events with these numbers.
+pub fn record(text: &str, recordings: &[(usize, &Effects)]) -> Result<String> {
+    toml::edit(text, |document| {
+        for (index, effects) in recordings {
+            let event = document["event"][index].as_table_like_mut();
+            let event = event.context("the event is not a table")?;
+            let expect = table(event, "expect")?;
+            for (key, text) in effects.replies() {
+                set(expect, key, text);
+            }
+            let writes = table(expect, "writes")?;
+            let old: Vec<_> = writes.iter().map(|(path, _)| path.to_owned()).collect();
+            for path in old.iter().chain(effects.writes.keys()) {
+                set(writes, path, effects.writes.get(path).map(String::as_str));
+            }
+            if effects.writes.is_empty() {
+                expect.remove("writes");
+            }
+            // An empty table under dotted keys would vanish, and with it the expectation.
+            if expect.is_empty() {
+                event.insert("expect", toml_edit::value(InlineTable::new()));
+            }
+        }
+        Ok(())
+    })
+}
+
+fn table<'a>(parent: &'a mut dyn TableLike, key: &str) -> Result<&'a mut dyn TableLike> {
+    if !parent.contains_key(key) {
+        let mut table = Table::new();
+        table.set_dotted(true);
+        parent.insert(key, table.into());
+    }
+    let table = parent.get_mut(key).and_then(Item::as_table_like_mut);
+    table.with_context(|| format!("`{key}` is not a table"))
+}
+
+/// A comment on the key stays.
+fn set(table: &mut dyn TableLike, key: &str, text: Option<&str>) {
+    match (table.get_mut(key).and_then(Item::as_value_mut), text) {
+        (_, None) => drop(table.remove(key)),
+        (None, Some(text)) => drop(table.insert(key, text.into())),
+        (Some(old), Some(text)) if old.as_str() == Some(text) => {}
+        (Some(old), Some(text)) => {
+            let decor = old.decor().clone();
+            *old = text.into();
+            *old.decor_mut() = decor;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn whatever_is_recorded_reads_back_the_same(
+            case in prop::sample::select(vec![
+                "[[event]]\non = 'prompt'\n",
+                "\u{feff}[[event]]\r\nexpect.deny = 'old'\r\n\r\n[[event]]\r\n",
+                "[[event]]\nexpect.writes.'old.md' = 'old'\n",
+                "[[event]]\n[event.expect.writes]\n'old.md' = 'old'\n[files]\n",
+                "[[event]]\nexpect = { context = 'old' }\n",
+                "event = [{ on = 'prompt' }]",
+            ]),
+            context in prop::option::of("[a '\"\\\\\r\n\t\0é]{0,12}"),
+            writes in prop::collection::btree_map("[a./ \"]{1,4}", "[a '\"\\\\\r\n\t\0é]{0,12}", 0..3),
+        ) {
+            let effects = Effects { context, writes, ..Effects::default() };
+            let text = record(case, &[(0, &effects)]).unwrap().replace("\r\n", "\n");
+            let json = toml::to_json(toml_edit::Document::parse(&text).unwrap().as_item());
+            let read = Expectation::deserialize(&json["event"][0]["expect"]).unwrap().effects;
+            prop_assert_eq!(read.replies(), effects.replies());
+            prop_assert_eq!(read.writes, effects.writes);
+        }
+    }
+}

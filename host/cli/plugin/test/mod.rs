@@ -1,0 +1,168 @@
+//! Runs a built plugin in the real sandbox against cases on disk.
+
+mod case;
+mod conversation;
+mod event;
+mod expectation;
+mod stage;
+
+use super::inspect;
+use crate::dispatch::Host;
+use crate::files;
+use crate::user::{Dirs, Registry};
+use anyhow::{Context, Result, ensure};
+use case::Case;
+use stage::{Observed, Stage};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[command(after_help = r#"Examples:
+  vaulthook plugin test plugin.wasm                           Run every case in tests/
+  vaulthook plugin test plugin.wasm tests/new.toml --record   Keep what it does as the expectation
+
+A case:
+  [files]
+  "todo.md" = "- [ ] Water the plants"
+
+  [[event]]
+  on = "session-start"
+  expect.context = "Open to-dos:\n- Water the plants""#)]
+pub struct Args {
+    /// A .wasm file, or bundled:NAME
+    plugin: String,
+    /// Case files (.toml), or folders of them
+    #[arg(default_value = "tests")]
+    cases: Vec<PathBuf>,
+    /// Write the replies and writes into the cases as their expectation
+    #[arg(long)]
+    record: bool,
+    /// Show the plugin's log for cases that pass, too
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+/// How one case went, with the lines that explain it.
+struct Report {
+    passed: bool,
+    recorded: bool,
+    lines: Vec<String>,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let paths = find_cases(&args.cases)?;
+    let user = Dirs::find()?;
+    let mut stage = Stage::new(&user.cache)?;
+    let (code, plugin) = inspect::open(&stage.host, &args.plugin)?;
+    forget_last_build(&stage.host, &user, &args.plugin, code.sha256());
+
+    let mut failures = 0;
+    for path in &paths {
+        let report = Case::read(path, &plugin.manifest).and_then(|case| {
+            let observed = stage.play(&case, &args.plugin, code.sha256(), &plugin.manifest)?;
+            judge(&case, &observed, args)
+        });
+        let report = report.unwrap_or_else(|error| Report {
+            passed: false,
+            recorded: false,
+            lines: vec![format!("{error:#}")],
+        });
+        let verdict = match (report.passed, report.recorded) {
+            (false, _) => "FAILED",
+            (true, true) => "recorded",
+            (true, false) => "ok",
+        };
+        say!("{verdict:8} {}", path.display());
+        report.lines.iter().for_each(|line| say!("  {line}"));
+        failures += usize::from(!report.passed);
+    }
+    if let Some(reason) = stage.host.cache_failure() {
+        warn!("{reason}");
+    }
+    let total = paths.len();
+    ensure!(failures == 0, "{failures} of {total} failed");
+    say!("{total} of {total} passed");
+    Ok(())
+}
+
+fn find_cases(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut cases = Vec::new();
+    for place in places {
+        let before = cases.len();
+        let walk = walkdir::WalkDir::new(place).follow_links(true);
+        // An editor's lock and backup files have a dot in front.
+        let entries = (walk.sort_by_file_name().into_iter()).filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        });
+        for entry in entries.filter(|_| place.exists()) {
+            let path = entry?.into_path();
+            let is_toml = (path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("toml"));
+            cases.extend((is_toml && path.is_file()).then_some(path));
+        }
+        ensure!(
+            cases.len() > before,
+            "found no cases in {}; a case is a .toml file, as `vaulthook plugin test --help` shows",
+            place.display()
+        );
+    }
+    Ok(cases)
+}
+
+fn judge(case: &Case, observed: &[Observed], args: &Args) -> Result<Report> {
+    let (mut passed, mut lines, mut recordings) = (true, Vec::new(), Vec::new());
+    for (index, (event, seen)) in case.events.iter().zip(observed).enumerate() {
+        let expected = event.expect.clone().unwrap_or_default();
+        let troubles = expected.troubles(seen);
+        let mut remarks = expected.effects.differences(&seen.effects);
+        let differs = !remarks.is_empty() || event.expect.is_none();
+        // A crash or a refusal is never recorded, and the events after one may depend on it.
+        if !troubles.is_empty() {
+            passed = false;
+            // After an error everything is missing, which is no news.
+            remarks.retain(|_| seen.error.is_none());
+            remarks.splice(..0, troubles);
+        } else if differs && args.record {
+            recordings.push((index, &seen.effects));
+        } else if differs {
+            passed = false;
+            let advice = "it has no `expect`; if this is right, run again with --record";
+            remarks.extend(event.expect.is_none().then(|| advice.into()));
+        }
+        if !remarks.is_empty() || args.verbose {
+            let skipped = "the plugin was not called, as its `tools` or `where` leave this out";
+            remarks.extend((!seen.was_called).then(|| skipped.into()));
+            remarks.extend(seen.log.iter().map(|line| format!("log: {line}")));
+        }
+        if !remarks.is_empty() {
+            lines.push(format!("line {}, {}:", case.line_of_event(index), event.on));
+            let indented = remarks.iter().flat_map(|remark| remark.lines());
+            lines.extend(indented.map(|line| format!("  {line}")));
+        }
+    }
+    let recorded = passed && !recordings.is_empty();
+    if recorded {
+        let text = expectation::record(&case.text, &recordings)?;
+        files::replace(&case.path, text.as_bytes()).context("cannot record")?;
+    }
+    Ok(Report {
+        passed,
+        recorded,
+        lines,
+    })
+}
+
+/// A compiled interpreter takes tens of megabytes, and an author builds many. So the build that
+/// was last tested under this name leaves the cache, unless a vault runs it.
+fn forget_last_build(host: &Host, user: &Dirs, named: &str, sha256: &str) -> Option<()> {
+    let file = Path::new(named).canonicalize().ok()?;
+    let note = files::name_for(&[&file.to_string_lossy()]) + ".tested";
+    let note = user.cache.join(note);
+    let last = files::read(&note).ok()?;
+    files::replace_cached(&note, sha256.as_bytes()).ok()?;
+    let last = last.filter(|last| last != sha256)?;
+    let registry = Registry::load(user).ok()?;
+    let mut approvals = registry.vaults.values().flat_map(|vault| vault.values());
+    if !approvals.any(|approval| approval.code.ends_with(&last)) {
+        host.sandbox().ok()?.forget(&last);
+    }
+    Some(())
+}

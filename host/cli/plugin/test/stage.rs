@@ -1,0 +1,221 @@
+//! Plays a case in a temporary folder that holds a home, a vault and a project of its own.
+
+use super::case::{self, Case, FOLDER};
+use super::conversation::Conversation;
+use super::event::expanded;
+use super::expectation::Effects;
+use crate::config::{Config, Manifest, Scope, Source};
+use crate::dispatch::{Host, Outcome, Request, Site, dispatch};
+use crate::reply::Verdict;
+use crate::routing::Project;
+use crate::sandbox::path_of;
+use crate::user::{Approval, Dirs, Registry};
+use crate::vault::{Glob, PROJECT_MOUNT};
+use anyhow::{Context, Result, anyhow};
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+const NOW: &str = "2026-05-04T09:30:00+02:00";
+const SESSION: &str = "0123abcd-0000-4000-8000-000000000000";
+
+pub struct Stage {
+    pub host: Host,
+    /// Emptied for each case.
+    folder: PathBuf,
+    _removed_on_drop: TempDir,
+}
+
+/// What one event brought about, with [`FOLDER`] for the temporary folder.
+pub struct Observed {
+    pub was_called: bool,
+    pub effects: Effects,
+    pub error: Option<String>,
+    pub refused: Vec<String>,
+    pub log: Vec<String>,
+}
+
+impl Stage {
+    /// Only compiled code is shared with the user, so that `plugin add` need not compile again.
+    pub fn new(cache: &Path) -> Result<Self> {
+        let temporary =
+            TempDir::with_prefix("vaulthook-").context("cannot make a scratch folder")?;
+        let folder = temporary.path().canonicalize()?.join("case");
+        let home = folder.join("home");
+        let dirs = Dirs {
+            data: home.join("data"),
+            state: home.join("state"),
+            cache: cache.into(),
+            home,
+        };
+        Ok(Self {
+            host: Host::new(Registry::default(), dirs),
+            folder,
+            _removed_on_drop: temporary,
+        })
+    }
+
+    /// `named` is the plugin's file, or `bundled:NAME`.
+    pub fn play(
+        &mut self,
+        case: &Case,
+        named: &str,
+        sha256: &str,
+        manifest: &Manifest,
+    ) -> Result<Vec<Observed>> {
+        if self.folder.exists() {
+            fs::remove_dir_all(&self.folder)?;
+        }
+        let site = self.site(case, named, sha256, manifest)?;
+        let folder = self.folder.to_string_lossy();
+        let time = |text: &str| case::time(text).map_err(|reason| anyhow!(reason));
+        let mut now = time(case.events[0].now.as_deref().unwrap_or(NOW))?;
+        self.lay_out(case, &site, now.timestamp())?;
+
+        let mut conversations: HashMap<_, Conversation> = HashMap::new();
+        let mut observed = Vec::new();
+        for event in &case.events {
+            now = event.now.as_deref().map_or(Ok(now), time)?;
+            let id = event.session.as_deref().unwrap_or(SESSION);
+            let conversation = conversations.entry(id).or_default();
+            for entry in &event.transcript {
+                conversation.add(expanded(entry, &folder), &now);
+            }
+            let usual_agent = if id.is_empty() { "" } else { "claude-code" };
+            let mut session = site.session(event.agent.as_deref().unwrap_or(usual_agent), id);
+            session.subagent.clone_from(&event.subagent);
+            let request = Request {
+                transcript: conversation.transcript(&now),
+                now: Some(now.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()),
+                ..Request::new(session, event.kind(&folder, &site.project.dir))
+            };
+            let outcome = dispatch(&self.host, &site, &request);
+            for file in &outcome.writes {
+                date(&file.root.join(file.path.split().1), now.timestamp())?;
+            }
+            observed.push(Observed::of(outcome, &manifest.name, &folder));
+        }
+        Ok(observed)
+    }
+
+    /// A vault with this one plugin, granted and approved as its manifest asks.
+    fn site(
+        &mut self,
+        case: &Case,
+        named: &str,
+        sha256: &str,
+        manifest: &Manifest,
+    ) -> Result<Site> {
+        let vault = self.folder.join("vault");
+        let file = path_of(&vault, "plugin.wasm");
+        fs::create_dir_all(file.parent().unwrap_or(&vault))?;
+        let source = match Source::try_from(named.to_owned()) {
+            Ok(bundled @ Source::Bundled(_)) => bundled,
+            _ => {
+                std::os::unix::fs::symlink(fs::canonicalize(named)?, file)?;
+                Source::File("plugin.wasm".into())
+            }
+        };
+        let asked = manifest.asks_for()?;
+        let own = case.read.iter().chain(&case.write).flatten();
+        let mounts = asked.grants.mounts().chain(own.filter_map(Glob::mount));
+        let mounts: BTreeSet<_> = mounts.filter(|name| *name != PROJECT_MOUNT).collect();
+        let mounts = (mounts.iter()).map(|name| format!("mounts.{name:?} = '../mounts/{name}'\n"));
+        let mut config = Config::parse(&vault, mounts.collect())?.with_plugin(
+            &manifest.name,
+            &source,
+            sha256,
+            manifest,
+            None,
+        )?;
+        let entry = &mut config.plugins[0];
+        let settings = Value::from(case.settings.clone());
+        entry.settings = expanded(&settings, &self.folder.to_string_lossy());
+        let grants = &mut entry.authority.grants;
+        grants.read = case.read.clone().unwrap_or(asked.grants.read);
+        grants.write = case.write.clone().unwrap_or(asked.grants.write);
+
+        let home = &self.host.dirs.home;
+        let approval = Approval::needed_by(&config.plugins[0], &config, home);
+        let approvals = [(manifest.name.clone(), approval)].into();
+        self.host.registry.approve(&vault, approvals);
+        let is_inside = case.inside.unwrap_or(asked.scope == Scope::Inside);
+        let project = self
+            .folder
+            .join(if is_inside { "vault" } else { "project" });
+        fs::create_dir_all(&project)?;
+        Ok(Site {
+            config,
+            project: Project::at(&project, home),
+            is_inside,
+            withheld: false,
+        })
+    }
+
+    /// The files are a minute apart, in the case's order, so that "the newest" is always the same.
+    fn lay_out(&self, case: &Case, site: &Site, now: Timestamp) -> Result<()> {
+        for ((path, text), minutes) in case.files.iter().rev().zip(1..) {
+            let target = match path.strip_prefix('@').and_then(|path| path.split_once('/')) {
+                None => site.config.root.join(path),
+                Some((PROJECT_MOUNT, below)) => site.project.dir.join(below),
+                Some((mount, below)) => self.folder.join("mounts").join(mount).join(below),
+            };
+            let text = expanded(text, &self.folder.to_string_lossy());
+            let write = || {
+                fs::create_dir_all(target.parent().unwrap_or(&target))?;
+                // Not through the link to the plugin, which is the author's own file.
+                let mut file = fs::File::create_new(&target)?;
+                std::io::Write::write_all(&mut file, text.as_str().unwrap_or_default().as_bytes())?;
+                date(
+                    &target,
+                    now.checked_sub(SignedDuration::from_mins(minutes))?,
+                )
+            };
+            write().with_context(|| format!("cannot create `{path}`"))?;
+        }
+        Ok(())
+    }
+}
+
+fn date(file: &Path, time: Timestamp) -> Result<()> {
+    Ok(fs::File::open(file)?.set_modified(time.try_into()?)?)
+}
+
+impl Observed {
+    fn of(outcome: Outcome, plugin: &str, folder: &str) -> Self {
+        let plain = |text: &String| text.replace(folder, FOLDER);
+        let signature = format!("{plugin}: ");
+        let unsigned = |text: &String| plain(&text.replacen(&signature, "", 1));
+        let some = |text: String| Some(text).filter(|text| !text.is_empty());
+        let reply = &outcome.reply;
+        let notices: Vec<_> = reply.notices.iter().map(unsigned).collect();
+        let mut effects = Effects {
+            context: some(plain(&reply.context_text())),
+            notify: some(notices.join("\n")),
+            answer: some(plain(&reply.answer)),
+            ..Effects::default()
+        };
+        match &reply.verdict {
+            // A denial beside an error is the host's, for `on-error`.
+            _ if outcome.error.is_some() => {}
+            Some(Verdict::Ask(reason)) => effects.ask = Some(unsigned(reason)),
+            Some(Verdict::Deny(reason)) => effects.deny = Some(unsigned(reason)),
+            None => {}
+        }
+        for file in &outcome.writes {
+            let text = String::from_utf8_lossy(&file.content).into();
+            effects.writes.insert(file.path.to_string(), plain(&text));
+        }
+        let records = || outcome.records.iter();
+        Self {
+            was_called: !outcome.records.is_empty(),
+            effects,
+            error: outcome.error.as_ref().map(plain),
+            refused: records().flat_map(|run| &run.refused).map(plain).collect(),
+            log: records().flat_map(|run| &run.log).map(plain).collect(),
+        }
+    }
+}

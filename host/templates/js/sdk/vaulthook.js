@@ -1,0 +1,67 @@
+// Write a vaulthook plugin in JavaScript: a manifest, a handler and `plugin`.
+// The modules are the interfaces of wit/plugin.wit.
+
+import * as host from "vaulthook:plugin/host@1.0.0";
+import * as reply from "vaulthook:plugin/reply@1.0.0";
+import * as state from "vaulthook:plugin/state@1.0.0";
+import * as transcript from "vaulthook:plugin/transcript@1.0.0";
+import * as vault from "vaulthook:plugin/vault@1.0.0";
+
+export { host, reply, state, transcript, vault };
+
+/** @typedef {import("vaulthook:plugin/events@1.0.0").Event} Event */
+/** @typedef {import("vaulthook:plugin/errors@1.0.0").Error} HostError */
+
+/**
+ * The plugin's `settings` table from vaulthook.toml, over these defaults.
+ * @template {object} T
+ * @param {T} defaults
+ * @returns {T}
+ */
+export function settings(defaults) {
+  return { ...defaults, ...JSON.parse(host.settings()) };
+}
+
+/**
+ * Turns `not-found` into `undefined`: `optional(() => vault.read("todo.md"))`.
+ * @template T
+ * @param {() => T} call
+ * @returns {T | undefined}
+ */
+export function optional(call) {
+  try {
+    return call();
+  } catch (error) {
+    if (hostError(error)?.tag === "not-found") return undefined;
+    throw error;
+  }
+}
+
+/**
+ * The error of a call to the host, if that is what was thrown.
+ * @param {unknown} thrown
+ * @returns {HostError | undefined}
+ */
+export function hostError(thrown) {
+  return Object(thrown).payload;
+}
+
+/**
+ * Makes a plugin's two exports. Whatever the handler throws becomes the plugin's error.
+ * @param {object} manifest
+ * @param {(event: Event) => void | Promise<void>} handler
+ */
+export function plugin(manifest, handler) {
+  return {
+    manifest: () => JSON.stringify(manifest),
+    handle: async (/** @type {Event} */ event) => {
+      try {
+        await handler(event);
+      } catch (error) {
+        // Only a string reaches the host; anything else is a crash without a message.
+        if (error instanceof Error) console.error(error.stack);
+        throw hostError(error)?.val ?? String(error);
+      }
+    },
+  };
+}

@@ -1,0 +1,12 @@
+#!/bin/sh
+# Builds plugin.wasm, and bindings/ for your editor and type checker.
+set -eu
+cd "$(dirname "$0")"
+
+export VIRTUAL_ENV="$PWD/.venv"
+[ -x .venv/bin/pip ] || python3 -m venv .venv
+.venv/bin/pip install --quiet --disable-pip-version-check --requirement requirements.txt
+
+rm -rf bindings
+.venv/bin/componentize-py --quiet --wit-path sdk/wit bindings bindings
+.venv/bin/componentize-py --wit-path sdk/wit componentize app -p . -p sdk --output plugin.wasm

@@ -1,0 +1,1 @@
+../../../../../plugins/sdk/src/lib.rs
