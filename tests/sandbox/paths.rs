@@ -123,7 +123,10 @@ fn reading_and_writing_do_not_imply_each_other() {
 #[test]
 fn no_link_is_followed_even_within_the_vault() {
     let trial = Trial::new();
+    trial.user.write("vault/notes/.hidden/a.md", SECRET);
     for (name, target) in [
+        ("near.md", ".hidden/a.md"),
+        ("near", ".hidden"),
         ("in.md", "../private.md"),
         ("out.md", "../../outside.md"),
         ("dangling.md", "../../new.md"),
@@ -134,6 +137,8 @@ fn no_link_is_followed_even_within_the_vault() {
         trial.link(&format!("vault/notes/{name}"), target);
     }
     let paths = [
+        "notes/near.md",
+        "notes/near/a.md",
         "notes/in.md",
         "notes/out.md",
         "notes/dangling.md",
