@@ -22,17 +22,24 @@ pub struct Site {
 }
 
 impl Site {
+    pub fn new(config: Config, project: Project) -> Self {
+        Self {
+            is_inside: project.is_inside(&config.root),
+            config,
+            project,
+            withheld: false,
+            protected: OnceLock::new(),
+        }
+    }
+
     /// `None` if the route leads nowhere; an error if its vault is broken or unmounted.
     pub fn open(route: &Route, project: Project) -> Result<Option<Self>> {
         let Some(vault) = &route.vault else {
             return Ok(None);
         };
         Ok(Some(Self {
-            config: Config::load(vault)?,
-            is_inside: project.is_inside(vault),
-            project,
             withheld: route.undecided.is_some(),
-            protected: OnceLock::new(),
+            ..Self::new(Config::load(vault)?, project)
         }))
     }
 

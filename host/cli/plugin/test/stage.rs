@@ -147,12 +147,7 @@ impl Stage {
             .folder
             .join(if is_inside { "vault" } else { "project" });
         fs::create_dir_all(&project)?;
-        Ok(Site {
-            config,
-            project: Project::at(&project, home),
-            is_inside,
-            withheld: false,
-        })
+        Ok(Site::new(config, Project::at(&project, home)))
     }
 
     /// The files are a minute apart, in the case's order, so that "the newest" is always the same.
