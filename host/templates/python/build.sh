@@ -7,6 +7,7 @@ export VIRTUAL_ENV="$PWD/.venv"
 [ -x .venv/bin/pip ] || python3 -m venv .venv
 .venv/bin/pip install --quiet --disable-pip-version-check --requirement requirements.txt
 
+trap 'rm -rf __pycache__ sdk/__pycache__' EXIT
 rm -rf bindings
 .venv/bin/componentize-py --quiet --wit-path sdk/wit bindings bindings
 .venv/bin/componentize-py --wit-path sdk/wit componentize app -p . -p sdk --output plugin.wasm

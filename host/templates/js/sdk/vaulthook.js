@@ -9,6 +9,9 @@ import * as vault from "vaulthook:plugin/vault@1.0.0";
 
 export { host, reply, state, transcript, vault };
 
+// The runtime's own would crash without saying why.
+globalThis.fetch = () => Promise.reject(new Error("plugins have no network"));
+
 /** @typedef {import("vaulthook:plugin/events@1.0.0").Event} Event */
 /** @typedef {import("vaulthook:plugin/errors@1.0.0").Error} HostError */
 
@@ -54,14 +57,23 @@ export function hostError(thrown) {
 export function plugin(manifest, handler) {
   return {
     manifest: () => JSON.stringify(manifest),
-    handle: async (/** @type {Event} */ event) => {
+    handle: (/** @type {Event} */ event) => {
       try {
-        await handler(event);
-      } catch (error) {
-        // Only a string reaches the host; anything else is a crash without a message.
-        if (error instanceof Error) console.error(error.stack);
-        throw hostError(error)?.val ?? String(error);
+        const result = handler(event);
+        return result instanceof Promise ? result.catch(fail) : undefined;
+      } catch (thrown) {
+        return fail(thrown);
       }
     },
   };
+}
+
+/**
+ * Only a string reaches the host; anything else is a crash without a message.
+ * @param {unknown} thrown
+ * @returns {never}
+ */
+function fail(thrown) {
+  if (thrown instanceof Error) console.error(thrown.stack);
+  throw hostError(thrown)?.val ?? String(thrown);
 }
