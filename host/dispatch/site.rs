@@ -43,16 +43,6 @@ impl Site {
         }))
     }
 
-    pub fn new(config: Config, project: Project) -> Self {
-        Self {
-            is_inside: project.is_inside(&config.root),
-            config,
-            project,
-            withheld: false,
-            protected: OnceLock::new(),
-        }
-    }
-
     /// A session in this project. `agent` and `id` are empty if they are not known.
     pub fn session(&self, agent: &str, id: &str) -> Session {
         Session {
