@@ -2,6 +2,7 @@
 
 use super::target::Target;
 use crate::agent::{Agent, Incoming, stdin};
+use crate::config::Config;
 use crate::dispatch::{Host, Problem, Request, Site, Visit, dispatch};
 use crate::interface::{Kind, Session};
 use crate::reply::Reply;
@@ -12,6 +13,7 @@ use crate::user::{Dirs, expiry, mailbox};
 use anyhow::{Result, anyhow};
 use std::io::{self, IsTerminal, Write};
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -99,7 +101,11 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
         let _ = log::mark_fired(&host.dirs, agent.id(), &hook_event);
     }
 
-    let site = unreadable_list.map_or_else(|| Site::open(&visit.route, visit.project.clone()), Err);
+    let load = |vault: &Path| Config::load_cached(vault, &host.dirs.state.join("configs"));
+    let site = unreadable_list.map_or_else(
+        || Site::open_with(&visit.route, visit.project.clone(), load),
+        Err,
+    );
     let (mut reply, mut problems) = match site {
         Ok(None) => Default::default(),
         Ok(Some(site)) => serve(&host, &site, agent, incoming),

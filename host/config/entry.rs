@@ -3,17 +3,17 @@
 use super::Authority;
 use crate::bundled::{self, Bundled};
 use crate::text::suggestion;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::fmt;
 
 /// Where added plugins are kept, so that they travel with the vault.
 pub const PLUGIN_FOLDER: &str = ".vaulthook/plugins";
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct Entry {
-    #[serde(skip)]
+    #[serde(default)]
     pub name: String,
     pub source: Source,
     /// Lower case, and present for every [`Source::File`].
@@ -46,8 +46,8 @@ fn no_settings() -> Value {
     Map::new().into()
 }
 
-#[derive(Clone, PartialEq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub enum Source {
     Bundled(&'static Bundled),
     /// A name in [`PLUGIN_FOLDER`].
@@ -81,6 +81,12 @@ impl TryFrom<String> for Source {
             ));
         }
         Ok(Self::File(text))
+    }
+}
+
+impl From<Source> for String {
+    fn from(source: Source) -> Self {
+        source.to_string()
     }
 }
 

@@ -18,7 +18,7 @@ use crate::vault::PROJECT_MOUNT;
 use crate::{files, presets::Preset};
 use anyhow::{Context, Result, anyhow, ensure};
 use schema::Fault;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::fs;
@@ -33,8 +33,10 @@ const MAX_BYTES: u64 = 1 << 20;
 static SCHEMA: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_str(SCHEMA_TEXT).expect("the shipped schema is JSON"));
 
+#[derive(Serialize, Deserialize)]
 pub struct Config {
     /// The vault's folder, with links resolved.
+    #[serde(skip)]
     pub root: PathBuf,
     pub preset: Preset,
     pub context_tokens: usize,
@@ -42,6 +44,7 @@ pub struct Config {
     pub plugins: Vec<Entry>,
     /// As written; see [`Self::mounts_of`].
     mounts: BTreeMap<String, String>,
+    #[serde(skip)]
     text: String,
 }
 
@@ -61,6 +64,27 @@ struct Keys {
 
 impl Config {
     pub fn load(root: &Path) -> Result<Self> {
+        Self::parse(root, Self::read(root)?)
+    }
+
+    /// For the hook, which would spend a quarter of its time parsing and checking a text that
+    /// it has seen before. The result is kept in `folder` under that text's hash.
+    pub fn load_cached(root: &Path, folder: &Path) -> Result<Self> {
+        let text = Self::read(root)?;
+        let cached = folder.join(files::name_for(&[env!("CARGO_PKG_VERSION"), &text]));
+        if let Some(config) = files::read_cached(&cached) {
+            return Ok(Self {
+                root: root.into(),
+                text,
+                ..config
+            });
+        }
+        let config = Self::parse(root, text)?;
+        let _ = files::replace_cached(&cached, &serde_json::to_vec(&config)?);
+        Ok(config)
+    }
+
+    fn read(root: &Path) -> Result<String> {
         let path = root.join(FILE_NAME);
         let missing = || {
             let (path, root) = (path.display(), files::quoted(root));
@@ -72,7 +96,7 @@ impl Config {
             .with_context(missing)?
             .len();
         ensure!(size <= MAX_BYTES, "{} is larger than 1 MiB", path.display());
-        Self::parse(root, files::read(&path)?.with_context(missing)?)
+        files::read(&path)?.with_context(missing)
     }
 
     pub fn parse(root: &Path, text: String) -> Result<Self> {

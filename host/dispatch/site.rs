@@ -7,7 +7,7 @@ use crate::interface::Session;
 use crate::routing::{Project, Route};
 use crate::vault::{PROJECT_MOUNT, PROTECTED_NAMES, Roots};
 use anyhow::Result;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 pub struct Site {
@@ -34,12 +34,20 @@ impl Site {
 
     /// `None` if the route leads nowhere; an error if its vault is broken or unmounted.
     pub fn open(route: &Route, project: Project) -> Result<Option<Self>> {
+        Self::open_with(route, project, Config::load)
+    }
+
+    pub fn open_with(
+        route: &Route,
+        project: Project,
+        load: impl FnOnce(&Path) -> Result<Config>,
+    ) -> Result<Option<Self>> {
         let Some(vault) = &route.vault else {
             return Ok(None);
         };
         Ok(Some(Self {
             withheld: route.undecided.is_some(),
-            ..Self::new(Config::load(vault)?, project)
+            ..Self::new(load(vault)?, project)
         }))
     }
 

@@ -2,10 +2,10 @@
 
 use clap::ValueEnum;
 use include_dir::{Dir, File, include_dir};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::path::Path;
 
-#[derive(Clone, Copy, Default, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Preset {
     /// English; also serves the prime.md convention in ~/.memory

@@ -19,6 +19,7 @@ pub fn sweep(dirs: &Dirs) {
     // Agents keep a conversation resumable for 30 days, unless their user asks for longer.
     for (folder, days) in [
         (state("calls"), 1),
+        (state("configs"), 30),
         (state("sessions"), 90),
         (state("plugins"), 90),
         (dirs.cache.clone(), 90),

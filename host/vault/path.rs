@@ -13,7 +13,8 @@ pub struct VaultPath(String);
 impl VaultPath {
     /// The error completes the sentence "the path ...".
     pub fn new(text: &str) -> Result<Self, &'static str> {
-        if text.len() > MAX_BYTES || text.split('/').count() > MAX_DEPTH {
+        let parts = || text.as_bytes().split(|byte| *byte == b'/');
+        if text.len() > MAX_BYTES || parts().count() > MAX_DEPTH {
             return Err("is longer than 1024 bytes or 32 parts");
         }
         if text.starts_with('/') || text.starts_with("~/") {
@@ -22,7 +23,7 @@ impl VaultPath {
         if text.contains(|c: char| c == '\\' || c.is_control()) {
             return Err("holds a backslash or a control character");
         }
-        if text.split('/').any(|part| matches!(part, "" | "." | "..")) {
+        if parts().any(|part| matches!(part, b"" | b"." | b"..")) {
             return Err("has a part that is empty, `.` or `..`");
         }
         if text.starts_with('@') && !text.contains('/') {
