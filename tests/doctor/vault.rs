@@ -132,6 +132,11 @@ fn a_setting_outside_the_grants_is_found_with_its_line() {
             "wiki.settings.log",
         ),
         (
+            r#"article = "wiki/{slug}.md""#,
+            r#"article = "sessions/{slug}.md""#,
+            "`write` grants",
+        ),
+        (
             r#"note = "prime.md""#,
             r#"note = "/etc/prime.md""#,
             "must be relative",
