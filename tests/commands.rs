@@ -1,6 +1,6 @@
 //! Plugins' commands, from a shell and over MCP.
 
-use crate::support::{User, assert_has, assert_lacks};
+use crate::support::{Rogue, User, assert_has, assert_lacks};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Stdio};
@@ -202,6 +202,39 @@ fn the_server_follows_the_config_and_its_approval() {
         &client.call("vault_get", json!({"note": "heron"})).unwrap(),
         "It stands still.",
     );
+}
+
+#[test]
+fn the_server_outlives_plugins_that_fail_or_hang() {
+    let (user, mut config) = (User::new(), String::new());
+    for (name, step) in [
+        ("crash", "panic boom"),
+        ("spin", "spin"),
+        ("fine", "answer alive"),
+    ] {
+        let rogue = Rogue::new().with_manifest(json!({
+            "name": name, "version": "1", "description": "", "settings": {"type": "object"},
+            "commands": [{"name": name, "description": ""}],
+        }));
+        let limit = if name == "spin" {
+            "timeout-ms = 200"
+        } else {
+            ""
+        };
+        config += &rogue.entry(
+            &user,
+            "vault",
+            name,
+            &format!("commands = ['{name}']\n{limit}"),
+            &[step],
+        );
+    }
+    user.configure(&config);
+    let mut client = Client::start(&user, "project");
+    for (name, reason) in [("crash", "boom"), ("spin", "timeout-ms")] {
+        assert_has(&client.call(name, json!({})).unwrap_err(), reason);
+        assert_eq!(client.call("fine", json!({})).unwrap(), "alive");
+    }
 }
 
 #[test]

@@ -80,7 +80,12 @@ impl User {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        self.home.join(path)
+        let path = self.home.join(path);
+        assert!(
+            path.starts_with(self.home.parent().unwrap()),
+            "{path:?} is not ours"
+        );
+        path
     }
 
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
@@ -136,7 +141,7 @@ impl User {
             if file.file_type().is_file() {
                 let relative = file.path().strip_prefix(source(from)).unwrap();
                 self.write(
-                    &format!("{to}/{}", relative.display()),
+                    Path::new(to).join(relative).to_str().unwrap(),
                     fs::read(file.path()).unwrap(),
                 );
             }
