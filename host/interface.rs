@@ -10,6 +10,17 @@ pub use vaulthook::plugin::events::{CommandCall, Edit, Kind, Session, ToolCall, 
 pub use vaulthook::plugin::{errors, events, host, reply, state, transcript, vault};
 
 impl Kind {
+    pub const NAMES: [&str; 8] = [
+        "session-start",
+        "prompt",
+        "before-tool",
+        "after-tool",
+        "turn-end",
+        "before-compact",
+        "session-end",
+        "command",
+    ];
+
     /// The name by which `on` asks for this event.
     pub fn name(&self) -> &str {
         match self {

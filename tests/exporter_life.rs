@@ -286,11 +286,7 @@ fn a_full_disk_leaves_the_old_note_and_the_next_event_catches_up() {
     let session = begun(&user);
     let [old, new] = large_turn(&user, &session);
     let mut limited = user.program("/bin/sh");
-    limited.args([
-        "-c",
-        "trap '' XFSZ; ulimit -f 64; exec \"$0\" hook",
-        EXECUTABLE,
-    ]);
+    limited.args(["-c", "ulimit -f 64; exec \"$0\" hook", EXECUTABLE]);
     let output = pipe(&mut limited, session.payload("Stop", json!({})).as_bytes());
     assert_has(&Reply::parse("Stop", &output).notices, "cannot write");
     assert!(user.read(&only_note(&user)) == old);

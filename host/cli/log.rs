@@ -2,23 +2,13 @@
 
 use super::target::Target;
 use super::terminal;
+use crate::interface::Kind;
 use crate::text::{one_line, suggestion};
 use crate::user::Dirs;
 use crate::user::log::{self, Record, Status};
 use anyhow::{Context, Result, bail};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime, civil};
-
-const EVENTS: [&str; 8] = [
-    "session-start",
-    "prompt",
-    "before-tool",
-    "after-tool",
-    "turn-end",
-    "before-compact",
-    "session-end",
-    "command",
-];
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -32,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     plugin: Option<String>,
     /// Only this event
-    #[arg(long, value_parser = EVENTS, ignore_case = true)]
+    #[arg(long, value_parser = Kind::NAMES, ignore_case = true)]
     event: Option<String>,
     /// Only the sessions whose id starts with this
     #[arg(long, value_name = "ID")]

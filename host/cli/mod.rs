@@ -20,7 +20,9 @@ mod vault;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
+use signal_hook::consts::SIGXFSZ;
 use std::process::ExitCode;
+use std::sync::Arc;
 use target::Target;
 
 /// One hook command that connects your coding agent to your Markdown vault,
@@ -77,6 +79,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // A write past `ulimit -f` should fail as on a full disk, not end the process.
+    let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
     if let Some(args) = hook::Args::as_installed() {
         hook::run(&args, &Target::default());
         return ExitCode::SUCCESS;

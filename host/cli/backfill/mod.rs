@@ -123,7 +123,7 @@ impl Backfill<'_> {
         };
         thread::scope(|scope| {
             // Only the workers hold the queue, so that sending cannot wait for ones that are gone.
-            for queue in vec![Arc::new(Mutex::new(receiver)); cores] {
+            for queue in std::iter::repeat_n(Arc::new(Mutex::new(receiver)), cores) {
                 scope.spawn(|| work(queue));
             }
             for file in files {

@@ -28,17 +28,7 @@ pub struct Event {
 
 impl Event {
     pub fn check(event: &Value, manifest: &Manifest) -> Result<(), Fault> {
-        let names = [
-            "session-start",
-            "prompt",
-            "before-tool",
-            "after-tool",
-            "turn-end",
-            "before-compact",
-            "session-end",
-            "command",
-        ];
-        let named = json!({"required": ["on"], "properties": {"on": {"enum": names}}, "additionalProperties": true});
+        let named = json!({"required": ["on"], "properties": {"on": {"enum": Kind::NAMES}}, "additionalProperties": true});
         schema::check(event, &named)?;
         let on = event["on"].as_str().unwrap_or_default();
         schema::check_with(event, &schema_for(on), &mut |_, text| {
