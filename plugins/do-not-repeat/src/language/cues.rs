@@ -1,6 +1,7 @@
 //! The table of cue words, and an entry as a row of those cues.
 
 use super::lexer::{Lexeme, lex};
+use super::reach::is_boundary;
 use crate::markdown::Piece;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, de::IntoDeserializer, de::value::Error};
@@ -67,6 +68,8 @@ pub enum Cue {
     And,
     /// Begins another clause: "because". So do a dash and an arrow.
     Break,
+    /// Begins a clause that is only the setting, and is read as `Break` and `Place`: "if".
+    If,
     /// Adds nothing, and is dropped: "the".
     Filler,
     /// Any other word. The table lists those that would be taken for a cue.
@@ -151,15 +154,32 @@ pub fn read(pieces: &[Piece]) -> Vec<Cue> {
         let (cue, length) = match (*first, longest_phrase(rest, languages)) {
             (Lexeme::Mark(cue), _) => (cue, 1),
             (_, Some(found)) => found,
+            // The verbs that open a confession are too many to list: "Mocked", "Sorting".
+            (
+                Lexeme::Word {
+                    tense: Some(cue), ..
+                },
+                _,
+            ) if cues.is_empty() && !is_label(rest) => (cue, 1),
             // Chinese has no spaces, and about two characters to a word.
             (Lexeme::Word { alone: true, .. }, _) if half_word => (Cue::Filler, 1),
             _ => (Cue::Other, 1),
         };
         half_word = cue == Cue::Other;
-        cues.extend((cue != Cue::Filler).then_some(cue));
+        match cue {
+            Cue::Filler => {}
+            // The marks around a date must not hide the start of the first sentence.
+            _ if cues.is_empty() && is_boundary(cue) => {}
+            Cue::If => cues.extend([Cue::Break, Cue::Place]),
+            _ => cues.push(cue),
+        }
         rest = &rest[length..];
     }
     cues
+}
+
+fn is_label(lexemes: &[Lexeme]) -> bool {
+    matches!(lexemes, [_, Lexeme::Mark(Cue::Colon), ..])
 }
 
 fn longest_phrase(lexemes: &[Lexeme], languages: [usize; 3]) -> Option<(Cue, usize)> {

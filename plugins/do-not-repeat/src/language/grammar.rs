@@ -95,12 +95,21 @@ impl Reader<'_> {
             Poor if next == Span => self.mark(at + 1, Blamed),
             Bare if previous != Span && next == Span => self.mark(at + 1, Suspect),
             Wrong | Poor => self.mark_subject(at, 4, Suspect),
+            Fails if next == Colon && self.row.subject(at, 8).is_none() => {
+                self.mark_object(at, 3, Suspect)
+            }
             Fails if !denied && next != Rejects => self.blame_subject(at),
+            // How a thing was done: "sorted them with `x`".
+            With if next == Span && previous == Other => self.mark(at + 1, Hinted),
+            // An example of what was done: "ran the whole suite (`x`)".
+            Open if next == Span && self.row.lead(at) == Some(Did) => self.mark(at + 1, Hinted),
             Lacks => self.mark_subject(at, 2, Hinted),
             Rejects if !denied => self.mark_object(at, 1, Suspect),
             Replace if !denied => self.replace(at),
             Into if next == Span => {
-                self.mark_subject(at, 0, Blamed);
+                if previous != Stop {
+                    self.mark_subject(at, 0, Blamed);
+                }
                 self.mark(at + 1, Needed);
             }
             Into => self.advise(at),
@@ -122,7 +131,7 @@ impl Reader<'_> {
         let (previous, next) = (self.row.before(at, 1), self.row.cue(at + 1));
         let never = self.row.cue(at) == Never;
         // After a subject, "does not" and "never" describe: "`init` never reads `x`".
-        let commands = !matches!(previous, Span | Other);
+        let commands = !matches!(previous, Span | Other | Using);
         let verb = [next, previous].into_iter().find(|cue| is_verb(*cue));
         let object = self.row.object(at, 8);
         match object {
@@ -135,7 +144,7 @@ impl Reader<'_> {
                 }
             }
             _ if previous == Span => self.prohibit_subject(at),
-            Some(object) if commands => {
+            Some(object) if commands && (previous != And || never || verb.is_some()) => {
                 self.mark_object(at, 3, Banned);
                 self.mark_object(at, 8, Suspect);
                 self.mark(object.at, Hinted);
@@ -151,7 +160,9 @@ impl Reader<'_> {
     fn prohibit_subject(&mut self, at: usize) {
         let first = self.row.first_of_list(at - 1);
         let (ahead, next) = (self.row.before(first, 1), self.row.cue(at + 1));
-        if is_verb(ahead) && is_boundary(self.row.before(first, 2)) && !is_verb(next) {
+        // "Running `x` never finishes" only describes.
+        let commands = is_verb(ahead) && (ahead == Use || next != Other);
+        if commands && is_boundary(self.row.before(first, 2)) && !is_verb(next) {
             self.ban(first, true, Some(ahead));
         } else if is_verb(next) && is_boundary(ahead) {
             self.ban(first, true, Some(next));

@@ -8,6 +8,8 @@ pub enum Lexeme {
     Word {
         hash: u64,
         alone: bool,
+        /// What its English ending would make it, were it a verb.
+        tense: Option<Cue>,
     },
     Mark(Cue),
 }
@@ -21,15 +23,28 @@ pub fn lex(prose: &str, lexemes: &mut Vec<Lexeme>) {
             ' ' => None,
             _ if letter(c).is_some() => {
                 let (hash, after) = word(rest);
+                let tense = match rest.as_bytes()[..rest.len() - after.len()] {
+                    [.., b'e', b'd'] => Some(Cue::Did),
+                    [.., b'i', b'n', b'g'] => Some(Cue::Using),
+                    _ => None,
+                };
                 // A date or a number says nothing about a span.
-                let lexeme = Lexeme::Word { hash, alone: false };
+                let lexeme = Lexeme::Word {
+                    hash,
+                    alone: false,
+                    tense,
+                };
                 lexemes.extend((!c.is_ascii_digit()).then_some(lexeme));
                 rest = after;
                 continue;
             }
             _ if !c.is_ascii() && (c.is_alphabetic() || "✅✓❌✗🚫".contains(c)) => {
                 let hash = u64::from(c);
-                lexemes.push(Lexeme::Word { hash, alone: true });
+                lexemes.push(Lexeme::Word {
+                    hash,
+                    alone: true,
+                    tense: None,
+                });
                 None
             }
             '.' | '!' | '?' if spaced() => Some(Cue::Stop),

@@ -11,7 +11,7 @@ mod tests;
 use crate::markdown::Piece;
 pub use cues::Cue;
 use grammar::Verdict;
-use shape::{is_file, is_name, is_plain_word, is_symptom, resembles};
+use shape::{is_file, is_member, is_name, is_plain_word, is_symptom, resembles};
 
 /// Only so many of an entry's spans are compared with one another, which keeps it linear.
 pub const MOST_COMPARED: usize = 32;
@@ -50,15 +50,18 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
     let is_credible = |span: &str| {
         !(is_recommended(span) || is_plain_word(span) || is_symptom(span) || is_topic(span))
     };
-    let role = |(span, (verdict, verb)): (&&str, &(Verdict, _))| match verdict {
-        Verdict::Firm => Role::Firm(*verb),
-        Verdict::Safeguard => Role::Safeguard,
-        _ if verdict.is_fix() => Role::Fix,
-        Verdict::Banned if !is_recommended(span) && span.len() > 1 => Role::Guess,
-        Verdict::Blamed if is_credible(span) => Role::Guess,
-        _ => Role::Context,
+    let role = |at: usize| {
+        let (span, (verdict, verb)) = (spans[at], verdicts[at]);
+        match verdict {
+            Verdict::Firm => Role::Firm(verb),
+            Verdict::Safeguard => Role::Safeguard,
+            _ if verdict.is_fix() => Role::Fix,
+            Verdict::Banned if !is_recommended(span) && span.len() > 1 => Role::Guess,
+            Verdict::Blamed if is_credible(span) && !is_bystander(span, at) => Role::Guess,
+            _ => Role::Context,
+        }
     };
-    let mut roles: Vec<Role> = spans.iter().zip(&verdicts).map(role).collect();
+    let mut roles: Vec<Role> = (0..spans.len()).map(role).collect();
     if roles
         .iter()
         .any(|role| matches!(role, Role::Guess | Role::Firm(_)))
@@ -71,18 +74,15 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
     let evidence = |at: usize| {
         let (span, verdict) = (spans[at], verdicts[at].0);
         let is_use = !is_name(span) && !is_file(span);
+        let mut later_fixes = fixes.iter().filter(|fix| **fix > at);
         let has_fix = fixes.last().is_some_and(|fix| *fix > at);
         match verdict {
             _ if verdict.is_fix() || !is_credible(span) => None,
             Verdict::Suspect if is_use => Some(0),
-            _ if fixes
-                .iter()
-                .any(|fix| *fix > at && resembles(span, spans[*fix])) =>
-            {
-                Some(1)
-            }
-            Verdict::Suspect if !is_file(span) => Some(2),
-            Verdict::Hinted if is_use && has_fix => Some(3),
+            _ if later_fixes.any(|fix| resembles(span, spans[*fix])) => Some(1),
+            Verdict::Hinted if at == 0 && (is_use || has_fix && is_member(span)) => Some(2),
+            Verdict::Suspect if !is_file(span) && !is_bystander(span, at) => Some(3),
+            Verdict::Hinted if is_use && has_fix => Some(4),
             _ => None,
         }
     };
@@ -94,6 +94,11 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
         roles[at] = Role::Guess;
     }
     roles
+}
+
+/// A post-mortem names its mistake early. The files and names that follow are what it hurt.
+fn is_bystander(span: &str, at: usize) -> bool {
+    (at > 0 && is_file(span)) || (at > 1 && is_name(span))
 }
 
 /// An entry of spans alone forbids them, unless it is a pair such as "`old` → `new`".

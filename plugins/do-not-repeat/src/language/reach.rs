@@ -37,7 +37,7 @@ impl Row<'_> {
 
     /// The first span after a cue in its clause, at most `reach` words away.
     pub fn object(&self, cue: usize, reach: usize) -> Option<Reached> {
-        let (mut distance, mut placed) = (0, false);
+        let (mut distance, mut placed, mut in_aside) = (0, false, false);
         for at in cue + 1..cue + CLAUSE {
             match self.cue(at) {
                 Span => {
@@ -50,7 +50,9 @@ impl Row<'_> {
                 Colon if distance == 0 => {}
                 Use | Using | Edit | Commit | Poor | Bare if distance == 0 => {}
                 Place => (distance, placed) = (distance + 1, true),
-                With | Open => (distance, placed) = (distance + 1, false),
+                With => (distance, placed) = (distance + 1, false),
+                Open => (distance, placed, in_aside) = (distance + 1, false, true),
+                Close if in_aside => in_aside = false,
                 Stop | Break | Colon | Comma | Close => break,
                 Never | Not | Instead | Advise | Into | Omit | Without | Fails | Lacks => break,
                 _ => distance += 1,

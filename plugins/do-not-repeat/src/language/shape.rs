@@ -19,7 +19,12 @@ pub fn is_name(span: &str) -> bool {
     !name.starts_with('-')
         && name
             .chars()
-            .all(|c| c.is_alphanumeric() || "_.:-".contains(c))
+            .all(|c| c.is_alphanumeric() || "_.:-+<>".contains(c))
+}
+
+/// A name with a dot, which is more often a library's than the project's own: `os.rename`.
+pub fn is_member(span: &str) -> bool {
+    is_name(span) && span.contains('.') && !is_file(span)
 }
 
 /// An error's name or message, which follows from a mistake but is none.
@@ -32,7 +37,7 @@ pub fn is_symptom(span: &str) -> bool {
 
 /// A file or a folder, not code.
 pub fn is_file(span: &str) -> bool {
-    let in_path = |c: char| c.is_alphanumeric() || "/._-*~@[]".contains(c);
+    let in_path = |c: char| c.is_alphanumeric() || "/._-*~@[]<>".contains(c);
     let extension = span.rsplit_once('.').map(|(_, extension)| extension);
     let is_extension = |text| EXTENSIONS.split(' ').any(|known| known == text);
     span.chars().all(in_path) && (span.contains('/') || extension.is_some_and(is_extension))

@@ -51,6 +51,7 @@ fn a_post_mortem_yields_a_guess() {
         `guess_1` → `ok`
         | `guess_1` | `ok` |
         Prefer `ok` over `guess_1`.
+        Running `guess --all` never finishes.
         Setting `guess: 1` on the card clipped the menu.
         `guess -u` shuffles the fixtures. Use `ok`.
         The root cause was `guess(1)`.
@@ -61,6 +62,36 @@ fn a_post_mortem_yields_a_guess() {
         The proxy rejects `guess=1`.
         `guess --all` only reads the first page. Always call `ok`.
         The limit came from `guess.max_rows`. It must be `ok.max_rows`.",
+    );
+}
+
+#[test]
+fn the_opening_of_a_post_mortem_names_the_mistake() {
+    check(
+        "**2026-01-02** — `guess --all` reorders the queue.
+        `guess.today()` picks the server's zone. Use `ok`.
+        Stubbed `guess_1` and the suite went green for nothing.
+        Caching through `guess(1)` served old prices.
+        The worker had `guess=1`, so jobs vanished.
+        The report is slow. We sorted it with `guess(1)`. Use `ok`.
+        Ran the importer on every old tenant at once (`guess --all`) and filled the disk.
+        Empty export. Root cause: `guess(1)` buffers.
+        Lege export. Oorzaak: `guess(1)` buffert.
+        Ran the job (twice) with `guess_1`.",
+    );
+}
+
+#[test]
+fn what_a_mistake_hurt_is_not_blamed() {
+    check(
+        "`guess(1)` hangs, and then `ok/deploy.sh` fails.
+        `guess(1)` leaks in `ok_1`, so `ok_2` crashes.
+        If `ok --sync` fails, wait a minute.
+        The daemon slept and did not answer. It forks and no parent sees `ok_1`.
+        Don't expect `ok_1` on a fresh clone.
+        Logging: `ok_1` holds the level.
+        The rows ended up with an empty `ok_1`. Replaced with `ok.fill_blanks()`.
+        Plain `ok --up` is enough.",
     );
 }
 
@@ -82,6 +113,8 @@ fn a_fix_or_a_description_is_left_alone() {
         Check `ok_1`, not just `ok_2`.
         The tests in `ok_1` fail on Mondays.
         `ok_1` never fails.
+        Caching never stores `ok_1`.
+        Editing `ok_1` never restarts the server.
         `ok_1` with a closed pipe crashes.
         Don't assume `ok_1` is set.
         A missing key causes `okError`, which aborts the run.",
