@@ -4,7 +4,7 @@ use super::target::Target;
 use crate::agent::{Agent, Incoming, stdin};
 use crate::config::Config;
 use crate::dispatch::{Host, Problem, Request, Site, Visit, dispatch};
-use crate::interface::{Kind, Session};
+use crate::interface::Session;
 use crate::reply::Reply;
 use crate::text::one_line;
 use crate::user::calls::{self, Call, Caller};
@@ -12,6 +12,7 @@ use crate::user::log::{self, Record, Status};
 use crate::user::{Dirs, expiry, mailbox};
 use anyhow::{Result, anyhow};
 use std::io::{self, IsTerminal, Write};
+use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
@@ -77,19 +78,13 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
     let Some(incoming) = agent.decode(payload)? else {
         return Ok(());
     };
-    let (hook_event, id, shows_notices) = (
-        incoming.hook_event.clone(),
-        incoming.session_id.clone(),
-        incoming.shows_notices(),
-    );
-    let (event, is_start) = (
-        incoming.kind.name().to_owned(),
-        matches!(incoming.kind, Kind::SessionStart(_)),
-    );
     let (host, unreadable_list) = match Host::load() {
         Ok(host) => (host, None),
         Err(error) => (Host::new(Default::default(), Dirs::find()?), Some(error)),
     };
+    // Unmapping the plugins one by one takes longer than leaving that to the exit.
+    let host = ManuallyDrop::new(host);
+    let (hook_event, id) = (incoming.hook_event.clone(), incoming.session_id.clone());
     let visit = Visit::new(
         &host,
         agent.id(),
@@ -100,61 +95,84 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
     if !host.registry.vaults.is_empty() {
         let _ = log::mark_fired(&host.dirs, agent.id(), &hook_event);
     }
+    let occasion = Occasion {
+        agent,
+        event: incoming.kind.name().into(),
+        shows_notices: incoming.shows_notices(),
+    };
 
     let load = |vault: &Path| Config::load_cached(vault, &host.dirs.state.join("configs"));
-    let site = unreadable_list.map_or_else(
-        || Site::open_with(&visit.route, visit.project.clone(), load),
-        Err,
-    );
-    let (mut reply, mut problems) = match site {
+    let open = || Site::open_with(&visit.route, visit.project.clone(), load);
+    let (mut reply, problems) = match unreadable_list.map_or_else(open, Err) {
         Ok(None) => Default::default(),
         Ok(Some(site)) => serve(&host, &site, agent, incoming),
-        Err(error) => (
-            Reply::default(),
-            vec![Problem {
-                key: "config".into(),
-                text: format!("nothing runs: {error:#}"),
-            }],
-        ),
+        Err(error) => {
+            let text = format!("nothing runs: {error:#}");
+            (
+                Reply::default(),
+                vec![Problem {
+                    key: "config".into(),
+                    text,
+                }],
+            )
+        }
     };
-    problems.extend(visit.undecided());
+    reply.notices.splice(..0, occasion.mail(&host.dirs, &visit));
+    reply
+        .notices
+        .extend(occasion.report(&host.dirs, &visit, &id, problems));
+    print(agent, &hook_event, &reply);
+    Ok(())
+}
 
-    for problem in visit.remember(problems) {
-        if matches!(problem.key.as_str(), "config" | "undecided") {
-            log_failure(
-                &host.dirs,
-                agent,
-                &problem.text,
-                Record {
-                    session: one_line(&id, 100),
-                    event: event.clone(),
+/// An event as a chance to tell the user something.
+struct Occasion {
+    agent: Agent,
+    event: String,
+    shows_notices: bool,
+}
+
+impl Occasion {
+    /// What has waited for the vault's next session. That is also when old state is cleared away.
+    fn mail(&self, dirs: &Dirs, visit: &Visit) -> Vec<String> {
+        match &visit.route.vault {
+            Some(vault) if self.event == "session-start" && visit.route.undecided.is_none() => {
+                expiry::sweep(dirs);
+                mailbox::collect(dirs, vault)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// A line for each problem that is new to the session. What no one would see now is mailed.
+    fn report(
+        &self,
+        dirs: &Dirs,
+        visit: &Visit,
+        session: &str,
+        mut problems: Vec<Problem>,
+    ) -> Vec<String> {
+        problems.extend(visit.undecided());
+        let mut lines = Vec::new();
+        for problem in visit.remember(problems) {
+            // A plugin's problems are in the log already, with its run.
+            if matches!(problem.key.as_str(), "config" | "undecided") {
+                let about = Record {
+                    session: one_line(session, 100),
+                    event: self.event.clone(),
                     vault: visit.route.vault.clone(),
                     ..Record::default()
-                },
-            );
+                };
+                log_failure(dirs, self.agent, &problem.text, about);
+            }
+            let line = format!("vaulthook: {}", one_line(&problem.text, 1000));
+            match &visit.route.vault {
+                Some(vault) if !self.shows_notices => mailbox::post(dirs, vault, &line),
+                _ => lines.push(line),
+            }
         }
-        let line = format!("vaulthook: {}", one_line(&problem.text, 1000));
-        match &visit.route.vault {
-            Some(vault) if !shows_notices => mailbox::post(&host.dirs, vault, &line),
-            _ => reply.notices.push(line),
-        }
+        lines
     }
-    if let Some(vault) = visit
-        .route
-        .vault
-        .as_ref()
-        .filter(|_| is_start && visit.route.undecided.is_none())
-    {
-        reply
-            .notices
-            .splice(..0, mailbox::collect(&host.dirs, vault));
-        expiry::sweep(&host.dirs);
-    }
-    print(agent, &hook_event, &reply);
-    // Unmapping the plugins one by one takes longer than leaving that to the exit.
-    drop(visit);
-    std::mem::forget(host);
-    Ok(())
 }
 
 fn serve(host: &Host, site: &Site, agent: Agent, incoming: Incoming) -> (Reply, Vec<Problem>) {
