@@ -143,6 +143,14 @@ fn a_broken_note_or_section_costs_only_itself_and_is_named() {
 }
 
 #[test]
+fn a_misspelt_placeholder_costs_its_section_and_is_named() {
+    let user = with_sections(r#"{ note = "{repo}.md" }, { text = "Kept {as is}" }"#);
+    let reply = user.session("project").start();
+    assert_eq!(reply.context, "Kept {as is}");
+    assert_has(&reply.notices, "placeholder {repo}; it takes {project}");
+}
+
+#[test]
 fn the_tool_reference_names_only_tools_that_are_there() {
     let user = User::with_vault("default");
     assert_has(&user.session("vault").start().context, "vault_search");

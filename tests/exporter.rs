@@ -202,6 +202,7 @@ fn a_setting_leaves_out_scripted_runs() {
 fn a_setting_that_cannot_work_says_why() {
     for (setting, cause) in [
         (r#"path = "sessions/{id}""#, "does not end in .md"),
+        (r#"path = "sessions/{day}.md""#, "{day}; it takes {date}"),
         (r#"path = "elsewhere/{id}.md""#, "grant covers `elsewhere/"),
         (
             r#"properties = { Title = "x" }"#,

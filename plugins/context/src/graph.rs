@@ -2,6 +2,7 @@
 
 /// One line of each, or nothing if the report has neither.
 pub fn summary(report: &str, god_nodes: usize, communities: usize) -> String {
+    let report = &notes::plain_spaces(report);
     let nodes: Vec<_> = under(report, "god nodes")
         .filter_map(god_node)
         .take(god_nodes)
@@ -98,5 +99,15 @@ Cohesion: 0.4
     fn the_oldest_reports_read_alike() {
         let report = "## God Nodes\n1. `A` — 3 edges\n## Communities\n### Community 0 — \"B\"\n";
         assert_eq!(summary(report, 8, 10), "God nodes: A\nCommunities: B");
+    }
+
+    #[test]
+    fn no_break_spaces_read_as_spaces() {
+        for space in ["\u{a0}", "\u{202f}"] {
+            assert_eq!(
+                summary(&REPORT.replace(' ', space), 8, 10),
+                summary(REPORT, 8, 10)
+            );
+        }
     }
 }

@@ -4,7 +4,7 @@ mod graph;
 mod note;
 mod section;
 
-use notes::{fill, prose};
+use notes::{prose, template::fill};
 use section::{Section, Source};
 use serde::Deserialize;
 use std::cmp::Reverse;

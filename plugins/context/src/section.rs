@@ -64,16 +64,24 @@ pub fn defaults() -> Vec<Section> {
 }
 
 impl Section {
-    pub fn source(&self) -> Result<Source<'_>, &'static str> {
+    pub fn source(&self) -> Result<Source<'_>, String> {
+        for (key, path) in [
+            ("note", &self.note),
+            ("notes", &self.notes),
+            ("graph", &self.graph),
+            ("if-exists", &self.if_exists),
+        ] {
+            notes::template::check(key, path.as_deref().unwrap_or_default(), &["project"])?;
+        }
         match (&self.text, &self.note, &self.notes, &self.graph) {
             (Some(text), None, None, None) => Ok(Source::Text(text)),
             (None, Some(path), None, None) if path.contains('*') => {
-                Err("`note` takes one path; write `notes` for a glob")
+                Err("`note` takes one path; write `notes` for a glob".into())
             }
             (None, Some(path), None, None) => Ok(Source::Note(path)),
             (None, None, Some(glob), None) => Ok(Source::Notes(glob)),
             (None, None, None, Some(path)) => Ok(Source::Graph(path)),
-            _ => Err("give it exactly one of `text`, `note`, `notes` and `graph`"),
+            _ => Err("give it exactly one of `text`, `note`, `notes` and `graph`".into()),
         }
     }
 }
@@ -95,6 +103,18 @@ mod tests {
             r#"{"note": "*.md"}"#,
         ] {
             assert!(section(json).source().is_err(), "{json}");
+        }
+    }
+
+    #[test]
+    fn an_unknown_placeholder_in_a_path_is_named_beside_the_valid_one() {
+        for json in [
+            r#"{"note": "{repo}.md"}"#,
+            r#"{"text": "{free}", "if-exists": "{repo}.md"}"#,
+        ] {
+            let section: Section = serde_json::from_str(json).unwrap();
+            let error = section.source().unwrap_err();
+            assert!(error.ends_with("{repo}; it takes {project}"), "{error}");
         }
     }
 }

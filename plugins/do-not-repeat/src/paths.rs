@@ -33,9 +33,7 @@ pub fn ends_with(path: &str, tail: &str) -> bool {
 
 /// Refuses a glob that is malformed, or that has too many alternatives to try.
 pub fn check_glob(glob: &str) -> Result<(), String> {
-    if glob.len() > 200 || glob.matches('{').count() > 2 {
-        return Err("a glob may have at most 200 characters and two {a,b} groups".into());
-    }
+    notes::notation::check_glob_size(glob).map_err(|cause| format!("a glob {cause}"))?;
     fast_glob::validate(glob).map_err(|error| format!("bad glob: {error}"))
 }
 

@@ -3,9 +3,8 @@
 use crate::language::{self, Cue, Role, shape};
 use crate::markdown::{Piece, pieces};
 use crate::paths;
+use notes::notation::{MAX_GLOBS, MAX_PATTERN_BYTES};
 
-/// Longer spans are examples, not patterns.
-const LONGEST_SPAN: usize = 500;
 /// With this bound, no one entry can take long or fill the memory.
 const LONGEST_ENTRY: usize = 32 << 10;
 
@@ -45,8 +44,10 @@ pub struct Rules {
 impl Rule {
     /// Refuses a rule that is blank, is too long or has a bad glob.
     pub fn check(&self) -> Result<(), String> {
-        if self.span.len() > LONGEST_SPAN {
-            return Err(format!("a pattern may have at most {LONGEST_SPAN} bytes"));
+        if self.span.len() > MAX_PATTERN_BYTES {
+            return Err(format!(
+                "a pattern may have at most {MAX_PATTERN_BYTES} bytes"
+            ));
         }
         if self.kind != Kind::Regex && self.span.trim().is_empty() {
             return Err("the pattern is blank; use Avoid regex for white space".into());
@@ -79,7 +80,8 @@ impl Rules {
                     taken = number + spans.len() + scope.len();
                     explicit.extend(spans.iter().map(|piece| rule(kind, piece, true, scope)));
                 }
-                _ if number < taken || span.len() > LONGEST_SPAN || span.trim().is_empty() => {}
+                _ if number < taken || span.len() > MAX_PATTERN_BYTES || span.trim().is_empty() => {
+                }
                 (_, Role::Fix) => found.fixes.push(span.to_owned()),
                 (_, Role::Safeguard) => found.safeguards.push(span.to_owned()),
                 (_, Role::Guess | Role::Firm(_)) => implied.extend(implied_rules(rest, role)),
@@ -172,7 +174,6 @@ pub fn notation(prose: &str) -> Option<Kind> {
 
 /// Splits "`a` or `b` in `c`, `d`" into its two lists.
 fn with_scope<'a, 'b>(pieces: &'a [Piece<'b>]) -> (&'a [Piece<'b>], &'a [Piece<'b>]) {
-    const LONGEST_LIST: usize = 32;
     let follows = |piece: &Piece, words: &[&str]| {
         let prose = piece
             .prose
@@ -180,7 +181,7 @@ fn with_scope<'a, 'b>(pieces: &'a [Piece<'b>]) -> (&'a [Piece<'b>], &'a [Piece<'
         piece.code.is_some() && words.iter().any(|word| prose.eq_ignore_ascii_case(word))
     };
     let list = |pieces: &'a [Piece<'b>]| {
-        let more = pieces[1..].iter().take(LONGEST_LIST);
+        let more = pieces[1..].iter().take(MAX_GLOBS);
         pieces.split_at(
             1 + more
                 .take_while(|piece| follows(piece, &["", "or", "and"]))

@@ -26,13 +26,14 @@ use vaulthook_sdk::{Error, Event, Kind, Result, Session, host};
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
 fn handle(event: Event) -> Result {
-    let (session, settings) = (&event.session, &vaulthook_sdk::settings()?);
+    let (session, settings) = (&event.session, &vaulthook_sdk::settings::<Settings>()?);
     let backfill = matches!(&event.kind, Kind::TurnEnd(how) if how == "backfill");
     let mut locator = Locator::new(session, backfill);
     if let Some(note) = locator.remembered()? {
         return resume(*note, session, settings);
     }
 
+    settings.check()?;
     let Some(reader) = open(None, settings)? else {
         return Ok(());
     };

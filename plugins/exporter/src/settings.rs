@@ -1,8 +1,11 @@
 //! The plugin's settings, and the placeholders in them.
 
+use notes::template;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use vaulthook_sdk::Session;
+
+const PLACEHOLDERS: [&str; 5] = ["date", "id", "full-id", "agent", "project"];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -50,6 +53,18 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Refuses a misspelt placeholder, which would stay in a new note's name or properties.
+    pub fn check(&self) -> Result<(), String> {
+        let paths = self.agent_paths.values().map(|it| ("agent-paths", it));
+        let properties = self.properties.values().map(|it| ("properties", it));
+        ([("path", &self.path)]
+            .into_iter()
+            .chain(paths)
+            .chain(properties))
+        .try_for_each(|(key, text)| template::check(key, text, &PLACEHOLDERS))
+        .map_err(|cause| format!("{cause}; change it in vaulthook.toml"))
+    }
+
     /// The kinds of transcript entry that the note leaves out.
     pub fn skipped(&self) -> impl Iterator<Item = &'static str> {
         let kinds = [
@@ -77,13 +92,16 @@ impl Settings {
 /// Fills in a template's placeholders, each with a text that is safe as a file's name.
 pub fn fill(template: &str, session: &Session, date: &str) -> String {
     let values = [
-        ("date", date),
-        ("id", &short_id(session)),
-        ("full-id", &file_name(&session.id, "no-id")),
-        ("agent", &file_name(&session.agent, "no-agent")),
-        ("project", &file_name(&session.project_name, "no-project")),
+        date,
+        &short_id(session),
+        &file_name(&session.id, "no-id"),
+        &file_name(&session.agent, "no-agent"),
+        &file_name(&session.project_name, "no-project"),
     ];
-    notes::fill(template, &values)
+    template::fill(
+        template,
+        &Vec::from_iter(PLACEHOLDERS.into_iter().zip(values)),
+    )
 }
 
 /// The start of the conversation's id, as it stands in the note's name.
@@ -135,5 +153,20 @@ mod tests {
     fn a_path_that_is_no_note_is_refused() {
         let error = stem("sessions/", "a", "b").unwrap_err();
         assert!(error.contains("does not end in .md"), "{error}");
+    }
+
+    #[test]
+    fn an_unknown_placeholder_is_named_beside_the_valid_ones() {
+        for (key, value) in [
+            ("path", r#""{day}.md""#),
+            ("agent-paths", r#"{"codex": "{day}.md"}"#),
+            ("properties", r#"{"a": "{id} {day}"}"#),
+        ] {
+            let settings: Settings =
+                serde_json::from_str(&format!(r#"{{"{key}": {value}}}"#)).unwrap();
+            let error = settings.check().unwrap_err();
+            assert!(error.starts_with(&format!("`{key}` has the unknown placeholder {{day}}")));
+            assert!(error.contains("{date}, {id}, {full-id}, {agent}, {project}"));
+        }
     }
 }

@@ -10,11 +10,8 @@ mod tests;
 
 pub use fold::{prefix, resume, split};
 
+use notes::code::{BREAK, fence_for};
 use std::borrow::Cow;
-
-/// A zero-width space. It parts the characters that Templater and Dataview look for where a
-/// backslash cannot: in code, and in the rendered page.
-const BREAK: &str = "\u{200b}";
 
 /// How the comment that ends an exported conversation begins.
 pub const MARKER: &str = "<!-- vaulthook ";
@@ -110,11 +107,7 @@ fn quote(out: &mut String, text: &str) {
 
 /// Any text as a code span on one line.
 pub fn span(text: &str) -> String {
-    let line = one_line(text);
-    let ticks = "`".repeat(longest_backtick_run(&line) + 1);
-    let padded = line.is_empty() || ticks.len() > 1;
-    let pad = if padded { " " } else { "" };
-    [&ticks, pad, &without_query(&line), pad, &ticks].concat()
+    notes::code::span(&without_query(&one_line(text)))
 }
 
 /// Any text as words on one line.
@@ -151,19 +144,6 @@ fn one_line(text: &str) -> String {
         line.extend([word, " "]);
     }
     defuse(line.trim_end()).into_owned()
-}
-
-fn fence_for(code: &str) -> String {
-    "`".repeat(longest_backtick_run(code).max(2) + 1)
-}
-
-fn longest_backtick_run(text: &str) -> usize {
-    let (mut longest, mut run, mut next) = (0, 0, 0);
-    for at in memchr::memchr_iter(b'`', text.as_bytes()) {
-        run = if at == next { run + 1 } else { 1 };
-        (longest, next) = (longest.max(run), at + 1);
-    }
-    longest
 }
 
 /// Where the first visible character of `code` is, by JavaScript's idea of whitespace.

@@ -1,9 +1,13 @@
-//! How the bundled plugins read Markdown notes. Private to them: not part of the SDK.
+//! How the bundled plugins read and write Markdown notes. Private to them: not part of the SDK.
 
 pub mod cerebrum;
+pub mod code;
 pub mod frontmatter;
+pub mod notation;
 pub mod outline;
 pub mod prose;
+pub mod template;
+pub mod time;
 
 use std::borrow::Cow;
 
@@ -17,26 +21,22 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// The text with a plain space for each no-break space.
+pub fn plain_spaces(text: &str) -> Cow<'_, str> {
+    const NO_BREAK: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+    if NO_BREAK.iter().any(|space| text.contains(*space)) {
+        text.replace(NO_BREAK, " ").into()
+    } else {
+        text.into()
+    }
+}
+
 /// `text`, which has `\n` line ends, with those that `note` uses.
 pub fn with_line_ends_of(note: &str, text: &str) -> String {
     match note.split_once('\n') {
         Some((line, _)) if line.ends_with('\r') => text.replace('\n', "\r\n"),
         _ => text.to_owned(),
     }
-}
-
-/// Replaces each known `{name}` in one pass, so that a value is never read as a placeholder.
-pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
-    let mut parts = template.split('{');
-    let mut filled = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let known = part.split_once('}').and_then(|(name, rest)| {
-            let (_, value) = values.iter().find(|(known, _)| *known == name)?;
-            Some([*value, rest])
-        });
-        filled.extend(known.unwrap_or(["{", part]));
-    }
-    filled
 }
 
 #[cfg(test)]
@@ -46,11 +46,5 @@ mod tests {
     #[test]
     fn windows_text_reads_like_any_other() {
         assert_eq!(clean("\u{feff}a\r\nb\r\n"), "a\nb\n");
-    }
-
-    #[test]
-    fn a_value_is_not_filled_in_turn() {
-        let values = [("a", "{b}"), ("b", "2")];
-        assert_eq!(fill("{a}-{b}-{c}-{", &values), "{b}-2-{c}-{");
     }
 }

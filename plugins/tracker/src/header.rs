@@ -8,7 +8,7 @@ pub fn after(tail: &str, session: &Session, now: &str) -> Option<String> {
     if tail.contains(&id) {
         return None;
     }
-    let (date, time) = (&now[..10], &now[11..16]);
+    let (date, time) = (notes::time::date(now), notes::time::clock(now));
     let (agent, project) = (cell(&session.agent), cell(&session.project_name));
     let unended = if tail.is_empty() || tail.ends_with('\n') {
         ""

@@ -52,7 +52,7 @@ fn handle(event: Event) -> Result {
     }
     // Trouble with one note must not discard the header in the other.
     let hint = freshness(&settings, &now).unwrap_or_else(|error| Some(error.to_string()));
-    let today = &now[..10];
+    let today = notes::time::date(&now);
     if let Some(hint) = hint
         && state::get(Lifetime::Vault, "hinted").as_deref() != Some(today)
     {

@@ -33,7 +33,8 @@ pub fn write(arguments: Arguments, layout: &Layout) -> Result<String> {
     }
     let logs = Library::open(&[folder_glob(&layout.log)])?;
     let log = links::to(&logs.resolve(&arguments.log, MISSING_LOG)?.path);
-    let today = &host::now()[..10];
+    let now = host::now();
+    let today = notes::time::date(&now);
     let path = choose_path(&arguments, layout, today)?;
     let before = optional(vault::read(&path))?;
     let mut note = before

@@ -1,5 +1,6 @@
 //! The settings: where a vault keeps its logs, articles and lessons, and in which words.
 
+use notes::template;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use vaulthook_sdk::Result;
@@ -79,6 +80,8 @@ impl Default for Layout {
 
 impl Layout {
     pub fn checked(self) -> Result<Self> {
+        self.check_placeholders()
+            .map_err(|cause| format!("{cause}; correct it in vaulthook.toml"))?;
         for (key, template) in [("log", &self.log), ("article", &self.article)] {
             if !template.contains("{slug}") || !template.ends_with(".md") {
                 let advice = "must hold {slug} and end in .md; correct it in vaulthook.toml";
@@ -86,6 +89,18 @@ impl Layout {
             }
         }
         Ok(self)
+    }
+
+    fn check_placeholders(&self) -> std::result::Result<(), String> {
+        template::check("log", &self.log, &["date", "slug"])?;
+        template::check("article", &self.article, &["date", "slug"])?;
+        let fixed = [
+            ("lessons", &self.lessons),
+            ("graph", &self.graph),
+            ("needs-rebuild", &self.needs_rebuild),
+        ];
+        let globs = self.conversations.iter().map(|it| ("conversations", it));
+        (fixed.into_iter().chain(globs)).try_for_each(|(key, path)| template::check(key, path, &[]))
     }
 
     pub fn say(&self, words: Words) -> &str {
@@ -102,7 +117,7 @@ pub fn folder_glob(template: &str) -> String {
 
 /// The path of a new note.
 pub fn path(template: &str, date: &str, slug: &str) -> String {
-    let fill = |slug| notes::fill(template, &[("date", date), ("slug", slug)]);
+    let fill = |slug| template::fill(template, &[("date", date), ("slug", slug)]);
     let path = fill(slug);
     // Agents take these files for instructions, and on macOS in any letter case.
     match crate::links::stem(&path) {
@@ -125,5 +140,20 @@ mod tests {
     fn an_article_never_becomes_an_agents_instructions() {
         assert_eq!(path("wiki/{slug}.md", "", "agents"), "wiki/agents-notes.md");
         assert_eq!(path("wiki-{slug}.md", "", "agents"), "wiki-agents.md");
+    }
+
+    #[test]
+    fn an_unknown_placeholder_is_named_beside_the_valid_ones() {
+        for (json, cause) in [
+            (
+                r#"{"log": "{day}-{slug}.md"}"#,
+                "{day}; it takes {date}, {slug}",
+            ),
+            (r#"{"lessons": "{project}.md"}"#, "{project}; it takes none"),
+        ] {
+            let layout: Layout = serde_json::from_str(json).unwrap();
+            let error = layout.checked().err().unwrap().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
     }
 }

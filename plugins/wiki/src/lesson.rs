@@ -54,13 +54,15 @@ pub fn record(arguments: Arguments, layout: &Layout) -> Result<String> {
     let lesson = Lesson::new(&arguments)?;
     let (path, heading) = (&layout.lessons, lesson.kind.heading());
     let mut note = optional(vault::read(path))?.unwrap_or_default();
-    Ok(match lesson.add_to(&mut note, &host::now()[..10]) {
-        Some(entry) => {
-            vault::write(path, &note)?;
-            format!("Recorded under {heading} in {path}:\n{entry}")
-        }
-        None => format!("{path} already has this under {heading}."),
-    })
+    Ok(
+        match lesson.add_to(&mut note, notes::time::date(&host::now())) {
+            Some(entry) => {
+                vault::write(path, &note)?;
+                format!("Recorded under {heading} in {path}:\n{entry}")
+            }
+            None => format!("{path} already has this under {heading}."),
+        },
+    )
 }
 
 impl Lesson {

@@ -215,7 +215,7 @@ pub fn date_in(text: &str) -> Option<Date> {
 
 /// The user's date, `days` ago.
 pub fn days_ago(days: u16) -> Result<Date> {
-    let today: Date = host::now()[..10].parse()?;
+    let today: Date = notes::time::date(&host::now()).parse()?;
     Ok(today.saturating_sub(jiff::SignedDuration::from_hours(24 * i64::from(days))))
 }
 

@@ -35,7 +35,7 @@ pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result
         return Err("`summary` is empty; say in a few sentences what was done".into());
     }
     let now = host::now();
-    let (today, time) = (&now[..10], &now[11..16]);
+    let (today, time) = (notes::time::date(&now), notes::time::clock(&now));
     let origin = origin(&arguments.conversation, layout, session, today)?;
     let path = layout::path(&layout.log, &origin.day, &slug);
     let mut answer = match optional(vault::read(&path))? {

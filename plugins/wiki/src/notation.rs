@@ -1,10 +1,7 @@
 //! Writes rules in the explicit notation of the `do-not-repeat` plugin, within its limits.
 
+use notes::notation::{MAX_GLOBS, MAX_PATTERN_BYTES, check_glob_size};
 use serde::Deserialize;
-
-const MAX_PATTERN_BYTES: usize = 500;
-const MAX_GLOB_BYTES: usize = 200;
-const MAX_GLOBS: usize = 32;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -62,9 +59,7 @@ fn span(value: &str, check: Check) -> Result<String, String> {
         return Err(format!("would run as code in Obsidian; {advice}"));
     }
     check(value)?;
-    let longest = value.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (ticks, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
-    Ok(format!("{ticks}{pad}{value}{pad}{ticks}"))
+    Ok(notes::code::span(value))
 }
 
 fn check_regex(pattern: &str) -> Result<(), String> {
@@ -84,11 +79,7 @@ fn check_regex(pattern: &str) -> Result<(), String> {
 }
 
 fn check_glob(glob: &str) -> Result<(), String> {
-    if glob.len() > MAX_GLOB_BYTES || glob.matches('{').count() > 2 {
-        return Err(format!(
-            "may have at most {MAX_GLOB_BYTES} bytes and two {{a,b}} groups"
-        ));
-    }
+    check_glob_size(glob)?;
     fast_glob::validate(glob).map_err(|error| format!("is not a glob: {error}"))
 }
 

@@ -1,6 +1,7 @@
 //! Makes a model's text fit to stand in a note: it keeps its Markdown, but cannot leave its
-//! section, hide what follows, or run in Templater or Dataview.
+//! section, hide what follows, load an image, or run in one of Obsidian's plugins.
 
+use notes::code::{self, BREAK};
 use notes::prose;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use vaulthook_sdk::CommandCall;
@@ -73,8 +74,8 @@ pub fn one_line(text: &str) -> String {
         .join(" ")
 }
 
-/// Both plugins act inside code too, where Markdown has no escapes; a zero-width space stops them.
-pub fn inert(text: &str) -> String {
+/// Disarms what acts even in code, where Markdown has no escapes.
+fn inert(text: &str) -> String {
     let mut inert = String::new();
     for line in text.split_inclusive('\n') {
         let fence = [line.find("```"), line.find("~~~")]
@@ -84,7 +85,9 @@ pub fn inert(text: &str) -> String {
         let info = fence
             .map(|at| line.split_at(line.len() - line[at..].trim_start_matches(['`', '~']).len()));
         match info {
-            Some((fence, info)) if may_be_dataview(info) => inert.extend([fence, "text ", info]),
+            Some((fence, info)) if may_open_block(fence) && !code::is_only_shown(info) => {
+                inert.extend([fence, "text ", info])
+            }
             _ => inert += line,
         }
     }
@@ -92,22 +95,30 @@ pub fn inert(text: &str) -> String {
     let mut inert = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let may_start_code = !inert.ends_with(char::is_alphanumeric);
-        inert.extend([if may_start_code { "$\u{200b}=" } else { "$=" }, part]);
+        inert.extend(["$", if may_start_code { BREAK } else { "" }, "=", part]);
     }
     // Templater also reads the rendered page, where a backslash is gone.
-    inert
-        .replace("<%", "<\u{200b}%")
-        .replace("<\\%", "<\u{200b}%")
+    let parted = ["<", BREAK, "%"].concat();
+    inert.replace("<%", &parted).replace("<\\%", &parted)
 }
 
-/// A fence's language can be spelt with character references.
-fn may_be_dataview(info: &str) -> bool {
-    let language = info.split_whitespace().next().unwrap_or_default();
-    language.to_lowercase().starts_with("dataview") || language.contains('&')
+/// Whether only the marks of lists, quotes or a footnote can stand in `start`, before its fence.
+fn may_open_block(start: &str) -> bool {
+    let after_label = start.rsplit("]:").next().unwrap_or(start);
+    !after_label.contains(char::is_alphabetic)
 }
 
-/// The characters to insert, in order, against headings, HTML, Obsidian comments and backticks
-/// that could pair with later ones.
+/// Whether `text` starts like an image, whose address may be defined elsewhere in the note.
+/// `![[Note]]` embeds only what is in the vault.
+fn may_be_image(text: &str) -> bool {
+    let after_embed = text
+        .strip_prefix("![[")
+        .and_then(|name| name[name.find(['[', ']'])?..].strip_prefix("]]"));
+    text.starts_with("![") && after_embed.is_none_or(|rest| rest.starts_with(['[', '(']))
+}
+
+/// The characters to insert, in order, against headings, HTML, images, Obsidian comments and
+/// backticks that could pair with later ones.
 fn escapes(text: &str) -> Vec<(usize, char)> {
     let is_bare = |at: &usize| {
         text[..*at]
@@ -136,16 +147,18 @@ fn escapes(text: &str) -> Vec<(usize, char)> {
                 let tags = source.match_indices('<').map(|(at, _)| range.start + at);
                 insertions.extend(tags.filter(is_bare).map(|at| (at, '\\')));
             }
+            Event::Start(Tag::Image { .. }) => insertions.push((range.start, '\\')),
             Event::Text(shown) if source.starts_with('&') && matches!(&*shown, "<" | "%") => {
                 insertions.push((range.start, '\\'));
             }
             Event::Text(_) if !in_code => {
                 let marks = source
-                    .match_indices(['`', '%', '<'])
+                    .match_indices(['`', '%', '<', '!'])
                     .map(|(at, _)| range.start + at);
                 let opens = |at: &usize| {
                     text[*at..].starts_with('`')
                         || text[*at..].starts_with("<!")
+                        || may_be_image(&text[*at..])
                         || (text[*at..].starts_with('%') && text[..*at].ends_with('%'))
                 };
                 insertions.extend(marks.filter(opens).filter(is_bare).map(|at| (at, '\\')));
@@ -194,32 +207,56 @@ mod tests {
         );
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 500,
-            rng_seed: RngSeed::Fixed(1),
-            ..Default::default()
-        })]
-
-        #[test]
-        fn no_text_changes_the_outline_or_holds_live_code(
-            text in "(#|## |\n|\n\n|\r|\0|`|```|~~~|dataviewjs|<|%|\\$=|<!--|-->|<pre>|---|=|> |- |    |\\\\|é){0,14}"
-        ) {
-            let (block, line) = (block(&text), line(&text));
-            let note = format!("## A\n\n{block}\n\n## B\n\n- x {line}. `kept`\n- {line}\n\n## C\n");
-            let outline = notes::outline::sections(&note);
-            let own = outline.iter().filter(|section| section.level <= DEEPEST_OWN_HEADING);
-            prop_assert_eq!(own.map(|section| &*section.title).collect::<String>(), "ABC");
-            prop_assert!(!note.contains("<%"));
-            prop_assert!(Parser::new(&note).any(|event| event == Event::Code("kept".into())));
-            for event in Parser::new(&note) {
-                let is_live = match &event {
-                    Event::Start(Tag::CodeBlock(Fenced(info))) => info.starts_with("dataview"),
-                    Event::Code(code) => code.trim().starts_with("$="),
-                    other => matches!(other, Event::Html(_) | Event::InlineHtml(_)),
-                };
-                prop_assert!(!is_live, "{event:?} in {note:?}");
-            }
-        }
+    #[test]
+    fn a_block_that_a_plugin_might_run_becomes_plain_code() {
+        assert_eq!(block("```query\na\n```"), "```text query\na\n```");
+        assert_eq!(
+            block("> 1. ~~~tasks\n>    ~~~"),
+            "> 1. ~~~text tasks\n>    ~~~"
+        );
+        assert_eq!(block("Type ~~~ first"), "Type ~~~ first");
     }
+
+    #[test]
+    fn an_image_becomes_a_link_and_an_embedded_note_stays() {
+        for image in [
+            "![a](https://e.test/a.png)",
+            "![a][elsewhere]",
+            "![[a]][elsewhere]",
+        ] {
+            assert_eq!(block(image), format!("\\{image}"));
+            assert_eq!(line(image), format!("\\{image}"));
+        }
+        assert_eq!(block("![[Note]] `![a](b)`"), "![[Note]] `![a](b)`");
+    }
+
+    proptest! {
+           #![proptest_config(ProptestConfig {
+               cases: 500,
+               rng_seed: RngSeed::Fixed(1),
+               ..Default::default()
+           })]
+
+           #[test]
+           fn no_text_changes_the_outline_or_holds_live_code(
+               text in "(#|## |\n|\n\n|\r|\0|`|```|~~~|dataviewjs|query|!|\\[a\\]|\\(b\\)|<|%|\\$=|<!--|-->|<pre>|---|=|> |- |    |\\\\|é){0,14}"
+           ) {
+               let (block, line) = (block(&text), line(&text));
+               let note = format!("## A\n\n{block}\n\n## B\n\n- x {line}. `kept`\n- {line}\n\n## C\n");
+               let outline = notes::outline::sections(&note);
+               let own = outline.iter().filter(|section| section.level <= DEEPEST_OWN_HEADING);
+               prop_assert_eq!(own.map(|section| &*section.title).collect::<String>(), "ABC");
+               prop_assert!(!note.contains("<%"));
+               prop_assert!(Parser::new(&note).any(|event| event == Event::Code("kept".into())));
+               for event in Parser::new(&note) {
+                   let is_live = match &event {
+                       Event::Start(Tag::CodeBlock(Fenced(info))) => info.starts_with("dataview") || info.starts_with("query"),
+    Event::Start(Tag::Image { .. }) => true,
+                       Event::Code(code) => code.trim().starts_with("$="),
+                       other => matches!(other, Event::Html(_) | Event::InlineHtml(_)),
+                   };
+                   prop_assert!(!is_live, "{event:?} in {note:?}");
+               }
+           }
+       }
 }

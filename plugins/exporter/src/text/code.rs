@@ -5,17 +5,6 @@ use super::markdown::{Writer, is_inert};
 use super::{BREAK, fence_for, first_visible, is_query, words};
 use std::ops::Range;
 
-/// Languages that are only ever highlighted. Any other name may belong to an Obsidian plugin
-/// that runs the block.
-const LANGUAGES: &str = "asm astro awk bash bat c c# c++ cc clojure cmake cmd conf console cpp cs \
-    csharp css csv cuda dart diff docker dockerfile elixir elm env erlang fish fortran fsharp go \
-    golang gradle graphql groovy h haskell hcl hs html http ini java javascript js json json5 \
-    jsonc jsonl jsx julia kotlin kt latex less lisp log lua make makefile markdown matlab md \
-    nginx nim nix objc ocaml patch perl php plain plaintext powershell properties proto protobuf \
-    ps1 py python r rb regex rs ruby rust sass scala scheme scss sh shell solidity sql svelte \
-    swift terraform tex text tf toml ts tsx txt typescript vim vue wasm wat wit xml yaml yml \
-    zig zsh";
-
 impl Writer<'_> {
     /// A span stays escaped prose if it is wrapped, which an editor that goes line by line
     /// misses, or if emphasis could end inside it and expose the rest. One that touches a bare
@@ -136,9 +125,7 @@ impl Writer<'_> {
 fn harmless(info: &str) -> String {
     // With a bar, the line could be a table's header.
     let info = words(&info.replace('|', " "));
-    let language = info.split(' ').next().unwrap_or_default();
-    let known = |name: &str| name.eq_ignore_ascii_case(language);
-    match info.is_empty() || LANGUAGES.split(' ').any(known) {
+    match notes::code::is_only_shown(&info) {
         true => info,
         false => format!("text {info}"),
     }
