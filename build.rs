@@ -8,6 +8,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for folder in ["host/bundled", "host/presets", "host/templates"] {
         println!("cargo::rerun-if-changed={folder}");
     }
+    // With the unwinder linked in, every event has one shared library less to load.
+    if env::var("TARGET")?.ends_with("linux-gnu") && env::var("PROFILE")? == "release" {
+        println!(
+            "cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-l:libgcc_eh.a,--pop-state"
+        );
+    }
     let mut files = fs::read_dir("host/bundled")?
         .map(|entry| entry?.path().canonicalize())
         .collect::<Result<Vec<_>, _>>()?;

@@ -230,3 +230,27 @@ fn a_damaged_vault_list_runs_nothing_and_says_so_once() {
     assert_eq!(reply.context, "");
     session.prompt("Hello").assert_silent();
 }
+
+#[test]
+fn a_changed_config_counts_from_the_next_event_and_a_damaged_copy_not_at_all() {
+    let user = with_prime();
+    let start = || user.session("project").start().context;
+    assert_has(&start(), "HERON");
+    user.edit(
+        "vault/vaulthook.toml",
+        "on = [\"session-start\"]",
+        "on = []",
+    );
+    assert_lacks(&start(), "HERON");
+    user.edit(
+        "vault/vaulthook.toml",
+        "on = []",
+        "on = [\"session-start\"]",
+    );
+    let copies = user.files(".local/state/vaulthook/configs");
+    assert_eq!(copies.len(), 2);
+    for damage in ["", "x\ny", "[\"session-start\"]\n{"] {
+        copies.iter().for_each(|copy| user.write(copy, damage));
+        assert_has(&start(), "HERON");
+    }
+}

@@ -18,7 +18,9 @@ pub fn read_payload() -> Result<Vec<u8>> {
     let mut payload = Vec::new();
     let mut goes_on = has_more(PATIENCE)?;
     while goes_on {
-        payload.reserve(1 << 16);
+        if payload.len() == payload.capacity() {
+            payload.reserve(1 << 16);
+        }
         let count = rustix::io::retry_on_intr(|| {
             rustix::io::read(io::stdin(), spare_capacity(&mut payload))
         })?;

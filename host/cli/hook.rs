@@ -14,7 +14,6 @@ use anyhow::{Result, anyhow};
 use std::io::{self, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -82,7 +81,7 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
         Ok(host) => (host, None),
         Err(error) => (Host::new(Default::default(), Dirs::find()?), Some(error)),
     };
-    // Unmapping the plugins one by one takes longer than leaving that to the exit.
+    // Freeing plugins and configs piece by piece takes longer than leaving that to the exit.
     let host = ManuallyDrop::new(host);
     let (hook_event, id) = (incoming.hook_event.clone(), incoming.session_id.clone());
     let visit = Visit::new(
@@ -101,11 +100,22 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
         shows_notices: incoming.shows_notices(),
     };
 
-    let load = |vault: &Path| Config::load_cached(vault, &host.dirs.state.join("configs"));
-    let open = || Site::open_with(&visit.route, visit.project.clone(), load);
-    let (mut reply, problems) = match unreadable_list.map_or_else(open, Err) {
+    // A call to our own server is announced to it, whether or not a plugin wants the event.
+    let only_for = incoming
+        .own_command()
+        .is_none()
+        .then(|| incoming.kind.name());
+    let config = match (unreadable_list, &visit.route.vault) {
+        (Some(error), _) => Err(error),
+        (None, Some(vault)) => Config::load_for(only_for, vault, &host.dirs.state.join("configs")),
+        (None, None) => Ok(None),
+    };
+    let (mut reply, problems) = match config {
         Ok(None) => Default::default(),
-        Ok(Some(site)) => serve(&host, &site, agent, incoming),
+        Ok(Some(config)) => {
+            let site = Site::routed(&visit.route, config, visit.project.clone());
+            serve(&host, &ManuallyDrop::new(site), agent, incoming)
+        }
         Err(error) => {
             let text = format!("nothing runs: {error:#}");
             (

@@ -1,6 +1,7 @@
 //! `vaulthook.toml`: the whole truth about what a vault runs and what that may do.
 
 mod authority;
+mod cache;
 mod edit;
 mod entry;
 pub mod formats;
@@ -65,23 +66,6 @@ struct Keys {
 impl Config {
     pub fn load(root: &Path) -> Result<Self> {
         Self::parse(root, Self::read(root)?)
-    }
-
-    /// For the hook, which would spend a quarter of its time parsing and checking a text that
-    /// it has seen before. The result is kept in `folder` under that text's hash.
-    pub fn load_cached(root: &Path, folder: &Path) -> Result<Self> {
-        let text = Self::read(root)?;
-        let cached = folder.join(files::name_for(&[env!("CARGO_PKG_VERSION"), &text]));
-        if let Some(config) = files::read_cached(&cached) {
-            return Ok(Self {
-                root: root.into(),
-                text,
-                ..config
-            });
-        }
-        let config = Self::parse(root, text)?;
-        let _ = files::replace_cached(&cached, &serde_json::to_vec(&config)?);
-        Ok(config)
     }
 
     fn read(root: &Path) -> Result<String> {

@@ -7,7 +7,7 @@ use crate::interface::Session;
 use crate::routing::{Project, Route};
 use crate::vault::{PROJECT_MOUNT, PROTECTED_NAMES, Roots};
 use anyhow::Result;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 pub struct Site {
@@ -34,21 +34,16 @@ impl Site {
 
     /// `None` if the route leads nowhere; an error if its vault is broken or unmounted.
     pub fn open(route: &Route, project: Project) -> Result<Option<Self>> {
-        Self::open_with(route, project, Config::load)
+        let config = route.vault.as_deref().map(Config::load).transpose()?;
+        Ok(config.map(|config| Self::routed(route, config, project)))
     }
 
-    pub fn open_with(
-        route: &Route,
-        project: Project,
-        load: impl FnOnce(&Path) -> Result<Config>,
-    ) -> Result<Option<Self>> {
-        let Some(vault) = &route.vault else {
-            return Ok(None);
-        };
-        Ok(Some(Self {
+    /// With the config of the route's vault.
+    pub fn routed(route: &Route, config: Config, project: Project) -> Self {
+        Self {
             withheld: route.undecided.is_some(),
-            ..Self::new(load(vault)?, project)
-        }))
+            ..Self::new(config, project)
+        }
     }
 
     /// A session in this project. `agent` and `id` are empty if they are not known.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Approval {
     pub code: String,
     pub authority: Authority,
@@ -25,6 +25,9 @@ impl Approval {
 
     /// What this asks beyond `given`; each item completes "It may ...". Empty only if approved.
     pub fn beyond(&self, given: Option<&Self>) -> Vec<String> {
+        if given == Some(self) {
+            return Vec::new();
+        }
         let mut more = match given {
             Some(given) => self.authority.beyond(&given.authority),
             None => self.authority.describe(),
