@@ -6,7 +6,6 @@ use crate::agent::Agent;
 use crate::dispatch::Host;
 use crate::doctor::{self, Finding, Level, Report};
 use crate::text::one_line;
-use crate::user::Dirs;
 use anyhow::{Result, bail, ensure};
 use std::path::PathBuf;
 
@@ -32,10 +31,7 @@ pub struct Args {
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let folder = args.project.clone().map_or_else(here, Ok)?;
     ensure!(folder.is_dir(), "{} is not a folder", folder.display());
-    let (host, list_error) = match Host::load() {
-        Ok(host) => (host, None),
-        Err(error) => (Host::new(Default::default(), Dirs::find()?), Some(error)),
-    };
+    let (host, list_error) = Host::load_or_empty()?;
     let (route, project) = target.route(&host, &folder);
     let examine = || {
         terminal::with_progress("Checking".into(), || {

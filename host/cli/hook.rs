@@ -77,10 +77,7 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
     let Some(incoming) = agent.decode(payload)? else {
         return Ok(());
     };
-    let (host, unreadable_list) = match Host::load() {
-        Ok(host) => (host, None),
-        Err(error) => (Host::new(Default::default(), Dirs::find()?), Some(error)),
-    };
+    let (host, unreadable_list) = Host::load_or_empty()?;
     // Freeing plugins and configs piece by piece takes longer than leaving that to the exit.
     let host = ManuallyDrop::new(host);
     let (hook_event, id) = (incoming.hook_event.clone(), incoming.session_id.clone());

@@ -23,6 +23,15 @@ impl Host {
         Ok(Self::new(Registry::load(&dirs)?, dirs))
     }
 
+    /// If the vault list cannot be read, a host without vaults and the reason.
+    pub fn load_or_empty() -> Result<(Self, Option<anyhow::Error>)> {
+        let dirs = Dirs::find()?;
+        Ok(match Registry::load(&dirs) {
+            Ok(registry) => (Self::new(registry, dirs), None),
+            Err(error) => (Self::new(Registry::default(), dirs), Some(error)),
+        })
+    }
+
     pub fn new(registry: Registry, dirs: Dirs) -> Self {
         Self {
             dirs,
