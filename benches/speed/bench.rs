@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
-const EXECUTABLE: &str = env!("CARGO_BIN_EXE_vaulthook");
+const EXECUTABLE: &str = "vaulthook";
 /// Not the caller's PATH: a version manager's shims would slow the peers down.
 const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 pub const TRANSCRIPT: &str = ".claude/projects/code/bench.jsonl";
@@ -17,6 +17,12 @@ impl Bench {
     pub fn new() -> Self {
         // In the build folder, as /tmp may be memory, where syncs cost nothing.
         let bench = Self(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
+        // A copy, as installing makes: the file that the linker has just written maps more slowly.
+        fs::copy(env!("CARGO_BIN_EXE_vaulthook"), bench.path(EXECUTABLE)).unwrap();
+        File::open(bench.path(EXECUTABLE))
+            .unwrap()
+            .sync_all()
+            .unwrap();
         // A repository of its own, or the checkout around it would be the project.
         bench.write("project/.git/HEAD", "");
         assert!(
@@ -54,7 +60,7 @@ impl Bench {
     }
 
     pub fn vaulthook(&self, args: &[&str]) -> Command {
-        self.program(EXECUTABLE, args)
+        self.program(self.path(EXECUTABLE), args)
     }
 
     /// Sets the payload that [`Self::fed`] feeds.
@@ -84,7 +90,10 @@ impl Bench {
     /// Runs the hook under GNU time, and prints its peak resident memory.
     pub fn report_memory(&self, case: &str) {
         let output = self
-            .fed(self.program("/usr/bin/time", &["-f", "%M", EXECUTABLE, "hook"]))
+            .fed(self.program(
+                "/usr/bin/time",
+                &["-f", "%M", &format!("./{EXECUTABLE}"), "hook"],
+            ))
             .output()
             .expect("GNU time");
         let kibibytes: f64 = String::from_utf8_lossy(&output.stderr)
