@@ -1,4 +1,4 @@
-//! Lists the bundled plugins with their hashes, so that the hook need not hash them on every event.
+//! Does ahead of time what would cost every event: hashing the bundled plugins, and linking.
 
 use sha2::{Digest, Sha256};
 use std::{env, fmt::Write, fs, path::PathBuf};
@@ -14,9 +14,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             "cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-l:libgcc_eh.a,--pop-state"
         );
     }
-    let mut files = fs::read_dir("host/bundled")?
-        .map(|entry| entry?.path().canonicalize())
-        .collect::<Result<Vec<_>, _>>()?;
+    let files = fs::read_dir("host/bundled")?.map(|entry| entry.map(|entry| entry.path()));
+    let mut files = files.collect::<Result<Vec<_>, _>>()?;
     files.retain(|file| {
         file.extension()
             .is_some_and(|extension| extension == "wasm")
@@ -24,13 +23,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     files.sort();
     let mut list = String::new();
     for file in files {
-        let (name, hash) = (
-            file.file_stem().unwrap_or_default(),
-            Sha256::digest(fs::read(&file)?),
-        );
+        let name = file.file_stem().unwrap_or_default();
+        let hash = Sha256::digest(fs::read(&file)?);
+        let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {file:?})"#);
         writeln!(
             list,
-            r#"Bundled {{ name: {name:?}, sha256: "{hash:x}", bytes: include_bytes!({file:?}) }},"#
+            r#"Bundled {{ name: {name:?}, sha256: "{hash:x}", bytes: include_bytes!({path}) }},"#
         )?;
     }
     fs::write(
