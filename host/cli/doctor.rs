@@ -1,12 +1,12 @@
 //! Prints what the checks find, and repairs our own entries if asked.
 
-use super::target::{Target, here};
+use super::target::{Target, project_folder};
 use super::{install, terminal};
 use crate::agent::Agent;
 use crate::dispatch::Host;
 use crate::doctor::{self, Finding, Level, Report};
 use crate::text::one_line;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -29,8 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
-    let folder = args.project.clone().map_or_else(here, Ok)?;
-    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    let folder = project_folder(args.project.as_deref())?;
     let (host, list_error) = Host::load_or_empty()?;
     let (route, project) = target.route(&host, &folder);
     let examine = || {

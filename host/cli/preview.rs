@@ -1,12 +1,12 @@
 //! Shows what a new session would be told, and changes nothing.
 
-use super::target::{Target, here};
+use super::target::{Target, project_folder};
 use super::terminal;
 use crate::agent::Agent;
 use crate::dispatch::{Host, Request, dispatch};
 use crate::interface::Kind;
 use crate::text::tokens;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -26,8 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    let folder = args.project.clone().map_or_else(here, Ok)?;
-    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    let folder = project_folder(args.project.as_deref())?;
     let site = target.site(&host, &folder)?;
     let start = Request::new(
         site.session(args.agent.id(), "preview"),

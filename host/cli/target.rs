@@ -88,6 +88,13 @@ pub fn not_approved(folder: &Path) -> anyhow::Error {
     )
 }
 
+/// The folder named with `--project`, or else the current one.
+pub fn project_folder(named: Option<&Path>) -> Result<PathBuf> {
+    let folder = named.map_or_else(here, |named| Ok(named.into()))?;
+    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    Ok(folder)
+}
+
 pub fn here() -> Result<PathBuf> {
     std::env::current_dir().context("cannot tell the current folder")
 }
