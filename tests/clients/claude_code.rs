@@ -1,6 +1,6 @@
 //! Claude Code, after a plain `vaulthook init`.
 
-use super::{RULES, client, harness, only_note, requests};
+use super::{RULES, assert_once_and_in_order, client, harness, only_note, requests};
 use crate::support::{User, assert_has, assert_lacks};
 use serde_json::{Value, json};
 
@@ -144,12 +144,7 @@ fn three_turns_are_one_note_that_ends_with_the_last_answer() {
     );
     assert_eq!(requests.len(), 3, "no hook starts a turn of its own");
     let note = only_note(&user, "vault/sessions");
-    let places =
-        ["Alpha.", "Beta.", "Gamma."].map(|answer| note.match_indices(answer).collect::<Vec<_>>());
-    assert!(
-        places.iter().all(|found| found.len() == 1) && places.is_sorted(),
-        "{note}"
-    );
+    assert_once_and_in_order(&note, &["Alpha.", "Beta.", "Gamma."]);
     assert_has(&user.read("run/stdout.jsonl"), "vaulthook is working");
     assert_lacks(&requests[0], "vaulthook is working");
 }

@@ -53,6 +53,18 @@ fn only_note(user: &User, folder: &str) -> String {
     user.read(&notes[0])
 }
 
+#[track_caller]
+fn assert_once_and_in_order(note: &str, answers: &[&str]) {
+    let places: Vec<Vec<_>> = answers
+        .iter()
+        .map(|answer| note.match_indices(answer).collect())
+        .collect();
+    assert!(
+        places.iter().all(|found| found.len() == 1) && places.is_sorted(),
+        "{note}"
+    );
+}
+
 const RULES: &str = "## Do-Not-Repeat\n\n\
     - Never use `eval()`: it ran a customer's input once.\n\
     - It wakes the pager. Avoid command: `touch alarm`\n";
