@@ -323,7 +323,7 @@ fn beside_an_undecided_config_the_next_vault_speaks_and_guards_but_keeps_nothing
         (1, ""),
         "{first:?}"
     );
-    assert_has(&first.notices, "so this conversation is not exported");
+    assert_has(&first.notices, "so conversations there are not exported");
     assert_has(&user.results("speaker")[0], "not-found");
     assert_eq!(user.results("guard")[0], "ok 1");
     assert!(user.runs("keeper").is_empty() && !user.path("personal/kept").exists());

@@ -1,8 +1,7 @@
 //! A live session's dealings with the host: which vault it keeps, and what it has been told.
 
 use super::{Host, Problem};
-use crate::files;
-use crate::routing::{Project, Route};
+use crate::routing::{Project, Route, explain_undecided};
 use crate::user::{Lock, SessionRecord};
 use std::path::Path;
 
@@ -45,14 +44,9 @@ impl<'a> Visit<'a> {
     /// The problem of a config that awaits a decision, if there is one.
     pub fn undecided(&self) -> Option<Problem> {
         let folder = self.route.undecided.as_ref()?;
-        let (shown, quoted) = (self.host.dirs.show(folder), files::quoted(folder));
-        let text = format!(
-            "{shown} has a vaulthook.toml that you have not approved, so this conversation is not exported. \
-             Run `vaulthook trust --vault {quoted}` to review it, or add `--dismiss` to overlook it."
-        );
         Some(Problem {
             key: "undecided".into(),
-            text,
+            text: explain_undecided(folder, &self.host.dirs).join("; "),
         })
     }
 

@@ -4,7 +4,7 @@ use super::Finding;
 use crate::config::{self, Config};
 use crate::dispatch::{Host, Site};
 use crate::files::quoted;
-use crate::routing::{Project, Reason, Route};
+use crate::routing::{Project, Reason, Route, explain_undecided};
 use rustix::fs::Access;
 use std::path::Path;
 
@@ -12,12 +12,8 @@ use std::path::Path;
 pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Option<Site>) {
     let mut findings = vec![routing(host, route, project)];
     findings.extend(route.undecided.iter().map(|folder| {
-        let (shown, folder) = (host.dirs.show(folder), quoted(folder));
-        Finding::problem(
-            "vault-unapproved",
-            format!("{shown} has a vaulthook.toml that you have not approved, so conversations here are not exported"),
-            format!("run `vaulthook trust --vault {folder}` to review it, or add `--dismiss` to overlook it"),
-        )
+        let [trouble, fix] = explain_undecided(folder, &host.dirs);
+        Finding::problem("vault-unapproved", trouble, fix)
     }));
     let site = Site::open(route, project.clone()).unwrap_or_else(|error| {
         findings.extend(

@@ -4,8 +4,8 @@ mod project;
 
 pub use project::Project;
 
-use crate::files::is_within;
-use crate::user::Registry;
+use crate::files::{is_within, quoted};
+use crate::user::{Dirs, Registry};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
@@ -96,6 +96,19 @@ impl Route {
             undecided,
         }
     }
+}
+
+/// What to tell the user of a [`Route::undecided`] folder: the trouble, and the way out.
+pub fn explain_undecided(folder: &Path, dirs: &Dirs) -> [String; 2] {
+    let (shown, quoted) = (dirs.show(folder), quoted(folder));
+    [
+        format!(
+            "{shown} has a vaulthook.toml that you have not approved, so conversations there are not exported"
+        ),
+        format!(
+            "run `vaulthook trust --vault {quoted}` to review it, or add `--dismiss` to overlook it"
+        ),
+    ]
 }
 
 pub fn is_switched_off() -> bool {

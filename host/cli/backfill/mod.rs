@@ -8,9 +8,8 @@ use super::terminal;
 use crate::agent::{Agent, claude_code};
 use crate::config::Permission;
 use crate::dispatch::{Host, Outcome, Request, Site, Visit, dispatch};
-use crate::files;
 use crate::interface::Kind;
-use crate::routing::{self, Project, Reason, Route};
+use crate::routing::{self, Project, Reason, Route, explain_undecided};
 use crate::user::log::Status;
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -185,12 +184,7 @@ impl Backfill<'_> {
             return Err(Fate::Elsewhere);
         }
         if let Some(folder) = &route.undecided {
-            return Err(Fate::Held(format!(
-                "{} has a vaulthook.toml that you have not approved; run `vaulthook trust --vault {}` \
-                 to review it, or add `--dismiss` to overlook it",
-                host.dirs.show(folder),
-                files::quoted(folder),
-            )));
+            return Err(Fate::Held(explain_undecided(folder, &host.dirs).join("; ")));
         }
         let site = Site::open(&route, project).map_err(|error| Fate::Held(format!("{error:#}")))?;
         let mut site = site.ok_or(Fate::NoVault)?;
