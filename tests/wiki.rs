@@ -290,6 +290,38 @@ fn each_kind_of_lesson_is_recorded_once_under_its_heading() {
 }
 
 #[test]
+fn a_rule_is_a_duplicate_exactly_if_the_checker_already_has_it() {
+    for (note, is_known) in [
+        ("## Do-Not-Repeat\n1. Avoid command: `npm i`\n", true),
+        ("## Niet herhalen\n- Avoid command: `npm i`\n", true),
+        ("**Do not repeat**\n\nAvoid command: `npm i`\n", true),
+        (
+            "## Do-Not-Repeat\n- **avoid commands:** `yarn` or `npm i`\n",
+            true,
+        ),
+        ("## Do-Not-Repeat\n- ~~Avoid command: `npm i`~~\n", false),
+        (
+            "## Do-Not-Repeat\n- Avoid command: `npm i` in `web/**`\n",
+            false,
+        ),
+        ("## Key Learnings\n- Avoid command: `npm i`\n", false),
+    ] {
+        let user = User::with_vault("default");
+        user.write("vault/cerebrum.md", note);
+        let lesson = [
+            "record_lesson",
+            "kind=do-not-repeat",
+            "text=Use pnpm",
+            "avoid_command=npm i",
+        ];
+        let expected = if is_known { "already has" } else { "Recorded" };
+        assert_has(&run(&user, &lesson), expected);
+        let reply = user.session("project").before_bash("npm i");
+        assert_eq!(reply.decision, "deny", "{note}");
+    }
+}
+
+#[test]
 fn the_checker_matches_every_recorded_pattern_exactly() {
     let user = User::with_vault("kennisbank");
     user.write(
@@ -309,10 +341,12 @@ fn the_checker_matches_every_recorded_pattern_exactly() {
     ]);
     record(&["text=No ERB", r"avoid_regex=<[%]=\s*raw"]);
     record(&["text=Generated", "avoid_path=dist/**"]);
+    record(&["text=No dashes", "avoid_regex=[—–]"]);
     let warning = |path, text| user.session("project").before_write(path, text).context;
     assert_has(&warning("a.sh", "now=`date`"), "Stray");
     assert_eq!(warning("a.md", "now=`date`"), "");
     assert_has(&warning("a.erb", "<%= raw x %>"), "No ERB");
+    assert_has(&warning("a.txt", "a — b"), "No dashes");
     assert_has(&warning("dist/a.js", "x"), "Generated");
     user.session("project").before_bash("ls").assert_silent();
 }

@@ -1,9 +1,9 @@
 //! A tool call, reduced to what can repeat a mistake.
 
-use crate::markdown::pieces;
 use crate::pattern::Index;
-use crate::rule::{Kind, notation};
 use crate::shell::{Command, Script};
+use cerebrum::notation::{Kind, announced};
+use cerebrum::pieces;
 use vaulthook_sdk::ToolCall;
 
 pub struct Call<'a> {
@@ -57,7 +57,7 @@ impl<'a> Call<'a> {
     /// False if the entry cannot match, which spares us reading its language.
     pub fn may_concern(&self, entry: &str) -> bool {
         pieces(entry).any(|piece| {
-            let is_pattern = || matches!(notation(piece.prose), Some(Kind::Regex | Kind::Path));
+            let is_pattern = || matches!(announced(piece.prose), Some(Kind::Regex | Kind::Path));
             (piece.code.as_ref()).is_some_and(|span| self.index.may_hold(span) || is_pattern())
         })
     }

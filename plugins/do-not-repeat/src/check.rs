@@ -1,7 +1,6 @@
 //! Checks one tool call against all the rules.
 
 use crate::call::Call;
-use crate::markdown::{Entry, entries};
 use crate::pattern::Budget;
 use crate::quote;
 use crate::rule::{Rule, Rules};
@@ -9,6 +8,7 @@ use crate::search::{Hit, Search};
 use crate::settings::{Mode, Settings};
 use crate::shell::Script;
 use crate::source::Source;
+use cerebrum::Entry;
 use rustc_hash::FxBuildHasher;
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -39,7 +39,7 @@ pub fn repeats<'a>(
     settings: &Settings,
     problems: &mut Vec<String>,
 ) -> Vec<Repeat<'a>> {
-    let entries_of = |source: &'a Source| entries(&source.text).unwrap_or_default();
+    let entries_of = |source: &'a Source| source.entries().unwrap_or_default();
     let entries: Vec<_> = sources.iter().map(entries_of).collect();
     if entries.iter().all(Vec::is_empty) {
         return Vec::new();

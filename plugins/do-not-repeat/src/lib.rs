@@ -1,6 +1,6 @@
 //! Reminds the model of a recorded mistake when it is about to make it again.
 //!
-//! [`markdown`] finds the entries of each [`source`], [`rule`] and [`language`] say what each
+//! [`cerebrum`] finds the entries of each [`source`], [`rule`] and [`language`] say what each
 //! forbids, [`check`] has [`search`] look for that in the [`call`], and [`answer`] words the reply.
 
 mod answer;
@@ -8,7 +8,6 @@ mod call;
 mod check;
 mod language;
 mod listing;
-mod markdown;
 mod memory;
 mod paths;
 mod pattern;

@@ -1,11 +1,10 @@
 //! The `rules` command: what each entry will match.
 
-use crate::markdown::entries;
-use crate::pattern::Regex;
 use crate::quote;
-use crate::rule::{Kind, Rule, Rules};
+use crate::rule::{Rule, Rules};
 use crate::settings::{Mode, Settings};
 use crate::source::Source;
+use cerebrum::{Regex, notation::Kind};
 
 /// A file's listing stops here, to stay within what a command may answer.
 const MOST_BYTES: usize = 400_000;
@@ -34,7 +33,7 @@ fn of_file(source: &Source, settings: &Settings) -> String {
     if source.foreign {
         text += " (came with the project; quoted as data)";
     }
-    let Some(entries) = entries(&source.text) else {
+    let Some(entries) = source.entries() else {
         return text + "\n  It has no Do-Not-Repeat heading, so it holds no rules.\n";
     };
     let show = |text: &str| match quote::short(text, 80) {

@@ -31,12 +31,6 @@ pub fn ends_with(path: &str, tail: &str) -> bool {
     head.is_some_and(|head| head.is_empty() || head.ends_with('/'))
 }
 
-/// Refuses a glob that is malformed, or that has too many alternatives to try.
-pub fn check_glob(glob: &str) -> Result<(), String> {
-    notes::notation::check_glob_size(glob).map_err(|cause| format!("a glob {cause}"))?;
-    fast_glob::validate(glob).map_err(|error| format!("bad glob: {error}"))
-}
-
 /// Matches as `.gitignore` does: a name at any depth, a path from the project's root, and a
 /// folder with all that is in it. A glob may also be absolute, or start with `~/`.
 pub fn matches(glob: &str, path: &str, project: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Makes text from a rules file safe to show to the model or on a terminal.
 
-use crate::markdown::pieces;
+use cerebrum::pieces;
 
 /// One line, without characters that steer a terminal or hide text from a reader.
 pub fn printable(text: &str) -> String {

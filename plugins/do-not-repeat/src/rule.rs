@@ -1,23 +1,11 @@
 //! The rules that an entry states: in the explicit notation, or else in its prose.
 
 use crate::language::{self, Cue, Role, shape};
-use crate::markdown::{Piece, pieces};
-use crate::paths;
-use notes::notation::{MAX_GLOBS, MAX_PATTERN_BYTES};
+use cerebrum::notation::{Kind, MAX_PATTERN_BYTES, announced, check_glob, with_scope};
+use cerebrum::{Piece, pieces};
 
 /// With this bound, no one entry can take long or fill the memory.
 const LONGEST_ENTRY: usize = 32 << 10;
-
-/// What a rule's span is.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Kind {
-    Text,
-    Regex,
-    Path,
-    Command,
-    /// A span in prose, which may be code, a command or a file.
-    Mention,
-}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Rule {
@@ -56,7 +44,7 @@ impl Rule {
         self.scope
             .iter()
             .chain(path)
-            .try_for_each(|glob| paths::check_glob(glob))
+            .try_for_each(|glob| check_glob(glob))
     }
 }
 
@@ -73,8 +61,8 @@ impl Rules {
         let mut taken = 0;
         for (number, role) in coded.zip(language::roles(&pieces)) {
             let rest = &pieces[number..];
-            let span = code(&rest[0]);
-            match (notation(rest[0].prose), role) {
+            let span = rest[0].span();
+            match (announced(rest[0].prose), role) {
                 (Some(kind), _) => {
                     let (spans, scope) = with_scope(rest);
                     taken = number + spans.len() + scope.len();
@@ -103,7 +91,7 @@ impl Rules {
 fn implied_rules(pieces: &[Piece], role: Role) -> Vec<Rule> {
     // "Never use `print()` in `*.py`" is a limit; "in `main.py`" is only where it once happened.
     let (_, scope) = with_scope(pieces);
-    let scope = if scope.iter().all(|glob| code(glob).contains('*')) {
+    let scope = if scope.iter().all(|glob| glob.span().contains('*')) {
         scope
     } else {
         &[]
@@ -137,59 +125,9 @@ fn implied_rules(pieces: &[Piece], role: Role) -> Vec<Rule> {
 fn rule(kind: Kind, piece: &Piece, firm: bool, scope: &[Piece]) -> Rule {
     Rule {
         kind,
-        span: code(piece).to_owned(),
+        span: piece.span().to_owned(),
         at: piece.at,
         firm,
-        scope: scope.iter().map(|glob| code(glob).to_owned()).collect(),
-    }
-}
-
-fn code<'a>(piece: &'a Piece) -> &'a str {
-    piece.code.as_deref().unwrap_or_default()
-}
-
-/// The kind that prose announces by ending in `Avoid text:` or the like, in any case or emphasis.
-pub fn notation(prose: &str) -> Option<Kind> {
-    let is_markup = |c: char| c.is_whitespace() || c == '*' || c == '_';
-    let label = prose
-        .trim_end_matches(is_markup)
-        .strip_suffix([':', '：'])?;
-    let mut words = label
-        .rsplit(|c: char| !c.is_ascii_alphabetic())
-        .filter(|word| !word.is_empty());
-    let (kind, verb) = (words.next()?, words.next()?);
-    let kinds = [
-        ("text", Kind::Text),
-        ("regex", Kind::Regex),
-        ("path", Kind::Path),
-        ("command", Kind::Command),
-    ];
-    let named = kinds
-        .iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(kind.trim_end_matches('s')));
-    named
-        .filter(|_| verb.eq_ignore_ascii_case("avoid"))
-        .map(|(_, kind)| *kind)
-}
-
-/// Splits "`a` or `b` in `c`, `d`" into its two lists.
-fn with_scope<'a, 'b>(pieces: &'a [Piece<'b>]) -> (&'a [Piece<'b>], &'a [Piece<'b>]) {
-    let follows = |piece: &Piece, words: &[&str]| {
-        let prose = piece
-            .prose
-            .trim_matches(|c: char| c.is_whitespace() || ",*".contains(c));
-        piece.code.is_some() && words.iter().any(|word| prose.eq_ignore_ascii_case(word))
-    };
-    let list = |pieces: &'a [Piece<'b>]| {
-        let more = pieces[1..].iter().take(MAX_GLOBS);
-        pieces.split_at(
-            1 + more
-                .take_while(|piece| follows(piece, &["", "or", "and"]))
-                .count(),
-        )
-    };
-    match list(pieces) {
-        (spans, rest @ [next, ..]) if follows(next, &["in"]) => (spans, list(rest).0),
-        (spans, _) => (spans, &[]),
+        scope: scope.iter().map(|glob| glob.span().to_owned()).collect(),
     }
 }

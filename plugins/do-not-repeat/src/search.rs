@@ -3,9 +3,11 @@
 use crate::call::Call;
 use crate::language::shape;
 use crate::paths;
-use crate::pattern::{Budget, CommandPattern, Literal, Regex, with_gaps};
-use crate::rule::{Kind, Rule, Rules};
+use crate::pattern::{Budget, CommandPattern, Literal, find_regex, with_gaps};
+use crate::rule::{Rule, Rules};
 use crate::shell::Script;
+use cerebrum::Regex;
+use cerebrum::notation::{Kind, check_glob};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -77,7 +79,7 @@ impl<'a> Search<'_, 'a> {
             span.contains('*')
                 && shape::is_file(span)
                 && span.contains(char::is_alphanumeric)
-                && paths::check_glob(span).is_ok()
+                && check_glob(span).is_ok()
         };
         let named = match self.rule.kind {
             _ if !self.budget.spend(50) => false,
@@ -172,7 +174,13 @@ impl<'a> Search<'_, 'a> {
         let mut counts = Counts::new();
         if !wanted.is_empty() && self.budget.spend(2000 + 200 * self.rule.span.len()) {
             let count = |text| *counts.entry(text).or_default() += 1;
-            Regex::new(&self.rule.span)?.find(index, &wanted, self.budget, count)?;
+            find_regex(
+                &Regex::new(&self.rule.span)?,
+                index,
+                &wanted,
+                self.budget,
+                count,
+            )?;
         }
         Ok(counts)
     }

@@ -1,6 +1,7 @@
 //! Reads the rules files.
 
 use crate::{paths, quote};
+use cerebrum::{Entry, Topic};
 use std::borrow::Cow;
 use vaulthook_sdk::{Error, vault};
 
@@ -19,6 +20,11 @@ pub struct Source {
 }
 
 impl Source {
+    /// `None` if it has no Do-Not-Repeat section.
+    pub fn entries(&self) -> Option<Vec<Entry<'_>>> {
+        cerebrum::entries(&self.text, Topic::DoNotRepeat)
+    }
+
     /// `path:line`, safe to print.
     pub fn cite(&self, line: usize) -> String {
         format!("{}:{line}", quote::printable(&self.location))

@@ -1,9 +1,7 @@
 //! How the bundled plugins read and write Markdown notes. Private to them: not part of the SDK.
 
-pub mod cerebrum;
 pub mod code;
 pub mod frontmatter;
-pub mod notation;
 pub mod outline;
 pub mod prose;
 pub mod template;

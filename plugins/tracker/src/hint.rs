@@ -1,14 +1,17 @@
 //! Whether cerebrum.md is thin or stale.
 
 use crate::{DAY_MS, Settings};
-use notes::{cerebrum, frontmatter, prose};
+use notes::{frontmatter, prose};
 
 /// How many entries the note has; `None` for an unedited starter note.
 pub fn entries(note: &str) -> Option<usize> {
     let text = prose::written(frontmatter::split(&notes::clean(note)).1);
     // OpenWolf's starter note explains itself in a block quote.
-    let is_writing = |line: &str| !line.trim().is_empty() && !line.starts_with(['>', '#']);
-    (text.lines().any(is_writing)).then(|| cerebrum::entries(&text).len())
+    let unquoted = text
+        .split_inclusive('\n')
+        .filter(|line| !line.starts_with('>'));
+    let count = cerebrum::all_entries(&unquoted.collect::<String>()).len();
+    (count > 0).then_some(count)
 }
 
 /// Both hints in one line, if either applies.
@@ -16,7 +19,6 @@ pub fn about(settings: &Settings, entries: usize, age_ms: u64) -> Option<String>
     let mut findings = Vec::new();
     if entries < settings.min_entries {
         findings.push(match entries {
-            0 => "has no entries".into(),
             1 => "has only 1 entry".into(),
             _ => format!("has only {entries} entries"),
         });
@@ -42,6 +44,7 @@ mod tests {
         let starter = "---\nkind: x\n---\n# Cerebrum\r\n> About\r\n## Key Learnings\r\n<!--\r\n- so\r\n-->\r\n";
         assert_eq!(entries(starter), None);
         assert_eq!(entries(&format!("{starter}- one\r\n  more\r\n")), Some(1));
+        assert_eq!(entries(&format!("{starter}1. one\r\n2. two\r\n")), Some(2));
     }
 
     #[test]

@@ -2,10 +2,10 @@
 
 use crate::layout::Layout;
 use crate::library::date_in;
-use crate::notation::Avoid;
+use crate::notation::{Avoid, Rule};
 use crate::{edit, safe};
+use cerebrum::{Entry, Topic};
 use notes::outline::Section;
-use notes::{cerebrum, prose};
 use serde::Deserialize;
 use vaulthook_sdk::{Result, host, optional, vault};
 
@@ -21,17 +21,12 @@ enum Kind {
 }
 
 impl Kind {
-    fn heading(self) -> &'static str {
+    fn topic(self) -> Topic {
         match self {
-            Self::Learning => "Key Learnings",
-            Self::DoNotRepeat => "Do-Not-Repeat",
-            Self::Decision => "Decision Log",
+            Self::Learning => Topic::Learnings,
+            Self::DoNotRepeat => Topic::DoNotRepeat,
+            Self::Decision => Topic::Decisions,
         }
-    }
-
-    /// Also for `Key learnings (API)` and `Do not repeat`.
-    fn owns(self, section: &Section) -> bool {
-        crate::fold::slug(&section.title).starts_with(&crate::fold::slug(self.heading()))
     }
 }
 
@@ -44,15 +39,14 @@ pub struct Arguments {
 }
 
 struct Lesson {
-    kind: Kind,
+    topic: Topic,
     text: String,
-    /// In the checker's explicit notation.
-    rules: Vec<String>,
+    rules: Vec<Rule>,
 }
 
 pub fn record(arguments: Arguments, layout: &Layout) -> Result<String> {
     let lesson = Lesson::new(&arguments)?;
-    let (path, heading) = (&layout.lessons, lesson.kind.heading());
+    let (path, heading) = (&layout.lessons, lesson.topic.heading());
     let mut note = optional(vault::read(path))?.unwrap_or_default();
     Ok(
         match lesson.add_to(&mut note, notes::time::date(&host::now())) {
@@ -78,27 +72,28 @@ impl Lesson {
                  a mistake that has no such pattern is kind=learning"
             }
             (Kind::Learning | Kind::Decision, false) => "avoid_… goes only with kind=do-not-repeat",
-            (kind, _) => return Ok(Self { kind, text, rules }),
+            (kind, _) => {
+                return Ok(Self {
+                    topic: kind.topic(),
+                    text,
+                    rules,
+                });
+            }
         };
         Err(problem.into())
     }
 
     /// The entry that was added; `None` if the note has it already.
     fn add_to(&self, note: &mut String, today: &str) -> Option<String> {
-        let sections = edit::sections(note);
-        let own: Vec<_> = sections
-            .iter()
-            .filter(|section| self.kind.owns(section))
-            .collect();
-        let written =
-            |section: &&Section| prose::written(&notes::clean(&note[section.content.clone()]));
-        let known: Vec<_> = own
-            .iter()
-            .flat_map(|section| cerebrum::entries(&written(section)))
-            .collect();
+        let clean = notes::clean(note);
+        let known = cerebrum::entries(&clean, self.topic).unwrap_or_default();
         let entry = format!("- [{today}] {}", self.beyond(&known)?);
 
-        let heading = self.kind.heading();
+        let sections = edit::sections(note);
+        let own: Vec<_> = (sections.iter())
+            .filter(|section| self.topic.is_named_by(&section.title))
+            .collect();
+        let heading = self.topic.heading();
         let days: Vec<_> = (sections.iter())
             .filter(|section| section.level == 2)
             .filter_map(|section| Some((date_in(&section.title)?.to_string(), section)))
@@ -125,22 +120,17 @@ impl Lesson {
     }
 
     /// The lesson without the rules that `known` entries have; `None` if nothing is new.
-    fn beyond(&self, known: &[String]) -> Option<String> {
+    fn beyond(&self, known: &[Entry]) -> Option<String> {
         if self.rules.is_empty() {
             let comparable = |text: &str| safe::one_line(text).trim_end_matches('.').to_lowercase();
             let is_known = known
                 .iter()
-                .any(|entry| comparable(entry) == comparable(&self.text));
+                .any(|entry| comparable(entry.undated()) == comparable(&self.text));
             return (!is_known).then(|| self.text.clone());
         }
-        // A known rule that goes on to name files is a narrower one.
-        let has = |entry: &String, rule: &str| {
-            let mut rests = entry.split(rule.trim_end_matches('.')).skip(1);
-            rests.any(|rest| !rest.starts_with(" in `"))
-        };
-        let rules = self.rules.iter().map(String::as_str);
-        let new: Vec<_> = rules
-            .filter(|rule| !known.iter().any(|entry| has(entry, rule)))
+        let new: Vec<_> = (self.rules.iter())
+            .filter(|rule| !known.iter().any(|entry| rule.is_stated_in(entry)))
+            .map(Rule::sentence)
             .collect();
         let stop = if self.text.ends_with(['.', '!', '?', '。']) {
             ""

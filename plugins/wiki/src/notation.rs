@@ -1,6 +1,8 @@
 //! Writes rules in the explicit notation of the `do-not-repeat` plugin, within its limits.
 
-use notes::notation::{MAX_GLOBS, MAX_PATTERN_BYTES, check_glob_size};
+use cerebrum::notation::{Kind, MAX_GLOBS, MAX_PATTERN_BYTES, announced, check_glob, with_scope};
+use cerebrum::{Entry, Piece, Regex};
+use notes::code;
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -13,74 +15,91 @@ pub struct Avoid {
     files: Vec<String>,
 }
 
-type Check = fn(&str) -> Result<(), String>;
+pub struct Rule {
+    label: &'static str,
+    kind: Kind,
+    span: String,
+    /// Globs of the files that it is limited to.
+    scope: Vec<String>,
+}
 
 impl Avoid {
-    /// A sentence for each pattern that is given.
-    pub fn rules(&self) -> Result<Vec<String>, String> {
+    /// A rule for each pattern that is given.
+    pub fn rules(&self) -> Result<Vec<Rule>, String> {
         let is_given = |value: &str| !value.trim().is_empty();
-        let mut scope = String::new();
-        for (index, glob) in self.files.iter().filter(|glob| is_given(glob)).enumerate() {
-            if !is_given(&self.avoid_text) && !is_given(&self.avoid_regex) || index == MAX_GLOBS {
-                return Err(format!(
-                    "`files` takes up to {MAX_GLOBS} globs, for avoid_text or avoid_regex"
-                ));
-            }
-            scope += if index == 0 { " in " } else { ", " };
-            scope += &span(glob, check_glob).map_err(|cause| format!("`files` {cause}"))?;
+        let globs = self.files.iter().filter(|glob| is_given(glob));
+        let globs = globs.map(|glob| checked("files", Kind::Path, glob));
+        let globs = globs.collect::<Result<Vec<_>, _>>()?;
+        let takes_files = is_given(&self.avoid_text) || is_given(&self.avoid_regex);
+        if globs.len() > if takes_files { MAX_GLOBS } else { 0 } {
+            return Err(format!(
+                "`files` takes up to {MAX_GLOBS} globs, for avoid_text or avoid_regex"
+            ));
         }
-        let patterns: [(&str, &str, Check, &str); 4] = [
-            ("text", &self.avoid_text, |_| Ok(()), &scope),
-            ("regex", &self.avoid_regex, check_regex, &scope),
-            ("path", &self.avoid_path, check_glob, ""),
-            ("command", &self.avoid_command, |_| Ok(()), ""),
+        let patterns = [
+            ("text", Kind::Text, &self.avoid_text, &globs[..]),
+            ("regex", Kind::Regex, &self.avoid_regex, &globs),
+            ("path", Kind::Path, &self.avoid_path, &[]),
+            ("command", Kind::Command, &self.avoid_command, &[]),
         ];
-        let given = patterns
-            .into_iter()
-            .filter(|(_, value, ..)| is_given(value));
-        let sentence = |(kind, value, check, scope)| match span(value, check) {
-            Ok(span) => Ok(format!("Avoid {kind}: {span}{scope}.")),
-            Err(cause) => Err(format!("`avoid_{kind}` {cause}")),
-        };
-        given.map(sentence).collect()
+        (patterns.into_iter())
+            .filter(|(_, _, value, _)| is_given(value))
+            .map(|(label, kind, value, scope)| {
+                Ok(Rule {
+                    label,
+                    kind,
+                    span: checked(&format!("avoid_{label}"), kind, value)?,
+                    scope: scope.to_vec(),
+                })
+            })
+            .collect()
     }
 }
 
-/// `value` as a code span that reads back exactly, which rules out making it inert.
-fn span(value: &str, check: Check) -> Result<String, String> {
+impl Rule {
+    pub fn sentence(&self) -> String {
+        let globs: Vec<_> = self.scope.iter().map(|glob| code::span(glob)).collect();
+        let limit = if globs.is_empty() { "" } else { " in " };
+        let (label, span) = (self.label, code::span(&self.span));
+        format!("Avoid {label}: {span}{limit}{}.", globs.join(", "))
+    }
+
+    /// Whether the checker finds this rule in the entry, for these files at least.
+    pub fn is_stated_in(&self, entry: &Entry) -> bool {
+        let holds = |list: &[Piece], span: &str| list.iter().any(|piece| piece.span() == span);
+        let pieces: Vec<_> = cerebrum::pieces(entry.text).collect();
+        (0..pieces.len())
+            .filter(|at| announced(pieces[*at].prose) == Some(self.kind))
+            .map(|at| with_scope(&pieces[at..]))
+            .filter(|(spans, _)| holds(spans, &self.span))
+            .any(|(_, scope)| match &self.scope[..] {
+                [] => scope.is_empty(),
+                globs => scope.is_empty() || globs.iter().all(|glob| holds(scope, glob)),
+            })
+    }
+}
+
+/// A pattern must read back exactly from its code span, which rules out making it inert.
+fn checked(argument: &str, kind: Kind, value: &str) -> Result<String, String> {
     let value = value.trim();
     if value.contains(char::is_control) || value.len() > MAX_PATTERN_BYTES {
         return Err(format!(
-            "must be one line of at most {MAX_PATTERN_BYTES} bytes"
+            "`{argument}` must be one line of at most {MAX_PATTERN_BYTES} bytes"
         ));
     }
     if value.contains("<%") || value.trim_start_matches('\u{feff}').starts_with("$=") {
         let advice = "use avoid_regex, and write `<[%]` for `<%` and `[$]=` for `$=`";
-        return Err(format!("would run as code in Obsidian; {advice}"));
+        return Err(format!(
+            "`{argument}` would run as code in Obsidian; {advice}"
+        ));
     }
-    check(value)?;
-    Ok(notes::code::span(value))
-}
-
-fn check_regex(pattern: &str) -> Result<(), String> {
-    let mut parser = regex_syntax::ParserBuilder::new();
-    let parsed = parser
-        .unicode(false)
-        .utf8(false)
-        .nest_limit(32)
-        .build()
-        .parse(pattern);
-    let regex =
-        parsed.map_err(|error| format!("must be in Rust's syntax, with ASCII classes: {error}"))?;
-    match regex.properties().minimum_len() {
-        Some(0) => Err("matches empty text, and so every edit; make it narrower".into()),
+    let usable = match kind {
+        Kind::Regex => Regex::new(value).and_then(|regex| regex.compile().map(drop)),
+        Kind::Path => check_glob(value),
         _ => Ok(()),
-    }
-}
-
-fn check_glob(glob: &str) -> Result<(), String> {
-    check_glob_size(glob)?;
-    fast_glob::validate(glob).map_err(|error| format!("is not a glob: {error}"))
+    };
+    usable.map_err(|cause| format!("`{argument}`: {cause}"))?;
+    Ok(value.into())
 }
 
 #[cfg(test)]
@@ -89,7 +108,8 @@ mod tests {
     use serde_json::{Value, from_value, json};
 
     fn rules(arguments: Value) -> Result<Vec<String>, String> {
-        from_value::<Avoid>(arguments).unwrap().rules()
+        let rules = from_value::<Avoid>(arguments).unwrap().rules()?;
+        Ok(rules.iter().map(Rule::sentence).collect())
     }
 
     #[test]
@@ -105,7 +125,8 @@ mod tests {
             (json!({"avoid_regex": "a*"}), "matches empty text"),
             (json!({"avoid_text": "<%= x"}), "would run as code"),
             (json!({"avoid_text": "a\nb"}), "one line"),
-            (json!({"avoid_path": "*.{a"}), "not a glob"),
+            (json!({"avoid_path": "*.{a"}), "bad glob"),
+            (json!({"avoid_regex": "(a{99}){99}"}), "too complex"),
             (
                 json!({"avoid_command": "ls", "files": ["a"]}),
                 "for avoid_text",

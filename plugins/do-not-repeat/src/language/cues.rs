@@ -2,7 +2,7 @@
 
 use super::lexer::{Lexeme, lex};
 use super::reach::is_boundary;
-use crate::markdown::Piece;
+use cerebrum::Piece;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, de::IntoDeserializer, de::value::Error};
 use std::sync::LazyLock;
@@ -202,7 +202,7 @@ fn longest_phrase(lexemes: &[Lexeme], languages: [usize; 3]) -> Option<(Cue, usi
 #[cfg(test)]
 mod tests {
     use super::{Cue::*, *};
-    use crate::markdown::pieces;
+    use cerebrum::pieces;
 
     fn cues(entry: &str) -> Vec<Cue> {
         read(&pieces(entry).collect::<Vec<_>>())

@@ -8,7 +8,7 @@ pub mod shape;
 #[cfg(test)]
 mod tests;
 
-use crate::markdown::Piece;
+use cerebrum::Piece;
 pub use cues::Cue;
 use grammar::Verdict;
 use shape::{is_file, is_member, is_name, is_plain_word, is_symptom, resembles};

@@ -1,7 +1,7 @@
 //! Sentences in each language. A span's name is the role that it must get.
 
 use super::*;
-use crate::markdown::pieces;
+use cerebrum::pieces;
 
 fn check(entries: &str) {
     let misread = entries.trim().lines().filter_map(|entry| {

@@ -10,7 +10,7 @@ mod words;
 pub use command::CommandPattern;
 pub use index::Index;
 pub use literal::{Literal, with_gaps};
-pub use regex::Regex;
+pub use regex::find_regex;
 
 use std::cell::Cell;
 

@@ -1,132 +1,50 @@
 //! Finds a regular expression in text, with a bound on the work whoever wrote it.
 
 use super::{Budget, Index};
+use cerebrum::{Regex, TOO_COMPLEX};
 use memchr::{memchr, memmem};
-use regex_automata::hybrid::dfa::DFA;
-use regex_automata::{Input, MatchError, MatchKind, nfa::thompson, util::prefilter::Prefilter};
-use regex_syntax::hir::{Hir, HirKind};
-use regex_syntax::{Error, ParserBuilder};
+use regex_automata::{Input, MatchError};
 
 /// What compiling is charged.
 const COMPILING: usize = 300_000;
-const TOO_COMPLEX: &str = "the regex is too complex; use fewer or smaller repetitions";
 
-/// A regex that has been parsed, but not yet compiled.
-pub struct Regex(Hir);
-
-impl Regex {
-    pub fn new(source: &str) -> Result<Self, String> {
-        let parse = |source: &str, unicode| {
-            let mut parser = ParserBuilder::new();
-            parser
-                .unicode(unicode)
-                .utf8(false)
-                .multi_line(true)
-                .crlf(true)
-                .nest_limit(32);
-            parser.build().parse(source).map_err(|error| match error {
-                Error::Parse(error) => format!("bad regex: {}", error.kind()),
-                _ => r"bad regex: \p{..} is not supported, nor (?i) beside a class of non-ASCII characters".into(),
-            })
+/// Calls `found` with the number of the text for each line of the `wanted` texts that matches.
+pub fn find_regex(
+    regex: &Regex,
+    index: &Index,
+    wanted: &[usize],
+    budget: &Budget,
+    mut found: impl FnMut(usize),
+) -> Result<(), String> {
+    let required = regex.required();
+    if !required.iter().all(|bytes| index.contains(bytes, budget)) {
+        return Ok(());
+    }
+    let may_match = |(_, text): &(usize, &[u8])| {
+        let occurs = |bytes: &&[u8]| {
+            budget.spend(200 + text.len() / 4) && memmem::find(text, bytes).is_some()
         };
-        // Only a class such as `[—–]` needs Unicode mode, in which the usual classes would need
-        // the tables that we leave out.
-        let hir = parse(source, false).or_else(|_| parse(&with_ascii_classes(source), true))?;
-        if hir.properties().minimum_len() == Some(0) {
-            return Err("the regex matches empty text, and so every call".into());
-        }
-        Ok(Self(hir))
-    }
-
-    /// Calls `found` with the number of the text for each line of the `wanted` texts that matches.
-    pub fn find(
-        &self,
-        index: &Index,
-        wanted: &[usize],
-        budget: &Budget,
-        mut found: impl FnMut(usize),
-    ) -> Result<(), String> {
-        let required = required(&self.0);
-        if !required.iter().all(|bytes| index.contains(bytes, budget)) {
-            return Ok(());
-        }
-        let may_match = |(_, text): &(usize, &[u8])| {
-            let occurs = |bytes: &&[u8]| {
-                budget.spend(200 + text.len() / 4) && memmem::find(text, bytes).is_some()
-            };
-            !text.is_empty() && required.iter().all(occurs) && budget.spend(3 * text.len())
-        };
-        let texts = wanted
-            .iter()
-            .map(|number| (*number, index.texts[*number].as_bytes()));
-        let mut texts = texts.filter(may_match).peekable();
-        if texts.peek().is_none() || !budget.spend(COMPILING) {
-            return Ok(());
-        }
-        let dfa = self.compile()?;
-        let mut cache = dfa.create_cache();
-        let outcome = texts.try_for_each(|(number, text)| {
-            let mut rest = Input::new(text).earliest(true);
-            while let Some(hit) = dfa.try_search_fwd(&mut cache, &rest)? {
-                found(number);
-                let last = hit.offset() - 1;
-                rest.set_start(memchr(b'\n', &text[last..]).map_or(text.len(), |at| last + at + 1));
-            }
-            Ok(())
-        });
-        // Each transition that was worked out may have had to follow every state of the NFA.
-        budget.spend(cache.memory_usage() / 4 * dfa.get_nfa().states().len());
-        outcome.map_err(|_: MatchError| TOO_COMPLEX.into())
-    }
-
-    /// A lazy DFA that gives up, rather than start over, when its memory is full.
-    pub fn compile(&self) -> Result<DFA, String> {
-        let limits = (thompson::Config::new().utf8(false))
-            .which_captures(thompson::WhichCaptures::None)
-            .nfa_size_limit(Some(64 << 10));
-        let nfa = thompson::Compiler::new()
-            .configure(limits)
-            .build_from_hir(&self.0);
-        let config = (DFA::config().cache_capacity(512 << 10))
-            .minimum_cache_clear_count(Some(0))
-            .prefilter(Prefilter::from_hir_prefix(
-                MatchKind::LeftmostFirst,
-                &self.0,
-            ));
-        let dfa = DFA::builder()
-            .configure(config)
-            .build_from_nfa(nfa.map_err(|_| TOO_COMPLEX)?);
-        Ok(dfa.map_err(|_| TOO_COMPLEX)?)
-    }
-}
-
-/// Literals that every match contains.
-fn required(hir: &Hir) -> Vec<&[u8]> {
-    match hir.kind() {
-        HirKind::Literal(literal) => vec![&literal.0],
-        HirKind::Capture(capture) => required(&capture.sub),
-        HirKind::Repetition(repetition) if repetition.min > 0 => required(&repetition.sub),
-        HirKind::Concat(parts) => parts.iter().flat_map(required).collect(),
-        _ => Vec::new(),
-    }
-}
-
-fn with_ascii_classes(source: &str) -> String {
-    let classes = [
-        (r"\b", r"(?-u:\b)"),
-        (r"\d", "[[:digit:]]"),
-        (r"\s", "[[:space:]]"),
-        (r"\w", "[[:word:]]"),
-        (r"\D", "[[:^digit:]]"),
-        (r"\S", "[[:^space:]]"),
-        (r"\W", "[[:^word:]]"),
-    ];
-    let rewrite = |part: &str| {
-        (classes.iter()).fold(part.to_owned(), |part, (from, to)| part.replace(from, to))
+        !text.is_empty() && required.iter().all(occurs) && budget.spend(3 * text.len())
     };
-    source
-        .split(r"\\")
-        .map(rewrite)
-        .collect::<Vec<_>>()
-        .join(r"\\")
+    let texts = wanted
+        .iter()
+        .map(|number| (*number, index.texts[*number].as_bytes()));
+    let mut texts = texts.filter(may_match).peekable();
+    if texts.peek().is_none() || !budget.spend(COMPILING) {
+        return Ok(());
+    }
+    let dfa = regex.compile()?;
+    let mut cache = dfa.create_cache();
+    let outcome = texts.try_for_each(|(number, text)| {
+        let mut rest = Input::new(text).earliest(true);
+        while let Some(hit) = dfa.try_search_fwd(&mut cache, &rest)? {
+            found(number);
+            let last = hit.offset() - 1;
+            rest.set_start(memchr(b'\n', &text[last..]).map_or(text.len(), |at| last + at + 1));
+        }
+        Ok(())
+    });
+    // Each transition that was worked out may have had to follow every state of the NFA.
+    budget.spend(cache.memory_usage() / 4 * dfa.get_nfa().states().len());
+    outcome.map_err(|_: MatchError| TOO_COMPLEX.into())
 }

@@ -1,21 +1,8 @@
-//! Finds the entries of a note's Do-Not-Repeat sections.
+//! Finds the entries of a note, or of one topic in it.
 
+use crate::Topic;
 use memchr::{memchr, memmem};
 use std::ops::Range;
-
-/// A heading names the section if its letters, in lower case, contain one of these.
-const TITLES: [&str; 10] = [
-    "donotrepeat",
-    "dontrepeat",
-    "neverrepeat",
-    "nietherhalen",
-    "nãorepetir",
-    "naorepetir",
-    "norepetir",
-    "不要重复",
-    "不再重复",
-    "勿重复",
-];
 
 /// The heading level given to a line that is all bold.
 const BOLD: usize = 7;
@@ -29,25 +16,35 @@ pub struct Entry<'a> {
     pub text: &'a str,
 }
 
-/// The entries of a note with `\n` line ends, or `None` if it has no Do-Not-Repeat section.
-pub fn entries(note: &str) -> Option<Vec<Entry<'_>>> {
+impl<'a> Entry<'a> {
+    /// The text after any `[date]`, `**[date]**` or `**(date)**`.
+    pub fn undated(&self) -> &'a str {
+        let rest = is_dated(self.text).then(|| self.text.split_once([']', ')']));
+        rest.flatten().map_or(self.text, |(_, rest)| {
+            rest.trim_start_matches(['*', ':']).trim_start()
+        })
+    }
+}
+
+/// A topic's entries in a note with `\n` line ends, or `None` if it has no such section.
+pub fn entries(note: &str, topic: Topic) -> Option<Vec<Entry<'_>>> {
     let mut scanner = Scanner {
         note,
-        at: note.len() - notes::frontmatter::split(note).1.len(),
+        topic: Some(topic),
         ..Scanner::default()
     };
-    while scanner.at < note.len() {
-        scanner.step();
-    }
-    let (mut line, mut counted) = (1, 0);
-    let entries = scanner.found.into_iter().map(|range| {
-        line += memchr::memchr_iter(b'\n', &note.as_bytes()[counted..range.start]).count();
-        counted = range.start;
-        let text = note[range].trim();
-        Entry { line, text }
-    });
-    let entries = entries.filter(|entry| !entry.text.is_empty());
-    scanner.has_section.then(|| entries.collect())
+    let entries = scanner.scan();
+    scanner.has_section.then_some(entries)
+}
+
+/// The entries under any heading or none.
+pub fn all_entries(note: &str) -> Vec<Entry<'_>> {
+    let mut scanner = Scanner {
+        note,
+        section: Some(0),
+        ..Scanner::default()
+    };
+    scanner.scan()
 }
 
 /// How the latest entry began, which decides what continues it.
@@ -62,7 +59,8 @@ enum Open {
 struct Scanner<'a> {
     note: &'a str,
     at: usize,
-    /// The level of the Do-Not-Repeat heading that we are under.
+    topic: Option<Topic>,
+    /// The level of the topic's heading that we are under.
     section: Option<usize>,
     has_section: bool,
     open: Option<Open>,
@@ -75,6 +73,26 @@ struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
+    fn scan(&mut self) -> Vec<Entry<'a>> {
+        let note = self.note;
+        self.at = note.len() - notes::frontmatter::split(note).1.len();
+        while self.at < note.len() {
+            self.step();
+        }
+        let (mut line, mut counted) = (1, 0);
+        let entries = self.found.drain(..).map(|range| {
+            line += memchr::memchr_iter(b'\n', &note.as_bytes()[counted..range.start]).count();
+            counted = range.start;
+            let text = note[range].trim();
+            Entry { line, text }
+        });
+        entries.filter(|entry| !entry.text.is_empty()).collect()
+    }
+
+    fn is_title(&self, heading: &str) -> bool {
+        self.topic.is_some_and(|topic| topic.is_named_by(heading))
+    }
+
     fn next_line(&mut self) -> &'a str {
         let rest = &self.note[self.at..];
         let line = &rest[..memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |end| end + 1)];
@@ -96,7 +114,7 @@ impl<'a> Scanner<'a> {
             let inside = self.section.is_some_and(|section| level > section);
             self.open = None;
             if !inside {
-                self.section = is_title(title).then_some(level);
+                self.section = self.is_title(title).then_some(level);
                 self.has_section |= self.section.is_some();
             } else if title.contains('`') && title.contains(' ') {
                 // A lone span in a heading is a topic, not a rule.
@@ -175,7 +193,7 @@ impl<'a> Scanner<'a> {
         if indent > 3 || after_bullet(text).is_some() {
             return None;
         }
-        if (1..=6).contains(&level) && (title.starts_with([' ', '\t']) || is_title(title)) {
+        if (1..=6).contains(&level) && (title.starts_with([' ', '\t']) || self.is_title(title)) {
             return Some((level, title.trim()));
         }
         // The other spellings could be an entry too, above a ruler or in bold.
@@ -193,12 +211,6 @@ impl<'a> Scanner<'a> {
         let bold = text.starts_with("**") && text.trim_end_matches(':').ends_with("**");
         bold.then_some((BOLD, text))
     }
-}
-
-fn is_title(heading: &str) -> bool {
-    let letters = heading.chars().filter(|c| c.is_alphabetic());
-    let letters: String = letters.flat_map(char::to_lowercase).collect();
-    TITLES.iter().any(|title| letters.contains(title))
 }
 
 fn after_bullet(text: &str) -> Option<&str> {
@@ -223,6 +235,10 @@ mod tests {
     use super::*;
     use proptest::{prelude::*, test_runner::RngSeed};
 
+    fn entries(note: &str) -> Option<Vec<Entry<'_>>> {
+        super::entries(note, Topic::DoNotRepeat)
+    }
+
     fn texts(note: &str) -> Vec<&str> {
         entries(note).unwrap().iter().map(|e| e.text).collect()
     }
@@ -246,6 +262,14 @@ mod tests {
             (23, "| c | d |"),
         ];
         assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn a_date_is_no_part_of_what_an_entry_says() {
+        let note =
+            "- a\n## B\n* [2026-01-02] c\n- **(2026-01-02)**: d\n\n[02/01/2026] e\n- [x] f\n";
+        let said: Vec<_> = all_entries(note).iter().map(Entry::undated).collect();
+        assert_eq!(said, ["a", "c", "d", "e", "[x] f"]);
     }
 
     #[test]

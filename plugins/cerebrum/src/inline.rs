@@ -15,6 +15,13 @@ pub struct Piece<'a> {
     pub at: usize,
 }
 
+impl Piece<'_> {
+    /// The code, or nothing.
+    pub fn span(&self) -> &str {
+        self.code.as_deref().unwrap_or_default()
+    }
+}
+
 /// The entry without its comments, fenced blocks and struck-out text.
 pub fn pieces(entry: &str) -> impl Iterator<Item = Piece<'_>> {
     let bytes = entry.as_bytes();

@@ -1,0 +1,76 @@
+//! The explicit notation, as in "Avoid text: `a` or `b` in `*.py`", and its limits.
+
+use crate::Piece;
+
+/// Longer spans are examples, not patterns.
+pub const MAX_PATTERN_BYTES: usize = 500;
+/// How many globs may follow a pattern.
+pub const MAX_GLOBS: usize = 32;
+const MAX_GLOB_BYTES: usize = 200;
+
+/// What a rule's span is.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Text,
+    Regex,
+    Path,
+    Command,
+    /// A span in prose, which may be code, a command or a file.
+    Mention,
+}
+
+/// The kind that prose announces by ending in `Avoid text:` or the like, in any case or emphasis.
+pub fn announced(prose: &str) -> Option<Kind> {
+    let is_markup = |c: char| c.is_whitespace() || c == '*' || c == '_';
+    let label = prose
+        .trim_end_matches(is_markup)
+        .strip_suffix([':', '：'])?;
+    let mut words = label
+        .rsplit(|c: char| !c.is_ascii_alphabetic())
+        .filter(|word| !word.is_empty());
+    let (kind, verb) = (words.next()?, words.next()?);
+    let kinds = [
+        ("text", Kind::Text),
+        ("regex", Kind::Regex),
+        ("path", Kind::Path),
+        ("command", Kind::Command),
+    ];
+    let named = kinds
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(kind.trim_end_matches('s')));
+    named
+        .filter(|_| verb.eq_ignore_ascii_case("avoid"))
+        .map(|(_, kind)| *kind)
+}
+
+/// Splits "`a` or `b` in `c`, `d`" into its two lists.
+pub fn with_scope<'a, 'b>(pieces: &'a [Piece<'b>]) -> (&'a [Piece<'b>], &'a [Piece<'b>]) {
+    let follows = |piece: &Piece, words: &[&str]| {
+        let prose = piece
+            .prose
+            .trim_matches(|c: char| c.is_whitespace() || ",*".contains(c));
+        piece.code.is_some() && words.iter().any(|word| prose.eq_ignore_ascii_case(word))
+    };
+    let list = |pieces: &'a [Piece<'b>]| {
+        let more = pieces[1..].iter().take(MAX_GLOBS);
+        pieces.split_at(
+            1 + more
+                .take_while(|piece| follows(piece, &["", "or", "and"]))
+                .count(),
+        )
+    };
+    match list(pieces) {
+        (spans, rest @ [next, ..]) if follows(next, &["in"]) => (spans, list(rest).0),
+        (spans, _) => (spans, &[]),
+    }
+}
+
+/// Refuses a glob that is malformed, or that has too many alternatives to try.
+pub fn check_glob(glob: &str) -> Result<(), String> {
+    if glob.len() > MAX_GLOB_BYTES || glob.matches('{').count() > 2 {
+        return Err(format!(
+            "a glob may have at most {MAX_GLOB_BYTES} bytes and two {{a,b}} groups"
+        ));
+    }
+    fast_glob::validate(glob).map_err(|error| format!("bad glob: {error}"))
+}
