@@ -231,32 +231,32 @@ mod tests {
     }
 
     proptest! {
-           #![proptest_config(ProptestConfig {
-               cases: 500,
-               rng_seed: RngSeed::Fixed(1),
-               ..Default::default()
-           })]
+        #![proptest_config(ProptestConfig {
+            cases: 500,
+            rng_seed: RngSeed::Fixed(1),
+            ..Default::default()
+        })]
 
-           #[test]
-           fn no_text_changes_the_outline_or_holds_live_code(
-               text in "(#|## |\n|\n\n|\r|\0|`|```|~~~|dataviewjs|query|!|\\[a\\]|\\(b\\)|<|%|\\$=|<!--|-->|<pre>|---|=|> |- |    |\\\\|é){0,14}"
-           ) {
-               let (block, line) = (block(&text), line(&text));
-               let note = format!("## A\n\n{block}\n\n## B\n\n- x {line}. `kept`\n- {line}\n\n## C\n");
-               let outline = notes::outline::sections(&note);
-               let own = outline.iter().filter(|section| section.level <= DEEPEST_OWN_HEADING);
-               prop_assert_eq!(own.map(|section| &*section.title).collect::<String>(), "ABC");
-               prop_assert!(!note.contains("<%"));
-               prop_assert!(Parser::new(&note).any(|event| event == Event::Code("kept".into())));
-               for event in Parser::new(&note) {
-                   let is_live = match &event {
-                       Event::Start(Tag::CodeBlock(Fenced(info))) => info.starts_with("dataview") || info.starts_with("query"),
-    Event::Start(Tag::Image { .. }) => true,
-                       Event::Code(code) => code.trim().starts_with("$="),
-                       other => matches!(other, Event::Html(_) | Event::InlineHtml(_)),
-                   };
-                   prop_assert!(!is_live, "{event:?} in {note:?}");
-               }
-           }
-       }
+        #[test]
+        fn no_text_changes_the_outline_or_holds_live_code(
+            text in "(#|## |\n|\n\n|\r|\0|`|```|~~~|dataviewjs|query|!|\\[a\\]|\\(b\\)|<|%|\\$=|<!--|-->|<pre>|---|=|> |- |    |\\\\|é){0,14}"
+        ) {
+            let (block, line) = (block(&text), line(&text));
+            let note = format!("## A\n\n{block}\n\n## B\n\n- x {line}. `kept`\n- {line}\n\n## C\n");
+            let outline = notes::outline::sections(&note);
+            let own = outline.iter().filter(|section| section.level <= DEEPEST_OWN_HEADING);
+            prop_assert_eq!(own.map(|section| &*section.title).collect::<String>(), "ABC");
+            prop_assert!(!note.contains("<%"));
+            prop_assert!(Parser::new(&note).any(|event| event == Event::Code("kept".into())));
+            for event in Parser::new(&note) {
+                let is_live = match &event {
+                    Event::Start(Tag::CodeBlock(Fenced(info))) => info.starts_with("dataview") || info.starts_with("query"),
+                    Event::Start(Tag::Image { .. }) => true,
+                    Event::Code(code) => code.trim().starts_with("$="),
+                    other => matches!(other, Event::Html(_) | Event::InlineHtml(_)),
+                };
+                prop_assert!(!is_live, "{event:?} in {note:?}");
+            }
+        }
+    }
 }
