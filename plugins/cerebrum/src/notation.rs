@@ -19,6 +19,19 @@ pub enum Kind {
     Mention,
 }
 
+impl Kind {
+    /// The word after "Avoid". The notation has none for a mention.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Regex => "regex",
+            Self::Path => "path",
+            Self::Command => "command",
+            Self::Mention => "",
+        }
+    }
+}
+
 /// The kind that prose announces by ending in `Avoid text:` or the like, in any case or emphasis.
 pub fn announced(prose: &str) -> Option<Kind> {
     let is_markup = |c: char| c.is_whitespace() || c == '*' || c == '_';
@@ -28,19 +41,11 @@ pub fn announced(prose: &str) -> Option<Kind> {
     let mut words = label
         .rsplit(|c: char| !c.is_ascii_alphabetic())
         .filter(|word| !word.is_empty());
-    let (kind, verb) = (words.next()?, words.next()?);
-    let kinds = [
-        ("text", Kind::Text),
-        ("regex", Kind::Regex),
-        ("path", Kind::Path),
-        ("command", Kind::Command),
-    ];
-    let named = kinds
-        .iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(kind.trim_end_matches('s')));
-    named
+    let (noun, verb) = (words.next()?.trim_end_matches('s'), words.next()?);
+    [Kind::Text, Kind::Regex, Kind::Path, Kind::Command]
+        .into_iter()
+        .find(|kind| kind.label().eq_ignore_ascii_case(noun))
         .filter(|_| verb.eq_ignore_ascii_case("avoid"))
-        .map(|(_, kind)| *kind)
 }
 
 /// Splits "`a` or `b` in `c`, `d`" into its two lists.

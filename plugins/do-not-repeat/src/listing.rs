@@ -103,12 +103,9 @@ fn of_file(source: &Source, settings: &Settings) -> String {
 
 fn label(rule: &Rule) -> &'static str {
     match rule.kind {
-        Kind::Text => "text",
-        Kind::Regex => "regex",
-        Kind::Path => "path",
-        Kind::Command => "command",
         Kind::Mention if rule.firm => "never",
         Kind::Mention => "guess",
+        kind => kind.label(),
     }
 }
 

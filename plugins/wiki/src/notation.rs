@@ -16,7 +16,6 @@ pub struct Avoid {
 }
 
 pub struct Rule {
-    label: &'static str,
     kind: Kind,
     span: String,
     /// Globs of the files that it is limited to.
@@ -37,18 +36,17 @@ impl Avoid {
             ));
         }
         let patterns = [
-            ("text", Kind::Text, &self.avoid_text, &globs[..]),
-            ("regex", Kind::Regex, &self.avoid_regex, &globs),
-            ("path", Kind::Path, &self.avoid_path, &[]),
-            ("command", Kind::Command, &self.avoid_command, &[]),
+            (Kind::Text, &self.avoid_text, &globs[..]),
+            (Kind::Regex, &self.avoid_regex, &globs),
+            (Kind::Path, &self.avoid_path, &[]),
+            (Kind::Command, &self.avoid_command, &[]),
         ];
         (patterns.into_iter())
-            .filter(|(_, _, value, _)| is_given(value))
-            .map(|(label, kind, value, scope)| {
+            .filter(|(_, value, _)| is_given(value))
+            .map(|(kind, value, scope)| {
                 Ok(Rule {
-                    label,
                     kind,
-                    span: checked(&format!("avoid_{label}"), kind, value)?,
+                    span: checked(&format!("avoid_{}", kind.label()), kind, value)?,
                     scope: scope.to_vec(),
                 })
             })
@@ -60,7 +58,7 @@ impl Rule {
     pub fn sentence(&self) -> String {
         let globs: Vec<_> = self.scope.iter().map(|glob| code::span(glob)).collect();
         let limit = if globs.is_empty() { "" } else { " in " };
-        let (label, span) = (self.label, code::span(&self.span));
+        let (label, span) = (self.kind.label(), code::span(&self.span));
         format!("Avoid {label}: {span}{limit}{}.", globs.join(", "))
     }
 
