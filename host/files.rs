@@ -94,6 +94,11 @@ pub fn resolve_near(resolved: &Path, path: &Path) -> PathBuf {
     walked
 }
 
+/// The path with a leading `~` replaced by the home folder.
+pub fn from_home(path: &Path, home: &Path) -> PathBuf {
+    (path.strip_prefix("~")).map_or_else(|_| path.into(), |below| home.join(below))
+}
+
 /// The path without `.` and `..`, by its spelling alone.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();

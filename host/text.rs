@@ -16,6 +16,11 @@ pub fn one_line(text: &str, limit: usize) -> String {
     line.trim().to_owned() + if end.is_some() { "…" } else { "" }
 }
 
+/// "1 hook" or "2 hooks".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
 /// A name as a file system that ignores case and Unicode form would compare it.
 pub fn folded(name: &str) -> String {
     if name.is_ascii() {

@@ -186,8 +186,8 @@ mod tests {
     #[test]
     fn every_event_that_we_install_is_one_that_the_agent_has() {
         for agent in Agent::ALL {
-            for (event, _) in agent.settings(Path::new("/home")).events {
-                assert!(agent.checkup().events.contains(event), "{agent} {event}");
+            for event in agent.adapter().events.iter().map(|event| event.name) {
+                assert!(agent.checkup().events.contains(&event), "{agent} {event}");
             }
         }
     }

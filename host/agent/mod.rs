@@ -15,10 +15,11 @@ use crate::reply::{ContextLimit, Reply};
 use crate::transcript::{Past, Transcript};
 use anyhow::Result;
 use clap::ValueEnum;
-use settings::Settings;
+use settings::{HookEvent, Settings};
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 /// The name of our MCP server, and so the middle of its tools' names in hooks.
 pub const MCP_SERVER: &str = "vaulthook";
@@ -29,6 +30,8 @@ pub enum Agent {
     ClaudeCode,
     Codex,
 }
+
+type IsForkOf = fn(&Path, &dyn Fn(&str) -> bool) -> Option<bool>;
 
 /// All that sets one agent apart from another.
 struct Adapter {
@@ -46,6 +49,8 @@ struct Adapter {
     /// Where, in its own folder, it keeps transcripts.
     history: &'static [&'static str],
     identify: fn(&Path) -> io::Result<Option<Past>>,
+    is_fork_of: IsForkOf,
+    events: &'static [HookEvent],
     settings: fn(&Path) -> Settings,
     checkup: &'static checkup::Checkup,
 }
@@ -66,6 +71,10 @@ impl Agent {
         agents
     }
 
+    pub fn with_id(id: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|agent| agent.id() == id)
+    }
+
     /// As in `--agent`, events and the log.
     pub fn id(self) -> &'static str {
         self.adapter().id
@@ -73,6 +82,13 @@ impl Agent {
 
     pub fn context_limit(self) -> ContextLimit {
         self.adapter().context_limit
+    }
+
+    /// How long the agent lets the hook run for its event of this name.
+    pub fn time_limit(self, hook_event: &str) -> Option<Duration> {
+        let mut events = self.adapter().events.iter();
+        let event = events.find(|event| event.name == hook_event)?;
+        Some(Duration::from_secs(event.seconds.into()))
     }
 
     /// `None` for an event that no plugin can want.
@@ -102,6 +118,12 @@ impl Agent {
     /// The conversation in a file, if that is one of this agent's transcripts.
     pub fn identify(self, path: &Path) -> io::Result<Option<Past>> {
         (self.adapter().identify)(path)
+    }
+
+    /// Whether the transcript begins with a copy of a conversation whose id passes the test.
+    /// `None` while it is too short to tell.
+    pub fn is_fork_of(self, transcript: &Path, is_origin: &dyn Fn(&str) -> bool) -> Option<bool> {
+        (self.adapter().is_fork_of)(transcript, is_origin)
     }
 
     fn adapter(self) -> &'static Adapter {

@@ -23,6 +23,8 @@ pub struct Incoming {
     pub opened: PathBuf,
     pub kind: Kind,
     pub transcript: Option<Transcript>,
+    /// The transcript's file, if this event starts a session that goes on from an earlier one.
+    pub continued_in: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -98,7 +100,10 @@ pub(super) fn decode(adapter: &Adapter, mut bytes: Vec<u8>) -> Result<Option<Inc
     let Some(kind) = kind else { return Ok(None) };
     let last_answer = Some(text_of(payload.last_assistant_message))
         .filter(|text| hook_event == "Stop" && !text.is_empty());
+    let is_continued =
+        matches!(&kind, Kind::SessionStart(how) if !matches!(how.as_str(), "startup" | "clear"));
     Ok(Some(Incoming {
+        continued_in: payload.transcript_path.clone().filter(|_| is_continued),
         session_id: payload
             .session_id
             .filter(|id| !id.is_empty())

@@ -1,5 +1,6 @@
 //! Showing what plugins may do, asking for it, and making approved plugins ready.
 
+use super::target::Target;
 use super::terminal::with_progress;
 use crate::config::{Config, Entry};
 use crate::dispatch::Host;
@@ -38,7 +39,7 @@ pub fn list(host: &Host, config: &Config, entry: &Entry, powers: &[String]) {
         glob.below(mount.unwrap_or(&config.root))
             .unwrap_or_else(|| glob.clone())
     };
-    let writes = entry.authority.grants.write.iter();
+    let writes = entry.authority.grants.write.included.iter();
     let writes: Vec<_> = writes.map(|glob| on_disk(entry, glob)).collect();
     let others = config
         .plugins
@@ -49,7 +50,7 @@ pub fn list(host: &Host, config: &Config, entry: &Entry, powers: &[String]) {
             let read = on_disk(other, read);
             writes.iter().any(|write| write.overlaps(&read))
         };
-        let reads = other.authority.grants.read.iter();
+        let reads = other.authority.grants.read.included.iter();
         let shared: Vec<_> = reads.filter(is_writable).map(Glob::to_string).collect();
         if !shared.is_empty() {
             say!(
@@ -101,6 +102,16 @@ pub fn prepare<'a>(
     }
     ensure!(broken.is_empty(), "{}", broken.join("\n"));
     Ok(())
+}
+
+/// The same for one entry, if it is approved.
+pub fn prepare_one(name: &str, target: &Target) -> Result<()> {
+    let host = Host::load()?;
+    let config = target.config(&host)?;
+    let entry = config.plugin(name)?;
+    let is_approved = host.unapproved(&config, entry).is_empty();
+    ensure!(is_approved, "{name} awaits approval; run `vaulthook trust`");
+    prepare(&host, &config, [entry])
 }
 
 /// What it means that a vault is the default.

@@ -3,13 +3,13 @@
 use super::target::Target;
 use crate::agent::{Agent, Incoming, stdin};
 use crate::config::Config;
-use crate::dispatch::{Host, Problem, Request, Site, Visit, dispatch};
+use crate::dispatch::{Deadline, Host, Problem, Request, Site, Visit, dispatch};
 use crate::interface::Session;
 use crate::reply::Reply;
 use crate::text::one_line;
 use crate::user::calls::{self, Call, Caller};
 use crate::user::log::{self, Record, Status};
-use crate::user::{Dirs, expiry, mailbox};
+use crate::user::{Dirs, KeptOut, Registry, expiry, mailbox};
 use anyhow::{Result, anyhow};
 use std::io::{self, IsTerminal, Write};
 use std::mem::ManuallyDrop;
@@ -30,7 +30,7 @@ impl Args {
         let agent = match &words[..] {
             [hook] if hook == "hook" => Agent::default(),
             [hook, flag, id] if hook == "hook" && flag == "--agent" => {
-                Agent::ALL.into_iter().find(|agent| id == agent.id())?
+                Agent::with_id(id.to_str()?)?
             }
             _ => return None,
         };
@@ -71,23 +71,31 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
         warn!("there was no event on standard input");
         return Ok(());
     }
-    if crate::routing::is_switched_off() {
-        return Ok(());
-    }
-    let Some(incoming) = agent.decode(payload)? else {
+    let Some(mut incoming) = agent.decode(payload)? else {
         return Ok(());
     };
-    let (host, unreadable_list) = Host::load_or_empty()?;
+    if crate::routing::is_switched_off() {
+        return keep_out(agent, &incoming);
+    }
+    let (mut host, unreadable_list) = Host::load_or_empty()?;
+    host.deadline = agent.time_limit(&incoming.hook_event).map(Deadline::after);
     // Freeing plugins and configs piece by piece takes longer than leaving that to the exit.
     let host = ManuallyDrop::new(host);
     let (hook_event, id) = (incoming.hook_event.clone(), incoming.session_id.clone());
-    let visit = Visit::new(
+    let mut visit = Visit::new(
         &host,
         agent.id(),
         &id,
-        &incoming.opened,
+        Some(&incoming.opened),
         target.named().as_deref(),
     );
+    if let Some(transcript) = incoming.continued_in.take() {
+        visit.continues_in(transcript);
+    }
+    // The rule that would have kept this conversation out may be lost with the list.
+    if unreadable_list.is_some() && !visit.had_vault() && !Registry::has_backup(&host.dirs) {
+        visit.route.kept_out.get_or_insert(KeptOut::Unknown);
+    }
     if !host.registry.vaults.is_empty() {
         let _ = log::mark_fired(&host.dirs, agent.id(), &hook_event);
     }
@@ -124,11 +132,27 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
             )
         }
     };
-    reply.notices.splice(..0, occasion.mail(&host.dirs, &visit));
+    reply.notices.splice(..0, occasion.mail(&host, &visit));
     reply
         .notices
         .extend(occasion.report(&host.dirs, &visit, &id, problems));
     print(agent, &hook_event, &reply);
+    Ok(())
+}
+
+/// With VAULTHOOK_OFF, all that the hook does is to make sure that no backfill undoes it.
+fn keep_out(agent: Agent, incoming: &Incoming) -> Result<()> {
+    if let Err(error) = KeptOut::SwitchedOff.save(&Dirs::find()?, &incoming.session_id) {
+        let notices = vec![format!("vaulthook: {}", Problem::not_kept_out(&error).text)];
+        print(
+            agent,
+            &incoming.hook_event,
+            &Reply {
+                notices,
+                ..Reply::default()
+            },
+        );
+    }
     Ok(())
 }
 
@@ -141,11 +165,11 @@ struct Occasion {
 
 impl Occasion {
     /// What has waited for the vault's next session. That is also when old state is cleared away.
-    fn mail(&self, dirs: &Dirs, visit: &Visit) -> Vec<String> {
+    fn mail(&self, host: &Host, visit: &Visit) -> Vec<String> {
         match &visit.route.vault {
             Some(vault) if self.event == "session-start" && visit.route.undecided.is_none() => {
-                expiry::sweep(dirs);
-                mailbox::collect(dirs, vault)
+                expiry::sweep(&host.dirs, &host.registry);
+                mailbox::collect(&host.dirs, vault)
             }
             _ => Vec::new(),
         }
@@ -159,7 +183,7 @@ impl Occasion {
         session: &str,
         mut problems: Vec<Problem>,
     ) -> Vec<String> {
-        problems.extend(visit.undecided());
+        problems.extend(visit.problem());
         let mut lines = Vec::new();
         for problem in visit.remember(problems) {
             // A plugin's problems are in the log already, with its run.

@@ -2,7 +2,7 @@
 
 use super::target::Target;
 use crate::agent::Agent;
-use crate::agent::settings::{self, hooks, skills};
+use crate::agent::settings::{Client, Launch, Settings, hooks, skills};
 use crate::config::Config;
 use crate::dispatch::Host;
 use crate::presets::Preset;
@@ -36,17 +36,19 @@ pub fn install(args: &Args, target: &Target) -> Result<()> {
 pub fn add_to_agents(host: &Host, args: &Args, preset: Preset) -> Result<()> {
     let dirs = &host.dirs;
     let agents = Agent::named_or_present(&args.agents, &dirs.home);
-    let executable = settings::own_executable()?;
+    let launch = Launch::find(&dirs.home)?;
     for_each(agents, |agent| {
         let settings = agent.settings(&dirs.home);
         let verb = |changed| if changed { "added" } else { "kept " };
-        let changed = hooks::install(&settings, &executable)?;
+        let client = Client::find(&settings, &dirs.home);
+        let changed = hooks::install(&settings, client, &launch)?;
         say!(
             "\n{agent}:\n  {} the hook in {}",
             verb(changed),
             dirs.show(&settings.hooks_file)
         );
-        let mcp = settings.mcp_file.install(&executable)?;
+        explain_left_out(&settings, client)?;
+        let mcp = settings.mcp_file.install(&launch)?;
         say!(
             "  {} the MCP server in {}",
             verb(mcp),
@@ -66,6 +68,31 @@ pub fn add_to_agents(host: &Host, args: &Args, preset: Preset) -> Result<()> {
         }
         Ok(())
     })
+}
+
+/// Names the events that the client may not know, and any that the user's own entries still use.
+fn explain_left_out(settings: &Settings, client: Client) -> Result<()> {
+    let left_out = (settings.events.iter()).filter(|event| !client.accepts(event));
+    let left_out: Vec<_> = left_out.map(|event| event.name).collect();
+    let (names, program) = (left_out.join(", "), settings.program);
+    match client {
+        _ if left_out.is_empty() => {}
+        Client::Known(version) => say!(
+            "  left out {names}, which version {version} does not know; after upgrading it, run `vaulthook install`"
+        ),
+        _ => say!(
+            "  left out {names}, which older clients reject, as `{program} --version` gave no answer; once it does, run `vaulthook install`"
+        ),
+    }
+    let table = hooks::Table::read(&settings.hooks_file)?;
+    for name in left_out {
+        if matches!(client, Client::Known(_)) && table.has_event(name) {
+            say!(
+                "  ! That file still has your own {name} entry; remove it, or this client may ignore the whole file"
+            );
+        }
+    }
+    Ok(())
 }
 
 pub fn uninstall(args: &Args) -> Result<()> {

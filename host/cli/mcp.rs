@@ -162,7 +162,7 @@ impl Shared {
             &host,
             &caller.agent,
             &caller.session,
-            &self.opened,
+            Some(&self.opened),
             self.target.named().as_deref(),
         );
         let site = Site::open(&visit.route, visit.project.clone())?

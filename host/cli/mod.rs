@@ -6,6 +6,7 @@ mod terminal;
 mod backfill;
 mod consent;
 mod doctor;
+mod erase;
 mod hook;
 mod init;
 mod install;
@@ -13,11 +14,13 @@ mod log;
 mod mcp;
 mod plugin;
 mod preview;
+mod recorded;
 mod run;
 mod target;
 mod trust;
 mod vault;
 
+use crate::agent::settings::launch;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use signal_hook::consts::SIGXFSZ;
@@ -55,6 +58,8 @@ enum Command {
     Trust(trust::Args),
     /// Export past conversations
     Backfill(backfill::Args),
+    /// Remove a conversation's note, or a project's, for good
+    Erase(erase::Args),
     /// Show what a new session would be told
     Preview(preview::Args),
     /// Find out why nothing happens; exits with 1 if something is wrong
@@ -76,6 +81,12 @@ enum Command {
     /// Print completions for a shell
     #[command(after_help = "Example:\n  vaulthook completions zsh > ~/.zfunc/_vaulthook")]
     Completions { shell: clap_complete::Shell },
+    /// Print this executable's path; `install` asks a version manager's shim for it
+    #[command(hide = true)]
+    Which,
+    /// Compile an approved plugin; the hook starts this when it cannot wait
+    #[command(hide = true)]
+    Compile { plugin: String },
 }
 
 pub fn main() -> ExitCode {
@@ -110,6 +121,7 @@ fn run(command: Command, target: &Target) -> Result<()> {
         Command::Uninstall(args) => install::uninstall(&args),
         Command::Trust(args) => trust::run(&args, target),
         Command::Backfill(args) => backfill::run(&args, target),
+        Command::Erase(args) => erase::run(&args, target),
         Command::Preview(args) => preview::run(&args, target),
         Command::Doctor(args) => doctor::run(&args, target),
         Command::Log(args) => log::run(&args, target),
@@ -119,6 +131,11 @@ fn run(command: Command, target: &Target) -> Result<()> {
         Command::Mcp => mcp::run(target),
         Command::Hook(args) => {
             hook::run(&args, target);
+            Ok(())
+        }
+        Command::Compile { plugin } => consent::prepare_one(&plugin, target),
+        Command::Which => {
+            say!("{}", launch::own_path()?.display());
             Ok(())
         }
         Command::Completions { shell } => {

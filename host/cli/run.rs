@@ -80,7 +80,7 @@ fn list(offers: &[Offer], as_json: bool) -> Result<()> {
     Ok(())
 }
 
-/// A shell has only text, so the schema tells what each value is meant as.
+/// Each value is text, which the call converts. The schema tells which names collect a list.
 fn parse(pairs: &[String], schema: &Value) -> Result<Value> {
     let mut arguments = Map::new();
     for pair in pairs {
@@ -89,13 +89,12 @@ fn parse(pairs: &[String], schema: &Value) -> Result<Value> {
             .with_context(|| format!("`{pair}` is not NAME=VALUE"))?;
         let schema = &schema["properties"][name];
         if schema::types(schema).contains(&"array") {
-            let items =
-                serde_json::from_str(text).unwrap_or_else(|_| vec![typed(text, &schema["items"])]);
+            let items = serde_json::from_str(text).unwrap_or_else(|_| vec![text.into()]);
             if let Value::Array(list) = arguments.entry(name).or_insert(json!([])) {
                 list.extend(items);
             }
         } else {
-            let earlier = arguments.insert(name.into(), typed(text, schema));
+            let earlier = arguments.insert(name.into(), text.into());
             anyhow::ensure!(
                 earlier.is_none(),
                 "`{name}` is given twice, and takes one value"
@@ -103,13 +102,4 @@ fn parse(pairs: &[String], schema: &Value) -> Result<Value> {
         }
     }
     Ok(arguments.into())
-}
-
-fn typed(text: &str, schema: &Value) -> Value {
-    let types = schema::types(schema);
-    let is_text = types.is_empty() || types.contains(&"string");
-    serde_json::from_str(text)
-        .ok()
-        .filter(|_| !is_text)
-        .unwrap_or_else(|| text.into())
 }

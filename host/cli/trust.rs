@@ -5,8 +5,9 @@ use super::target::Target;
 use crate::agent::{Agent, settings::hooks};
 use crate::dispatch::Host;
 use crate::files;
-use crate::user::Registry;
+use crate::user::{Registry, SessionRecord};
 use anyhow::{Context, Result, ensure};
+use std::path::Path;
 
 #[derive(clap::Args)]
 #[group(multiple = false)]
@@ -32,7 +33,11 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     if !args.revoke && !args.dismiss {
         return approve(&host, target, args.yes);
     }
-    let root = target.folder(&host)?;
+    let root = match target.named() {
+        // A config that is gone may still hold back the conversations that ran beside it.
+        Some(gone) if args.dismiss && is_awaited(&host, &gone) => gone,
+        _ => target.folder(&host)?,
+    };
     let (shown, quoted) = (host.dirs.show(&root), files::quoted(&root));
     Registry::update(&host.dirs, |registry| {
         let approvals = registry.vaults.get_mut(&root);
@@ -60,6 +65,10 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     Ok(())
 }
 
+fn is_awaited(host: &Host, folder: &Path) -> bool {
+    SessionRecord::all(&host.dirs).any(|(_, record)| record.undecided.as_deref() == Some(folder))
+}
+
 fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
     let config = target.config(host)?;
     let shown = host.dirs.show(&config.root);
@@ -80,6 +89,13 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
             is_news = true;
         }
     }
+    let former = host.registry.former_place(&config.root);
+    if let Some(former) = former {
+        let former = host.dirs.show(former);
+        say!(
+            "\nThis is the vault that was in {former}, so it gets the sessions and routes of that one."
+        );
+    }
     if host.registry.vaults.is_empty() {
         say!("\nAs this is your first vault:");
         consent::explain_default(host, &config);
@@ -88,6 +104,9 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
         consent::confirm("Approve this?", yes)?;
     }
     Registry::update(&host.dirs, |registry| {
+        if let Some(former) = former {
+            registry.move_vault(&host.dirs, former, &config.root)?;
+        }
         registry.approve(&config.root, needed);
         Ok(())
     })?;

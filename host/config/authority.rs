@@ -1,7 +1,7 @@
 //! What a plugin may see and do: the part of its entry that the user approves.
 
 use crate::interface::{Kind, ToolCall};
-use crate::vault::{Glob, Grants, wildcard_matches};
+use crate::vault::{Glob, Grants, Patterns, Widening, wildcard_matches};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,21 +94,18 @@ impl Authority {
         if self.on_error == OnError::Deny && approved.on_error != OnError::Deny {
             more.push("stop the tool call or prompt whenever it fails".into());
         }
-        let Grants { read, write } = self.grants.beyond(&approved.grants);
-        let globs = |globs: Vec<Glob>| globs.iter().map(Glob::to_string).collect::<Vec<_>>();
-        let commands = self
-            .commands
-            .iter()
-            .filter(|name| !approved.commands.contains(name));
-        for (verb, items) in [
-            ("read", globs(read)),
-            ("create and overwrite", globs(write)),
-            (
-                "offer you and the model the commands",
-                commands.cloned().collect(),
-            ),
-        ] {
-            more.extend((!items.is_empty()).then(|| format!("{verb} {}", items.join(", "))));
+        let [read, write] = self.grants.beyond(&approved.grants);
+        more.extend(files_in_words("read", &read, &self.grants.read));
+        more.extend(files_in_words(
+            "create and overwrite",
+            &write,
+            &self.grants.write,
+        ));
+        let mut commands = self.commands.clone();
+        commands.retain(|name| !approved.commands.contains(name));
+        if !commands.is_empty() {
+            let names = commands.join(", ");
+            more.push(format!("offer you and the model the commands {names}"));
         }
         more
     }
@@ -154,6 +151,19 @@ impl Authority {
             other => format!("run on {other}"),
         }
     }
+}
+
+fn files_in_words(verb: &str, widening: &Widening, patterns: &Patterns) -> Vec<String> {
+    let listed = |globs: &[Glob]| {
+        let texts: Vec<_> = globs.iter().map(Glob::to_string).collect();
+        (!texts.is_empty()).then(|| texts.join(", "))
+    };
+    let except = listed(&patterns.excluded).map(|globs| format!(", except {globs}"));
+    let except = except.unwrap_or_default();
+    let added = listed(&widening.added).map(|globs| format!("{verb} {globs}{except}"));
+    let lifted = listed(&widening.lifted)
+        .map(|globs| format!("{verb} {globs}, which was left out before{except}"));
+    added.into_iter().chain(lifted).collect()
 }
 
 impl Permission {

@@ -7,11 +7,14 @@ use anyhow::Result;
 use std::fs;
 use std::path::Path;
 
+/// Raise this when the checks get stricter, so that no config is let through by an earlier one.
+const CHECKS: &str = "2";
+
 impl Config {
     /// The vault's config, or `None` if an event is named and no plugin is on it.
     pub fn load_for(event: Option<&str>, root: &Path, folder: &Path) -> Result<Option<Self>> {
         let text = Self::read(root)?;
-        let path = folder.join(files::name_for(&[env!("CARGO_PKG_VERSION"), &text]));
+        let path = folder.join(files::name_for(&[env!("CARGO_PKG_VERSION"), CHECKS, &text]));
         let cached = fs::read_to_string(&path).unwrap_or_default();
         // The events come first, on a line of their own, so that the rest need not be parsed.
         let known = cached.split_once('\n').and_then(|(events, json)| {

@@ -3,7 +3,7 @@
 use super::Source;
 use crate::text::one_line;
 use crate::transcript;
-use crate::vault::{Glob, PROJECT_MOUNT};
+use crate::vault::{PROJECT_MOUNT, Patterns};
 
 pub fn check(format: &str, text: &str) -> Result<(), String> {
     let require = |holds: bool, fault: &str| match holds {
@@ -26,11 +26,11 @@ pub fn check(format: &str, text: &str) -> Result<(), String> {
             require(is_hex && text.len() == 64, "is not 64 hexadecimal digits")
         }
         "regex" => transcript::check_pattern(text),
-        "glob" => Glob::try_from(text.to_owned()).map(drop),
+        "glob" => Patterns::parse_one(text).map(drop),
         "write-glob" => {
-            let glob = Glob::try_from(text.to_owned())?;
+            let (is_exclusion, glob) = Patterns::parse_one(text)?;
             require(
-                glob.mount() != Some(PROJECT_MOUNT),
+                is_exclusion || glob.mount() != Some(PROJECT_MOUNT),
                 "cannot be written: `@project` is read-only",
             )
         }

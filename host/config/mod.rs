@@ -2,14 +2,17 @@
 
 mod authority;
 mod cache;
+mod coerce;
 mod edit;
 mod entry;
 pub mod formats;
 mod manifest;
+mod patterns;
 pub mod schema;
 pub mod toml;
 
 pub use authority::{Authority, OnError, Permission, Scope};
+pub use coerce::coerce;
 pub use entry::{Entry, PLUGIN_FOLDER, Source};
 pub use formats::check as check_format;
 pub use manifest::{Command, Manifest};
@@ -72,7 +75,9 @@ impl Config {
         let path = root.join(FILE_NAME);
         let missing = || {
             let (path, root) = (path.display(), files::quoted(root));
-            format!("{path} is not there; mount the vault, or run `vaulthook vault forget {root}`")
+            format!(
+                "{path} is not there; mount the vault, or if you moved it run `vaulthook vault move {root} NEW`, or drop it with `vaulthook vault forget {root}`"
+            )
         };
         let size = fs::metadata(&path)
             .ok()
@@ -151,10 +156,7 @@ impl Config {
             .iter()
             .filter(|(name, _)| entry.authority.grants.mounts().any(|used| used == *name));
         let resolved = used.map(|(name, folder)| {
-            let folder = Path::new(folder);
-            let folder = folder
-                .strip_prefix("~")
-                .map_or_else(|_| self.root.join(folder), |rest| home.join(rest));
+            let folder = self.root.join(files::from_home(Path::new(folder), home));
             (name.clone(), files::resolve(&folder))
         });
         resolved.collect()
@@ -184,8 +186,10 @@ impl Config {
         };
         let grants = &entry.authority.grants;
         for (key, globs) in [("read", &grants.read), ("write", &grants.write)] {
-            let mut used = globs.iter().filter_map(crate::vault::Glob::mount);
-            if let Some(mount) = used.find(|mount| !known().any(|name| name == *mount)) {
+            if let Some(mount) = globs
+                .mounts()
+                .find(|mount| !known().any(|name| name == *mount))
+            {
                 let hint = suggestion(mount, known());
                 return Err(
                     Fault::new(format!("`[mounts]` has no `{mount}`; add it, or {hint}"))
@@ -193,7 +197,7 @@ impl Config {
                 );
             }
         }
-        Ok(())
+        self.check_patterns(entry)
     }
 
     /// An error for a fault within an entry, with the file and line.

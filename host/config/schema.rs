@@ -130,7 +130,7 @@ fn check_range(number: f64, schema: &Value) -> Result<(), Fault> {
     }
 }
 
-fn has_type(value: &Value, name: &str) -> bool {
+pub(super) fn has_type(value: &Value, name: &str) -> bool {
     match value {
         Value::Null => name == "null",
         Value::Bool(_) => name == "boolean",

@@ -90,9 +90,9 @@ fn why_not(host: &Host, site: &Site, name: &str) -> String {
             "`{name}` is switched off; run `vaulthook plugin enable {}`",
             entry.name
         ),
-        Some(_) if site.withheld => format!(
-            "`{name}` is held back while this project's own vaulthook.toml awaits `vaulthook trust`"
-        ),
+        Some(_) if let Some(reason) = &site.withheld => {
+            format!("`{name}` is held back, as {reason}")
+        }
         Some(entry) => format!(
             "`{name}` works only inside {}; the user can change `where` under [plugins.{}] in its vaulthook.toml",
             host.dirs.show(&site.config.root),

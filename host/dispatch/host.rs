@@ -1,17 +1,23 @@
 //! What a process needs whichever vault it serves.
 
+use super::Deadline;
 use crate::agent::Agent;
 use crate::config::{Config, Entry};
 use crate::files;
-use crate::sandbox::Sandbox;
-use crate::user::{Approval, Dirs, Registry};
+use crate::sandbox::{Plugin, Sandbox};
+use crate::user::{Approval, Busy, Dirs, Lock, Patience, Registry};
 use anyhow::Result;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::{Arc, OnceLock};
 
 pub struct Host {
     pub dirs: Dirs,
     pub registry: Registry,
+    /// Set while an agent waits for the hook.
+    pub deadline: Option<Deadline>,
+    /// Set once the hook has waited for the lock in vain, so that it does not wait again.
+    gave_up_on_lock: OnceLock<()>,
     /// Most events run no plugin, and should not pay for an engine.
     sandbox: Arc<OnceLock<Sandbox>>,
     protected: OnceLock<Vec<PathBuf>>,
@@ -36,6 +42,8 @@ impl Host {
         Self {
             dirs,
             registry,
+            deadline: None,
+            gave_up_on_lock: OnceLock::new(),
             sandbox: Arc::default(),
             protected: OnceLock::new(),
         }
@@ -61,6 +69,34 @@ impl Host {
         }
         let sandbox = Sandbox::new(&self.dirs.cache)?;
         Ok(self.sandbox.get_or_init(|| sandbox))
+    }
+
+    /// An entry's plugin. With a deadline, a compile that takes too long goes on in the background.
+    pub fn plugin(&self, config: &Config, entry: &Entry) -> Result<Arc<Plugin>> {
+        let (sandbox, vault) = (self.sandbox()?, &config.root);
+        let Some(deadline) = self.deadline else {
+            return sandbox.load(entry, vault);
+        };
+        sandbox.load_before(entry, vault, deadline.for_compiling(), || {
+            let mut compiler = Command::new(std::env::current_exe()?);
+            compiler
+                .args(["compile", &entry.name, "--vault"])
+                .arg(vault);
+            Ok(compiler)
+        })
+    }
+
+    pub fn lock(&self) -> Result<Lock> {
+        let patience = match self.deadline {
+            None => Patience::USUAL,
+            Some(_) if self.gave_up_on_lock.get().is_some() => Patience::NONE,
+            Some(deadline) => deadline.for_lock(),
+        };
+        let lock = Lock::take(&self.dirs, patience);
+        if lock.as_ref().is_err_and(anyhow::Error::is::<Busy>) {
+            self.gave_up_on_lock.get_or_init(|| ());
+        }
+        lock
     }
 
     /// Why compiled plugins cannot be kept, if that has shown.

@@ -3,23 +3,28 @@
 
 mod budget;
 pub mod commands;
+mod deadline;
+mod event;
+pub mod exported;
 mod host;
 mod run;
 mod site;
 mod visit;
 
+pub use deadline::Deadline;
 pub use host::Host;
 pub use site::Site;
 pub use visit::Visit;
 
 use crate::config::{Entry, OnError, schema::Fault};
+use crate::files;
 use crate::interface::{Event, Kind, Session};
 use crate::reply::{ContextLimit, Reply, Verdict};
 use crate::sandbox::{PluginError, Trace};
 use crate::text::one_line;
 use crate::transcript::Transcript;
 use crate::user::log::{self, Record, Status};
-use crate::{files, vault::Staged};
+use crate::vault::{self, Staged};
 use run::Run;
 use std::sync::Arc;
 use std::time::Instant;
@@ -58,6 +63,18 @@ pub struct Problem {
     pub text: String,
 }
 
+impl Problem {
+    /// For a conversation that is left out now, but that a later backfill would not know of.
+    pub fn not_kept_out(error: &anyhow::Error) -> Self {
+        Self {
+            key: "not-kept-out".into(),
+            text: format!(
+                "`vaulthook backfill` would not know to leave this conversation out: {error:#}"
+            ),
+        }
+    }
+}
+
 impl Request {
     pub fn new(session: Session, kind: Kind) -> Self {
         let context_limit = ContextLimit {
@@ -89,6 +106,9 @@ pub fn dispatch(host: &Host, site: &Site, request: &Request) -> Outcome {
             .skip(server.unwrap_or(0))
             .take(1)
             .collect();
+    }
+    if !request.dry_run && !entries.is_empty() && kind.tool_call().is_none() {
+        vault::remove_abandoned(&host.dirs.commits());
     }
     let mut outcome = Outcome::default();
     for entry in entries {
@@ -159,7 +179,7 @@ impl Outcome {
             };
         }
         let start = Instant::now();
-        match run.complete() {
+        match run.complete(&mut self.problems) {
             Ok(proposal) => {
                 record.replies = proposal.reply.kinds();
                 record.written = proposal

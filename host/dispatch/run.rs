@@ -1,17 +1,19 @@
 //! One plugin on one event: it proposes, and the host commits.
 
-use super::{Host, Request, Site};
-use crate::config::{Entry, schema};
-use crate::interface::Kind;
+use super::{Host, Problem, Request, Site, event};
+use crate::config::Entry;
+use crate::interface::Event;
 use crate::sandbox::{Access, Limits, Plugin, Proposal, Trace};
-use crate::user::{Lock, State};
+use crate::user::{Busy, KeptOut, Lock, State};
 use crate::vault;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-/// The second runs under the lock, where only an editor can still get in between.
+/// All attempts but the first run under the lock, where only an editor can still get in between.
 const ATTEMPTS: usize = 4;
+/// The user notices a wait of this length, and should hear what it was for.
+const NOTICEABLE: Duration = Duration::from_secs(3);
 
 pub struct Run<'a> {
     pub host: &'a Host,
@@ -23,49 +25,82 @@ pub struct Run<'a> {
 
 impl Run<'_> {
     /// The proposal that took effect, or in a dry run would have.
-    pub fn complete(&self) -> Result<Proposal> {
-        let sandbox = self.host.sandbox()?;
-        let plugin = sandbox.load(self.entry, &self.site.config.root)?;
-        self.check(&plugin)?;
-        let limits = Limits {
-            time: Duration::from_millis(self.entry.timeout_ms),
-            bytes: self.entry.memory_mb << 20,
-        };
-        let mut turn = None;
+    pub fn complete(&self, problems: &mut Vec<Problem>) -> Result<Proposal> {
+        let Self {
+            site,
+            entry,
+            request,
+            ..
+        } = self;
+        let plugin = self.load(problems)?;
+        site.config.check_against(entry, &plugin.manifest)?;
+        let event = event::for_plugin(&request.event, entry, &plugin.manifest)?;
+        let mut lock = None;
         for _ in 0..ATTEMPTS {
             self.trace.take();
-            let mut proposal = sandbox.handle(
-                &plugin,
-                self.request.event.clone(),
-                self.access(),
-                limits,
-                &self.trace,
-            )?;
-            if self.site.withheld {
+            let mut proposal = self.attempt(&plugin, &event)?;
+            if let Some(reason) = &site.withheld {
                 if !std::mem::take(&mut proposal.writes).is_empty() {
                     self.trace
-                        .log("its writes are dropped while a nearer vault awaits approval");
+                        .log(&format!("its writes are dropped, as {reason}"));
                 }
                 // What it stored for the whole vault, it could write down in a later session.
                 proposal.states[1] = State::default();
             }
-            if self.request.dry_run || self.commit(&proposal, &mut turn)? {
-                return Ok(proposal);
+            match if request.dry_run {
+                Ok(true)
+            } else {
+                self.commit(&proposal, &mut lock)
+            } {
+                Ok(true) => return Ok(proposal),
+                Ok(false) => {}
+                // State is a cache, so a reply does not depend on saving it.
+                Err(error) if error.is::<Busy>() && proposal.writes.is_empty() => {
+                    let text = format!("plugins' state was not saved: {error}");
+                    problems.push(Problem {
+                        key: "lock".into(),
+                        text,
+                    });
+                    return Ok(proposal);
+                }
+                Err(error) => return Err(error),
             }
         }
         bail!("another program kept changing a file that it writes; nothing was overwritten")
     }
 
-    fn check(&self, plugin: &Plugin) -> Result<()> {
-        self.site
-            .config
-            .check_against(self.entry, &plugin.manifest)?;
-        if let Kind::Command(call) = &self.request.event.kind {
-            let command = plugin.manifest.command(&call.name)?;
-            schema::check(&serde_json::from_str(&call.arguments)?, &command.arguments)
-                .context("bad arguments")?;
+    fn load(&self, problems: &mut Vec<Problem>) -> Result<Arc<Plugin>> {
+        let start = Instant::now();
+        let plugin = self.host.plugin(&self.site.config, self.entry)?;
+        if self.host.deadline.is_some() && start.elapsed() >= NOTICEABLE {
+            let (seconds, name) = (start.elapsed().as_secs(), &self.entry.name);
+            problems.push(Problem {
+                key: "compiled".into(),
+                text: format!("this event waited {seconds} s while {name} was compiled, as happens once after an upgrade"),
+            });
         }
-        Ok(())
+        Ok(plugin)
+    }
+
+    /// One call of the plugin, within its own time and the agent's.
+    fn attempt(&self, plugin: &Plugin, event: &Arc<Event>) -> Result<Proposal> {
+        let (own_time, deadline) = (
+            Duration::from_millis(self.entry.timeout_ms),
+            self.host.deadline,
+        );
+        let limits = Limits {
+            time: deadline.map_or(own_time, |deadline| own_time.min(deadline.remaining())),
+            bytes: self.entry.memory_mb << 20,
+        };
+        let sandbox = self.host.sandbox()?;
+        let proposal = sandbox.handle(plugin, event.clone(), self.access(), limits, &self.trace);
+        proposal.map_err(|error| match deadline {
+            Some(deadline) if deadline.remaining().is_zero() => anyhow!(
+                "it was stopped, as the agent allows this event only {} s",
+                deadline.limit.as_secs()
+            ),
+            _ => error,
+        })
     }
 
     fn access(&self) -> Access {
@@ -94,9 +129,12 @@ impl Run<'_> {
                 .collect(),
             now: request.now.clone(),
             allow: entry.authority.allow.clone(),
-            roots: Arc::new(site.roots(host, entry)),
+            roots: Arc::new(site.roots(host, [*entry])),
             grants: entry.authority.grants.clone(),
-            transcript: request.transcript.clone().filter(|_| !site.withheld),
+            transcript: request
+                .transcript
+                .clone()
+                .filter(|_| site.withheld.is_none()),
             redact: site.config.redact.clone(),
             session_state: if session.id.is_empty() {
                 State::default()
@@ -108,13 +146,20 @@ impl Run<'_> {
     }
 
     /// False if the proposal rests on something that has changed. The lock is then kept.
-    fn commit(&self, proposal: &Proposal, turn: &mut Option<Lock>) -> Result<bool> {
+    fn commit(&self, proposal: &Proposal, lock: &mut Option<Lock>) -> Result<bool> {
         if proposal.writes.is_empty() && !proposal.states.iter().any(State::has_changes) {
             return Ok(true);
         }
-        let committed = vault::commit(&proposal.writes, || {
-            if turn.is_none() {
-                *turn = Some(Lock::take(&self.host.dirs)?);
+        let (dirs, session) = (&self.host.dirs, &self.request.event.session);
+        let committed = vault::commit(&proposal.writes, &dirs.commits(), || {
+            if lock.is_none() {
+                *lock = Some(self.host.lock()?);
+            }
+            // `erase` may have run since this event began.
+            if !proposal.writes.is_empty()
+                && let Some(reason) = KeptOut::load(dirs, &session.id)
+            {
+                bail!("this conversation is no longer recorded, as {reason}");
             }
             Ok(proposal.states.iter().all(State::is_current))
         })?;

@@ -15,8 +15,8 @@ pub struct Site {
     pub project: Project,
     /// Whether `where = "inside"` applies.
     pub is_inside: bool,
-    /// The conversation may belong to another vault, so nothing of it may be kept in this one.
-    pub withheld: bool,
+    /// Why nothing of the conversation may be kept in this vault. It completes "held back, as ...".
+    pub withheld: Option<String>,
     /// The same for all of its plugins.
     protected: OnceLock<Vec<PathBuf>>,
 }
@@ -27,7 +27,7 @@ impl Site {
             is_inside: project.is_inside(&config.root),
             config,
             project,
-            withheld: false,
+            withheld: None,
             protected: OnceLock::new(),
         }
     }
@@ -40,8 +40,12 @@ impl Site {
 
     /// With the config of the route's vault.
     pub fn routed(route: &Route, config: Config, project: Project) -> Self {
+        let undecided = (route.undecided.as_ref())
+            .map(|_| "this project's own vaulthook.toml awaits `vaulthook trust`".into());
+        let kept_out =
+            (route.kept_out).map(|reason| format!("this conversation is not recorded: {reason}"));
         Self {
-            withheld: route.undecided.is_some(),
+            withheld: kept_out.or(undecided),
             ..Self::new(config, project)
         }
     }
@@ -62,7 +66,7 @@ impl Site {
         self.config.plugins.iter().filter(|entry| {
             entry.enabled
                 && self.is_in_scope(&entry.authority)
-                && (!self.withheld || entry.authority.steers_the_agent())
+                && (self.withheld.is_none() || entry.authority.steers_the_agent())
         })
     }
 
@@ -88,7 +92,12 @@ impl Site {
         served
     }
 
-    pub(super) fn roots(&self, host: &Host, entry: &Entry) -> Roots {
+    /// The folders that these entries' paths start from.
+    pub(super) fn roots<'a>(
+        &self,
+        host: &Host,
+        entries: impl IntoIterator<Item = &'a Entry>,
+    ) -> Roots {
         let vault = self.config.root.clone();
         let other_vaults: Vec<_> = host
             .registry
@@ -97,11 +106,8 @@ impl Site {
             .filter(|other| **other != vault)
             .cloned()
             .collect();
-        let mut mounts: Vec<_> = self
-            .config
-            .mounts_of(entry, &host.dirs.home)
-            .into_iter()
-            .collect();
+        let mounts_of = |entry| self.config.mounts_of(entry, &host.dirs.home);
+        let mut mounts: Vec<_> = entries.into_iter().flat_map(mounts_of).collect();
         let project = &self.project.dir;
         let is_too_wide = !project.is_absolute() || files::is_within(&host.dirs.home, project);
         // Of nested vaults, the project belongs to the innermost that holds it.

@@ -1,86 +1,153 @@
-//! A live session's dealings with the host: which vault it keeps, and what it has been told.
+//! A session's dealings with the host: which vault it keeps, whether it may be recorded, and what
+//! it has been told.
 
 use super::{Host, Problem};
-use crate::routing::{Project, Route, explain_undecided};
-use crate::user::{Lock, SessionRecord};
-use std::path::Path;
+use crate::agent::Agent;
+use crate::files::quoted;
+use crate::routing::{Project, Reason, Route, explain_undecided};
+use crate::user::{KeptOut, SessionRecord};
+use std::path::{Path, PathBuf};
 
 pub struct Visit<'a> {
     host: &'a Host,
     agent: &'a str,
     id: &'a str,
-    /// As stored, if it was.
-    record: Option<SessionRecord>,
+    stored: Option<SessionRecord>,
+    /// The record as it should be now.
+    record: SessionRecord,
     pub project: Project,
     pub route: Route,
 }
 
 impl<'a> Visit<'a> {
-    /// `opened` counts only for a session that is not known yet. `named` is `--vault`.
+    /// `opened` counts only for a session that is not known yet, and is `None` for a conversation
+    /// that had no folder. `named` is `--vault`.
     pub fn new(
         host: &'a Host,
         agent: &'a str,
         id: &'a str,
-        opened: &Path,
+        opened: Option<&Path>,
         named: Option<&Path>,
     ) -> Self {
-        let record = SessionRecord::load(&host.dirs, agent, id);
-        let project = Project::at(
-            record.as_ref().map_or(opened, |record| &record.opened),
-            &host.dirs.home,
-        );
-        let kept = record.as_ref().and_then(|record| record.vault.as_deref());
-        let route = Route::find(&host.registry, &project, named.or(kept));
-        Self {
+        let Host { dirs, registry, .. } = host;
+        let stored = SessionRecord::load(dirs, agent, id);
+        let project = match (&stored, opened) {
+            (Some(record), _) => Project::of(record, &dirs.home),
+            (None, Some(opened)) => Project::at(opened, &dirs.home),
+            (None, None) => Project::default(),
+        };
+        let mut record = stored.clone().unwrap_or_else(|| SessionRecord {
+            opened: project.opened.clone(),
+            ..SessionRecord::default()
+        });
+        let mut route = Route::find(registry, &project, named.or(record.vault.as_deref()));
+        // Deleting a config decides nothing about the conversations that it held back.
+        let is_open = |folder: &PathBuf| named.is_none() && !registry.has_decided_on(folder);
+        route.undecided = route.undecided.or(record.undecided.take().filter(is_open));
+        // A record of 0.1.0 does not say why it has no vault, and its folder can no longer tell.
+        let is_unexplained = stored.as_ref().is_some_and(|record| {
+            record.id.is_empty() && record.vault.is_none() && !record.opened.exists()
+        });
+        route.kept_out = (KeptOut::load(dirs, id).or(route.kept_out))
+            .or(is_unexplained.then_some(KeptOut::Unknown));
+
+        record.id = id.into();
+        record.worktree = project.worktree();
+        record.undecided.clone_from(&route.undecided);
+        if record.vault.is_none() && route.undecided.is_none() {
+            record.vault.clone_from(&route.vault);
+        }
+        let mut visit = Self {
             host,
             agent,
             id,
+            stored,
             record,
             project,
             route,
+        };
+        visit.check_for_copy();
+        visit
+    }
+
+    /// For a session that says that it goes on from earlier: under a new id, it is a fork.
+    pub fn continues_in(&mut self, transcript: PathBuf) {
+        if self.stored.is_none() {
+            self.record.possible_copy = Some(transcript);
+            self.check_for_copy();
         }
     }
 
-    /// The problem of a config that awaits a decision, if there is one.
-    pub fn undecided(&self) -> Option<Problem> {
-        let folder = self.route.undecided.as_ref()?;
-        Some(Problem {
-            key: "undecided".into(),
-            text: explain_undecided(folder, &self.host.dirs).join("; "),
-        })
+    /// Whether the hook has given the session a vault before.
+    pub fn had_vault(&self) -> bool {
+        (self.stored.as_ref()).is_some_and(|record| record.vault.is_some())
     }
 
-    /// Stores the session's vault, and returns those of the problems that it has not heard yet.
+    /// Why the session is not recorded, where the user may expect it to be.
+    pub fn problem(&self) -> Option<Problem> {
+        let Self { host, route, .. } = self;
+        let (key, text) = match (&route.undecided, route.kept_out, &route.vault) {
+            (_, Some(reason), Some(_)) => (
+                "kept-out",
+                format!("this conversation is not recorded, as {reason}"),
+            ),
+            (Some(folder), None, _) => (
+                "undecided",
+                explain_undecided(folder, &host.dirs).join("; "),
+            ),
+            _ => ("config", self.lost_vault()?),
+        };
+        let key = key.into();
+        Some(Problem { key, text })
+    }
+
+    /// What to tell the user if the session's vault is neither in the list nor on the disk.
+    pub fn lost_vault(&self) -> Option<String> {
+        let is_forgotten = self.route.reason == Reason::Chosen && self.route.vault.is_none();
+        let old = (self.record.vault.as_ref()).filter(|old| is_forgotten && !old.exists())?;
+        Some(format!(
+            "the vault of this conversation, {}, is gone; if you moved it, run `vaulthook vault move {} NEW`",
+            self.host.dirs.show(old),
+            quoted(old)
+        ))
+    }
+
+    /// Stores the session's place, and returns those of the problems that it has not heard yet.
     /// If nothing can be stored, the user hears them each time.
     pub fn remember(&self, mut problems: Vec<Problem>) -> Vec<Problem> {
         let Self {
             host, agent, id, ..
         } = self;
-        let vault = self
-            .route
-            .vault
-            .clone()
-            .filter(|_| self.route.undecided.is_none());
-        let is_new =
-            |record: &SessionRecord, problem: &Problem| !record.told.contains(&problem.key);
-        let is_settled = |record: &SessionRecord| {
-            (record.vault.is_some() || vault.is_none())
-                && !problems.iter().any(|problem| is_new(record, problem))
-        };
-        // Even a session with no vault keeps its place, or it would gain one by moving.
-        let is_unused = host.registry.vaults.is_empty() && problems.is_empty();
-        if self.record.as_ref().map_or(is_unused, is_settled) {
-            return Vec::new();
+        if let Some(Err(error)) = (self.route.kept_out).map(|reason| reason.save(&host.dirs, id)) {
+            problems.push(Problem::not_kept_out(&error));
         }
-        let _turn = Lock::take(&host.dirs);
-        let new = || SessionRecord {
-            opened: self.project.opened.clone(),
-            ..SessionRecord::default()
-        };
-        let mut record = SessionRecord::load(&host.dirs, agent, id).unwrap_or_else(new);
-        record.vault = record.vault.or(vault);
+        problems.retain(|problem| !self.record.told.contains(&problem.key));
+        // Even a session with no vault keeps its place, or it would gain one by moving.
+        let is_unused = host.registry.vaults.is_empty() && self.stored.is_none();
+        if problems.is_empty() && (is_unused || self.stored.as_ref() == Some(&self.record)) {
+            return problems;
+        }
+        // Of parallel hooks with the same problem, only one should tell of it.
+        let _lock = (!problems.is_empty()).then(|| host.lock());
+        let mut record = self.record.clone();
+        if let Some(latest) = SessionRecord::load(&host.dirs, agent, id) {
+            record.vault = latest.vault.or(record.vault);
+            record.told = latest.told;
+        }
         problems.retain(|problem| record.told.insert(problem.key.clone()));
-        let _ = record.save(&host.dirs, agent, id);
+        let _ = record.save(&host.dirs, &host.registry, agent, id);
         problems
+    }
+
+    /// A fork holds a copy of its origin, so it is kept out if the origin is.
+    fn check_for_copy(&mut self) {
+        let is_kept_out = |id: &str| KeptOut::load(&self.host.dirs, id).is_some();
+        let is_copy = (Agent::with_id(self.agent).zip(self.record.possible_copy.as_ref()))
+            .and_then(|(agent, transcript)| agent.is_fork_of(transcript, &is_kept_out));
+        if let Some(is_copy) = is_copy {
+            self.record.possible_copy = None;
+            let copied = is_copy.then_some(KeptOut::Copied);
+            self.route.kept_out = self.route.kept_out.or(copied);
+        }
     }
 }

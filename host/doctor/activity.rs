@@ -1,20 +1,22 @@
 //! What has really happened: when each event last fired, and what failed lately.
 
-use super::finding::{Finding, count, list};
+use super::finding::{Finding, list};
 use super::layers::Layers;
 use crate::dispatch::Host;
+use crate::text::count;
 use crate::user::log;
 use jiff::{SignedDuration, Timestamp};
 
 pub fn last_fired(layers: &Layers) -> impl Iterator<Item = (&'static str, Option<Timestamp>)> {
-    layers.settings.events.iter().map(|(event, _)| {
-        let time = log::last_fired(&layers.host.dirs, layers.agent.id(), event);
-        (*event, time.and_then(|time| time.try_into().ok()))
+    layers.settings.events.iter().map(|event| {
+        let time = log::last_fired(&layers.host.dirs, layers.agent.id(), event.name);
+        (event.name, time.and_then(|time| time.try_into().ok()))
     })
 }
 
 pub fn check(layers: &Layers) -> Finding {
     let mut events: Vec<_> = last_fired(layers).collect();
+    events.retain(|(name, _)| layers.events().any(|event| event.name == *name));
     if events.iter().all(|(_, time)| time.is_none()) {
         let fix = format!(
             "start a session of {}, send a prompt, and run this again",

@@ -1,10 +1,10 @@
 //! Sends a sample of every event along the hook's own path, without its last step.
 
-use super::finding::{Finding, Level, count, list};
+use super::finding::{Finding, Level, list};
 use super::layers::Layers;
 use crate::agent::checkup::Sample;
 use crate::dispatch::{Outcome, Request, Site, dispatch};
-use crate::text::tokens;
+use crate::text::{count, tokens};
 use crate::user::log::Record;
 use anyhow::{Context, Result};
 
@@ -77,7 +77,7 @@ fn run_samples(layers: &Layers, site: &Site) -> Result<Vec<Outcome>> {
     };
     std::fs::write(&transcript, sample.transcript_text())?;
     let mut outcomes = Vec::new();
-    for (event, _) in layers.settings.events {
+    for event in layers.events().map(|event| event.name) {
         for payload in sample.payloads(event) {
             let incoming = agent
                 .decode(payload)?

@@ -65,11 +65,6 @@ impl Finding {
     }
 }
 
-/// "1 hook" or "2 hooks".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 /// The items in their order, each once.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     let mut seen = std::collections::HashSet::new();

@@ -4,11 +4,11 @@ use super::finding::{Finding, list};
 use super::layers::{Hook, Layers};
 use super::programs;
 use crate::agent::Agent;
-use crate::agent::settings::{self, hooks};
+use crate::agent::settings::launch::{leads_to_us, names_a_version};
+use crate::agent::settings::{Client, Launch, hooks, on_path};
 use crate::dispatch::Site;
-use crate::files;
 use crate::user::Dirs;
-use std::path::Path;
+use std::collections::HashMap;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Repair {
@@ -21,15 +21,17 @@ impl Repair {
     pub fn apply(self, dirs: &Dirs) -> Finding {
         let (Self::Hook(agent) | Self::Mcp(agent)) = self;
         let settings = agent.settings(&dirs.home);
-        let executable = settings::own_executable();
+        let launch = Launch::find(&dirs.home);
         let (done, what, file) = match self {
             Self::Hook(_) => (
-                executable.and_then(|it| hooks::install(&settings, &it)),
+                launch.and_then(|it| {
+                    hooks::install(&settings, Client::find(&settings, &dirs.home), &it)
+                }),
                 "the hook",
                 &*settings.hooks_file,
             ),
             Self::Mcp(_) => (
-                executable.and_then(|it| settings.mcp_file.install(&it)),
+                launch.and_then(|it| settings.mcp_file.install(&it)),
                 "the MCP server",
                 settings.mcp_file.path(),
             ),
@@ -57,7 +59,7 @@ impl Repair {
         }
     }
 
-    fn of(self, id: &'static str, message: String) -> Finding {
+    pub(super) fn of(self, id: &'static str, message: String) -> Finding {
         Finding {
             repair: Some(self),
             ..Finding::problem(id, message, "run `vaulthook doctor --fix`")
@@ -89,7 +91,7 @@ pub fn check(layers: &Layers, site: Option<&Site>, is_optional: bool) -> Vec<Fin
             .map(|hook| layers.show(hook.file));
         let message = format!(
             "the hook is on all {} events, in {}",
-            layers.settings.events.len(),
+            layers.events().count(),
             list(files)
         );
         findings.push(Finding::ok("hook", message));
@@ -115,7 +117,9 @@ fn entries(layers: &Layers) -> Vec<Finding> {
         Some((.., events)) => events.push(event),
         None => faults.push((id, what, vec![event])),
     };
-    for &(event, timeout) in layers.settings.events {
+    // Following a shim starts a process, and all events usually share one command.
+    let mut programs = HashMap::new();
+    for (event, timeout) in layers.events().map(|event| (event.name, event.timeout())) {
         let managed: Vec<_> = on(event).filter(|hook| layers.manages(hook)).collect();
         if on(event).next().is_none() {
             add("hook-missing", "is missing".into(), event);
@@ -132,13 +136,16 @@ fn entries(layers: &Layers) -> Vec<Finding> {
             if let Some(key) = hook.handler.limit() {
                 add("hook-narrowed", format!("is held back by `{key}`"), event);
             }
-            if let Some(what) = staleness(layers, hook, timeout) {
+            let program = programs
+                .entry(hook.handler.command())
+                .or_insert_with(|| other_program(layers, &launch_of(layers, hook)?));
+            if let Some(what) = program.clone().or_else(|| staleness(layers, hook, timeout)) {
                 add("hook-stale", what, event);
             }
         }
     }
     let describe = |(id, what, events): (_, String, Vec<&str>)| {
-        let is_all = (layers.settings.events.iter()).all(|(event, _)| events.contains(event));
+        let is_all = layers.events().all(|event| events.contains(&event.name));
         let events = if is_all {
             "every event".into()
         } else {
@@ -149,13 +156,18 @@ fn entries(layers: &Layers) -> Vec<Finding> {
     faults.into_iter().map(describe).collect()
 }
 
+fn launch_of(layers: &Layers, hook: &Hook) -> Option<Launch> {
+    Some(match Launch::parse(&hook.handler.words)?.0 {
+        Launch::Path(written) => {
+            Launch::Path(programs::program_of(layers, hook).unwrap_or(written))
+        }
+        search => search,
+    })
+}
+
 fn staleness(layers: &Layers, hook: &Hook, timeout: Option<u32>) -> Option<String> {
     let handler = hook.handler;
-    let program =
-        programs::program_of(layers, hook).unwrap_or_else(|| handler.words[0].clone().into());
-    if let Some(what) = other_program(layers, &program) {
-        Some(what)
-    } else if handler.option("--agent").unwrap_or(Agent::default().id()) != layers.agent.id() {
+    if handler.option("--agent").unwrap_or(Agent::default().id()) != layers.agent.id() {
         Some("speaks to another agent".into())
     } else if !handler.json["args"].is_null() && !layers.agent.checkup().has_exec_form {
         Some(format!("has `args`, which {} ignores", layers.agent))
@@ -182,33 +194,34 @@ fn mcp(layers: &Layers, is_needed: bool) -> Option<Finding> {
             "mcp-missing",
             format!("{file} lacks the MCP server, so the model has no vault tools"),
         ),
-        Ok(Some(program)) => match other_program(layers, &program) {
+        Ok(Some(launch)) => match other_program(layers, &launch) {
             Some(what) => repair.of("mcp-stale", format!("in {file}, the MCP server {what}")),
             None => Finding::ok("mcp", format!("the MCP server is in {file}")),
         },
     })
 }
 
-/// What is wrong if this is not the running executable.
-fn other_program(layers: &Layers, program: &Path) -> Option<String> {
+/// What is wrong if this does not start the running executable, or soon will not.
+fn other_program(layers: &Layers, launch: &Launch) -> Option<String> {
+    let program = &launch.program(&layers.host.dirs.home);
     let shown = layers.show(program);
     let is_name = program.components().count() == 1;
     let found = if is_name {
-        settings::on_path(program).next()
+        on_path(program).next()
     } else {
         Some(program.to_owned())
     };
-    let own = settings::own_executable()
-        .ok()
-        .map(|own| files::resolve(&own));
     match found {
         None => Some(format!("starts {shown}, which is not on PATH")),
         Some(found) if found.is_relative() => {
             Some(format!("starts {shown}, which is not an absolute path"))
         }
         Some(found) if !found.exists() => Some(format!("starts {shown}, which is gone")),
-        Some(found) if own != Some(files::resolve(&found)) => {
+        Some(found) if !leads_to_us(&found) => {
             Some(format!("starts another vaulthook than this one: {shown}"))
+        }
+        Some(_) if matches!(launch, Launch::Path(path) if names_a_version(path)) => {
+            Some(format!("starts {shown}, which the next upgrade takes away"))
         }
         Some(_) => None,
     }

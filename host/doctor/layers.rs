@@ -1,13 +1,13 @@
 //! The settings files that an agent reads for a session, and what they add up to.
 
-use super::finding::{Finding, count, list};
+use super::finding::{Finding, list};
 use crate::agent::Agent;
-use crate::agent::settings::Settings;
 use crate::agent::settings::hooks::{Handler, Table};
+use crate::agent::settings::{Client, HookEvent, Settings};
 use crate::dispatch::Host;
 use crate::files;
 use crate::routing::Project;
-use crate::text::one_line;
+use crate::text::{count, one_line};
 use serde_json::Value;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -16,6 +16,7 @@ pub struct Layers<'a> {
     pub host: &'a Host,
     pub agent: Agent,
     pub settings: Settings,
+    pub client: Client,
     pub project: &'a Project,
     pub tables: Vec<Table>,
     pub unreadable: Vec<(PathBuf, anyhow::Error)>,
@@ -44,6 +45,7 @@ impl<'a> Layers<'a> {
         Self {
             host,
             agent,
+            client: Client::find(&settings, &host.dirs.home),
             settings,
             project,
             tables,
@@ -62,9 +64,15 @@ impl<'a> Layers<'a> {
         self.hooks().any(|hook| hook.handler.runs_us())
     }
 
+    /// The events that the hook should be on, with this client.
+    pub fn events(&self) -> impl Iterator<Item = &'static HookEvent> + use<> {
+        let client = self.client;
+        (self.settings.events.iter()).filter(move |event| client.accepts(event))
+    }
+
     /// Whether it is an entry such as `install` writes and mends.
     pub fn manages(&self, hook: &Hook) -> bool {
-        let is_installed = |(event, _): &(&str, _)| *event == hook.handler.event;
+        let is_installed = |event: &HookEvent| event.name == hook.handler.event;
         hook.file == self.settings.hooks_file
             && hook.handler.is_ours()
             && self.settings.events.iter().any(is_installed)

@@ -2,6 +2,7 @@
 //! [`Repair::apply`] changes anything, and no hook of another tool is ever run.
 
 mod activity;
+mod client;
 mod dry_run;
 mod finding;
 mod installation;
@@ -9,6 +10,7 @@ mod layers;
 mod overlap;
 mod plugins;
 mod programs;
+pub mod sharing;
 mod syntax;
 mod trust;
 mod vault;
@@ -39,7 +41,7 @@ impl Report {
     pub fn blame_vault_list(&mut self, error: &anyhow::Error) {
         self.findings
             .retain(|finding| !matches!(finding.id, "no-vault" | "vault-unapproved"));
-        let fix = "upgrade vaulthook, or restore that file from a backup";
+        let fix = "upgrade vaulthook, or restore or delete that file";
         self.findings.insert(
             0,
             Finding::problem(
@@ -56,6 +58,7 @@ pub fn examine(host: &Host, route: &Route, project: &Project, named: &[Agent]) -
     let (mut findings, site) = vault::check(host, route, project);
     if let Some(site) = &site {
         findings.extend(plugins::check(host, site));
+        findings.extend(sharing::check(host, &site.config));
     }
     findings.extend(activity::failures(host));
 
@@ -89,6 +92,7 @@ fn check_agent(
     known: &[Finding],
 ) -> Vec<Finding> {
     let mut findings = layers.check();
+    findings.extend(client::check(layers));
     findings.extend(installation::check(layers, site, is_optional));
     findings.extend(trust::check(layers));
     findings.extend(syntax::check(layers));

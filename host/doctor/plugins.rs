@@ -1,10 +1,11 @@
 //! Whether a vault's plugins are approved and load, and may reach what their settings name.
 
-use super::finding::{Finding, count, list};
+use super::finding::{Finding, list};
 use crate::config::{Entry, Manifest, schema};
 use crate::dispatch::{Host, Site};
 use crate::files::quoted;
-use crate::vault::Glob;
+use crate::text::count;
+use crate::vault::{Exclusion, Glob, Patterns};
 
 pub fn check(host: &Host, site: &Site) -> Vec<Finding> {
     let (enabled, disabled): (Vec<_>, Vec<_>) =
@@ -92,13 +93,17 @@ fn may_write(entry: &Entry, manifest: &Manifest) -> bool {
 }
 
 /// A grant that is narrower than the setting is a choice; one that shares no path with it is not.
-fn reaches(key: &str, grants: &[Glob], setting: &str) -> Result<(), String> {
+fn reaches(key: &str, grants: &Patterns, setting: &str) -> Result<(), String> {
     if setting.is_empty() {
         return Ok(());
     }
     let paths =
         Glob::new(&with_wildcards(setting)).map_err(|fault| format!("`{setting}` {fault}"))?;
-    match grants.iter().any(|grant| grant.overlaps(&paths)) {
+    let is_excluded = grants.excluded.iter().any(|glob| {
+        let [excluded, wanted] = [glob, &paths].map(|glob| Exclusion::new(glob.below_mount()));
+        glob.mount() == paths.mount() && excluded.covers(&wanted)
+    });
+    match !is_excluded && grants.included.iter().any(|grant| grant.overlaps(&paths)) {
         true => Ok(()),
         false => Err(format!(
             "`{setting}` is outside the plugin's `{key}` grants"

@@ -15,6 +15,17 @@ pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Op
         let [trouble, fix] = explain_undecided(folder, &host.dirs);
         Finding::problem("vault-unapproved", trouble, fix)
     }));
+    findings.extend(project.marker().map(|marker| {
+        let message = format!(
+            "conversations here are not recorded, because of {}",
+            host.dirs.show(&marker)
+        );
+        Finding::note(
+            "project-private",
+            message,
+            "to record new ones, remove that file",
+        )
+    }));
     let site = Site::open(route, project.clone()).unwrap_or_else(|error| {
         findings.extend(
             route
@@ -24,9 +35,18 @@ pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Op
         );
         None
     });
+    if site
+        .as_ref()
+        .is_some_and(|site| site.config.text().trim().is_empty())
+    {
+        findings.push(Finding::problem(
+            "vault-broken",
+            format!("{} is empty, so nothing runs", config::FILE_NAME),
+            "run `vaulthook init` in the vault to write it",
+        ));
+    }
     if let Some(Site { config, .. }) = &site
-        && (config.plugins.iter())
-            .any(|entry| entry.enabled && !entry.authority.grants.write.is_empty())
+        && (config.plugins.iter()).any(|entry| entry.enabled && entry.authority.grants.can_write())
         && !can_write(&config.root)
     {
         findings.push(Finding::problem(
@@ -145,7 +165,7 @@ fn unusable(host: &Host, vault: &Path, error: &anyhow::Error) -> Finding {
             config::FILE_NAME
         ),
         format!(
-            "mount or restore it, or run `vaulthook vault forget {}`",
+            "mount or restore it; if you moved it, run `vaulthook vault move {0} NEW`; to drop it, `vaulthook vault forget {0}`",
             quoted(vault)
         ),
     )

@@ -1,8 +1,8 @@
 //! The project that a session was opened in, as far as git's files tell.
 
+use super::{Rule, git};
 use crate::files;
-use std::fs;
-use std::io::Read;
+use crate::user::{MARKER, SessionRecord};
 use std::path::{Path, PathBuf};
 
 /// The default is the project of a conversation that had no folder.
@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 pub struct Project {
     /// Where the session was opened, with links resolved.
     pub opened: PathBuf,
+    /// The same before links were resolved. A link that was made since must not void a rule.
+    pub(super) named: PathBuf,
     /// The repository's or worktree's root, else `opened`.
     pub dir: PathBuf,
     /// For a worktree, its main checkout; else `dir`.
@@ -18,15 +20,57 @@ pub struct Project {
 
 impl Project {
     pub fn at(opened: &Path, home: &Path) -> Self {
-        let opened = files::resolve(opened);
+        let (named, opened) = (files::normalize(opened), files::resolve(opened));
         // A repository of dotfiles at home does not make one project of everything below it.
         let mut candidates = opened
             .ancestors()
             .take_while(|folder| !home.starts_with(folder));
         let root = candidates.find(|folder| folder.join(".git").exists());
         let dir = root.unwrap_or(&opened).to_owned();
-        let main = root.and_then(main_checkout).unwrap_or_else(|| dir.clone());
-        Self { opened, dir, main }
+        let main = root
+            .and_then(git::main_checkout)
+            .unwrap_or_else(|| dir.clone());
+        Self {
+            opened,
+            named,
+            dir,
+            main,
+        }
+    }
+
+    /// The project of a known session. A worktree that has been removed still leads to its main checkout.
+    pub fn of(record: &SessionRecord, home: &Path) -> Self {
+        let found = Self::at(&record.opened, home);
+        match record.worktree.as_ref().filter(|_| found.dir == found.main) {
+            Some([dir, main]) => Self {
+                dir: files::resolve(dir),
+                main: main.clone(),
+                ..found
+            },
+            None => found,
+        }
+    }
+
+    /// For a worktree, its root and its main checkout.
+    pub fn worktree(&self) -> Option<[PathBuf; 2]> {
+        (self.dir != self.main).then(|| [self.dir.clone(), self.main.clone()])
+    }
+
+    /// The file that keeps its conversations out of every vault, here or in the main checkout.
+    pub fn marker(&self) -> Option<PathBuf> {
+        let in_main = self.worktree().map(|_| self.in_main_checkout(&self.opened));
+        let places = [&self.opened].into_iter().chain(&in_main);
+        let folders = places.flat_map(|place| place.ancestors());
+        let mut markers = (folders.filter(|folder| folder.is_absolute())).map(|it| it.join(MARKER));
+        markers.find(|marker| marker.symlink_metadata().is_ok())
+    }
+
+    /// Whether the rule covers it by any of its names.
+    pub fn is_under(&self, rule: &Rule) -> bool {
+        let in_main = self.in_main_checkout(&self.opened);
+        [&self.opened, &self.named, &in_main]
+            .iter()
+            .any(|place| rule.covers(place))
     }
 
     pub fn name(&self) -> String {
@@ -46,28 +90,4 @@ impl Project {
         files::is_within(&self.opened, vault)
             || files::is_within(&self.in_main_checkout(&self.opened), vault)
     }
-}
-
-fn main_checkout(worktree: &Path) -> Option<PathBuf> {
-    let link = worktree.join(".git");
-    let admin = worktree.join(first_line(&link)?.strip_prefix("gitdir: ")?);
-    let points_to = |file| Some(files::resolve(&admin.join(first_line(&admin.join(file))?)));
-    // Anyone can ship a `.git` file; only a real worktree is named by its repository in turn.
-    points_to("gitdir").filter(|named| *named == link)?;
-    let repository = points_to("commondir").filter(|repository| {
-        files::resolve(&admin).parent() == Some(&repository.join("worktrees"))
-    })?;
-    let is_hidden = repository.file_name()?.as_encoded_bytes().starts_with(b".");
-    Some(if is_hidden {
-        repository.parent()?.into()
-    } else {
-        repository
-    })
-}
-
-fn first_line(path: &Path) -> Option<String> {
-    let mut text = String::new();
-    let file = path.is_file().then(|| fs::File::open(path))?.ok()?;
-    file.take(4096).read_to_string(&mut text).ok()?;
-    Some(text.lines().next()?.into())
 }

@@ -44,13 +44,18 @@ impl Cache {
         // that no one else and no plugin can write, and unchanged since `store` wrote it. We
         // only ever replace it by renaming, which leaves a mapping intact. Nothing here guards
         // against other programs that run as the user.
-        let component = unsafe { Component::deserialize_file(engine, code) };
-        Some((component.ok()?, manifest))
+        let component = unsafe {
+            // A disk that is mounted `noexec` refuses the mapping, so the code is copied instead.
+            let copied = || Component::deserialize(engine, fs::read(&code).ok()?).ok();
+            Component::deserialize_file(engine, &code)
+                .ok()
+                .or_else(copied)
+        };
+        Some((component?, manifest))
     }
 
     pub fn store(&self, sha256: &str, component: &Component, manifest: &str) -> Result<()> {
-        files::create_private(&self.folder)?;
-        self.check_private()?;
+        self.prepare()?;
         for (kind, content) in [
             ("json", manifest.as_bytes()),
             ("cwasm", &component.serialize()?),
@@ -58,11 +63,23 @@ impl Cache {
             let finish = |file: &File| file.set_modified(seal()).and_then(|()| file.sync_all());
             files::write_atomically(&self.path(sha256, kind), content, finish)?;
         }
+        ensure!(
+            self.load(component.engine(), sha256).is_some(),
+            "its disk does not keep the owner, permissions and time of a file"
+        );
         Ok(())
     }
 
+    /// The file that a process locks while it compiles this code.
+    pub fn lock_file(&self, sha256: &str) -> Result<PathBuf> {
+        self.prepare()?;
+        let path = self.path(sha256, "lock");
+        files::open_for_appending(&path)?;
+        Ok(path)
+    }
+
     pub fn remove(&self, sha256: &str) {
-        for kind in ["json", "cwasm"] {
+        for kind in ["json", "cwasm", "lock"] {
             let _ = fs::remove_file(self.path(sha256, kind));
         }
     }
@@ -78,6 +95,11 @@ impl Cache {
         );
         self.folder
             .join(files::name_for(&[sha256, &format!("{version:?}")]) + ".checked")
+    }
+
+    fn prepare(&self) -> Result<()> {
+        files::create_private(&self.folder)?;
+        self.check_private()
     }
 
     fn check_private(&self) -> Result<()> {

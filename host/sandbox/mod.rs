@@ -2,6 +2,7 @@
 
 mod cache;
 mod code;
+mod compiling;
 mod engine;
 mod guest;
 mod imports;
@@ -21,16 +22,16 @@ use crate::reply::Reply;
 use crate::user::State;
 use crate::vault::Staged;
 use crate::{files, text};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use cache::Cache;
 use guest::{Carries, Guest};
 use linker::Linkers;
 use std::collections::HashMap;
 use std::path::Path;
+use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use wasmtime::Engine;
-use wasmtime::component::Component;
 
 /// For `manifest`, which runs before anyone has agreed to more.
 const MANIFEST_LIMITS: Limits = Limits {
@@ -84,13 +85,41 @@ impl Sandbox {
         })
     }
 
-    /// The plugin that an entry of this vault pins.
+    /// The plugin that an entry of this vault pins, however long it takes to compile.
     pub fn load(&self, entry: &Entry, vault: &Path) -> Result<Arc<Plugin>> {
+        self.load_with(entry, vault, |code| self.compile(code, None))
+    }
+
+    /// The same for an event. `compiler` makes the command that puts the plugin in the cache.
+    pub fn load_before(
+        &self,
+        entry: &Entry,
+        vault: &Path,
+        deadline: Instant,
+        compiler: impl FnOnce() -> Result<Command>,
+    ) -> Result<Arc<Plugin>> {
+        self.load_with(entry, vault, |code| {
+            match self.cache.lock_file(code.sha256()) {
+                Ok(lock) => {
+                    compiling::in_background(compiler()?, &lock, code.bytes().len(), deadline)?
+                }
+                Err(error) => self.note_cache_failure(&error),
+            }
+            // If the compiler left nothing, doing its work again shows why.
+            let cached = self.cached(code.sha256());
+            cached.map_or_else(|| self.compile(code, Some(deadline)), Ok)
+        })
+    }
+
+    fn load_with(
+        &self,
+        entry: &Entry,
+        vault: &Path,
+        compile: impl FnOnce(&Code) -> Result<Plugin>,
+    ) -> Result<Arc<Plugin>> {
         let code = || Code::of(entry, vault);
         let (name, sha256) = match &entry.source {
-            Source::Bundled(plugin) => {
-                return self.obtain(plugin.sha256, || self.compile(&code()?));
-            }
+            Source::Bundled(plugin) => return self.obtain(plugin.sha256, || compile(&code()?)),
             Source::File(name) => (name, entry.sha256.as_deref().unwrap_or_default()),
         };
         // Only the pinned code can ever run. The file is checked so that a swap is noticed,
@@ -98,9 +127,10 @@ impl Sandbox {
         let file = std::fs::metadata(path_of(vault, name));
         let receipt = file.ok().map(|file| self.cache.receipt(sha256, &file));
         if receipt.as_ref().is_some_and(|receipt| receipt.exists()) {
-            return self.obtain(sha256, || self.compile(&code()?));
+            return self.obtain(sha256, || compile(&code()?));
         }
-        let plugin = self.load_code(&code()?)?;
+        let code = code()?;
+        let plugin = self.obtain(sha256, || compile(&code))?;
         if let Some(receipt) = receipt {
             let _ = files::open_for_appending(&receipt);
         }
@@ -108,7 +138,7 @@ impl Sandbox {
     }
 
     pub fn load_code(&self, code: &Code) -> Result<Arc<Plugin>> {
-        self.obtain(code.sha256(), || self.compile(code))
+        self.obtain(code.sha256(), || self.compile(code, None))
     }
 
     /// Drops the compiled code with this hash from the cache.
@@ -163,32 +193,32 @@ impl Sandbox {
         if let Some(plugin) = loaded().get(sha256) {
             return Ok(plugin.clone());
         }
-        let cached = self
-            .cache
-            .load(&self.engine, sha256)
-            .and_then(|(component, manifest)| {
-                let linked = self.linkers.link(&self.engine, &component).ok()?;
-                Some(Plugin {
-                    manifest: Manifest::parse(&manifest).ok()?,
-                    linked,
-                })
-            });
-        let plugin = Arc::new(cached.map_or_else(compile, Ok)?);
+        let plugin = Arc::new(self.cached(sha256).map_or_else(compile, Ok)?);
         loaded().insert(sha256.into(), plugin.clone());
         Ok(plugin)
     }
 
-    fn compile(&self, code: &Code) -> Result<Plugin> {
-        let component = Component::from_binary(&self.engine, code.component()?);
-        let component =
-            component.map_err(|error| anyhow!("it is not a valid component: {error:#}"))?;
+    fn cached(&self, sha256: &str) -> Option<Plugin> {
+        let (component, manifest) = self.cache.load(&self.engine, sha256)?;
+        Some(Plugin {
+            linked: self.linkers.link(&self.engine, &component).ok()?,
+            manifest: Manifest::parse(&manifest).ok()?,
+        })
+    }
+
+    fn note_cache_failure(&self, error: &anyhow::Error) {
+        self.cache_failure.get_or_init(|| format!("{error:#}"));
+    }
+
+    fn compile(&self, code: &Code, deadline: Option<Instant>) -> Result<Plugin> {
+        let component = compiling::here(&self.engine, code.component()?, deadline)?;
         let linked = self.linkers.link(&self.engine, &component)?;
         let manifest = self
             .ask_manifest(linked.clone())
             .context("its `manifest` function failed")?;
         Manifest::check(&manifest)?;
         if let Err(error) = self.cache.store(code.sha256(), &component, &manifest) {
-            self.cache_failure.get_or_init(|| format!("{error:#}"));
+            self.note_cache_failure(&error);
         }
         Ok(Plugin {
             manifest: Manifest::parse(&manifest)?,

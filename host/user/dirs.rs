@@ -30,6 +30,11 @@ impl Dirs {
         })
     }
 
+    /// Where commits list their temporary files.
+    pub fn commits(&self) -> PathBuf {
+        self.state.join("commits")
+    }
+
     /// A path as people write it.
     pub fn show(&self, path: &Path) -> String {
         let short = path

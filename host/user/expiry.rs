@@ -1,6 +1,6 @@
 //! Clears away state and compiled code that nothing has used for a long time.
 
-use super::Dirs;
+use super::{Dirs, Registry, SessionRecord};
 use crate::files;
 use std::fs;
 use std::time::Duration;
@@ -8,17 +8,20 @@ use std::time::Duration;
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Does its work at most once a day. A failure only leaves files for the next time.
-pub fn sweep(dirs: &Dirs) {
+pub fn sweep(dirs: &Dirs, registry: &Registry) {
     let stamp = dirs.state.join("swept");
     if files::age(&stamp).is_some_and(|age| age < DAY)
         || files::replace_cached(&stamp, b"").is_err()
     {
         return;
     }
+    SessionRecord::keep_what_must_last(dirs, registry);
+    Registry::add_backup(dirs);
     let state = |name| dirs.state.join(name);
     // Agents keep a conversation resumable for 30 days, unless their user asks for longer.
     for (folder, days) in [
         (state("calls"), 1),
+        (dirs.commits(), 30),
         (state("configs"), 30),
         (state("sessions"), 90),
         (state("plugins"), 90),

@@ -3,34 +3,79 @@
 use super::Dirs;
 use crate::files;
 use anyhow::{Context, Result, bail};
+use std::fmt;
 use std::fs::{File, TryLockError};
-use std::time::{Duration, Instant};
-
-/// Well within the 30 s that an agent gives its most impatient hook.
-const PATIENCE: Duration = Duration::from_secs(20);
+use std::path::PathBuf;
+use std::time::{Duration, Instant, SystemTime};
 
 /// Held until it is dropped or the process ends, however that happens.
 pub struct Lock {
     _file: File,
 }
 
+/// How long to wait for the lock.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    /// While it passes from one process to the next.
+    pub in_all: Duration,
+    /// While one process keeps it, as one that was suspended does.
+    pub for_one_holder: Duration,
+}
+
+/// The error for a lock that did not come free in time.
+#[derive(Debug)]
+pub struct Busy(PathBuf);
+
+impl Patience {
+    pub const USUAL: Self = Self::of(Duration::from_secs(20));
+    pub const NONE: Self = Self::of(Duration::ZERO);
+
+    const fn of(time: Duration) -> Self {
+        Self {
+            in_all: time,
+            for_one_holder: time,
+        }
+    }
+}
+
 impl Lock {
-    pub fn take(dirs: &Dirs) -> Result<Self> {
+    pub fn take(dirs: &Dirs, patience: Patience) -> Result<Self> {
         let path = dirs.state.join("lock");
         let file = files::open_for_appending(&path)
             .with_context(|| format!("cannot open {}", path.display()))?;
         let start = Instant::now();
+        // Each holder sets the file's time, which tells those who wait that the queue moves.
+        let (mut holder, mut held_since) = (None, start);
         loop {
             match file.try_lock() {
-                Ok(()) => return Ok(Self { _file: file }),
-                Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => {
-                    std::thread::sleep(Duration::from_micros(200) + start.elapsed() / 100);
+                Ok(()) => {
+                    let _ = file.set_modified(SystemTime::now());
+                    return Ok(Self { _file: file });
                 }
-                Err(TryLockError::WouldBlock) => {
-                    bail!("another vaulthook process keeps {} locked", path.display())
-                }
+                Err(TryLockError::WouldBlock) => {}
                 Err(TryLockError::Error(error)) => bail!("cannot lock {}: {error}", path.display()),
             }
+            let taken = file.metadata().and_then(|file| file.modified()).ok();
+            if taken != holder {
+                (holder, held_since) = (taken, Instant::now());
+            }
+            if start.elapsed() >= patience.in_all || held_since.elapsed() >= patience.for_one_holder
+            {
+                return Err(Busy(path).into());
+            }
+            std::thread::sleep(Duration::from_micros(200) + start.elapsed() / 100);
         }
     }
 }
+
+impl fmt::Display for Busy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.0.display();
+        write!(
+            f,
+            "another vaulthook process keeps {path} locked; if you suspended one, resume or end it"
+        )
+    }
+}
+
+impl std::error::Error for Busy {}

@@ -1,6 +1,6 @@
 //! The record of what ran: one JSON object per line, in two files of bounded size.
 
-use super::{Dirs, Lock};
+use super::{Dirs, Lock, Patience};
 use crate::files;
 use anyhow::{Context, Result};
 use jiff::Timestamp;
@@ -66,11 +66,12 @@ pub fn append(dirs: &Dirs, records: &[Record]) -> Result<()> {
     let mut file = files::open_for_appending(&newer)?;
     // One write to a file in append mode does not mix with another process's.
     file.write_all(&lines)?;
-    if file.metadata()?.len() > MAX_BYTES {
-        let _turn = Lock::take(dirs)?;
-        if fs::metadata(&newer).is_ok_and(|file| file.len() > MAX_BYTES) {
-            fs::rename(newer, older)?;
-        }
+    // While the lock is taken, the log grows a little longer, and a later event replaces it.
+    if file.metadata()?.len() > MAX_BYTES
+        && let Ok(_lock) = Lock::take(dirs, Patience::NONE)
+        && fs::metadata(&newer).is_ok_and(|file| file.len() > MAX_BYTES)
+    {
+        fs::rename(newer, older)?;
     }
     Ok(())
 }

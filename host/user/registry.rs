@@ -1,6 +1,8 @@
 //! The user's vaults: what is approved in each, and which projects go where.
 
-use super::{Approval, Dirs, Lock};
+use super::moving::identity;
+use super::{Approval, Dirs, Lock, Patience};
+use crate::config::FILE_NAME;
 use crate::files;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -9,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
 
-/// All paths are absolute, with links resolved.
+/// All paths are absolute, with links resolved as they were at the time.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Registry {
@@ -17,44 +19,68 @@ pub struct Registry {
     pub default: Option<PathBuf>,
     /// From a project's folder to its vault.
     pub routes: BTreeMap<PathBuf, PathBuf>,
+    /// Folders, and patterns of folders.
     pub ignored: BTreeSet<PathBuf>,
     /// Folders whose `vaulthook.toml` is to be overlooked.
     pub dismissed: BTreeSet<PathBuf>,
     /// Each vault's approvals, by plugin name.
     pub vaults: BTreeMap<PathBuf, BTreeMap<String, Approval>>,
+    /// By which a vault is recognised after a rename, even if it was forgotten in between.
+    pub(super) identities: BTreeMap<PathBuf, String>,
 }
 
 impl Registry {
+    /// If the list was deleted, its backup supplies the rules, and each vault awaits approval.
     pub fn load(dirs: &Dirs) -> Result<Self> {
-        let path = Self::path(dirs);
-        let Some(text) = files::read(&path)? else {
-            return Ok(Self::default());
-        };
+        let [list, backup] = Self::paths(dirs);
         let damaged = || {
-            let path = path.display();
+            let advice = match Self::has_backup(dirs) {
+                true => "Your routes and ignored folders then come back from its backup",
+                false => {
+                    "It has no backup, so that drops your routes and ignored folders: set those again first"
+                }
+            };
+            let list = list.display();
             format!(
-                "{path} is damaged or from a newer vaulthook; upgrade, or delete it and run `vaulthook trust` in each vault"
+                "{list} is damaged or from a newer vaulthook; upgrade, or delete it and run `vaulthook trust` in each vault. {advice}"
             )
         };
-        let registry: Self =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).with_context(damaged)?;
-        ensure!(registry.version == VERSION, damaged());
+        if let Some(registry) = Self::read(&list).with_context(damaged)? {
+            return Ok(registry);
+        }
+        let mut registry = (Self::read(&backup).with_context(|| {
+            let backup = backup.display();
+            format!(
+                "{backup} is damaged too; delete it, and set your routes and ignored folders again"
+            )
+        })?)
+        .unwrap_or_default();
+        registry.vaults.values_mut().for_each(BTreeMap::clear);
         Ok(registry)
+    }
+
+    pub fn has_backup(dirs: &Dirs) -> bool {
+        let [_, backup] = Self::paths(dirs);
+        matches!(Self::read(&backup), Ok(Some(_)))
     }
 
     /// Changes the stored list, in turn with any other process that does.
     pub fn update<T>(dirs: &Dirs, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let _turn = Lock::take(dirs)?;
-        let mut registry = Self {
-            version: VERSION,
-            ..Self::load(dirs)?
-        };
+        let _lock = Lock::take(dirs, Patience::USUAL)?;
+        let mut registry = Self::load(dirs)?;
         let result = change(&mut registry)?;
-        files::replace(
-            &Self::path(dirs),
-            (serde_json::to_string_pretty(&registry)? + "\n").as_bytes(),
-        )?;
+        registry.save(dirs)?;
         Ok(result)
+    }
+
+    /// Gives a list of 0.1.0 its backup, unless another process is at work.
+    pub(super) fn add_backup(dirs: &Dirs) {
+        if !Self::has_backup(dirs)
+            && let Ok(_lock) = Lock::take(dirs, Patience::NONE)
+            && let Ok(registry) = Self::load(dirs)
+        {
+            let _ = registry.save(dirs);
+        }
     }
 
     /// Replaces a vault's approvals. The first vault becomes the default.
@@ -70,7 +96,39 @@ impl Registry {
         self.vaults.get(vault)?.get(plugin)
     }
 
-    fn path(dirs: &Dirs) -> PathBuf {
-        dirs.data.join("vaults.json")
+    /// Whether the user has trusted or dismissed the config in this folder.
+    pub fn has_decided_on(&self, folder: &Path) -> bool {
+        self.vaults.contains_key(folder) || self.dismissed.contains(folder)
+    }
+
+    fn read(path: &Path) -> Result<Option<Self>> {
+        let Some(text) = files::read(path)? else {
+            return Ok(None);
+        };
+        let registry: Self = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
+        ensure!(
+            registry.version == VERSION,
+            "its version is {}",
+            registry.version
+        );
+        Ok(Some(registry))
+    }
+
+    fn save(mut self, dirs: &Dirs) -> Result<()> {
+        self.version = VERSION;
+        let present = self
+            .vaults
+            .keys()
+            .filter(|vault| vault.join(FILE_NAME).exists());
+        (self.identities)
+            .extend(present.filter_map(|vault| Some((vault.clone(), identity(vault)?))));
+        let json = serde_json::to_string_pretty(&self)? + "\n";
+        // The backup goes first, so that it never lacks a rule that the list has.
+        let mut paths = Self::paths(dirs).into_iter().rev();
+        paths.try_for_each(|path| files::replace(&path, json.as_bytes()))
+    }
+
+    fn paths(dirs: &Dirs) -> [PathBuf; 2] {
+        ["vaults.json", "vaults.backup.json"].map(|name| dirs.data.join(name))
     }
 }

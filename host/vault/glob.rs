@@ -4,14 +4,12 @@
 //! and because no wildcard may match a dot-name. Both are decidable for `*` and `**`.
 
 use super::path::VaultPath;
-use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Glob {
     text: VaultPath,
     parts: Vec<String>,
@@ -49,6 +47,11 @@ impl Glob {
         self.text.split().0
     }
 
+    /// The pattern without its mount.
+    pub fn below_mount(&self) -> &str {
+        self.text.split().1
+    }
+
     /// The last part, which stands for a file's name.
     pub fn file_name(&self) -> &str {
         self.text.file_name()
@@ -58,7 +61,7 @@ impl Glob {
     pub fn below(&self, folder: &Path) -> Option<Self> {
         Self::new(&format!(
             "disk{}",
-            folder.join(self.text.split().1).display()
+            folder.join(self.below_mount()).display()
         ))
         .ok()
     }
@@ -177,18 +180,41 @@ fn name_matches(part: &str, name: &str) -> bool {
 }
 
 fn names_overlap(a: &str, b: &str) -> bool {
+    a.starts_with('.') == b.starts_with('.') && spellings_overlap(a, b)
+}
+
+/// Whether some text may fit both patterns, in which `*` stands for any characters.
+pub(super) fn spellings_overlap(a: &str, b: &str) -> bool {
     fn ends(part: &str) -> Option<(&str, &str)> {
         Some((part.split_once('*')?.0, part.rsplit_once('*')?.1))
     }
     match (ends(a), ends(b)) {
-        (None, _) => name_matches(b, a),
-        (_, None) => name_matches(a, b),
+        (None, _) => wildcard_matches(b, a),
+        (_, None) => wildcard_matches(a, b),
         (Some((a_head, a_tail)), Some((b_head, b_tail))) => {
-            a.starts_with('.') == b.starts_with('.')
-                && (a_head.starts_with(b_head) || b_head.starts_with(a_head))
+            (a_head.starts_with(b_head) || b_head.starts_with(a_head))
                 && (a_tail.ends_with(b_tail) || b_tail.ends_with(a_tail))
         }
     }
+}
+
+/// Something in the pattern that other tools read as a wildcard, and that we would take literally.
+pub fn foreign_syntax(pattern: &str) -> Option<&'static str> {
+    pattern.split('/').find_map(|part| {
+        let encloses = |open, close| (part.split_once(open)).is_some_and(|it| it.1.contains(close));
+        let opens_group = ["!(", "+(", "@("].iter().any(|open| part.starts_with(open));
+        let found = [
+            (part.contains('?'), "`?`"),
+            (encloses('[', ']'), "`[…]`"),
+            (encloses('{', '}'), "`{…}`"),
+            (opens_group || part.contains('|'), "`(a|b)`"),
+            (
+                part.contains("**") && part.trim_start_matches('!') != "**",
+                "`**` within a name",
+            ),
+        ];
+        (found.into_iter()).find_map(|(is_there, syntax)| is_there.then_some(syntax))
+    })
 }
 
 /// macOS programs store `é` as two characters; people type it as one.
@@ -197,20 +223,6 @@ fn composed(name: &str) -> Cow<'_, str> {
         name.into()
     } else {
         name.nfc().collect()
-    }
-}
-
-impl TryFrom<String> for Glob {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        Self::new(&text).map_err(|fault| format!("`{text}` {fault}"))
-    }
-}
-
-impl From<Glob> for String {
-    fn from(glob: Glob) -> Self {
-        glob.to_string()
     }
 }
 

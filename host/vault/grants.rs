@@ -1,8 +1,9 @@
 //! Which paths a plugin may read and write.
 
-use super::{Glob, VaultPath};
+use super::{Exclusion, Glob, Roots, VaultPath};
 use crate::text::folded;
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 
 /// Agents obey these files, so a wildcard is not enough to write one.
 const INSTRUCTIONS: [&str; 5] = [
@@ -16,32 +17,130 @@ const INSTRUCTIONS: [&str; 5] = [
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Grants {
-    pub read: Vec<Glob>,
-    pub write: Vec<Glob>,
+    pub read: Patterns,
+    pub write: Patterns,
 }
 
+/// One `read` or `write` list. An exclusion wins wherever it stands in the list.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<String>", into = "Vec<String>")]
+pub struct Patterns {
+    pub included: Vec<Glob>,
+    /// Those written with `!`, without it.
+    pub excluded: Vec<Glob>,
+}
+
+/// What one list allows beyond an approved one.
+#[derive(Debug, Default, PartialEq)]
+pub struct Widening {
+    pub added: Vec<Glob>,
+    /// Approved exclusions that no longer hold.
+    pub lifted: Vec<Glob>,
+}
+
+/// A list's exclusions as places on disk, so that no mount is a way around them.
+pub(super) struct Excluded(Vec<Exclusion>);
+
 impl Grants {
-    pub fn may_read(&self, path: &VaultPath) -> bool {
-        self.read.iter().any(|glob| glob.matches(path))
+    /// Whether a `read` pattern includes the path. [`Excluded`] has the last word.
+    pub(super) fn includes_read(&self, path: &VaultPath) -> bool {
+        self.read.included.iter().any(|glob| glob.matches(path))
     }
 
-    pub fn may_write(&self, path: &VaultPath) -> bool {
-        (self.write.iter()).any(|glob| glob.matches(path) && may_name(glob, path.file_name()))
+    /// The same for `write`.
+    pub(super) fn includes_write(&self, path: &VaultPath) -> bool {
+        let mut globs = self.write.included.iter();
+        globs.any(|glob| glob.matches(path) && may_name(glob, path.file_name()))
     }
 
-    /// The part of these grants that `approved` does not cover.
-    pub fn beyond(&self, approved: &Self) -> Self {
-        let mut beyond = self.clone();
-        (beyond.read).retain(|new| !approved.read.iter().any(|old| old.covers(new)));
-        beyond.write.retain(|new| {
-            !(approved.write.iter()).any(|old| old.covers(new) && may_name(old, new.file_name()))
-        });
-        beyond
+    pub fn can_write(&self) -> bool {
+        !self.write.included.is_empty()
+    }
+
+    /// The reading and the writing that `approved` does not cover.
+    pub fn beyond(&self, approved: &Self) -> [Widening; 2] {
+        let covers_write =
+            |old: &Glob, new: &Glob| old.covers(new) && may_name(old, new.file_name());
+        [
+            self.read.beyond(&approved.read, Glob::covers),
+            self.write.beyond(&approved.write, covers_write),
+        ]
     }
 
     /// The names of the mounts that these grants use, with repeats.
     pub fn mounts(&self) -> impl Iterator<Item = &str> {
-        self.read.iter().chain(&self.write).filter_map(Glob::mount)
+        self.read.mounts().chain(self.write.mounts())
+    }
+}
+
+impl Patterns {
+    /// Whether the pattern is an exclusion, and its glob.
+    pub fn parse_one(text: &str) -> Result<(bool, Glob), String> {
+        let rest = text.strip_prefix('!');
+        let glob = Glob::new(rest.unwrap_or(text)).map_err(|fault| format!("`{text}` {fault}"))?;
+        Ok((rest.is_some(), glob))
+    }
+
+    pub fn mounts(&self) -> impl Iterator<Item = &str> {
+        let globs = self.included.iter().chain(&self.excluded);
+        globs.filter_map(Glob::mount)
+    }
+
+    fn beyond(&self, approved: &Self, covers: impl Fn(&Glob, &Glob) -> bool) -> Widening {
+        let exclusion = |glob: &Glob| Exclusion::new(glob.below_mount());
+        let still_holds = |old: &Glob| {
+            let mut new = self.excluded.iter();
+            new.any(|new| new.mount() == old.mount() && exclusion(new).covers(&exclusion(old)))
+        };
+        // A mount can lead anywhere, and so also to what another pattern left out.
+        let is_reached = |old: &Glob| {
+            let mut new = self.included.iter();
+            new.any(|new| new.mount() != old.mount() || exclusion(old).may_meet(new.below_mount()))
+        };
+        let (mut added, mut lifted) = (self.included.clone(), approved.excluded.clone());
+        added.retain(|new| !approved.included.iter().any(|old| covers(old, new)));
+        lifted.retain(|old| !still_holds(old) && is_reached(old));
+        Widening { added, lifted }
+    }
+}
+
+/// Configs and manifests are checked before this. A stored approval is not, and must always load.
+impl From<Vec<String>> for Patterns {
+    fn from(texts: Vec<String>) -> Self {
+        let mut patterns = Self::default();
+        for (is_exclusion, glob) in texts.iter().flat_map(|text| Self::parse_one(text)) {
+            match is_exclusion {
+                true => patterns.excluded.push(glob),
+                false => patterns.included.push(glob),
+            }
+        }
+        patterns
+    }
+}
+
+impl From<Patterns> for Vec<String> {
+    fn from(patterns: Patterns) -> Self {
+        let excluded = patterns.excluded.iter().map(|glob| format!("!{glob}"));
+        let included = patterns.included.iter().map(Glob::to_string);
+        included.chain(excluded).collect()
+    }
+}
+
+impl Excluded {
+    pub fn new(patterns: &Patterns, roots: &Roots) -> Self {
+        let on_disk = |glob: &Glob| {
+            let pattern = roots.folder(glob.mount())?.join(glob.below_mount());
+            Some(Exclusion::new(&pattern.to_string_lossy()))
+        };
+        Self(patterns.excluded.iter().filter_map(on_disk).collect())
+    }
+
+    /// `relative` is a path below the folder `root`.
+    pub fn holds(&self, root: &Path, relative: &str) -> bool {
+        self.0.iter().any(|exclusion| {
+            let path = root.join(relative);
+            exclusion.steps_above(&path.to_string_lossy()).is_some()
+        })
     }
 }
 

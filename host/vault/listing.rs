@@ -1,6 +1,7 @@
 //! Finds the files that match a glob, visiting only folders that a grant can reach.
 
 use super::glob::{Glob, Progress};
+use super::grants::Excluded;
 use super::path::{MAX_DEPTH, VaultPath};
 use super::roots::Root;
 use super::{Error, FileInfo, disk};
@@ -20,15 +21,22 @@ struct Walk<'a> {
     root: &'a Root,
     /// The glob that was asked for, and then the grants.
     globs: Vec<&'a Glob>,
+    excluded: &'a Excluded,
     mount_prefix: String,
     listing: Listing,
 }
 
-pub fn list(root: &Root, glob: &Glob, grants: &[Glob]) -> Result<Listing, Error> {
+pub fn list(
+    root: &Root,
+    glob: &Glob,
+    grants: &[Glob],
+    excluded: &Excluded,
+) -> Result<Listing, Error> {
     let grants = grants.iter().filter(|grant| grant.mount() == glob.mount());
     let mut walk = Walk {
         root,
         globs: [glob].into_iter().chain(grants).collect(),
+        excluded,
         mount_prefix: glob
             .mount()
             .map_or(String::new(), |mount| format!("@{mount}/")),
@@ -68,7 +76,11 @@ impl Walk<'_> {
             let as_folder = self.all_agree(&after, Glob::continues);
             let relative = format!("{at}{name}");
             let looks_like_mount = self.mount_prefix.is_empty() && relative.starts_with('@');
-            if !(as_file || as_folder) || looks_like_mount || self.root.protects(&relative) {
+            if !(as_file || as_folder)
+                || looks_like_mount
+                || self.root.protects(&relative)
+                || self.excluded.holds(&self.root.folder, &relative)
+            {
                 continue;
             }
             match folder.symlink_metadata(&name) {

@@ -2,26 +2,31 @@
 //! writes held back. Knows nothing of WebAssembly.
 
 mod disk;
+mod exclusion;
 mod glob;
 mod grants;
 mod listing;
 mod path;
 mod roots;
 mod staging;
+mod temporary;
 #[cfg(test)]
 mod tests;
 mod writing;
 
-pub use glob::{Glob, wildcard_matches};
-pub use grants::Grants;
+pub use exclusion::Exclusion;
+pub use glob::{Glob, foreign_syntax, wildcard_matches};
+pub use grants::{Grants, Patterns, Widening};
 pub use listing::Listing;
 pub use path::VaultPath;
 pub use roots::{PROJECT_MOUNT, PROTECTED_NAMES, Roots};
 pub use staging::{Staged, commit};
+pub use temporary::remove_abandoned;
 
 use crate::text::one_line;
 use cap_std::fs::{Dir, File, Metadata, MetadataExt};
 use disk::Stamp;
+use grants::Excluded;
 use roots::Root;
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, ErrorKind, Read, Seek};
@@ -37,6 +42,14 @@ pub enum Error {
     Other(String),
 }
 
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (Self::Denied(text) | Self::NotFound(text) | Self::TooLarge(text) | Self::Other(text)) =
+            self;
+        text.fmt(f)
+    }
+}
+
 pub struct FileInfo {
     pub path: VaultPath,
     pub size: u64,
@@ -46,6 +59,10 @@ pub struct FileInfo {
 pub struct Vault {
     roots: Arc<Roots>,
     grants: Grants,
+    unreadable: Excluded,
+    unwritable: Excluded,
+    /// Whether new files are for the user alone.
+    is_private: bool,
     /// The most bytes in one read, and in all writes together.
     byte_limit: usize,
     opened_roots: HashMap<Option<String>, Arc<Root>>,
@@ -73,6 +90,9 @@ struct Place {
 impl Vault {
     pub fn new(roots: Arc<Roots>, grants: Grants, byte_limit: usize) -> Self {
         Self {
+            unreadable: Excluded::new(&grants.read, &roots),
+            unwritable: Excluded::new(&grants.write, &roots),
+            is_private: false,
             roots,
             grants,
             byte_limit,
@@ -91,10 +111,14 @@ impl Vault {
     pub fn find(&mut self, glob: &str) -> Result<Listing, Error> {
         let glob = Glob::new(glob).map_err(|fault| malformed(glob, fault))?;
         let root = self.root(glob.mount())?;
-        let mut listing = listing::list(&root, &glob, &self.grants.read)?;
+        let mut listing =
+            listing::list(&root, &glob, &self.grants.read.included, &self.unreadable)?;
         let staged = self.staged.values();
-        let staged =
-            staged.filter(|file| glob.matches(&file.path) && self.grants.may_read(&file.path));
+        let staged = staged.filter(|file| {
+            glob.matches(&file.path)
+                && self.grants.includes_read(&file.path)
+                && !self.unreadable.holds(&file.root, file.path.split().1)
+        });
         // In front and sorted stably, a staged file takes the place of its old version.
         listing.files.splice(..0, staged.map(FileInfo::staged));
         (listing.files).sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
@@ -122,10 +146,10 @@ impl Vault {
         let path = VaultPath::new(path).map_err(|fault| malformed(path, fault))?;
         let (mount, relative) = path.split();
         let (verb, granted) = match access {
-            Access::Read => ("read", self.grants.may_read(&path)),
+            Access::Read => ("read", self.grants.includes_read(&path)),
             Access::Write => (
                 "write",
-                self.grants.may_write(&path) && mount != Some(PROJECT_MOUNT),
+                self.grants.includes_write(&path) && mount != Some(PROJECT_MOUNT),
             ),
         };
         if !granted {
@@ -139,6 +163,15 @@ impl Vault {
         if root.protects(relative) {
             return Err(Error::Denied(format!(
                 "`{path}` is protected: no grant can {verb} it"
+            )));
+        }
+        let excluded = match access {
+            Access::Read => &self.unreadable,
+            Access::Write => &self.unwritable,
+        };
+        if excluded.holds(&root.folder, relative) {
+            return Err(Error::Denied(format!(
+                "a `!` pattern keeps `{path}` out of the `{verb}` grant"
             )));
         }
         let absolute = root.folder.join(relative);
@@ -168,7 +201,7 @@ impl Vault {
     fn open(&mut self, place: &Place) -> Result<(File, Metadata), Error> {
         let opened =
             (self.folder(place)).and_then(|folder| disk::open_file(folder, place.path.file_name()));
-        let writable = self.grants.may_write(&place.path);
+        let writable = self.grants.includes_write(&place.path);
         let opened = opened.map_err(|error| io_failure(&place.path, &error));
         let stamp = match &opened {
             Ok((file, _)) if !writable && disk::is_evicted(file) => {

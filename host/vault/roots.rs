@@ -49,12 +49,17 @@ pub struct Root {
 }
 
 impl Roots {
+    /// The folder of the vault, or of the mount of this name.
+    pub(super) fn folder(&self, mount: Option<&str>) -> Option<&PathBuf> {
+        match mount {
+            None => Some(&self.vault),
+            Some(mount) => Some(&self.mounts.iter().find(|(name, _)| name == mount)?.1),
+        }
+    }
+
     /// The vault, or the mount of this name.
     pub fn get(&self, mount: Option<&str>) -> Option<Root> {
-        let folder = match mount {
-            None => &self.vault,
-            Some(mount) => &self.mounts.iter().find(|(name, _)| name == mount)?.1,
-        };
+        let folder = self.folder(mount)?;
         let root = files::folded(folder);
         let vaults = self
             .other_vaults

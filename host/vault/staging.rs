@@ -2,43 +2,52 @@
 
 use super::disk::{self, Stamp};
 use super::path::VaultPath;
+use super::temporary::{List, Temporary};
 use anyhow::{Context, Result, bail};
-use cap_std::fs::Dir;
-use cap_tempfile::TempFile;
+use cap_std::fs::{Dir, PermissionsExt};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::os::unix::fs::PermissionsExt as _;
+use std::path::{Path, PathBuf};
 
 /// The new content of one file.
 pub struct Staged {
     pub path: VaultPath,
     pub root: PathBuf,
     pub content: Vec<u8>,
+    /// Whether only the user may read it, if it is new. An existing file keeps its permissions.
+    pub is_private: bool,
     /// The file as the plugin first saw it; `None` if it was absent.
     pub base: Option<Stamp>,
 }
 
 impl Staged {
-    fn open_folder(&self) -> io::Result<Dir> {
-        let (mount, relative) = self.path.split();
-        // A missing vault is an unmounted one, and must not come back as an empty folder.
-        if mount.is_some() {
-            std::fs::create_dir_all(&self.root)?;
-        }
-        let (folder, _) = relative.rsplit_once('/').unwrap_or_default();
-        disk::open_folder(&self.root, folder, true)
+    /// The file's folder, below its root.
+    fn folder(&self) -> &str {
+        let (folder, _) = self.path.split().1.rsplit_once('/').unwrap_or_default();
+        folder
     }
 
-    fn prepare<'a>(&self, folder: &'a Dir) -> Result<TempFile<'a>> {
-        let mut file = TempFile::new(folder)?;
-        if let Ok(old) = folder.symlink_metadata(self.path.file_name()) {
-            if old.permissions().readonly() {
+    fn open_folder(&self) -> io::Result<Dir> {
+        // A missing vault is an unmounted one, and must not come back as an empty folder.
+        if self.path.split().0.is_some() {
+            std::fs::create_dir_all(&self.root)?;
+        }
+        disk::open_folder(&self.root, self.folder(), true)
+    }
+
+    fn prepare<'a>(&self, list: &List, index: usize, folder: &'a Dir) -> Result<Temporary<'a>> {
+        let old = folder.symlink_metadata(self.path.file_name()).ok();
+        let is_open = old.is_none() && !self.is_private;
+        let mut new = list.create(index, folder, if is_open { 0o666 } else { 0o600 })?;
+        if let Some(permissions) = old.map(|old| old.permissions()) {
+            if permissions.readonly() {
                 bail!("it is read-only");
             }
-            file.as_file().set_permissions(old.permissions())?;
+            (new.file).set_permissions(std::fs::Permissions::from_mode(permissions.mode()))?;
         }
-        file.write_all(&self.content)?;
-        file.as_file().sync_all()?;
-        Ok(file)
+        new.file.write_all(&self.content)?;
+        new.file.sync_all()?;
+        Ok(new)
     }
 
     fn is_current(&self, folder: &Dir) -> bool {
@@ -50,15 +59,27 @@ impl Staged {
 /// Replaces all the files, unless one has changed since the plugin saw it or `proceed` says no.
 ///
 /// All content is on disk before `proceed` is asked, so that it can take a lock that is
-/// then held only for the renames, and so that a full disk changes nothing.
-pub fn commit(writes: &[Staged], proceed: impl FnOnce() -> Result<bool>) -> Result<bool> {
+/// then held only for the renames, and so that a full disk changes nothing. `lists` is the folder
+/// in which [`remove_abandoned`](super::remove_abandoned) learns of the temporary files.
+pub fn commit(
+    writes: &[Staged],
+    lists: &Path,
+    proceed: impl FnOnce() -> Result<bool>,
+) -> Result<bool> {
+    if writes.is_empty() {
+        return proceed();
+    }
     let failed = |write: &Staged| format!("cannot write `{}`", write.path);
     let folders = writes
         .iter()
         .map(|write| write.open_folder().with_context(|| failed(write)));
     let folders = folders.collect::<Result<Vec<_>>>()?;
     let pairs = || writes.iter().zip(&folders);
-    let files = pairs().map(|(write, folder)| write.prepare(folder).with_context(|| failed(write)));
+    let list = List::new(lists, writes.iter().map(|it| it.root.join(it.folder())))
+        .with_context(|| format!("cannot write in {}", lists.display()))?;
+    let files = pairs().enumerate().map(|(index, (write, folder))| {
+        (write.prepare(&list, index, folder)).with_context(|| failed(write))
+    });
     let files = files.collect::<Result<Vec<_>>>()?;
     if !proceed()? || !pairs().all(|(write, folder)| write.is_current(folder)) {
         return Ok(false);

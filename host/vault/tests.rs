@@ -50,8 +50,13 @@ fn globs() -> impl Strategy<Value = Glob> {
     vec(select(&PARTS[..]), 1..4).prop_map(|parts| glob(&parts.join("/")))
 }
 
+fn patterns() -> impl Strategy<Value = Patterns> {
+    (vec(globs(), 0..4), vec(globs(), 0..2))
+        .prop_map(|(included, excluded)| Patterns { included, excluded })
+}
+
 fn grants() -> impl Strategy<Value = Grants> {
-    (vec(globs(), 0..4), vec(globs(), 0..4)).prop_map(|(read, write)| Grants { read, write })
+    (patterns(), patterns()).prop_map(|(read, write)| Grants { read, write })
 }
 
 fn vault(folder: &Path, grants: Grants) -> Vault {
@@ -158,11 +163,25 @@ proptest! {
 
     #[test]
     fn whatever_grants_allow_was_approved_or_is_shown(new in grants(), approved in grants()) {
-        let shown = new.beyond(&approved);
-        prop_assert_eq!(new.beyond(&new), Grants::default());
-        for path in PATHS.iter() {
-            for may in [Grants::may_read, Grants::may_write] {
-                prop_assert!(!may(&new, path) || may(&approved, path) || may(&shown, path), "{}", path);
+        let [reading, writing] = new.beyond(&approved);
+        prop_assert_eq!(new.beyond(&new), <[Widening; 2]>::default());
+        let (mut new, mut approved) = (vault(Path::new("/v"), new), vault(Path::new("/v"), approved));
+        for path in &PATHS[..258] {
+            for (access, shown) in [(Access::Read, &reading), (Access::Write, &writing)] {
+                let is_lifted = |glob: &Glob| Exclusion::new(glob.below_mount()).steps_above(path.as_str()).is_some();
+                let is_shown = shown.added.iter().any(|glob| glob.matches(path)) || shown.lifted.iter().any(is_lifted);
+                let may = |vault: &mut Vault| vault.check(path.as_str(), access).is_ok();
+                prop_assert!(!may(&mut new) || may(&mut approved) || is_shown, "{}", path);
+            }
+        }
+    }
+
+    #[test]
+    fn an_exclusion_takes_in_all_that_its_glob_matches_in_any_case_and_all_below(glob in globs()) {
+        let exclusion = Exclusion::new(glob.below_mount());
+        for path in PATHS[..258].iter().filter(|path| glob.matches(path)) {
+            for path in [path.to_string(), path.as_str().to_uppercase(), format!("{path}/.x/y")] {
+                prop_assert!(exclusion.steps_above(&path).is_some(), "{}", path);
             }
         }
     }
@@ -197,7 +216,7 @@ proptest! {
         let folder = tempfile::tempdir().unwrap();
         let (file, mut expected) = (folder.path().join("a"), String::from("start"));
         fs::write(&file, &expected).unwrap();
-        let mut vault = vault(folder.path(), Grants { read: vec![], write: vec![glob("a")] });
+        let mut vault = vault(folder.path(), Grants { write: vec!["a".to_owned()].into(), ..Grants::default() });
         for (offset, length, text) in edits {
             let fits = offset + length <= expected.len() as u64;
             prop_assert_eq!(vault.splice("a", Some(offset), length, &text).is_ok(), fits);
@@ -206,7 +225,7 @@ proptest! {
             }
         }
         prop_assert_eq!(fs::read_to_string(&file).unwrap(), "start");
-        prop_assert!(commit(&vault.into_writes(), || Ok(true)).unwrap());
+        prop_assert!(commit(&vault.into_writes(), &folder.path().join("lists"), || Ok(true)).unwrap());
         prop_assert_eq!(fs::read_to_string(&file).unwrap(), expected);
     }
 }

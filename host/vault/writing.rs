@@ -48,8 +48,20 @@ impl Vault {
         result
     }
 
+    /// Makes the files that this run creates readable only by the user.
+    pub fn keep_private(&mut self) {
+        self.is_private = true;
+    }
+
     pub fn into_writes(self) -> Vec<Staged> {
-        self.staged.into_values().collect()
+        let is_private = self.is_private;
+        let writes = self.staged.into_values();
+        writes
+            .map(|write| Staged {
+                is_private,
+                ..write
+            })
+            .collect()
     }
 
     /// The file's pending version, taken out of `staged`, or else a new one.
@@ -65,6 +77,7 @@ impl Vault {
             path: place.path.clone(),
             root: place.root.folder.clone(),
             content,
+            is_private: false,
             base: self.first_seen.get(&place.absolute).copied().flatten(),
         })
     }

@@ -138,10 +138,10 @@ fn a_healthy_setup_is_short_and_calm() {
       ok       5 plugins can run here: context, do-not-repeat, tracker, exporter, wiki; not here: briefing, lookup
 
     Claude Code
-      ok       the hook is on all 10 events, in ~/.claude/settings.json
+      ok       the hook is on all 7 events, in ~/.claude/settings.json
       ok       the MCP server is in ~/.claude.json
       ok       a dry run gets valid replies; it would tell the model 14 tokens and write sessions/DATE-d0c70000.md
-      ok       last fired just now: SessionStart; never: UserPromptSubmit, PreToolUse, PostToolUse, PostToolUseFailure, Stop, StopFailure, Interrupt, PreCompact, SessionEnd
+      ok       last fired just now: SessionStart; never: UserPromptSubmit, PreToolUse, PostToolUse, Stop, PreCompact, SessionEnd
 
     Nothing is wrong.
     ");

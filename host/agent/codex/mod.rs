@@ -1,11 +1,12 @@
 //! Codex CLI.
 
 mod checkup;
+mod fork;
 mod history;
 mod tools;
 pub mod transcript;
 
-use super::settings::{McpFile, Settings};
+use super::settings::{HookEvent, McpFile, Settings};
 use super::{Adapter, folder_from};
 use crate::reply::ContextLimit;
 use std::path::Path;
@@ -25,9 +26,23 @@ pub(super) static ADAPTER: Adapter = Adapter {
     transcript: transcript::at,
     history: &["sessions", "archived_sessions"],
     identify: history::identify,
+    is_fork_of: fork::is_fork_of,
+    events: EVENTS,
     settings,
     checkup: &checkup::CHECKUP,
 };
+
+const EVENTS: &[HookEvent] = &[
+    HookEvent::new("SessionStart"),
+    HookEvent::new("UserPromptSubmit"),
+    HookEvent::new("PreToolUse"),
+    HookEvent::new("PostToolUse"),
+    HookEvent::new("Stop"),
+    // Codex allows this event and SessionEnd at most 3 s.
+    HookEvent::new("Interrupt").asking_for(3),
+    HookEvent::new("PreCompact"),
+    HookEvent::new("SessionEnd").asking_for(3),
+];
 
 fn settings(home: &Path) -> Settings {
     let folder = folder_from("CODEX_HOME").unwrap_or_else(|| home.join(".codex"));
@@ -39,17 +54,8 @@ fn settings(home: &Path) -> Settings {
         folder,
         // Any change to an entry voids the user's trust in it, so these must stay as they are.
         hook_arguments: "hook --agent codex",
-        events: &[
-            ("SessionStart", None),
-            ("UserPromptSubmit", None),
-            ("PreToolUse", None),
-            ("PostToolUse", None),
-            ("Stop", None),
-            // Codex allows these two at most 3 s.
-            ("Interrupt", Some(3)),
-            ("PreCompact", None),
-            ("SessionEnd", Some(3)),
-        ],
+        events: EVENTS,
+        version_check: None,
         after_install: Some(
             "Codex skips hooks that you have not trusted: start `codex` and trust them when it asks, or with /hooks.",
         ),

@@ -1,6 +1,6 @@
 //! Registers `vaulthook mcp` with an agent. Keys that the user added to our entry stay.
 
-use super::{json_file, toml_file};
+use super::{Launch, json_file, toml_file};
 use crate::agent::MCP_SERVER;
 use crate::config::toml;
 use anyhow::{Context, Result};
@@ -31,13 +31,9 @@ impl McpFile {
         path
     }
 
-    /// The program that is registered under our name, if it is told to serve.
-    pub fn registered(&self) -> Result<Option<PathBuf>> {
-        let ours = self.entry()?;
-        Ok(ours["command"]
-            .as_str()
-            .filter(|_| serves(&ours))
-            .map(Into::into))
+    /// How the program that is registered under our name is started, if it is told to serve.
+    pub fn registered(&self) -> Result<Option<Launch>> {
+        Ok(serving(&words_of(&self.entry()?)).map(|(launch, _)| launch))
     }
 
     fn entry(&self) -> Result<Value> {
@@ -49,14 +45,17 @@ impl McpFile {
     }
 
     /// Whether that changed the file.
-    pub fn install(&self, executable: &Path) -> Result<bool> {
-        if self.registered()?.as_deref() == Some(executable) {
+    pub fn install(&self, launch: &Launch) -> Result<bool> {
+        let (old, mut words) = (words_of(&self.entry()?), launch.words()?);
+        match serving(&old) {
+            Some((_, arguments)) => words.extend_from_slice(arguments),
+            None => words.push("mcp".into()),
+        }
+        if words == old {
             return Ok(false);
         }
-        let command = executable
-            .to_str()
-            .context("the path of vaulthook is not UTF-8")?;
-        let has_arguments = serves(&self.entry()?);
+        let (command, arguments) = (words[0].as_str(), &words[1..]);
+        let has_arguments = old.get(1..) == Some(arguments);
         match self {
             Self::Json(path) => json_file::edit(path, |top| {
                 let servers = top
@@ -66,13 +65,13 @@ impl McpFile {
                     Some(ours) => {
                         json_file::set(&ours, "command", command.into());
                         if !has_arguments {
-                            json_file::set(&ours, "args", json!(["mcp"]));
+                            json_file::set(&ours, "args", arguments.to_vec().into());
                         }
                     }
                     None => json_file::set(
                         &servers,
                         MCP_SERVER,
-                        json!({ "type": "stdio", "command": command, "args": ["mcp"] }),
+                        json!({ "type": "stdio", "command": command, "args": (arguments.to_vec()) }),
                     ),
                 }
                 Ok(())
@@ -85,7 +84,7 @@ impl McpFile {
                 let ours = &mut document["mcp_servers"][MCP_SERVER];
                 ours["command"] = value(command);
                 if !has_arguments {
-                    ours["args"] = value(Array::from_iter(["mcp"]));
+                    ours["args"] = value(Array::from_iter(arguments));
                 }
                 ours["env_vars"].or_insert(value(Array::from_iter(VARIABLES)));
                 Ok(())
@@ -125,7 +124,15 @@ impl McpFile {
     }
 }
 
-fn serves(entry: &Value) -> bool {
-    let arguments = entry["args"].as_array();
-    arguments.is_some_and(|arguments| arguments.iter().any(|word| word == "mcp"))
+/// An entry's program and arguments.
+fn words_of(entry: &Value) -> Vec<String> {
+    let arguments = entry["args"].as_array().into_iter().flatten();
+    let words = [&entry["command"]].into_iter().chain(arguments);
+    words
+        .map_while(|word| Some(word.as_str()?.into()))
+        .collect()
+}
+
+fn serving(words: &[String]) -> Option<(Launch, &[String])> {
+    Launch::parse(words).filter(|(_, arguments)| arguments.iter().any(|word| word == "mcp"))
 }

@@ -1,16 +1,19 @@
 //! Our entries in an agent's user settings: the hook, the MCP server and the slash commands.
 
+mod client;
 pub mod hooks;
 mod json_file;
+pub mod launch;
 mod mcp;
+mod search;
 pub mod skills;
 mod toml_file;
 
+pub use client::{Client, Version, VersionCheck};
+pub use launch::Launch;
 pub use mcp::McpFile;
+pub use search::on_path;
 
-use crate::files;
-use anyhow::{Context, Result};
-use std::env;
 use std::path::{Path, PathBuf};
 
 pub struct Settings {
@@ -23,10 +26,55 @@ pub struct Settings {
     pub mcp_file: McpFile,
     /// What follows our path in the hook's command.
     pub hook_arguments: &'static str,
-    /// The same whatever the vaults ask for, each with its timeout in seconds if it needs one.
-    pub events: &'static [(&'static str, Option<u32>)],
+    /// The same whatever the vaults ask for.
+    pub events: &'static [HookEvent],
+    /// For a client that refuses its settings over an event that it does not know.
+    pub version_check: Option<VersionCheck>,
     /// What the agent still needs from the user.
     pub after_install: Option<&'static str>,
+}
+
+/// An event of the agent's that the hook is registered for.
+pub struct HookEvent {
+    pub name: &'static str,
+    /// The first version of the client that knows it.
+    pub since: Version,
+    /// How many seconds the agent gives the hook.
+    pub seconds: u32,
+    /// Whether the agent allows that time only to an entry that asks for it.
+    asks_for_time: bool,
+}
+
+impl HookEvent {
+    /// An event that every client has, with the agents' usual time limit.
+    pub const fn new(name: &'static str) -> Self {
+        Self {
+            name,
+            since: Version(0, 0, 0),
+            seconds: 600,
+            asks_for_time: false,
+        }
+    }
+
+    pub const fn since(self, since: Version) -> Self {
+        Self { since, ..self }
+    }
+
+    pub const fn limited_to(self, seconds: u32) -> Self {
+        Self { seconds, ..self }
+    }
+
+    pub const fn asking_for(self, seconds: u32) -> Self {
+        Self {
+            asks_for_time: true,
+            ..self.limited_to(seconds)
+        }
+    }
+
+    /// The `timeout` that our entry needs.
+    pub fn timeout(&self) -> Option<u32> {
+        self.asks_for_time.then_some(self.seconds)
+    }
 }
 
 impl Settings {
@@ -46,22 +94,4 @@ impl Settings {
     pub fn paths(self) -> [PathBuf; 3] {
         [self.mcp_file.path().into(), self.folder, self.hooks_file]
     }
-}
-
-/// The absolute path by which agents should start us. A link on PATH is preferred, as package
-/// managers keep that and move its target on every upgrade.
-pub fn own_executable() -> Result<PathBuf> {
-    let real = files::resolve(&env::current_exe().context("cannot find the vaulthook executable")?);
-    Ok(on_path("vaulthook")
-        .find(|path| files::resolve(path) == real)
-        .unwrap_or(real))
-}
-
-/// The files of this name in the absolute folders of PATH.
-pub fn on_path(name: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
-    let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
-    folders
-        .into_iter()
-        .map(move |folder| folder.join(&name))
-        .filter(|path| path.is_absolute() && path.is_file())
 }

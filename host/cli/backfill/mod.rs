@@ -9,7 +9,7 @@ use crate::agent::{Agent, claude_code};
 use crate::config::Permission;
 use crate::dispatch::{Host, Outcome, Request, Site, Visit, dispatch};
 use crate::interface::Kind;
-use crate::routing::{self, Project, Reason, Route, explain_undecided};
+use crate::routing::{self, explain_undecided};
 use crate::user::log::Status;
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -164,17 +164,10 @@ impl Backfill<'_> {
     /// The conversation's vault with only the plugins that may read it, or why it has none.
     fn site(&self, agent: &str, id: &str, opened: Option<&Path>) -> Result<Site, Fate> {
         let Self { host, named, .. } = self;
-        let (mut route, project) = match opened {
-            Some(opened) => {
-                let visit = Visit::new(host, agent, id, opened, None);
-                (visit.route, visit.project)
-            }
-            None => (
-                Route::find(&host.registry, &Project::default(), None),
-                Project::default(),
-            ),
-        };
-        if matches!(route.reason, Reason::Ignored(_)) {
+        let Visit {
+            mut route, project, ..
+        } = Visit::new(host, agent, id, opened, None);
+        if route.kept_out.is_some() {
             return Err(Fate::Ignored);
         }
         // Nobody means to pour all their history into one vault, but what they name is theirs to place.

@@ -34,6 +34,8 @@ impl HostReader for Guest {
             .open(cursor.as_deref(), &skip, &self.access.redact)
             .map_err(failure)?;
         self.open_readers += 1;
+        // Agents keep their transcripts from other users, and a copy should be no easier to read.
+        self.vault.keep_private();
         self.resources
             .push(reader)
             .map_err(|error| Error::TooLarge(error.to_string()))

@@ -2,24 +2,30 @@
 
 use super::handler::{Handler, LIMITING_KEYS};
 use super::table::fault_of;
-use crate::agent::settings::{Settings, json_file};
+use crate::agent::settings::{Client, Launch, Settings, json_file};
 use crate::files;
 use anyhow::{Context, Result};
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp};
 use jsonc_parser::json;
 use std::path::Path;
 
-/// Leaves exactly one handler that runs us on each event. Whether that changed the file.
+/// Leaves exactly one handler that runs us on each event that the client accepts, and none on the
+/// others. Whether that changed the file.
 ///
 /// It is a shell command, not `command` and `args`: clients that do not know `args` would
 /// start us without `hook`.
-pub fn install(settings: &Settings, executable: &Path) -> Result<bool> {
-    let plain = format!("{} {}", files::quoted(executable), settings.hook_arguments);
+pub fn install(settings: &Settings, client: Client, launch: &Launch) -> Result<bool> {
+    let plain = format!("{} {}", launch.in_shell(), settings.hook_arguments);
     json_file::edit(&settings.hooks_file, |top| {
         let table = top
             .object_value_or_create("hooks")
             .context("its `hooks` is not an object")?;
-        for (event, timeout) in settings.events {
+        for event in settings.events {
+            if !client.accepts(event) {
+                table.get(event.name).into_iter().for_each(remove_ours);
+                continue;
+            }
+            let (event, timeout) = (event.name, event.timeout());
             let groups = table
                 .array_value_or_create(event)
                 .with_context(|| format!("its `hooks.{event}` is not a list"))?;
@@ -35,10 +41,8 @@ pub fn install(settings: &Settings, executable: &Path) -> Result<bool> {
                 let kept = (ours.iter().position(|found| found.parsed.matcher.is_none()))
                     .or_else(|| ours.iter().position(Found::is_alone));
                 match kept {
-                    Some(index) => ours.remove(index).mend(&command, *timeout),
-                    None => {
-                        drop(groups.append(json!({ "hooks": [(handler(&command, *timeout))] })))
-                    }
+                    Some(index) => ours.remove(index).mend(&command, timeout),
+                    None => drop(groups.append(json!({ "hooks": [(handler(&command, timeout))] }))),
                 }
             }
             ours.into_iter().for_each(Found::remove);
@@ -54,19 +58,7 @@ pub fn uninstall(settings: &Settings) -> Result<bool> {
             return Ok(());
         };
         let had_events = !table.properties().is_empty();
-        for event in table.properties() {
-            let (Some(name), Some(groups)) = (event.decoded_name(), event.array_value()) else {
-                continue;
-            };
-            let removed = running_us(&name, &groups)
-                .into_iter()
-                .filter(|found| found.parsed.is_ours())
-                .map(Found::remove)
-                .count();
-            if removed > 0 && groups.elements().is_empty() {
-                event.remove();
-            }
-        }
+        table.properties().into_iter().for_each(remove_ours);
         if let Some(key) = top
             .get("hooks")
             .filter(|_| had_events && table.properties().is_empty())
@@ -75,6 +67,18 @@ pub fn uninstall(settings: &Settings) -> Result<bool> {
         }
         Ok(())
     })
+}
+
+/// The event's key goes too if that leaves it empty: an old client objects to the key itself.
+fn remove_ours(event: CstObjectProp) {
+    let (Some(name), Some(groups)) = (event.decoded_name(), event.array_value()) else {
+        return;
+    };
+    let ours = running_us(&name, &groups).into_iter();
+    let ours = ours.filter(|found| found.parsed.is_ours());
+    if ours.map(Found::remove).count() > 0 && groups.elements().is_empty() {
+        event.remove();
+    }
 }
 
 fn handler(command: &str, timeout: Option<u32>) -> CstInputValue {

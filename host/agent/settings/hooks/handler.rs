@@ -1,6 +1,6 @@
 //! One thing that an agent runs on an event, and whose it is.
 
-use crate::agent::settings::own_executable;
+use crate::agent::settings::launch::{Launch, own_path};
 use serde_json::Value;
 use std::path::Path;
 
@@ -53,10 +53,12 @@ impl Handler {
 
     /// Whether it runs our hook and nothing else, wherever the program is or was.
     pub fn is_ours(&self) -> bool {
-        self.our_place() == Some(0)
-            && !self.words[1..]
-                .iter()
-                .any(|word| word.contains(['&', '|', ';']))
+        let (Some(place), Some((_, arguments))) = (self.our_place(), Launch::parse(&self.words))
+        else {
+            return false;
+        };
+        place + 1 + arguments.len() == self.words.len()
+            && !arguments.iter().any(|word| word.contains(['&', '|', ';']))
     }
 
     /// Whether it runs our hook, perhaps in a command of the user's own making.
@@ -115,8 +117,9 @@ impl Handler {
     /// Where among its words `vaulthook hook` stands.
     fn our_place(&self) -> Option<usize> {
         let is_us = |program: &Path| {
-            program.file_name().is_some_and(|name| name == "vaulthook")
-                || own_executable().is_ok_and(|own| own == program)
+            program.file_name().is_some_and(|name| {
+                name == "vaulthook" || own_path().is_ok_and(|own| own.ends_with(name))
+            })
         };
         self.words
             .windows(2)

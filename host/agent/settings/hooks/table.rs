@@ -49,6 +49,11 @@ impl Table {
         Ok(Self { settings, ..table })
     }
 
+    /// Whether the event is named at all, even with no handlers.
+    pub fn has_event(&self, event: &str) -> bool {
+        self.settings["hooks"].get(event).is_some()
+    }
+
     fn add_event(&mut self, event: &str, groups: &Value) {
         let Some(groups) = groups.as_array() else {
             return self.add_flaw(event, format!("hooks.{event} is not a list"));

@@ -4,7 +4,7 @@ use super::event::Event;
 use crate::config::schema::{self, Fault};
 use crate::config::{Manifest, toml};
 use crate::files;
-use crate::vault::{Glob, PROJECT_MOUNT, VaultPath};
+use crate::vault::{PROJECT_MOUNT, Patterns, VaultPath};
 use anyhow::{Context, Result, anyhow};
 use jiff::{Timestamp, ZonedDateTime, fmt::temporal::Pieces, tz::TimeZone};
 use serde::Deserialize;
@@ -25,8 +25,8 @@ pub struct Case {
     pub settings: Map<String, Value>,
     pub inside: Option<bool>,
     /// These two take the place of the manifest's.
-    pub read: Option<Vec<Glob>>,
-    pub write: Option<Vec<Glob>>,
+    pub read: Option<Patterns>,
+    pub write: Option<Patterns>,
     /// From a path as plugins write it to the file's text.
     #[serde(default)]
     pub files: Map<String, Value>,

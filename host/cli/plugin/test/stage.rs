@@ -10,7 +10,7 @@ use crate::reply::Verdict;
 use crate::routing::Project;
 use crate::sandbox::path_of;
 use crate::user::{Approval, Dirs, Registry};
-use crate::vault::{Glob, PROJECT_MOUNT};
+use crate::vault::{PROJECT_MOUNT, Patterns};
 use anyhow::{Context, Result, anyhow};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
@@ -120,8 +120,8 @@ impl Stage {
             }
         };
         let asked = manifest.asks_for()?;
-        let own = case.read.iter().chain(&case.write).flatten();
-        let mounts = asked.grants.mounts().chain(own.filter_map(Glob::mount));
+        let own = case.read.iter().chain(&case.write);
+        let mounts = asked.grants.mounts().chain(own.flat_map(Patterns::mounts));
         let mounts: BTreeSet<_> = mounts.filter(|name| *name != PROJECT_MOUNT).collect();
         let mounts = (mounts.iter()).map(|name| format!("mounts.{name:?} = '../mounts/{name}'\n"));
         let mut config = Config::parse(&vault, mounts.collect())?.with_plugin(

@@ -1,11 +1,16 @@
 //! Which vault gets which project's sessions.
 
+mod ignore;
+
+use super::recorded::folder_or_pattern;
 use super::target::{Target, not_approved};
 use super::terminal;
-use crate::config::Config;
+use crate::config::{Config, FILE_NAME};
 use crate::dispatch::Host;
-use crate::files::resolve;
-use crate::user::{Dirs, Registry};
+use crate::files::{self, quoted, resolve};
+use crate::routing::is_pattern;
+use crate::text::count;
+use crate::user::{Dirs, Registry, SessionRecord};
 use anyhow::{Result, ensure};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -14,7 +19,9 @@ use std::path::{Path, PathBuf};
 #[command(after_help = "\
 Examples:
   vaulthook vault route ~/work ~/work-notes
-  vaulthook vault ignore ~/clients/confidential")]
+  vaulthook vault ignore ~/clients/confidential
+  vaulthook vault ignore '~/clients/*' '**/secret-*'
+  vaulthook vault move ~/notes ~/brain    After you renamed the vault")]
 pub enum Command {
     /// Show your vaults, routes and ignored folders
     List {
@@ -39,7 +46,13 @@ pub enum Command {
         to: Option<PathBuf>,
     },
     /// Run nothing for the sessions in a folder, and below it
-    Ignore { dir: PathBuf },
+    Ignore {
+        /// Folders, or quoted patterns with `*` and `**`
+        #[arg(value_name = "DIR", required = true)]
+        dirs: Vec<PathBuf>,
+    },
+    /// Follow a vault that you renamed or moved, with its approvals, routes and sessions
+    Move { old: PathBuf, new: PathBuf },
     /// Drop a route, an ignored or dismissed folder, or else a vault; no note is touched
     Forget { dir: PathBuf },
 }
@@ -75,7 +88,7 @@ pub fn run(command: Command, target: &Target) -> Result<()> {
             ))
         }),
         Command::Route { dir, to } => update(&|registry| {
-            let (dir, vault) = (folder(&dir), approved(to.clone())?);
+            let (dir, vault) = (folder_or_pattern(&dir, &dirs.home)?, approved(to.clone())?);
             if let Some(around) = registry
                 .vaults
                 .keys()
@@ -97,29 +110,60 @@ pub fn run(command: Command, target: &Target) -> Result<()> {
             registry.routes.insert(dir, vault);
             Ok(done)
         }),
-        Command::Ignore { dir } => update(&|registry| {
-            let dir = folder(&dir);
-            let done = format!("Nothing runs for sessions in {}.", dirs.show(&dir));
-            registry.routes.remove(&dir);
-            registry.ignored.insert(dir);
-            Ok(done)
-        }),
-        Command::Forget { dir } => update(&|registry| forget(registry, dirs, &resolve(&dir))),
+        Command::Ignore { dirs } => ignore::run(&host, &dirs),
+        Command::Move { old, new } => {
+            update(&|registry| follow(registry, dirs, &old, &resolve(&new)))
+        }
+        Command::Forget { dir } => update(&|registry| forget(registry, dirs, &dir)),
     }
 }
 
-/// A rule for a mistyped folder would let the real one through unnoticed.
-fn folder(named: &Path) -> PathBuf {
-    if !named.is_dir() {
-        warn!(
-            "{} is not a folder at present; check the spelling",
-            named.display()
-        );
-    }
-    resolve(named)
+/// The path under which the list has what the user typed. Links may have changed since.
+fn stored<'a>(
+    typed: &Path,
+    dirs: &Dirs,
+    mut known: impl Iterator<Item = &'a PathBuf> + Clone,
+) -> PathBuf {
+    let typed = files::from_home(typed, &dirs.home);
+    let typed = match typed.starts_with("**") {
+        true => Path::new("/").join(typed),
+        false => std::path::absolute(&typed).unwrap_or(typed),
+    };
+    let (spelled, resolved) = (files::normalize(&typed), resolve(&typed));
+    let exact = known.clone().find(|path| **path == spelled);
+    let found = exact.or_else(|| known.find(|path| resolve(path) == resolved));
+    found.cloned().unwrap_or(resolved)
 }
 
-fn forget(registry: &mut Registry, dirs: &Dirs, dir: &Path) -> Result<String> {
+fn follow(registry: &mut Registry, dirs: &Dirs, old: &Path, new: &Path) -> Result<String> {
+    let old = stored(old, dirs, registry.vaults.keys());
+    let (from, to) = (dirs.show(&old), dirs.show(new));
+    let has_sessions = || SessionRecord::all(dirs).any(|(_, it)| it.vault.as_ref() == Some(&old));
+    ensure!(
+        old != new && (registry.vaults.contains_key(&old) || has_sessions()),
+        "{from} was no vault of yours; see `vaulthook vault list`"
+    );
+    ensure!(
+        new.join(FILE_NAME).exists(),
+        "{to} has no {FILE_NAME}; move the folder first, as this command moves no files"
+    );
+    ensure!(
+        !old.join(FILE_NAME).exists() || resolve(&old) == new,
+        "{from} is still a vault; if {to} replaces it, remove or rename {from} first"
+    );
+    let sessions = count(registry.move_vault(dirs, &old, new)?, "session");
+    let next = match registry.vaults.contains_key(new) {
+        true => "Run `vaulthook backfill` for what was said meanwhile.".into(),
+        false => format!("Approve it with `vaulthook trust --vault {}`.", quoted(new)),
+    };
+    Ok(format!(
+        "{to} takes the place of {from}, with {sessions}. {next}"
+    ))
+}
+
+fn forget(registry: &mut Registry, dirs: &Dirs, typed: &Path) -> Result<String> {
+    let rules = (registry.routes.keys().chain(&registry.ignored)).chain(&registry.dismissed);
+    let dir = &stored(typed, dirs, rules.chain(registry.vaults.keys()));
     let shown = dirs.show(dir);
     if registry.routes.remove(dir).is_some()
         | registry.ignored.remove(dir)
@@ -180,10 +224,15 @@ fn list(host: &Host, as_json: bool) -> Result<()> {
             .iter()
             .for_each(|problem| say!("  runs nothing: {problem}"));
     }
-    registry
-        .ignored
-        .iter()
-        .for_each(|dir| say!("ignored: {}", dirs.show(dir)));
+    for dir in &registry.ignored {
+        let is_there = is_pattern(dir) || dir.exists();
+        let remark = if is_there {
+            ""
+        } else {
+            " (not there now; if you moved it, ignore its new place too)"
+        };
+        say!("ignored: {}{remark}", dirs.show(dir));
+    }
     registry
         .dismissed
         .iter()

@@ -1,17 +1,20 @@
 //! Makes a folder a vault. It never asks and never overwrites.
 
+mod new_files;
+
 use super::target::Target;
 use super::{consent, install};
 use crate::agent::{Agent, settings::hooks};
 use crate::config::{self, Config, Entry};
 use crate::dispatch::Host;
+use crate::doctor::sharing;
 use crate::files;
 use crate::presets::Preset;
 use crate::user::{Registry, mailbox};
 use crate::vault::Roots;
 use anyhow::{Context, Result, ensure};
+use new_files::NewFiles;
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -57,7 +60,16 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
     );
     let old_hooks = old_hooks(&host, &root);
 
-    let config = if root.join(config::FILE_NAME).exists() {
+    // An empty config is what a full disk left of an `init` by 0.1.0.
+    let config_file = root.join(config::FILE_NAME);
+    if config_file
+        .symlink_metadata()
+        .is_ok_and(|file| file.is_file() && file.len() == 0)
+    {
+        fs::remove_file(&config_file)
+            .with_context(|| format!("cannot replace {}", config_file.display()))?;
+    }
+    let config = if config_file.exists() {
         say!(
             "{} already has a {}, which stays as it is.",
             host.dirs.show(&root),
@@ -96,6 +108,13 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         say!(
             "\nThis hook in {} seems to do the job of {plugin}; {advice}:\n  {command}",
             host.dirs.show(file)
+        );
+    }
+    for finding in sharing::check(&host, &config) {
+        say!(
+            "\nNote: {};\n  {}.",
+            finding.message,
+            finding.fix.unwrap_or_default()
         );
     }
     say!();
@@ -139,26 +158,30 @@ fn create(host: &Host, root: &Path, preset: Preset, old_hooks: &[OldHook]) -> Re
     if old_hooks.iter().any(|hook| hook.plugin == "tracker") && config.plugin("tracker").is_ok() {
         config = config.with_enabled("tracker", false)?;
     }
-    say!("Made {} a vault:", host.dirs.show(root));
-    write_new(
-        &root.join(".vaulthook/vaulthook.schema.json"),
-        config::SCHEMA_TEXT,
-    )?;
+    let unchanged = || format!("{} was left as it was", host.dirs.show(root));
+    let mut new_files = NewFiles::default();
+    let schema = root.join(".vaulthook/vaulthook.schema.json");
+    new_files
+        .write(&schema, config::SCHEMA_TEXT)
+        .with_context(unchanged)?;
     let mut contents = preset.notes();
     contents.sort();
     contents.push((Path::new(config::FILE_NAME), config.text()));
+    let mut report = format!("Made {} a vault:", host.dirs.show(root));
     for (name, text) in contents {
-        let verb = if write_new(&root.join(name), text)? {
-            "wrote"
-        } else {
-            "kept "
-        };
-        say!("  {verb} {}", name.display());
+        let is_new = new_files
+            .write(&root.join(name), text)
+            .with_context(unchanged)?;
+        let verb = if is_new { "wrote" } else { "kept " };
+        report += &format!("\n  {verb} {}", name.display());
     }
-    Registry::update(&host.dirs, |registry| {
+    let approve = |registry: &mut Registry| {
         registry.approve(root, consent::needed(host, &config));
         Ok(())
-    })?;
+    };
+    Registry::update(&host.dirs, approve).with_context(unchanged)?;
+    new_files.keep();
+    say!("{report}");
     let enabled: Vec<_> = config
         .plugins
         .iter()
@@ -173,18 +196,6 @@ fn create(host: &Host, root: &Path, preset: Preset, old_hooks: &[OldHook]) -> Re
         &format!("vaulthook is working. Edit {note} to tell every session who you are."),
     );
     Ok(config)
-}
-
-/// False if the file is already there.
-fn write_new(path: &Path, text: &str) -> Result<bool> {
-    let write = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        match fs::File::create_new(path) {
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-            file => file?.write_all(text.as_bytes()).map(|()| true),
-        }
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn old_hooks(host: &Host, root: &Path) -> Vec<OldHook> {

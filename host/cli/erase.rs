@@ -1,0 +1,139 @@
+//! Removes conversations' notes, and keeps those conversations out of every vault from then on.
+
+use super::consent;
+use super::recorded::{self, Recorded};
+use super::target::Target;
+use crate::dispatch::Host;
+use crate::files;
+use crate::routing::{Project, Rule};
+use crate::text::{count, one_line};
+use crate::user::{KeptOut, SessionRecord};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// A shorter start of an id is more likely a slip than a choice.
+const SHORTEST_ID: usize = 4;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Without --vault, all of your vaults are searched.
+
+Examples:
+  vaulthook erase 3f2a9c1e
+  vaulthook erase ~/notes/sessions/2026-05-04-3f2a9c1e.md
+  vaulthook erase --project ~/clients/acme")]
+pub struct Args {
+    /// The conversation's note, or its id or the start of that
+    #[arg(required_unless_present = "project", conflicts_with = "project")]
+    conversation: Option<String>,
+    /// All conversations in this folder and below it, or in a quoted pattern of folders
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Erase without asking
+    #[arg(long, short)]
+    yes: bool,
+}
+
+pub fn run(args: &Args, target: &Target) -> Result<()> {
+    let host = Host::load()?;
+    let mut recorded = Recorded::find(&host, target.named());
+    recorded
+        .unsearched
+        .iter()
+        .for_each(|reason| warn!("{reason}"));
+    // A session that is running may have no note yet.
+    let sessions = SessionRecord::all(&host.dirs).map(|(_, record)| record);
+    let named = target.named();
+    let sessions =
+        sessions.filter(|it| !it.id.is_empty() && (named.is_none() || it.vault == named));
+    let ids = match &args.project {
+        Some(typed) => {
+            let folder = recorded::folder_or_pattern(typed, &host.dirs.home)?;
+            of_project(&host, Rule::new(&folder), &mut recorded, sessions)?
+        }
+        None => {
+            let typed = args.conversation.as_deref().unwrap_or_default();
+            [of_conversation(typed, &mut recorded, sessions)?].into()
+        }
+    };
+
+    let conversations = count(ids.len(), "conversation");
+    match recorded.notes.len() {
+        0 => say!("There is no note to delete. This stops the recording of {conversations}."),
+        notes => say!(
+            "This deletes {}, and stops the recording of {conversations}:",
+            count(notes, "note")
+        ),
+    }
+    recorded::list(&host, &recorded.notes);
+    consent::confirm("Erase for good?", args.yes)?;
+    // Under the lock, no export that is under way can put a note back.
+    let _lock = host.lock()?;
+    (ids.iter()).try_for_each(|id| KeptOut::Erased.save(&host.dirs, id))?;
+    for note in &recorded.notes {
+        std::fs::remove_file(&note.path)
+            .with_context(|| format!("cannot delete {}", note.path.display()))?;
+    }
+    say!(
+        "\nErased. Not touched: session logs, articles and lessons that were written from it, \
+         the agent's own transcript, and copies in git history or backups."
+    );
+    if let Some(typed) = &args.project {
+        let typed = files::quoted(typed);
+        say!("To leave out its other and future conversations too: vaulthook vault ignore {typed}");
+    }
+    ensure!(
+        recorded.unsearched.is_empty(),
+        "not every vault could be searched; mend that, and run this again"
+    );
+    Ok(())
+}
+
+/// The ids of the project's conversations. `recorded` keeps only their notes.
+fn of_project(
+    host: &Host,
+    rule: Rule,
+    recorded: &mut Recorded,
+    sessions: impl Iterator<Item = SessionRecord>,
+) -> Result<BTreeSet<String>> {
+    let dirs = &host.dirs;
+    let sessions = sessions.filter(|record| {
+        Project::of(record, &dirs.home).is_under(&rule) && KeptOut::load(dirs, &record.id).is_none()
+    });
+    let mut ids: BTreeSet<_> = sessions.map(|record| record.id).collect();
+    let shown = dirs.show(rule.name);
+    recorded.keep_from(host, &[rule]);
+    ids.extend(recorded.notes.iter().map(|note| note.session_id.clone()));
+    ensure!(!ids.is_empty(), "nothing is recorded from {shown}");
+    Ok(ids)
+}
+
+/// The id of the one conversation that was meant. `recorded` keeps only its notes.
+fn of_conversation(
+    typed: &str,
+    recorded: &mut Recorded,
+    sessions: impl Iterator<Item = SessionRecord>,
+) -> Result<String> {
+    let (path, shown) = (Path::new(typed), one_line(typed, 200));
+    ensure!(
+        !path.is_dir(),
+        "{shown} is a folder; for a project's conversations, use --project"
+    );
+    let (file, start) = (files::resolve(path), typed.to_lowercase());
+    let is_start = |id: &str| start.len() >= SHORTEST_ID && id.to_lowercase().starts_with(&start);
+    let is_named = |note: &Path| *note == file || (!path.exists() && note.ends_with(path));
+    let notes = recorded.notes.iter();
+    let notes = notes.filter(|note| is_named(&note.path) || is_start(&note.session_id));
+    let mut ids: BTreeSet<_> = notes.map(|note| note.session_id.clone()).collect();
+    ids.extend(sessions.map(|record| record.id).filter(|id| is_start(id)));
+    if ids.len() > 1 && !ids.contains(typed) {
+        let ids = Vec::from_iter(ids.iter().map(|id| one_line(id, 100))).join(", ");
+        bail!("{shown} could mean any of {ids}; give more of the id");
+    }
+    let id = (ids.take(typed).or(ids.pop_first())).with_context(|| {
+        format!("{shown} is no conversation's note or id; `vaulthook log` shows recent ids")
+    })?;
+    recorded.notes.retain(|note| note.session_id == id);
+    Ok(id)
+}

@@ -1,0 +1,51 @@
+//! Creates a new vault's files: all of them or, as on a full disk, none.
+
+use anyhow::{Context, Result};
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+/// Dropping it removes what it created, unless [`Self::keep`] was called.
+#[derive(Default)]
+pub struct NewFiles {
+    /// Files and folders, oldest first.
+    created: Vec<PathBuf>,
+}
+
+impl NewFiles {
+    /// False if the file is already there. A kill leaves it whole or absent.
+    pub fn write(&mut self, path: &Path, text: &str) -> Result<bool> {
+        if path.symlink_metadata().is_ok() {
+            return Ok(false);
+        }
+        let folder = path.parent().unwrap_or(path);
+        let missing = folder.ancestors().take_while(|above| !above.exists());
+        let missing: Vec<_> = missing.map(Path::to_owned).collect();
+        self.created.extend(missing.into_iter().rev());
+        let write = || {
+            fs::create_dir_all(folder)?;
+            let mut builder = tempfile::Builder::new();
+            let builder = builder.permissions(Permissions::from_mode(0o666));
+            let mut file = builder.tempfile_in(folder)?;
+            file.as_file_mut().write_all(text.as_bytes())?;
+            file.as_file().sync_all()?;
+            io::Result::Ok(file.persist_noclobber(path)?)
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))?;
+        self.created.push(path.into());
+        Ok(true)
+    }
+
+    pub fn keep(mut self) {
+        self.created.clear();
+    }
+}
+
+impl Drop for NewFiles {
+    fn drop(&mut self) {
+        for path in self.created.iter().rev() {
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
+        }
+    }
+}

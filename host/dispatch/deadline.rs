@@ -1,0 +1,40 @@
+//! How an event spends the time that the agent gives the hook. The hook must answer before that
+//! runs out, or the agent kills it and the user hears nothing.
+
+use crate::user::Patience;
+use std::time::{Duration, Instant};
+
+/// Enough for the bundled plugins, and little enough that the agent does not seem to hang.
+const FOR_COMPILING: Duration = Duration::from_secs(8);
+/// A commit takes milliseconds, so a process that keeps the lock this long is stuck.
+const FOR_ONE_LOCK_HOLDER: Duration = Duration::from_secs(4);
+
+#[derive(Clone, Copy)]
+pub struct Deadline {
+    start: Instant,
+    /// The agent's limit for this event.
+    pub limit: Duration,
+}
+
+impl Deadline {
+    pub fn after(limit: Duration) -> Self {
+        let start = Instant::now();
+        Self { start, limit }
+    }
+
+    /// The time left for plugins. A share of the limit is kept for committing and answering.
+    pub fn remaining(self) -> Duration {
+        (self.limit * 5 / 6).saturating_sub(self.start.elapsed())
+    }
+
+    pub fn for_compiling(self) -> Instant {
+        self.start + FOR_COMPILING.min(self.limit / 2)
+    }
+
+    pub fn for_lock(self) -> Patience {
+        Patience {
+            in_all: Patience::USUAL.in_all.min(self.remaining()),
+            for_one_holder: FOR_ONE_LOCK_HOLDER,
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Finds the conversation notes in a vault, for `erase` and `vault ignore`.
+//!
+//! The host does not know how a plugin lays out its notes. It goes by one convention: a plugin
+//! that reads the transcript names the conversation in its note's frontmatter.
+
+use super::{Host, Site};
+use crate::config::{Config, Entry, Permission};
+use crate::routing::Project;
+use crate::vault::{Grants, Vault, VaultPath};
+use anyhow::{Result, anyhow};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// How much of a note is read for its frontmatter.
+const HEAD_BYTES: u64 = 16 << 10;
+
+pub struct Note {
+    pub path: PathBuf,
+    pub session_id: String,
+    pub agent: String,
+    pub title: String,
+    /// Empty if the conversation had no folder.
+    pub project_dir: PathBuf,
+}
+
+impl Entry {
+    /// Whether its plugin can keep conversations in files.
+    pub fn exports(&self) -> bool {
+        self.authority.allows(Permission::Transcript) && self.authority.grants.can_write()
+    }
+}
+
+/// The notes with a `session_id` where such a plugin writes, and those that carry a `vaulthook`
+/// property anywhere else in the vault, as the user may have moved them.
+pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
+    let site = Site::new(config, Project::default());
+    let exporters: Vec<_> = site
+        .config
+        .plugins
+        .iter()
+        .filter(|it| it.exports())
+        .collect();
+    let writable = exporters
+        .iter()
+        .flat_map(|it| &it.authority.grants.write.included);
+    let writable: Vec<_> = writable.collect();
+    let mut globs = vec!["**/*.md".to_owned()];
+    let mounted = writable.iter().filter(|glob| glob.mount().is_some());
+    globs.extend(mounted.map(ToString::to_string));
+    let grants = Grants {
+        read: globs.clone().into(),
+        ..Grants::default()
+    };
+    let roots = site.roots(host, exporters.iter().copied());
+    let mut vault = Vault::new(Arc::new(roots), grants, usize::MAX);
+
+    let mut notes = BTreeMap::new();
+    for glob in globs {
+        let listing = vault.find(&glob).map_err(|error| anyhow!("{error}"))?;
+        if let Some(reason) = listing.unreadable.first() {
+            return Err(anyhow!("{reason}"));
+        }
+        for file in listing.files {
+            let is_exporters = |path: &VaultPath| writable.iter().any(|glob| glob.matches(path));
+            let head = match vault.read(file.path.as_str(), 0, HEAD_BYTES) {
+                Err(error) if is_exporters(&file.path) => return Err(anyhow!("{error}")),
+                head => head.unwrap_or_default(),
+            };
+            let head = String::from_utf8_lossy(&head);
+            let text = |key| property(&head, key).unwrap_or_default();
+            if let Some(session_id) = property(&head, "session_id")
+                && (is_exporters(&file.path) || property(&head, "vaulthook").is_some())
+                && let Ok(path) = vault.locate(file.path.as_str())
+            {
+                let note = Note {
+                    path: path.clone(),
+                    session_id,
+                    agent: text("agent"),
+                    title: text("title"),
+                    project_dir: text("project_dir").into(),
+                };
+                notes.insert(path, note);
+            }
+        }
+    }
+    Ok(notes.into_values().collect())
+}
+
+/// A text property of the first frontmatter block, as a linter may have requoted or folded it.
+/// Each is read alone, so that a merge conflict in another does not hide it.
+fn property(note: &str, key: &str) -> Option<String> {
+    let is_rule = |line: &&str| line.trim_start_matches('\u{feff}').trim_end() == "---";
+    let lines = note.lines().skip_while(|line| !is_rule(line)).skip(1);
+    let mut lines = lines.take_while(|line| !is_rule(line));
+    let first = lines.find_map(|line| {
+        let (name, value) = line.split_once(':')?;
+        (name
+            .trim_end()
+            .trim_matches(['"', '\''])
+            .eq_ignore_ascii_case(key))
+        .then_some(value)
+    })?;
+    let first = Some(first).filter(|first| !first.trim_start().starts_with(['>', '|']));
+    let parts = first
+        .into_iter()
+        .chain(lines.take_while(|line| line.starts_with(' ')));
+    let value = parts.map(str::trim).collect::<Vec<_>>().join(" ");
+    let value = value.trim();
+    let single_quoted = || {
+        Some(
+            value
+                .strip_prefix('\'')?
+                .strip_suffix('\'')?
+                .replace("''", "'"),
+        )
+    };
+    let double_quoted = serde_json::from_str(value).ok();
+    Some(double_quoted.or_else(single_quoted).unwrap_or(value.into())).filter(|it| !it.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_property_is_found_however_a_linter_writes_it() {
+        for frontmatter in [
+            "---\nproject_dir: \"/it's a: b\"\n---\n",
+            "\u{feff}---\r\nProject_Dir: '/it''s a: b'\r\n---\r\n",
+            "# Title\n\n---\n<<<<<<< HEAD\n\"project_dir\": >-\n  /it's a:\n  b\n=======\n---\n",
+            "---\nproject_dir:\n  \"/it's a:\n  b\"\ntags: []\n---\n",
+        ] {
+            let found = property(frontmatter, "project_dir");
+            assert_eq!(found.as_deref(), Some("/it's a: b"), "{frontmatter}");
+        }
+        assert_eq!(
+            property("---\na: b\n---\nsession_id: c\n", "session_id"),
+            None
+        );
+    }
+}

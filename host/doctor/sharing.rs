@@ -1,0 +1,72 @@
+//! Whether conversations would land in a git repository from which they can be pushed.
+
+use super::finding::{Finding, list};
+use crate::config::Config;
+use crate::dispatch::Host;
+use crate::files::quoted;
+use crate::routing::git;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub fn check(host: &Host, config: &Config) -> Vec<Finding> {
+    let exporters = (config.plugins.iter()).filter(|entry| entry.enabled && entry.exports());
+    let patterns = exporters.flat_map(|entry| {
+        let mounts = config.mounts_of(entry, &host.dirs.home);
+        let globs = entry.authority.grants.write.included.iter();
+        globs.map(move |glob| {
+            let mount = glob.mount().and_then(|name| mounts.get(name));
+            mount.unwrap_or(&config.root).join(glob.below_mount())
+        })
+    });
+    patterns
+        .filter_map(|pattern| finding(host, &pattern))
+        .collect()
+}
+
+fn finding(host: &Host, pattern: &Path) -> Option<Finding> {
+    let repository = (pattern.ancestors()).find(|above| above.join(".git").exists())?;
+    let remotes = list(git::remotes(repository));
+    let pattern = pattern.strip_prefix(repository).ok()?;
+    let sample: PathBuf = (pattern
+        .to_string_lossy()
+        .replace("**/", "")
+        .replace('*', "x"))
+    .into();
+    let pathspec = format!(":(glob){}", pattern.display());
+    let is_tracked = || {
+        git_confirms(
+            repository,
+            &["ls-files", "--error-unmatch", "--", &pathspec],
+        )
+    };
+    let is_ignored = || {
+        git_confirms(
+            repository,
+            &["check-ignore", "-q", "--", &sample.to_string_lossy()],
+        )
+    };
+    if remotes.is_empty() || (is_ignored() && !is_tracked()) {
+        return None;
+    }
+    let (shown, line) = (host.dirs.show(repository), pattern.display());
+    let mut fix = format!("to keep them out of git, add the line `/{line}` to {shown}/.gitignore");
+    if is_tracked() {
+        let (repository, pathspec) = (quoted(repository), quoted(pathspec.as_ref()));
+        fix += &format!(
+            ", and run `git -C {repository} rm --cached {pathspec}`; what was pushed stays in its history"
+        );
+    }
+    let message = format!(
+        "conversations are saved in the git repository {shown}, which has a remote ({remotes}), so a push would share them"
+    );
+    Some(Finding::note("vault-has-remote", message, fix))
+}
+
+/// False also if there is no git to ask.
+fn git_confirms(repository: &Path, arguments: &[&str]) -> bool {
+    let mut git = Command::new("git");
+    // A repository's config can name a file monitor, which is a program.
+    git.args(["-c", "core.fsmonitor=false"]).args(arguments);
+    git.current_dir(repository).stdin(Stdio::null());
+    git.output().is_ok_and(|output| output.status.success())
+}

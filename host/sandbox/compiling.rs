@@ -1,0 +1,67 @@
+//! Compiling during an event, which cannot wait long. A process of its own does the work, and
+//! finishes it after the hook has answered.
+
+use crate::files;
+use anyhow::{Context, Result, anyhow, bail};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+use wasmtime::Engine;
+use wasmtime::component::Component;
+
+/// A plugin of this size brings a language runtime, and takes far longer than an event can wait.
+const LARGE_BYTES: usize = 4 << 20;
+/// A large plugin gets only this much, so that the others of the event still have time.
+const WAIT_FOR_LARGE: Duration = Duration::from_secs(1);
+
+/// Starts `compiler` unless one is running already, and waits for it until the deadline.
+///
+/// A compiler holds the lock on `lock_file` through its standard input, until it exits.
+pub fn in_background(
+    mut compiler: Command,
+    lock_file: &Path,
+    bytes: usize,
+    mut deadline: Instant,
+) -> Result<()> {
+    if bytes > LARGE_BYTES {
+        deadline = deadline.min(Instant::now() + WAIT_FOR_LARGE);
+    }
+    let lock = files::open_for_appending(lock_file)?;
+    if lock.try_lock().is_ok() {
+        compiler.stdin(lock).stdout(Stdio::null());
+        // In a group of its own, it outlives the agent's clean-up after the hook.
+        let started = compiler.stderr(Stdio::null()).process_group(0).spawn();
+        started.context("cannot start a process to compile it")?;
+    }
+    drop(compiler);
+    let lock = files::open_for_appending(lock_file)?;
+    while lock.try_lock().is_err() {
+        if Instant::now() >= deadline {
+            bail!(
+                "it is still being compiled, in the background, and runs again once that is done"
+            );
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    Ok(())
+}
+
+/// Compiles in this process. Past the deadline, the work is left to end with the process.
+pub fn here(engine: &Engine, code: &[u8], deadline: Option<Instant>) -> Result<Component> {
+    let compiled = match deadline {
+        None => Component::from_binary(engine, code),
+        Some(deadline) => {
+            let (engine, code) = (engine.clone(), code.to_vec());
+            let (sender, receiver) = mpsc::channel();
+            let work = move || drop(sender.send(Component::from_binary(&engine, &code)));
+            std::thread::Builder::new().spawn(work)?;
+            let waited = receiver.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+            waited.map_err(|_| {
+                anyhow!("compiling it takes longer than an event can wait; run `vaulthook doctor`")
+            })?
+        }
+    };
+    compiled.map_err(|error| anyhow!("it is not a valid component: {error:#}"))
+}
