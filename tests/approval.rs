@@ -112,6 +112,25 @@ fn settings_limits_and_narrower_grants_need_no_approval() {
 }
 
 #[test]
+fn adding_an_exclusion_needs_no_approval_and_lifting_one_does() {
+    let user = approved();
+    user.edit(CONFIG, "'@m/*'", "'@m/*', '!notes/diary/**'");
+    assert_runs(&user);
+    user.ok(&["trust", "--yes", "--vault", "vault"]);
+    let original = user.read(CONFIG);
+    user.edit(CONFIG, "!notes/diary/**", "!notes/d*");
+    assert_runs(&user);
+    for weaker in ["", ", '!notes/diary/2026/**'", ", '!@m/notes/diary/**'"] {
+        user.write(CONFIG, original.replace(", '!notes/diary/**'", weaker));
+        assert_held_back(&user, "awaits approval");
+        assert_has(
+            &user.fails(&["trust", "--vault", "vault"]),
+            "read notes/diary/**, which was left out before",
+        );
+    }
+}
+
+#[test]
 fn a_new_or_renamed_entry_has_no_approval() {
     let user = approved();
     user.edit(CONFIG, "[plugins.rogue]", "[plugins.other]");

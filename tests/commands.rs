@@ -257,6 +257,61 @@ fn a_call_gets_the_session_whose_hook_announced_it() {
 }
 
 #[test]
+fn lists_and_numbers_may_come_as_text_and_null_is_left_out() {
+    let user = with_note();
+    let mut client = Client::start(&user, "vault");
+    let log = json!({"title": 2026, "summary": "Done.", "next_steps": r#"["One", "Two"]"#, "candidates": null});
+    client.call("session_log", log).unwrap();
+    assert_has(
+        &user.read(&user.files("vault/logs")[0]),
+        "- [ ] One\n- [ ] Two",
+    );
+    let search = json!({"query": "heron", "page": "1", "folder": null});
+    assert_has(&client.call("vault_search", search).unwrap(), "heron.md");
+    for (arguments, cause) in [
+        (json!({"query": "a", "page": "1.5"}), "a whole number"),
+        (json!({"query": null}), "`query` is missing"),
+    ] {
+        assert_has(&client.call("vault_search", arguments).unwrap_err(), cause);
+    }
+}
+
+#[test]
+fn a_command_that_writes_gets_no_secret_and_one_that_reads_gets_its_words() {
+    let user = with_note();
+    user.edit(
+        "vault/vaulthook.toml",
+        "redact = []",
+        "redact = ['ACME-\\d+']",
+    );
+    let token = format!("ghp_{}", "Zq7x".repeat(9));
+    let mut client = Client::start(&user, "vault");
+    let steps = [
+        format!("Rotate {token}"),
+        "Call <private>Dr Heron</private>".into(),
+    ];
+    let log = json!({"title": "Deploy ACME-17", "summary": "Set DB_PASSWORD=Xk9mQ2vLp7w there.", "next_steps": steps});
+    let lesson = json!({"kind": "learning", "text": format!("CI pushes with {token}.")});
+    for (name, arguments) in [("session_log", log), ("record_lesson", lesson)] {
+        assert_has(&client.call(name, arguments).unwrap(), "were removed");
+    }
+    let files = [&user.files("vault/logs")[0], "vault/cerebrum.md"];
+    let written = files
+        .map(|file| format!("{file}{}", user.read(file)))
+        .concat();
+    assert_has(&written, "CI pushes with [REDACTED]");
+    for secret in ["zq7x", "acme-17", "xk9m", "dr heron"] {
+        assert_lacks(&written.to_lowercase(), secret);
+    }
+
+    let plain = json!({"kind": "learning", "text": "Herons wait."});
+    assert_lacks(&client.call("record_lesson", plain).unwrap(), "removed");
+    user.write("vault/wiki/ticket.md", "About ACME-17.\n");
+    let found = client.call("vault_search", json!({"query": "ACME-17"}));
+    assert_has(&found.unwrap(), "ticket.md");
+}
+
+#[test]
 fn completions_and_help_name_every_command() {
     let user = User::new();
     for text in [

@@ -18,6 +18,7 @@ mod hook;
 mod install;
 mod log;
 mod plugin_add;
+mod privacy;
 mod releases;
 mod routing;
 mod sandbox;

@@ -53,20 +53,6 @@ fn assert_routes(user: &User, cases: &[(&str, &str)]) {
     }
 }
 
-/// The files that `git worktree add` makes.
-fn add_worktree(user: &User, main: &str, worktree: &str) {
-    let admin = format!("{main}/.git/worktrees/{}", worktree.replace('/', "-"));
-    user.write(&format!("{admin}/commondir"), "../..\n");
-    user.write(
-        &format!("{admin}/gitdir"),
-        format!("{}/.git\n", user.path(worktree).display()),
-    );
-    user.write(
-        &format!("{worktree}/.git"),
-        format!("gitdir: {}\n", user.path(&admin).display()),
-    );
-}
-
 #[test]
 fn the_nearest_vault_wins_then_the_nearest_route_then_the_default() {
     let user = two_vaults();
@@ -185,7 +171,7 @@ fn a_worktree_goes_where_its_main_checkout_goes_wherever_it_lies() {
         ("project", "job/patch", "work"),
         ("project", "clients/patch", ""),
     ] {
-        add_worktree(&user, main, worktree);
+        user.add_worktree(main, worktree);
         assert_routes(
             &user,
             &[(worktree, vault), (&format!("{worktree}/src"), vault)],
@@ -204,7 +190,7 @@ fn a_worktree_goes_where_its_main_checkout_goes_wherever_it_lies() {
 #[test]
 fn a_worktree_of_a_vault_uses_that_vault_and_not_its_own_copy_of_the_config() {
     let user = two_vaults();
-    add_worktree(&user, "work", "draft");
+    user.add_worktree("work", "draft");
     user.config_of(
         "draft",
         &[(
@@ -219,7 +205,7 @@ fn a_worktree_of_a_vault_uses_that_vault_and_not_its_own_copy_of_the_config() {
 #[test]
 fn a_config_that_only_a_worktree_has_can_be_dismissed() {
     let user = two_vaults();
-    add_worktree(&user, "project", "review");
+    user.add_worktree("project", "review");
     user.config_of("review", &[]);
     assert_has(
         &user.session("review").prompt("Hello").notices,
@@ -232,7 +218,7 @@ fn a_config_that_only_a_worktree_has_can_be_dismissed() {
 #[test]
 fn a_git_file_alone_does_not_get_a_folder_into_another_projects_vault() {
     let user = two_vaults();
-    add_worktree(&user, "job/shop", "real");
+    user.add_worktree("job/shop", "real");
     user.write("download/.git", user.read("real/.git"));
     user.write("archive/admin/gitdir", "../.git\n");
     user.write("archive/admin/commondir", "../../job/shop/.git\n");

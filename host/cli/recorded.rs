@@ -4,7 +4,8 @@ use crate::config::Config;
 use crate::dispatch::Host;
 use crate::dispatch::exported::{self, Note};
 use crate::routing::{Project, Rule, is_pattern};
-use crate::text::one_line;
+use crate::text::{count, one_line};
+use crate::transcript::REDACTED;
 use crate::user::SessionRecord;
 use crate::{files, vault};
 use anyhow::{Result, bail};
@@ -38,14 +39,24 @@ impl Recorded {
     pub fn keep_from(&mut self, host: &Host, rules: &[Rule]) {
         let (dirs, mut by_folder) = (&host.dirs, HashMap::new());
         let is_covered = |project: Project| rules.iter().any(|rule| project.is_under(rule));
+        let mut unplaced = 0;
         self.notes.retain(|note| {
             let folder = &note.project_dir;
             let record = SessionRecord::load(dirs, &note.agent, &note.session_id);
-            record.is_some_and(|record| is_covered(Project::of(&record, &dirs.home)))
+            let is_unplaced = record.is_none() && folder.to_string_lossy().contains(REDACTED);
+            let is_kept = record.is_some_and(|record| is_covered(Project::of(&record, &dirs.home)))
                 || *by_folder.entry(folder.clone()).or_insert_with(|| {
                     folder.is_absolute() && is_covered(Project::at(folder, &dirs.home))
-                })
+                });
+            unplaced += usize::from(is_unplaced && !is_kept);
+            is_kept
         });
+        if unplaced > 0 {
+            warn!(
+                "the folder of {} is redacted, which may hide some of this project's; `vaulthook erase NOTE` removes one",
+                count(unplaced, "note")
+            );
+        }
     }
 }
 

@@ -1,21 +1,55 @@
 //! An event as one plugin gets it.
 
-use crate::config::{self, Entry, Manifest, schema};
+use super::Problem;
+use crate::config::{self, Config, Entry, Manifest, Permission, schema};
 use crate::interface::{Event, Kind};
+use crate::transcript::Redactor;
 use anyhow::{Context, Result};
+use serde_json::Value;
 use std::sync::Arc;
 
-/// A command's arguments are converted to the types of its schema, and checked.
-pub fn for_plugin(event: &Arc<Event>, _entry: &Entry, manifest: &Manifest) -> Result<Arc<Event>> {
+/// A command's arguments get the types of its schema, and are checked. A plugin that can write
+/// gets neither them nor the project's name with what must stay out of the vault.
+pub fn for_plugin(
+    event: &Arc<Event>,
+    config: &Config,
+    entry: &Entry,
+    manifest: &Manifest,
+    problems: &mut Vec<Problem>,
+) -> Result<Arc<Event>> {
     let mut event = event.clone();
-    if let Kind::Command(call) = &event.kind {
-        let schema = &manifest.command(&call.name)?.arguments;
+    let can_write = entry.authority.grants.can_write();
+    // A guard compares paths with the project's folder, so it needs the real one.
+    if can_write && !config.redact.is_empty() && !entry.authority.allows(Permission::Block) {
+        let (redactor, event) = (Redactor::new(&config.redact)?, Arc::make_mut(&mut event));
+        redactor.remove_own(&mut event.session.project_dir);
+        redactor.remove_own(&mut event.session.project_name);
+    }
+    if matches!(event.kind, Kind::Command(_))
+        && let Kind::Command(call) = &mut Arc::make_mut(&mut event).kind
+    {
+        let command = manifest.command(&call.name)?;
         let mut arguments = serde_json::from_str(&call.arguments)?;
-        config::coerce(&mut arguments, schema);
-        schema::check(&arguments, schema).context("bad arguments")?;
-        if let Kind::Command(call) = &mut Arc::make_mut(&mut event).kind {
-            call.arguments = arguments.to_string();
+        config::coerce(&mut arguments, &command.arguments);
+        schema::check(&arguments, &command.arguments).context("bad arguments")?;
+        if can_write && !command.read_only {
+            let as_sent = arguments.clone();
+            redact(&mut arguments, &Redactor::new(&config.redact)?);
+            problems.extend((arguments != as_sent).then(|| Problem {
+                key: "redacted".into(),
+                text: "secrets or private text were removed from the arguments".into(),
+            }));
         }
+        call.arguments = arguments.to_string();
     }
     Ok(event)
+}
+
+fn redact(value: &mut Value, redactor: &Redactor) {
+    match value {
+        Value::String(text) => redactor.redact(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| redact(item, redactor)),
+        Value::Object(fields) => fields.values_mut().for_each(|it| redact(it, redactor)),
+        _ => {}
+    }
 }

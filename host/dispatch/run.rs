@@ -33,8 +33,9 @@ impl Run<'_> {
             ..
         } = self;
         let plugin = self.load(problems)?;
-        site.config.check_against(entry, &plugin.manifest)?;
-        let event = event::for_plugin(&request.event, entry, &plugin.manifest)?;
+        let (config, manifest) = (&site.config, &plugin.manifest);
+        config.check_against(entry, manifest)?;
+        let event = event::for_plugin(&request.event, config, entry, manifest, problems)?;
         let mut lock = None;
         for _ in 0..ATTEMPTS {
             self.trace.take();

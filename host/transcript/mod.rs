@@ -29,7 +29,7 @@ pub use cursor::fingerprint;
 pub use past::{Past, json_lines};
 pub use reader::Reader;
 pub use record::{Details, Effect, Kind, Parent, Record, Role, Subagent};
-pub use redact::check_pattern;
+pub use redact::{MARK as REDACTED, Redactor, check_pattern};
 
 /// One thing that was said or done; see `wit/plugin.wit`.
 #[derive(Clone, Debug, PartialEq)]

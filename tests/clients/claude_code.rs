@@ -3,6 +3,7 @@
 use super::{RULES, assert_once_and_in_order, client, harness, only_note, requests};
 use crate::support::{User, assert_has, assert_lacks};
 use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
 
 const MAY_EDIT: &[&str] = &[
     "--permission-mode",
@@ -11,8 +12,26 @@ const MAY_EDIT: &[&str] = &[
     "Bash,Agent,mcp__vaulthook",
 ];
 
+fn current_client() -> PathBuf {
+    let architecture = if cfg!(target_arch = "aarch64") {
+        "arm64"
+    } else {
+        "x64"
+    };
+    client(&format!(
+        "@anthropic-ai/claude-code-linux-{architecture}/claude"
+    ))
+}
+
 fn user() -> User {
+    user_of(&current_client(), "2.1.358")
+}
+
+/// A user whose `claude` is this client. Only the harness starts it, so a script tells its version.
+fn user_of(client: &Path, version: &str) -> User {
     let mut user = super::user();
+    std::os::unix::fs::symlink(client, user.path("client")).unwrap();
+    user.claude_code_is(version);
     // The harness sets this for the client, and it moves the file that lists MCP servers.
     let folder = user.path(".claude");
     user.set_env("CLAUDE_CONFIG_DIR", folder.to_str().unwrap());
@@ -35,16 +54,9 @@ fn converse(
     options: &[&str],
 ) -> Vec<String> {
     user.write("run/script.json", turns.to_string());
-    let architecture = if cfg!(target_arch = "aarch64") {
-        "arm64"
-    } else {
-        "x64"
-    };
     let mut command = harness("claude_harness.py");
-    command.arg("--client").arg(client(&format!(
-        "@anthropic-ai/claude-code-linux-{architecture}/claude"
-    )));
     for (flag, path) in [
+        ("--client", "client"),
         ("--home", ""),
         ("--project", project),
         ("--out", "run"),
@@ -284,4 +296,36 @@ fn one_slash_command_leaves_a_log_an_article_and_a_rule_for_the_next_session() {
     assert_has(&requests[0], "We gave retries jitter.");
     assert_has(&requests[1], "It wakes the pager.");
     assert!(!user.path("vault/alarm").exists());
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn an_old_client_keeps_the_users_deny_rule_and_runs_the_hook() {
+    let user = user_of(&client("old-claude-code/cli.js"), "2.1.100");
+    let settings = ".claude/settings.json";
+    user.write(
+        settings,
+        r#"{"permissions": {"deny": ["Read(./locked.txt)"]}}"#,
+    );
+    user.write("project/locked.txt", "LOCKED-TEXT\n");
+    user.write("vault/prime.md", "The code word is HERON-7.\n");
+    let turns = json!([
+        tool("Read", json!({"file_path": "{{project}}/locked.txt"})),
+        "Done."
+    ]);
+    let seen = || {
+        let sent = converse(&user, "project", &["Read it"], turns.clone(), &[]).concat();
+        ["LOCKED-TEXT", "HERON-7"].map(|text| sent.contains(text))
+    };
+
+    // With one event that it does not know, the client drops the whole file.
+    user.claude_code_is("2.1.358");
+    user.ok(&["init", "vault"]);
+    assert_eq!(seen(), [true, false]);
+
+    user.claude_code_is("2.1.100");
+    assert_has(&user.fails(&["doctor"]), "your deny rules included");
+    user.ok(&["install"]);
+    assert_eq!(seen(), [false, true]);
+    assert_has(&only_note(&user, "vault/sessions"), "Done.");
 }

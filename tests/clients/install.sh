@@ -4,4 +4,5 @@ set -euo pipefail
 folder=$(dirname "$0")/../../.tools/clients
 mkdir -p "$folder"
 npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund --loglevel error \
-  @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
+  @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
+  old-claude-code@npm:@anthropic-ai/claude-code@2.1.100

@@ -1,9 +1,11 @@
 //! `doctor` finds each way in which nothing happens, and is calm when all is well.
 
+mod client;
 mod codex;
 mod other_hooks;
 mod own_entries;
 mod programs;
+mod sharing;
 mod vault;
 
 use crate::support::{User, all_of, assert_has, source};
@@ -121,11 +123,6 @@ fn append(user: &User, file: &str, event: &str, group: Value) {
     });
 }
 
-fn executable(user: &User, path: &str, content: &str) {
-    user.write(path, content);
-    fs::set_permissions(user.path(path), fs::Permissions::from_mode(0o755)).unwrap();
-}
-
 #[test]
 fn a_healthy_setup_is_short_and_calm() {
     let user = healthy();
@@ -173,7 +170,7 @@ fn without_fix_nothing_changes_and_no_other_hook_runs() {
         "--agent",
         "codex",
     ]);
-    executable(&user, "mark.sh", "#!/bin/sh\n: > ~/ran\n");
+    user.script("mark.sh", "#!/bin/sh\n: > ~/ran\n");
     set_hooks(
         &user,
         USER_FILE,

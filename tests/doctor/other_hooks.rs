@@ -153,7 +153,7 @@ fn a_matcher_that_selects_nothing_is_found() {
 #[test]
 fn one_hook_in_two_spellings_runs_twice() {
     let user = healthy();
-    executable(&user, "lint.sh", "");
+    user.script("lint.sh", "");
     let on = |matcher: &str, command: &str| json!({"matcher": matcher, "hooks": group(command)["hooks"]});
     append(
         &user,
@@ -191,7 +191,7 @@ fn a_script_that_a_plugin_replaces_is_named_while_both_run() {
         ),
         ("Stop", "export-session.py", "note", "exporter"),
     ] {
-        executable(&user, script, "");
+        user.script(script, "");
         set_hooks(
             &user,
             PROJECT_FILE,

@@ -22,7 +22,7 @@ fn a_missing_hook_is_added() {
 #[test]
 fn a_stale_hook_is_pointed_at_this_executable() {
     let user = healthy();
-    executable(&user, "old/vaulthook", "");
+    user.script("old/vaulthook", "");
     for (command, cause) in [
         ("/gone/vaulthook hook", "/gone/vaulthook, which is gone"),
         (

@@ -14,7 +14,7 @@ fn with_programs() -> User {
         "my hooks/x",
         "project/x.sh",
     ] {
-        executable(&user, program, "#!/bin/sh\n");
+        user.script(program, "#!/bin/sh\n");
     }
     user.write("project/script.js", "");
     user.set_env("PATH", user.path("bin").to_str().unwrap());
@@ -118,10 +118,10 @@ fn a_program_that_cannot_start_is_found() {
         ("#!/gone/python\n", "`/gone/python`"),
         ("#!/usr/bin/env ruby\n", "`ruby`"),
     ] {
-        executable(&user, "hook.sh", script);
+        user.script("hook.sh", script);
         assert_finds(&user, "problem program-not-executable", part);
     }
-    executable(&user, "hook.sh", "#!/usr/bin/env node\n");
+    user.script("hook.sh", "#!/usr/bin/env node\n");
     assert_calm(&user);
 }
 

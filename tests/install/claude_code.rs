@@ -146,16 +146,7 @@ fn the_command_runs_from_a_path_with_spaces_and_quotes() {
     let user = User::with_vault("default");
     user.write("vault/prime.md", "HERON\n");
     let folder = user.path("it's my \"$bin\" & co; é");
-    fs::create_dir(&folder).unwrap();
-    // Not `fs::copy`: a parallel test's child would inherit the open file, and keep it from starting.
-    assert!(
-        user.program("/bin/cp")
-            .arg(EXECUTABLE)
-            .arg(&folder)
-            .status()
-            .unwrap()
-            .success()
-    );
+    user.place_program(EXECUTABLE, folder.join("vaulthook").to_str().unwrap());
     for _ in 0..2 {
         assert!(
             user.program(folder.join("vaulthook"))

@@ -1,7 +1,7 @@
 //! `init` never asks, never overwrites, and approves only what it wrote.
 
 use super::SETTINGS;
-use crate::support::{User, assert_has, assert_lacks};
+use crate::support::{EXECUTABLE, User, all_of, assert_has, assert_lacks};
 use serde_json::json;
 
 fn set_hook(user: &User, file: &str, event: &str, command: &str) {
@@ -27,6 +27,38 @@ fn it_keeps_the_users_notes_and_twice_is_once() {
     user.ok(&["init", "vault", "--preset", "kennisbank"]);
     assert_eq!(contents(&user), once);
     assert_has(&user.session("project").start().context, "HERON");
+}
+
+#[test]
+fn a_write_that_fails_leaves_no_half_vault() {
+    let user = User::new();
+    user.write("vault/mine.md", "HERON\n");
+    // A limit on the size of files fails a write as a full disk does, and later with each step.
+    let mut failures = 0;
+    for blocks in 0.. {
+        let script =
+            format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" init vault --no-install");
+        let mut shell = user.program("/bin/sh");
+        let output = shell.args(["-c", &script, EXECUTABLE]).output().unwrap();
+        if output.status.success() {
+            break;
+        }
+        failures += 1;
+        assert_has(&all_of(&output), "~/vault was left as it was");
+        assert_eq!(user.files("vault"), ["vault/mine.md"]);
+        assert_has(&user.ok(&["vault", "list"]), "no vault yet");
+    }
+    assert!(failures > 1);
+    assert_has(&user.session("vault").start().notices, "is working");
+}
+
+#[test]
+fn an_empty_config_is_found_and_replaced() {
+    let user = User::with_vault("default");
+    user.write("vault/vaulthook.toml", "");
+    assert_has(&user.fails(&["doctor"]), "vaulthook.toml is empty");
+    assert_has(&user.ok(&["init", "vault"]), "wrote vaulthook.toml");
+    user.ok(&["doctor"]);
 }
 
 #[test]

@@ -3,6 +3,8 @@
 mod claude_code;
 mod codex;
 mod init;
+mod launch;
+mod versions;
 
 use crate::support::User;
 use serde_json::Value;

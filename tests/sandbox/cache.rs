@@ -1,6 +1,6 @@
 //! The compile cache holds native code. Whatever happens to it costs time and nothing else.
 
-use crate::support::{User, assert_has};
+use crate::support::{Rogue, User, assert_has};
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -100,6 +100,46 @@ fn a_cache_that_cannot_be_written_is_slow_and_says_so_once() {
         (&*first.context, &*second.context, &*second.notices),
         ("works", "works", "")
     );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs user namespaces"]
+fn a_cache_on_a_disk_that_runs_no_programs_is_still_used() {
+    use crate::support::{EXECUTABLE, Reply, pipe};
+    use serde_json::json;
+    let user = user();
+    let (session, before) = (user.session("project"), entry(&user, ".cwasm").metadata());
+    let script = r#"mount --bind "$1" "$1" && mount -o remount,bind,noexec "$1" && exec "$0" hook"#;
+    let mut hook = user.program("/usr/bin/unshare");
+    hook.env("PATH", "/usr/bin:/bin");
+    hook.args(["-Urm", "sh", "-c", script, EXECUTABLE, CACHE]);
+    let payload = session.payload("UserPromptSubmit", json!({"prompt": "Hello"}));
+    let reply = Reply::parse("UserPromptSubmit", &pipe(&mut hook, payload.as_bytes()));
+    assert_eq!((&*reply.context, &*reply.notices), ("works", ""));
+    let after = entry(&user, ".cwasm").metadata();
+    assert_eq!(after.unwrap().ino(), before.unwrap().ino());
+}
+
+#[test]
+fn a_plugin_that_takes_long_to_compile_is_named_and_runs_once_that_is_done() {
+    let mut user = User::new();
+    user.env.retain(|(name, _)| name != "XDG_CACHE_HOME");
+    // A custom section of 8 MiB makes it as large as a plugin that brings an interpreter.
+    let mut rogue = Rogue::new();
+    rogue.bytes.extend([0, 0x80, 0x80, 0x80, 4]);
+    rogue.bytes.resize(rogue.bytes.len() + (8 << 20), 0);
+    let keys = "on = ['prompt']\nallow = ['context']";
+    user.configure(&rogue.entry(&user, "vault", "rogue", keys, &["context 1 works"]));
+    let code = entry(&user, ".cwasm");
+    fs::remove_file(&code).unwrap();
+    let slow_compiler = File::create(code.with_extension("lock")).unwrap();
+    slow_compiler.lock().unwrap();
+    let session = user.session("project");
+    assert_has(&session.prompt("One").notices, "still being compiled");
+    drop(slow_compiler);
+    assert!((0..300).any(|_| session.prompt("Again").context == "works"));
+    assert!(code.exists());
 }
 
 #[test]

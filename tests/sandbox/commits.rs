@@ -2,8 +2,11 @@
 
 use super::Trial;
 use crate::support::{User, assert_has};
+use serde_json::json;
 use std::fs::{self, File, Permissions};
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
 use std::thread::{scope, sleep};
 use std::time::Duration;
 
@@ -136,6 +139,42 @@ fn a_file_is_replaced_whole_and_keeps_its_permissions() {
         ["vault/notes/a.md"]
     );
     assert_eq!(note.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn what_a_killed_commit_left_in_the_vault_goes_with_the_next_event() {
+    let trial = Trial::new();
+    let user = &trial.user;
+    trial.configure(NOTES, &["write notes/b.md new"]);
+    let turn = File::open(user.path(".local/state/vaulthook/lock")).unwrap();
+    turn.lock().unwrap();
+    let session = user.session("project");
+    let mut hook = session.command().stdin(Stdio::piped()).spawn().unwrap();
+    let payload = session.payload("UserPromptSubmit", json!({"prompt": "Hello"}));
+    hook.stdin
+        .take()
+        .unwrap()
+        .write_all(payload.as_bytes())
+        .unwrap();
+    // The hook lists its temporary files, and then waits for its turn.
+    let temporary = loop {
+        let lists = user.files(".local/state/vaulthook/commits");
+        match lists.first().map(|list| user.read(list)) {
+            Some(listed) if !listed.is_empty() => break listed,
+            _ => assert!(hook.try_wait().unwrap().is_none()),
+        }
+        sleep(POLL);
+    };
+    hook.kill().and_then(|()| hook.wait()).unwrap();
+    drop(turn);
+    // On Linux the file has its name only for the instant before the rename.
+    user.write(&temporary, "new");
+    assert_eq!(user.files("vault/notes").len(), 2);
+    session.prompt("Again");
+    assert_eq!(
+        user.files("vault/notes"),
+        ["vault/notes/a.md", "vault/notes/b.md"]
+    );
 }
 
 #[test]

@@ -3,9 +3,11 @@
 mod authority;
 mod cache;
 mod commits;
+mod exclusions;
 mod limits;
 mod paths;
 mod replies;
+mod waiting;
 mod wasi;
 
 use crate::support::{Reply, Rogue, User, assert_has};

@@ -93,6 +93,45 @@ impl User {
         fs::write(self.path(path), content).unwrap();
     }
 
+    /// Writes a file that can be run.
+    pub fn script(&self, path: &str, content: &str) {
+        let draft = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&draft, content).unwrap();
+        self.place_program(draft.path(), path);
+    }
+
+    /// Not `fs::copy`: a parallel test's child would inherit the open file, and keep it from starting.
+    pub fn place_program(&self, from: impl AsRef<Path>, to: &str) {
+        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        let mut install = self.program("/usr/bin/install");
+        let status = install.arg(from.as_ref()).arg(self.path(to)).status();
+        assert!(status.unwrap().success());
+    }
+
+    /// Puts a `claude` that tells this version where Claude Code's installer does.
+    pub fn claude_code_is(&self, version: &str) {
+        let script = format!("#!/bin/sh\necho '{version} (Claude Code)'\n");
+        self.script(".local/bin/claude", &script);
+    }
+
+    pub fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    /// The files that `git worktree add` makes.
+    pub fn add_worktree(&self, main: &str, worktree: &str) {
+        let admin = format!("{main}/.git/worktrees/{}", worktree.replace('/', "-"));
+        self.write(&format!("{admin}/commondir"), "../..\n");
+        self.write(
+            &format!("{admin}/gitdir"),
+            format!("{}/.git\n", self.path(worktree).display()),
+        );
+        self.write(
+            &format!("{worktree}/.git"),
+            format!("gitdir: {}\n", self.path(&admin).display()),
+        );
+    }
+
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))

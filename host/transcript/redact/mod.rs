@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use regex::{Regex, RegexBuilder};
 
-const MARK: &str = "[REDACTED]";
+pub const MARK: &str = "[REDACTED]";
 
 type Spans = Vec<Range<usize>>;
 
@@ -40,6 +40,12 @@ impl Redactor {
         };
         let patterns = patterns.iter().map(compile).collect::<io::Result<_>>()?;
         Ok(Self(patterns))
+    }
+
+    pub fn remove_own(&self, text: &mut String) {
+        for pattern in &self.0 {
+            *text = pattern.replace_all(text, MARK).into();
+        }
     }
 
     pub fn redact(&self, text: &mut String) {
