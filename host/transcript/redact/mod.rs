@@ -1,18 +1,40 @@
-//! Removes secrets from text. The built-in rules are plain scans rather than regular expressions,
+//! Removes private passages and secrets from text.
+//!
+//! One pass finds the [`clues`]: telling words, tokens' prefixes, programs' names. Each clue has a
+//! rule that reads the text around it. The rules are plain scans rather than regular expressions,
 //! which would take longer to compile than a whole hook may run.
 
-mod assignments;
+mod clues;
+mod code;
+mod colours;
+mod commands;
+mod ends;
+mod families;
+mod forms;
+mod keys;
+mod names;
+mod pattern;
+mod private;
+mod shapes;
+mod strings;
+mod tables;
 #[cfg(test)]
 mod tests;
+mod text;
 mod tokens;
+mod urls;
 mod values;
+mod words;
 
 use std::io;
 use std::ops::Range;
 
 use regex::{Regex, RegexBuilder};
 
-pub const MARK: &str = "[REDACTED]";
+use colours::Uncoloured;
+
+const MARK: &str = "[REDACTED]";
+const PRIVATE_MARK: &str = "[PRIVATE]";
 
 type Spans = Vec<Range<usize>>;
 
@@ -42,42 +64,47 @@ impl Redactor {
         Ok(Self(patterns))
     }
 
-    pub fn remove_own(&self, text: &mut String) {
-        for pattern in &self.0 {
-            *text = pattern.replace_all(text, MARK).into();
-        }
-    }
-
+    /// Removes private passages, secrets and the matches of the user's patterns.
     pub fn redact(&self, text: &mut String) {
-        let mut spans = Spans::new();
-        tokens::find(text, &mut spans);
-        assignments::find(text, &mut spans);
+        replace(text, PRIVATE_MARK, private::find);
+        replace(text, MARK, |text| {
+            let mut spans = clues::find_secrets(text);
+            spans.extend(self.matches(text));
+            spans
+        });
+    }
+
+    /// Removes only the matches of the user's patterns.
+    #[allow(dead_code)]
+    pub fn remove_own(&self, text: &mut String) {
+        replace(text, MARK, |text| self.matches(text).collect());
+    }
+
+    fn matches(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
         let matches = self.0.iter().flat_map(|pattern| pattern.find_iter(text));
-        spans.extend(matches.map(|found| found.range()));
-        spans.retain(|span| !span.is_empty());
-        if spans.is_empty() {
-            return;
-        }
-        spans.sort_unstable_by_key(|span| span.start);
-        let (mut clean, mut done) = (String::with_capacity(text.len()), 0);
-        for span in spans {
-            if span.start >= done {
-                clean.push_str(&text[done..span.start]);
-                clean.push_str(MARK);
-            }
-            done = done.max(span.end);
-        }
-        clean.push_str(&text[done..]);
-        *text = clean;
+        matches.map(|found| found.range())
     }
 }
 
-/// How many bytes at the start of `text` pass the test.
-fn run(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
-    text.iter().take_while(|&&byte| test(byte)).count()
-}
-
-/// How many bytes at the end of `text` pass the test.
-fn run_back(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
-    text.iter().rev().take_while(|&&byte| test(byte)).count()
+/// Puts one `mark` in the place of each group of overlapping spans that `find` returns.
+fn replace(text: &mut String, mark: &str, find: impl Fn(&str) -> Spans) {
+    let mut spans = match Uncoloured::of(text) {
+        Some(plain) => plain.original_spans(find(&plain.text)),
+        None => find(text),
+    };
+    spans.retain(|span| !span.is_empty());
+    if spans.is_empty() {
+        return;
+    }
+    spans.sort_unstable_by_key(|span| span.start);
+    let (mut clean, mut done) = (String::with_capacity(text.len()), 0);
+    for span in spans {
+        if span.start >= done {
+            clean.push_str(&text[done..span.start]);
+            clean.push_str(mark);
+        }
+        done = done.max(span.end);
+    }
+    clean.push_str(&text[done..]);
+    *text = clean;
 }

@@ -1,206 +1,126 @@
-//! Tells a secret value from a variable, a placeholder or a word of prose.
+//! Decides whether the value that a name announces is a secret.
 
-use std::ops::Range;
+use super::code::{is_call, is_expression};
+use super::ends;
+pub use super::ends::End;
+use super::names::{Certainty, Kind, Name, is_mentioned};
+use super::pattern::Pattern;
+use super::shapes::{is_message, is_opaque, is_plain, is_reference, is_secret, is_sentence};
+use super::strings::{enclosing, quoted};
+use super::text::{after, first_line, first_word, is_capitals, is_number};
+use super::words::PREDICATES;
 
-use super::tokens::{is_dashed, is_dotted};
-use super::{run, run_back};
-
-/// Endings of names whose value can be any word.
-const PASSWORDS: [&str; 7] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "_pass",
-    "_pwd",
-    "wachtwoord",
-    "secret",
-];
-/// Endings of names that code also uses for other things, so that the value must look random.
-const KEYS: [&str; 18] = [
-    "token",
-    "apikey",
-    "api_key",
-    "accesskey",
-    "access_key",
-    "secretkey",
-    "secret_key",
-    "privatekey",
-    "private_key",
-    "accountkey",
-    "signing_key",
-    "encryption_key",
-    "master_key",
-    "key_base",
-    "key_data",
-    "credential",
-    "credentials",
-    "auth",
-];
-/// Values that describe a password instead of being one.
-const DESCRIPTIONS: [&str; 16] = [
-    "string",
-    "number",
-    "boolean",
-    "bytes",
-    "true",
-    "false",
-    "null",
-    "none",
-    "undefined",
-    "required",
-    "optional",
-    "text",
-    "hidden",
-    "password",
-    "secret",
-    "unknown",
-];
-
-/// What a name says about its value.
+/// What a word without quotes is, in the place where a value stands.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Holds {
-    Password,
-    Key,
+pub enum Place {
+    /// A literal, as in `NAME=word`.
+    Literal,
+    /// A literal, unless it is the next option or the text is about the option: `--name word`.
+    Argument,
+    /// A literal, unless it is a type, an expression or a sentence: `name: word`.
+    Setting,
+    /// As for `Argument`, and surely a secret whatever the name: `Authorization: Bearer word`.
+    Credential,
+    /// A `Setting` in an INI file, and `Code` in a program: `name = word`.
+    Assignment,
+    /// A variable, unless nobody would give a variable that name: `call(name=word)`.
+    Code,
+    /// A word of the sentence, unless it is opaque or the sentence ends with it.
+    Prose,
+    /// Most likely something else, even in quotes, so it has to look more like a secret.
+    Doubtful,
 }
 
-pub fn holds(name: &[u8]) -> Option<Holds> {
-    let same = |(&byte, expected): (&u8, u8)| {
-        byte.to_ascii_lowercase() == expected || byte == b'-' && expected == b'_'
+/// The secret that starts at `start`.
+pub fn read<'a>(text: &'a str, start: usize, name: Name, place: Place, end: End) -> Option<&'a str> {
+    let (lead, rest) = text.split_at(start);
+    let line = first_line(rest);
+    let (place, end) = match place {
+        Place::Assignment if is_variable(lead, line) => (Place::Code, End::Word),
+        Place::Assignment => (Place::Setting, end),
+        _ => (place, end),
     };
-    let ends_in = |ending: &&str| {
-        name.len() >= ending.len() && name.iter().rev().zip(ending.bytes().rev()).all(same)
+    let certainty = match place {
+        Place::Credential => Certainty::Sure,
+        Place::Doubtful => name.certainty.lowered(),
+        _ => name.certainty,
     };
-    if PASSWORDS.iter().any(ends_in) {
-        Some(Holds::Password)
-    } else {
-        let is_key = KEYS.iter().any(ends_in) || name.ends_with(b"_KEY") || name == b"Pwd";
-        is_key.then_some(Holds::Key)
+    if closes_string(lead, rest) {
+        return None;
     }
+    let string = quoted(rest).filter(|_| !matches!(end, End::Element | End::Block));
+    let value = string.or_else(|| ends::bare(lead, rest, name, place, end))?;
+    let is_found = match (string, end) {
+        _ if is_pin(value, name) => true,
+        (None, End::Block) => is_secret(first_line(value), certainty),
+        (Some(_), _) | (_, End::Element) => {
+            // A term in a code span is the subject of most such sentences in documentation.
+            let is_term = place == Place::Prose && line.starts_with('`') && is_mentioned(value) && is_plain(value);
+            let is_label = place != Place::Literal && is_message(value);
+            is_secret(value, certainty) && !is_label && !is_term
+        }
+        (None, _) => {
+            let certainty = certainty_of_bare(line, value, name, place, certainty)?;
+            if certainty < Certainty::Sure {
+                return Some(first_word(value)).filter(|word| is_secret(word, certainty));
+            }
+            is_secret(value, certainty)
+        }
+    };
+    is_found.then(|| if end == End::List { ends::list(rest, value) } else { value })
 }
 
-/// The value that starts at `start`, without its quotes, and whether it is a secret.
-pub fn value(text: &[u8], start: usize, holds: Holds, is_literal: bool) -> (Range<usize>, bool) {
-    let rest = &text[start..];
-    if let Some(span) = quoted(rest) {
-        let value = &rest[span.clone()];
-        let is_sentence = value.contains(&b' ') && !value[0].is_ascii_lowercase();
-        let is_secret = !is_placeholder(value)
-            && match holds {
-                Holds::Password => !is_sentence,
-                Holds::Key => is_random(value),
-            };
-        // What is not a secret may hold further assignments.
-        let end = if is_secret { span.end } else { span.start };
-        return (start + span.start..start + end, is_secret);
-    }
-    let name = run(rest, |byte| {
-        byte.is_ascii_alphanumeric() || b"_.?&".contains(&byte)
-    });
-    if let [b'(' | b'[' | b'<' | b'{', ..]
-    | [b':', b':', ..]
-    | [b'!', b'(', ..]
-    | [b'-', b'>', ..]
-    | [b' ', b'=', b' ', ..]
-    | [b':', b'/', b'/', ..] = rest[name..]
-    {
-        return (start..start + name, false);
-    }
-    let ends_value = |byte: u8| byte.is_ascii_whitespace() || b"\"'`\\,;)}]".contains(&byte);
-    let starts_parameter = |at: usize| {
-        rest[at] == b'&' && rest.get(at + 1 + run(&rest[at + 1..], is_dashed)) == Some(&b'=')
+/// How surely a `value` without quotes, at the start of `line`, is a secret. `None` if it is not.
+fn certainty_of_bare(line: &str, value: &str, name: Name, place: Place, certainty: Certainty) -> Option<Certainty> {
+    let is_other = match place {
+        Place::Literal => is_call(line) && is_mentioned(line),
+        Place::Argument | Place::Credential => is_about_option(line, value),
+        Place::Setting if name.kind == Kind::Phrase => is_expression(line, false) || is_message(value),
+        Place::Setting => is_expression(line, false) || is_sentence(value),
+        _ => is_expression(line, place == Place::Code),
     };
-    let end = (0..rest.len()).find(|&at| ends_value(rest[at]) || starts_parameter(at));
-    let length = end.unwrap_or(rest.len());
-    let value = &rest[..length - run_back(&rest[..length], |byte| byte == b'.')];
-    let ends_line = matches!(rest.get(length), None | Some(b'\r' | b'\n'));
-    let is_literal =
-        is_literal && (ends_line || text[..start].ends_with(b"=") || text[..start].ends_with(b":"));
-    let is_secret = !is_placeholder(value)
-        && !is_variable(value, is_literal)
-        && (holds == Holds::Password || is_random(value));
-    (start..start + value.len(), is_secret)
-}
-
-/// The inside of the string on one line with which `text` starts. Its quotes may be escaped.
-fn quoted(text: &[u8]) -> Option<Range<usize>> {
-    let quote = match text {
-        [b'\\', b'"', ..] => &text[..2],
-        [b'"' | b'\'' | b'`', ..] => &text[..1],
-        _ => return None,
-    };
-    let mut at = quote.len();
-    while !text.get(at..)?.starts_with(quote) {
-        at += match text.get(at)? {
-            b'\n' => return None,
-            b'\\' => 2,
-            _ => 1,
-        };
-    }
-    Some(quote.len()..at)
-}
-
-pub fn is_placeholder(value: &[u8]) -> bool {
-    let is_reference = match value {
-        [b'$', b'{' | b'(', ..] | [b'%', b'(', ..] | [b'~' | b'.', b'/', ..] => true,
-        [b'$', name @ ..] => name
-            .iter()
-            .all(|&byte| byte.is_ascii_alphabetic() || b"_:.".contains(&byte)),
-        [b'/', path @ ..] => path.contains(&b'/') && !is_random(value),
-        [b'<', .., b'>'] | [b'{', .., b'}'] | [b'[', .., b']'] | [b'%', .., b'%'] => true,
+    let must_be_opaque = match place {
+        Place::Code => !is_number(value) || value.len() < 6,
+        Place::Prose => !is_given_away(line, value, name),
         _ => false,
     };
-    is_reference
-        || value.len() < 4
-        || value.iter().all(|byte| b"*xX.".contains(byte))
-        || DESCRIPTIONS
-            .iter()
-            .any(|word| value.eq_ignore_ascii_case(word.as_bytes()))
+    let most = if must_be_opaque { Certainty::Likely } else { Certainty::Sure };
+    (!is_other && !is_reference(line)).then_some(certainty.min(most))
 }
 
-/// Whether a bare value reads as code or prose: `new_password`, `self.pw2`, `&mut`, `don’t`.
-fn is_variable(value: &[u8], is_literal: bool) -> bool {
-    let value = &value[run(value, |byte| b"&*!@:".contains(&byte))..];
-    let is_wordy =
-        |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii() || b"_.?:*-".contains(byte);
-    let is_member = |name: &[u8]| {
-        name.len() < 24
-            && name.first().is_some_and(u8::is_ascii_alphabetic)
-            && name.iter().all(|&byte| is_dashed(byte))
-    };
-    if value.contains(&b'.') && value.split(|&byte| byte == b'.').all(is_member) {
-        return true;
-    }
-    let names_itself = holds(value).is_some() && value.contains(&b'_');
-    let is_type = value.first().is_some_and(u8::is_ascii_uppercase) && value.ends_with(b"String")
-        || value.ends_with(b"Str");
-    value.iter().all(is_wordy) && (!is_literal || names_itself || is_type)
+/// Whether a quote at the start of `rest` ends the string around the name: `input("Password: ")`.
+fn closes_string(lead: &str, rest: &str) -> bool {
+    static CLOSING: Pattern = Pattern::starting(r"{quote}(?:[,;)\]}]*(?:\s|$)| ?[+,.] ?[\w$.]+[,;)\s])");
+    let is_quote = |(quote, _)| rest.trim_start_matches('\\').starts_with(quote);
+    enclosing(lead).is_some_and(is_quote) && CLOSING.matches(rest)
 }
 
-/// One word that nobody would choose as a name.
-pub fn is_random(value: &[u8]) -> bool {
-    let count = |class: fn(&u8) -> bool| value.iter().filter(|byte| class(byte)).count();
-    let (digits, capitals) = (count(u8::is_ascii_digit), count(u8::is_ascii_uppercase));
-    let letters = count(u8::is_ascii_alphabetic);
-    let is_mixed = value.len() >= 20 && capitals * 4 >= letters && capitals * 4 <= letters * 3;
-    value.len() >= 8
-        && !value.contains(&b' ')
-        && letters > 0
-        && (digits >= 3 || digits > 0 && value.len() >= 16 && !value.contains(&b'_') || is_mixed)
+/// Outside a section of an INI file, `password = new_password` is code.
+fn is_variable(lead: &str, line: &str) -> bool {
+    let is_section = |line: &str| line.starts_with('[') && line.trim_end().ends_with(']');
+    let is_named = is_mentioned(line) || line.contains(['_', '(']) || line.ends_with(';');
+    is_named && is_expression(line, true) && !lead.lines().any(is_section)
 }
 
-/// The word that starts at `start`, after `Bearer` or `Basic`, and whether it is a token or base64.
-pub fn credential(text: &[u8], start: usize) -> (Range<usize>, bool) {
-    let text = &text[start..];
-    let length = run(text, |byte| is_dotted(byte) || b"+/=~|".contains(&byte));
-    let word = &text[..length - run_back(&text[..length], |byte| byte == b'.')];
-    let capitals = word.iter().filter(|byte| byte.is_ascii_uppercase()).count();
-    let is_base64 = word.len() >= 12
-        && word.len().is_multiple_of(4)
-        && (4..word.len() - 3).contains(&capitals)
-        && !word.contains(&b'_');
-    let is_call = text.get(length) == Some(&b'(');
-    (
-        start..start + word.len(),
-        !is_call && (is_random(word) || is_base64),
-    )
+fn is_pin(value: &str, name: Name) -> bool {
+    name.kind == Kind::Pin && is_number(value) && value.len() >= 3
+}
+
+/// Whether `value` is the next option, a port, or part of a program's help or of a sentence.
+fn is_about_option(line: &str, value: &str) -> bool {
+    static OTHER: Pattern =
+        Pattern::starting(r"(?:--[a-z][\w-]+(?:=.*)?|-[a-z]+|[\d.:]+:\d+|ort|ath|rint|rune)$");
+    let is_prose = PREDICATES.has(value) || is_sentence(line) && !line.contains(" -");
+    let word = value.trim_end_matches([',', '.', ')', ']', '`']);
+    OTHER.matches(word) || is_plain(word) && !is_opaque(word) && (is_capitals(word) || is_prose)
+}
+
+/// Whether ordinary words or a number are the secret, as in "the password is swordfish".
+fn is_given_away(line: &str, value: &str, name: Name) -> bool {
+    static CLAUSE_END: Pattern = Pattern::starting(r"[*_]* *(?:$|[.,;!)]|[^ -~])| (?:and|en|und|et|y|e)\b");
+    let has_number = value.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 4);
+    let is_predicate = PREDICATES.has(value) || ["ed", "ing", "ly", "ble"].iter().any(|end| value.ends_with(end));
+    let is_word = value.len() >= 5 && value.is_ascii() && !is_predicate && !is_message(value);
+    matches!(name.kind, Kind::Password | Kind::Phrase)
+        && (has_number || is_word && CLAUSE_END.matches(after(line, value)))
 }

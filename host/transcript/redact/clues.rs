@@ -1,0 +1,156 @@
+//! Finds every place where a rule may apply, in one pass, and runs the rule there.
+
+use std::sync::LazyLock;
+
+use super::commands::{COMMANDS, Command};
+use super::families::{FAMILIES, Family};
+use super::names::{STEMS, Stem};
+use super::text::{after, before, span_of};
+use super::{Spans, commands, forms, keys, tables, tokens, urls};
+
+/// How far a rule sees on each side of its clue, unless it finds a secret that goes further.
+/// This keeps the scan linear, however many clues a line has.
+const REACH: usize = 512;
+
+/// A clue in the text, with what lies around it. All are slices of `text`.
+#[derive(Clone, Copy)]
+pub struct Hit<'a> {
+    pub text: &'a str,
+    pub before: &'a str,
+    pub clue: &'a str,
+    pub after: &'a str,
+}
+
+impl<'a> Hit<'a> {
+    fn new(text: &'a str, clue: &'a str) -> Self {
+        let (before, after) = (before(text, clue), after(text, clue));
+        Self { text, before, clue, after }
+    }
+}
+
+/// What a rule finds: its secrets, and how far it has read for them.
+#[derive(Default)]
+pub struct Found<'a> {
+    pub secrets: Vec<&'a str>,
+    /// The rule would have read on, had it seen more text.
+    pub is_cut_short: bool,
+}
+
+impl<'a> From<Option<&'a str>> for Found<'a> {
+    fn from(secret: Option<&'a str>) -> Self {
+        let secrets = Vec::from_iter(secret);
+        Self { secrets, is_cut_short: false }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Rule {
+    Name(&'static Stem),
+    Token(&'static Family),
+    Command(&'static Command),
+    Other(for<'a> fn(Hit<'a>) -> Found<'a>),
+}
+
+impl Rule {
+    fn apply(self, hit: Hit) -> Found {
+        match self {
+            Self::Name(stem) => forms::find(hit, stem),
+            Self::Token(family) => tokens::find(hit, family).into(),
+            Self::Command(command) => commands::find(hit, command).into(),
+            Self::Other(rule) => rule(hit),
+        }
+    }
+}
+
+fn clues() -> Vec<(&'static str, Rule)> {
+    let mut clues = Vec::new();
+    let mut add = |words: &'static str, rule| clues.extend(words.split('|').map(|word| (word, rule)));
+    STEMS.iter().for_each(|stem| add(stem.spellings, Rule::Name(stem)));
+    FAMILIES.iter().for_each(|family| add(family.markers, Rule::Token(family)));
+    COMMANDS.iter().for_each(|command| add(command.names, Rule::Command(command)));
+    add("://", Rule::Other(|hit| urls::password(hit).into()));
+    add("@tcp(|@unix(|@(", Rule::Other(|hit| urls::dsn_password(hit).into()));
+    add(urls::WEBHOOKS, Rule::Other(|hit| urls::webhook(hit).into()));
+    add(keys::LABELS, Rule::Other(keys::armoured));
+    add(keys::FIELDS, Rule::Other(|hit| keys::field(hit).into()));
+    add("data:", Rule::Other(tables::kubernetes_secret));
+    clues
+}
+
+/// A hash table of the clues by their first three bytes, in any letter case. It takes far less
+/// time to build than an automaton does, and the hook builds it on every export.
+struct Index {
+    /// For each hash, one more than the place of its first entry, or 0.
+    first: Vec<u16>,
+    /// A clue, its rule, and the link to the next entry with the same hash.
+    entries: Vec<(&'static str, Rule, u16)>,
+}
+
+const HASH_BITS: u32 = 14;
+
+fn hash(bytes: [u8; 4]) -> usize {
+    let folded = u32::from_le_bytes(bytes) & 0x00df_dfdf;
+    (folded.wrapping_mul(0x9e37_79b1) >> (32 - HASH_BITS)) as usize
+}
+
+static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let (mut first, mut entries) = (vec![0; 1 << HASH_BITS], Vec::new());
+    for (clue, rule) in clues() {
+        let bytes = clue.as_bytes();
+        // A clue of two bytes is entered with every third. The hash takes the rest of ASCII for these.
+        for third in bytes.get(2).map_or(b' '..=b'_', |&third| third..=third) {
+            let slot = &mut first[hash([bytes[0], bytes[1], third, 0])];
+            entries.push((clue, rule, *slot));
+            *slot = entries.len() as u16;
+        }
+    }
+    Index { first, entries }
+});
+
+pub fn find_secrets(text: &str) -> Spans {
+    let Index { first, entries } = &*INDEX;
+    let first = &first[..1 << HASH_BITS];
+    let (mut spans, mut done) = (Spans::new(), 0..0);
+    for (at, &bytes) in text.as_bytes().array_windows().enumerate() {
+        let mut link = first[hash(bytes)];
+        while link != 0 {
+            let (clue, rule, next) = entries[usize::from(link) - 1];
+            link = next;
+            let found = text.get(at..at + clue.len());
+            let Some(clue) = found.filter(|found| found.eq_ignore_ascii_case(clue)) else {
+                continue;
+            };
+            // A clue near the end of a secret may announce the next one.
+            if at < done.start || at + REACH / 8 >= done.end {
+                for secret in secrets_at(text, clue, rule) {
+                    let span = span_of(text, secret);
+                    if span.end > done.end {
+                        done = span.clone();
+                    }
+                    spans.push(span);
+                }
+            }
+        }
+    }
+    spans
+}
+
+/// Shows the rule twice as much text for as long as what it finds runs up to the edge.
+fn secrets_at<'a>(text: &'a str, clue: &'a str, rule: Rule) -> Vec<&'a str> {
+    let at = span_of(text, clue);
+    let start = text.ceil_char_boundary(at.start.saturating_sub(REACH));
+    let (mut secrets, mut reach) = (Vec::new(), REACH);
+    loop {
+        let end = text.floor_char_boundary(at.end + reach);
+        let found = rule.apply(Hit::new(&text[start..end], clue));
+        let is_near_edge = |last: &&str| span_of(text, last).end + REACH / 4 > end;
+        let goes_on = found.is_cut_short || found.secrets.last().is_some_and(is_near_edge);
+        if !found.secrets.is_empty() {
+            secrets = found.secrets;
+        }
+        if !goes_on || end == text.len() {
+            return secrets;
+        }
+        reach *= 2;
+    }
+}
