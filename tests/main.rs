@@ -14,6 +14,7 @@ mod doctor;
 mod exporter;
 mod exporter_backfill;
 mod exporter_life;
+mod history;
 mod hook;
 mod install;
 mod log;

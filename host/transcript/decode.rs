@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use memchr::memmem::Finder;
 use serde_json::value::RawValue;
@@ -9,7 +10,7 @@ use serde_json::value::RawValue;
 use super::lines::MAX_LINE;
 use super::record::{Draft, Kinds};
 use super::redact::Redactor;
-use super::{Format, Kind, Record, Role, fingerprint};
+use super::{Format, Kind, Record, fingerprint};
 use crate::json::mend_surrogates;
 
 /// In characters: about two lines of a note.
@@ -22,6 +23,8 @@ pub struct Decoder {
     pub redactor: Arc<Redactor>,
     pub last_answer: Option<Arc<str>>,
     pub opening: Finder<'static>,
+    /// Set once any line has proved to be of this format.
+    pub has_read_any: Arc<AtomicBool>,
 }
 
 impl Decoder {
@@ -29,95 +32,132 @@ impl Decoder {
     pub fn muted(&self) -> Self {
         Self {
             wanted: Kinds::default(),
+            last_answer: None,
             ..self.clone()
         }
     }
 
-    pub fn line(&self, line: &mut [u8], offset: u64, records: &mut Vec<Record>) {
-        let mut record = self.blank();
+    /// A line that is not finished may still be being written, and so is not damaged yet.
+    pub fn line(&self, line: &mut [u8], offset: u64, is_finished: bool, records: &mut Vec<Record>) {
         if line.len() > MAX_LINE {
+            let mut record = self.unreadable(&[], offset);
             record.id = format!("{:x}", fingerprint(&line[..4096]));
             let notice = format!("A record of over {} MiB was left out.", MAX_LINE >> 20);
             record.add_text(Kind::Notice, || notice);
-            return records.extend(self.finish(record, offset));
+            return records.extend(self.finish(record));
         }
+        if line.trim_ascii().is_empty() {
+            return;
+        }
+        let mut record = self.blank(offset);
         let is_glued = || self.opening.find(&line[1..]).is_some();
-        if line.is_empty() || (self.format.skim)(line, &mut record) && !is_glued() {
-            return records.extend(self.finish(record, offset));
+        if (self.format.skim)(line, &mut record) && !is_glued() {
+            return records.extend(self.finish(record));
         }
         mend_surrogates(line);
         let text = as_text(line);
-        if let Some(record) = self.parse(text.trim_start_matches('\u{feff}')) {
-            return records.extend(self.finish(record, offset));
+        let json = text.trim_start_matches('\u{feff}');
+        if json.trim().is_empty() {
+            return;
+        } else if let Some(record) = self.parse(json, offset) {
+            return records.extend(self.finish(record));
         }
         // After a crash, the next record continues the line of the one that was cut short.
         let openings = self.opening.find_iter(text.as_bytes()).filter(|&at| at > 0);
-        let mut start = 0;
+        let (mut start, mut damaged) = (0, None);
         for end in openings.chain([text.len()]) {
-            let mut values = serde_json::Deserializer::from_str(&text[start..end]).into_iter();
+            let (piece, offset) = (&text[start..end], offset + start as u64);
+            let mut values = serde_json::Deserializer::from_str(piece).into_iter();
             let value: Option<&RawValue> = values.next().and_then(Result::ok);
-            if let Some(record) = value.and_then(|value| self.parse(value.get())) {
-                records.extend(self.finish(record, offset + start as u64));
+            match value.and_then(|value| self.parse(value.get(), offset)) {
+                Some(record) => {
+                    let both = damaged.take().into_iter().chain([record]);
+                    records.extend(both.filter_map(|record| self.finish(record)));
+                }
+                None if damaged.is_some() => {}
+                None => damaged = Some(self.unreadable(piece.as_bytes(), offset)),
             }
             start = end;
         }
+        records.extend((damaged.filter(|_| is_finished)).and_then(|record| self.finish(record)));
     }
 
-    fn blank(&self) -> Record {
+    fn blank(&self, offset: u64) -> Record {
         let wanted = match self.last_answer {
             Some(_) => self.wanted.with(Kind::Assistant).with(Kind::Error),
             None => self.wanted,
         };
         Record {
             wanted,
+            offset,
             ..Record::default()
         }
     }
 
-    fn parse(&self, json: &str) -> Option<Record> {
-        let mut record = self.blank();
+    /// It has an id, so that a cursor can pass it and it is counted once.
+    fn unreadable(&self, line: &[u8], offset: u64) -> Record {
+        let mut record = self.blank(offset);
+        record.name_by_place(line);
+        record.facts.unreadable = 1;
+        record.is_foreign = true;
+        record
+    }
+
+    fn parse(&self, json: &str, offset: u64) -> Option<Record> {
+        let mut record = self.blank(offset);
         (self.format.parse)(json, &mut record).ok()?;
-        if record.id.is_empty() && record.parts > 0 {
+        if record.id.is_empty() && (record.parts > 0 || !record.mentions.is_empty()) {
             record.id = format!("{:x}", fingerprint(json.trim()));
         }
         Some(record)
     }
 
     /// `None` for a record that tells nothing.
-    fn finish(&self, mut record: Record, offset: u64) -> Option<Record> {
-        if record.id.is_empty() && record.facts.is_empty() {
+    fn finish(&self, mut record: Record) -> Option<Record> {
+        if !record.is_foreign && !self.has_read_any.load(Relaxed) {
+            self.has_read_any.store(true, Relaxed);
+        }
+        if record.id.is_empty() && record.facts.is_empty() && record.title_at.is_none() {
             return None;
         }
-        record.offset = offset;
         record.key = fingerprint(&record.id);
-        record.answered = self.is_answered(&record);
+        record.has_last_answer = self.has_last_answer(&record);
+        // The history copies the model's name into entries that are redacted by then.
+        (record.facts.model.iter_mut()).for_each(|name| self.redactor.redact(name));
         record.wanted = self.wanted;
         let mut drafts = std::mem::take(&mut record.drafts);
         drafts.retain(|draft| self.wanted.has(record.shown_as(draft.kind)));
-        drafts.iter_mut().for_each(|draft| self.polish(draft));
+        // An error is not complete until the history has added its call.
+        let complete = drafts.iter_mut().filter(|it| it.kind != Kind::ToolError);
+        complete.for_each(|draft| self.redact(draft));
         record.drafts = drafts;
         Some(record)
     }
 
-    fn is_answered(&self, record: &Record) -> Option<bool> {
-        let answer = self.last_answer.as_ref()?;
-        if record.subagent.is_some() {
-            return None;
-        }
+    /// A client may report all the blocks of a message, of which a record holds the last.
+    fn has_last_answer(&self, record: &Record) -> bool {
+        let Some(reported) = (self.last_answer.as_ref()).filter(|_| record.subagent.is_none())
+        else {
+            return false;
+        };
         let is_answer = |draft: &&Draft| matches!(draft.kind, Kind::Assistant | Kind::Error);
-        match record.drafts.iter().rfind(is_answer) {
-            Some(draft) => Some(answer.trim().ends_with(draft.text.trim())),
-            None => (record.role == Role::Prompt).then_some(false),
-        }
+        let mut befores = (record.drafts.iter().filter(is_answer))
+            .filter_map(|stored| reported.trim().strip_suffix(stored.text.trim()));
+        befores.any(|before| before.is_empty() || before.ends_with('\n'))
     }
 
-    /// Secrets go first: a token that has been cut short is no longer recognised.
-    pub fn polish(&self, draft: &mut Draft) {
+    /// Removes secrets once, and only then shortens: a token that is cut short is not recognised.
+    pub fn redact(&self, draft: &mut Draft) {
+        if std::mem::replace(&mut draft.is_redacted, true) {
+            return;
+        }
         let details = &mut draft.details;
         let names = (details.tool.iter_mut())
+            .chain(&mut details.argument)
             .chain(&mut details.model)
             .chain(&mut details.attachments);
         (names.chain([&mut draft.text])).for_each(|text| self.redactor.redact(text));
+        details.argument = details.argument.as_deref().map(short_line);
         if draft.kind == Kind::ToolCall {
             draft.text = short_line(&draft.text);
         }

@@ -1,8 +1,10 @@
-//! What earlier records mean for later ones: duplicates, rewinds, and the calls that results end.
+//! What earlier records mean for later ones: duplicates, rewinds, titles, calls and the queue.
 
 use std::collections::HashMap;
 
-use super::{Effect, Kind, Parent, Record, Role, Subagent};
+use super::calls::Calls;
+use super::queue::Queue;
+use super::{Kind, Parent, Record, Role};
 
 #[derive(Default)]
 pub struct History {
@@ -11,14 +13,17 @@ pub struct History {
     /// The latest time of any record, in milliseconds.
     pub latest: u64,
     pub model: Option<String>,
-    /// Whether the conversation ends in the reported last answer.
-    pub answered: Option<bool>,
     /// For each subagent, the time up to which its work has been given.
     pub given: HashMap<String, u64>,
     /// For each record, the turn that it belongs to.
     turns: HashMap<u64, u32>,
     turn: u32,
-    open_calls: HashMap<String, Effect>,
+    /// Titles that wait for the record that they belong to.
+    titles: HashMap<u64, String>,
+    /// The role of the last record that held an entry.
+    last_role: Role,
+    calls: Calls,
+    queue: Queue,
 }
 
 /// How a record follows from those before it.
@@ -44,9 +49,16 @@ impl History {
     /// Whether the record can be judged only by what came before the cursor. In an ordinary
     /// turn none does, which is why that turn costs the same however long the conversation is.
     pub fn lacks_past_for(&self, record: &Record) -> bool {
-        let Some(gap_until) = self.gap_until.filter(|_| !record.id.is_empty()) else {
+        let Some(gap_until) = self.gap_until else {
             return false;
         };
+        if let Some((key, _)) = &record.title_at {
+            return !self.turns.contains_key(key);
+        } else if self.queue.needs_past_for(record) {
+            return true;
+        } else if record.id.is_empty() || record.is_queue_change {
+            return false;
+        }
         let time = record.millis();
         let is_plainly_new = match record.parent {
             Parent::Record(parent) => {
@@ -58,9 +70,7 @@ impl History {
         let lacks_model = self.model.is_none()
             && (record.drafts.iter())
                 .any(|draft| draft.kind == Kind::Assistant && draft.details.model.is_none());
-        !is_plainly_new
-            || lacks_model
-            || (record.results.iter()).any(|(call, _)| !self.open_calls.contains_key(call))
+        !is_plainly_new || lacks_model || self.calls.lack_past_for(record)
     }
 
     /// Takes the next record in, and completes it with what follows from earlier ones.
@@ -69,8 +79,19 @@ impl History {
         if step == Step::Duplicate {
             return step;
         }
-        self.latest = self.latest.max(record.millis().unwrap_or(0));
-        self.answered = record.answered.or(self.answered);
+        self.queue.follow(record);
+        // The queue's records are written ahead of older ones.
+        if !record.is_queue_change || record.parts > 0 {
+            self.latest = self.latest.max(record.millis().unwrap_or(0));
+        }
+        self.calls.follow(record);
+        self.settle_title(record);
+        if record.parts > 0 && record.subagent.is_none() {
+            if self.last_role == Role::Order && record.role == Role::Prompt {
+                record.drafts.clear();
+            }
+            self.last_role = record.role;
+        }
         if record.facts.model.is_some() {
             self.model.clone_from(&record.facts.model);
         }
@@ -79,20 +100,22 @@ impl History {
                 draft.details.model.clone_from(&self.model);
             }
         }
-        self.open_calls.extend(record.calls.drain(..));
-        for (call, succeeded) in std::mem::take(&mut record.results) {
-            match self.open_calls.remove(&call) {
-                Some(Effect::Edit { path, action }) if succeeded => {
-                    record.add_change(&path, action)
-                }
-                // An interrupted subagent leaves no id behind, but may have changed files.
-                Some(Effect::Delegation) if !succeeded || record.subagent.is_some() => {
-                    record.finished.push(Subagent::Call(call));
-                }
-                _ => {}
-            }
-        }
         step
+    }
+
+    /// Gives a title to whichever comes later: the record that states it, or the one that it is for.
+    fn settle_title(&mut self, record: &mut Record) {
+        let key = match record.title_at.take() {
+            Some((key, title)) => {
+                self.titles.insert(key, title);
+                key
+            }
+            None => record.key,
+        };
+        if !self.titles.is_empty() && self.turns.contains_key(&key) {
+            let title = &mut record.facts.generated_title;
+            *title = self.titles.remove(&key).or(title.take());
+        }
     }
 
     /// A rewind is the human continuing from a turn other than the last. A record whose parent

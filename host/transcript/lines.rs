@@ -1,14 +1,12 @@
 //! Streams a transcript's records in order, decoding a large one on several cores.
 
-use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::{thread, vec};
 
 use memchr::{memchr, memchr_iter};
 
-use super::{Record, Store, decode::Decoder};
+use super::{Record, decode::Decoder, source::Source};
 
 /// The unit of work. It fits a core's cache.
 const CHUNK: u64 = 256 << 10;
@@ -20,54 +18,6 @@ const MAX_WORKERS: usize = 4;
 const READ_AHEAD: usize = 8;
 /// Agents move large output to files of its own; only pasted images make lines of some megabytes.
 pub const MAX_LINE: usize = 64 << 20;
-
-/// An open transcript, as long as it was when it was opened.
-#[derive(Clone)]
-pub enum Source {
-    File(Arc<File>, u64),
-    Memory(Arc<[u8]>),
-}
-
-impl Source {
-    pub fn open(store: &Store) -> io::Result<Self> {
-        let path = match store {
-            Store::Memory(bytes) => return Ok(Self::Memory(bytes.clone())),
-            Store::File(path) => path,
-        };
-        // Checked first, because opening a pipe would wait forever.
-        let opened = path.metadata().and_then(|metadata| {
-            if !metadata.is_file() {
-                return Err(io::Error::other("not a regular file"));
-            }
-            Ok(Self::File(Arc::new(File::open(path)?), metadata.len()))
-        });
-        opened.map_err(|error| {
-            let message = format!("{}: {error}", path.display());
-            io::Error::new(error.kind(), message)
-        })
-    }
-
-    pub fn len(&self) -> u64 {
-        match self {
-            Self::File(_, length) => *length,
-            Self::Memory(bytes) => bytes.len() as u64,
-        }
-    }
-
-    /// Puts up to `length` bytes from `offset` at `buffer[at..]`, and returns how many.
-    fn read(&self, offset: u64, length: u64, buffer: &mut Vec<u8>, at: usize) -> io::Result<usize> {
-        let length = length.min(self.len().saturating_sub(offset)) as usize;
-        buffer.resize(buffer.len().max(at + length), 0);
-        let target = &mut buffer[at..at + length];
-        match self {
-            _ if length == 0 => {}
-            Self::Memory(bytes) => target.copy_from_slice(&bytes[offset as usize..][..length]),
-            // A file that shrinks meanwhile is being rewritten, and is an error rather than a gap.
-            Self::File(file, _) => file.read_exact_at(target, offset)?,
-        }
-        Ok(length)
-    }
-}
 
 /// The records from one offset to the end.
 pub struct Records {
@@ -157,7 +107,9 @@ impl Job {
         let ends = starts[1..].iter().map(|next| next - 1).chain([end]);
         let mut records = Vec::with_capacity(starts.len());
         for (&start, end) in starts.iter().zip(ends) {
-            (self.decoder).line(&mut buffer[start..end], base + start as u64, &mut records);
+            let is_finished = base + (end as u64) < self.source.len();
+            let line = &mut buffer[start..end];
+            (self.decoder).line(line, base + start as u64, is_finished, &mut records);
         }
         Ok(records)
     }

@@ -2,18 +2,24 @@
 //!
 //! An agent supplies a [`Format`], which understands one line at a time. Lines are therefore
 //! decoded in parallel (`lines`, `decode`). What depends on earlier lines, such as duplicates,
-//! rewinds and the call that a result belongs to, is settled afterwards (`history`, `reader`).
+//! rewinds and the call that a result belongs to, is settled afterwards (`history`, with `calls`
+//! and `queue`), before `reader` gives the entries.
 
+mod calls;
 mod clock;
+mod compressed;
 pub mod content;
 mod cursor;
 mod decode;
 mod history;
 mod lines;
+pub mod markup;
 mod past;
+mod queue;
 mod reader;
 mod record;
 mod redact;
+mod source;
 mod subagents;
 #[cfg(test)]
 pub mod testing;
@@ -24,11 +30,13 @@ use std::sync::Arc;
 
 use jiff::tz::Offset;
 
+pub use calls::{Answer, Call, Effect, Listing, Outcome, Output, Report};
 pub use clock::local_time;
 pub use cursor::fingerprint;
 pub use past::{Past, json_lines};
+pub use queue::Queueing;
 pub use reader::Reader;
-pub use record::{Details, Effect, Kind, Parent, Record, Role, Subagent};
+pub use record::{Details, Kind, Parent, Record, Role, Subagent};
 pub use redact::{MARK as REDACTED, Redactor, check_pattern};
 
 /// One thing that was said or done; see `wit/plugin.wit`.
@@ -57,22 +65,30 @@ pub struct Format {
 #[derive(Clone)]
 pub struct Transcript {
     store: Store,
-    format: &'static Format,
     last_answer: Option<String>,
     offset: Option<Offset>,
 }
 
 #[derive(Clone)]
 enum Store {
-    File(PathBuf),
-    Memory(Arc<[u8]>),
+    File(PathBuf, fn(&Path) -> Location),
+    Memory(Arc<[u8]>, &'static Format),
+}
+
+/// What an agent has on disk of the conversation that a path stands for.
+pub struct Location {
+    /// They are read as one, in this order.
+    pub files: Vec<PathBuf>,
+    pub format: &'static Format,
+    /// A title that is kept outside these files.
+    pub title: Option<String>,
 }
 
 impl Transcript {
-    pub fn in_file(path: PathBuf, format: &'static Format) -> Self {
+    /// `locate` is called each time that a reader is opened.
+    pub fn in_file(path: PathBuf, locate: fn(&Path) -> Location) -> Self {
         Self {
-            store: Store::File(path),
-            format,
+            store: Store::File(path, locate),
             last_answer: None,
             offset: None,
         }
@@ -80,8 +96,7 @@ impl Transcript {
 
     pub fn in_memory(lines: Vec<u8>, format: &'static Format) -> Self {
         Self {
-            store: Store::Memory(lines.into()),
-            format,
+            store: Store::Memory(lines.into(), format),
             last_answer: None,
             offset: None,
         }

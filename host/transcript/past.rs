@@ -1,14 +1,13 @@
 //! A conversation that is found on disk rather than announced by a hook.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
-use super::Transcript;
 use super::lines::MAX_LINE;
+use super::{Transcript, compressed};
 
 pub struct Past {
     pub id: String,
@@ -35,7 +34,7 @@ impl Past {
 pub fn json_lines<T: DeserializeOwned>(
     path: &Path,
 ) -> io::Result<impl Iterator<Item = io::Result<T>> + use<T>> {
-    let lines = BufReader::new(File::open(path)?.take(MAX_LINE as u64)).split(b'\n');
+    let lines = BufReader::new(compressed::open(path)?.take(MAX_LINE as u64)).split(b'\n');
     let parse = |mut line: Vec<u8>| {
         crate::json::mend_surrogates(&mut line);
         let text = String::from_utf8_lossy(&line);

@@ -1,34 +1,46 @@
 //! Reads a conversation from a cursor onwards, giving the same entries as a reading from the start.
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
-use jiff::tz::Offset;
+use jiff::{Timestamp, tz::Offset};
 use memchr::memmem::Finder;
 
 use super::cursor::Cursor;
 use super::decode::Decoder;
 use super::history::{History, Step};
-use super::lines::{Records, Source};
+use super::lines::Records;
 use super::record::{Draft, Facts, Kinds};
 use super::redact::Redactor;
+use super::source::Source;
 use super::subagents::Subagents;
-use super::{Details, Entry, Kind, Record, Transcript, local_time};
+use super::{Details, Entry, Kind, Record, Store, Transcript, local_time};
 
 /// A batch ends with the record that takes it past this many bytes.
 const BATCH: usize = 256 << 10;
+/// How far before the cursor a turn looks for the answer of a late Stop, in bytes.
+const LOOK_BACK: u64 = 2 << 20;
 
 pub struct Reader {
+    /// The conversation's own file, if it has one.
+    path: Option<PathBuf>,
     source: Source,
     decoder: Decoder,
     records: Records,
     subagents: Subagents,
     history: History,
     cursor: Cursor,
-    /// Set when the cursor's records are gone: nothing up to this time is new.
+    /// Set when the cursor's own record is gone: nothing up to this time is new.
     given_until: Option<u64>,
+    /// Where the last record before the cursor starts.
+    resumed_at: Option<u64>,
     from_start: bool,
+    has_seen_last_answer: bool,
     facts: Facts,
+    /// A title from outside the transcript, which is newer than any within.
+    title: Option<String>,
     offset: Option<Offset>,
     ended: bool,
 }
@@ -40,24 +52,36 @@ impl Reader {
         skip: &[String],
         patterns: &[String],
     ) -> io::Result<Self> {
-        let source = Source::open(&transcript.store)?;
+        let (source, format, path, title) = match &transcript.store {
+            Store::Memory(bytes, format) => (Source::Memory(bytes.clone()), *format, None, None),
+            Store::File(path, locate) => {
+                let mut found = locate(path);
+                let source = Source::open(&found.files)?;
+                (source, found.format, found.files.pop(), found.title)
+            }
+        };
         let cursor = Cursor::parse(cursor.unwrap_or_default())?;
         let wanted = Kinds::all_but(skip);
         let last_answer = transcript.last_answer.as_deref();
         let decoder = Decoder {
-            format: transcript.format,
+            format,
             wanted,
             redactor: Arc::new(Redactor::new(patterns)?),
             last_answer: (last_answer.filter(|_| wanted.has(Kind::PendingAnswer))).map(Arc::from),
-            opening: Finder::new(transcript.format.opening),
+            opening: Finder::new(format.opening),
+            has_read_any: Arc::default(),
         };
         let mut reader = Self {
             records: Records::new(&source, cursor.offset, &decoder)?,
-            subagents: Subagents::new(&transcript.store, &decoder),
+            subagents: Subagents::new(path.clone(), &decoder),
+            path,
             source,
             decoder,
             history: History::default(),
             given_until: None,
+            resumed_at: None,
+            has_seen_last_answer: false,
+            title,
             from_start: cursor.keys.is_empty(),
             cursor,
             facts: Facts::default(),
@@ -78,6 +102,7 @@ impl Reader {
             match self.records.next()? {
                 Some(record) => self.take(record, &mut entries)?,
                 None => {
+                    self.ensure_readable()?;
                     entries.extend(self.pending_answer()?);
                     self.ended = true;
                 }
@@ -96,11 +121,11 @@ impl Reader {
     /// What this reader has learnt about the conversation, as a JSON object.
     pub fn info(&self) -> String {
         let mut facts = self.facts.clone();
+        facts.generated_title = self.title.clone().or(facts.generated_title);
         let texts = [
             &mut facts.title,
             &mut facts.generated_title,
             &mut facts.branch,
-            &mut facts.model,
         ];
         (texts.into_iter().flatten()).for_each(|text| self.decoder.redactor.redact(text));
         serde_json::to_string(&facts).expect("facts are plain data")
@@ -112,6 +137,7 @@ impl Reader {
         let is_anchor =
             |record: &Record| record.offset == offset && record.key == self.cursor.keys[0];
         if let Some(anchor) = self.records.next()?.filter(is_anchor) {
+            self.resumed_at = Some(offset);
             self.history = History::after(anchor, latest);
             return Ok(());
         }
@@ -125,7 +151,8 @@ impl Reader {
         }
         // The record that was found is read again, and dropped as a duplicate.
         self.records = Records::new(&self.source, found.unwrap_or(0), &self.decoder)?;
-        self.given_until = found.is_none().then_some(latest);
+        self.given_until = (unseen.first() == self.cursor.keys.first()).then_some(latest);
+        self.resumed_at = found;
         self.history.latest = latest;
         self.replay(found.map_or(0, |offset| offset + 1))
     }
@@ -152,13 +179,23 @@ impl Reader {
         if step == Step::Duplicate {
             return Ok(());
         }
+        self.has_seen_last_answer |= record.has_last_answer;
+        let time = record.millis().unwrap_or(0);
+        let is_given = self.given_until.is_some_and(|until| time <= until);
+        if is_given {
+            record.facts.unreadable = 0;
+        }
+        // An empty cursor tells the next reader that it is the first to give an entry.
+        let passes_damage = record.facts.unreadable > 0 && !self.cursor.keys.is_empty();
         self.facts.update(std::mem::take(&mut record.facts));
         if self.from_start && self.facts.started.is_none() && record.parts > 0 {
-            self.facts.started = self.time_of(&record);
+            // The oldest formats have a time only in their first line.
+            let latest = i64::try_from(self.history.latest).ok().filter(|&it| it > 0);
+            let latest = latest.and_then(|time| Timestamp::from_millisecond(time).ok());
+            self.facts.started = record.time.or(latest).map(|time| self.show(time));
         }
         let work = self.subagents.finished(&record, &mut self.history);
-        let time = record.millis().unwrap_or(0);
-        if self.given_until.is_some_and(|until| time <= until) {
+        if is_given {
             return Ok(());
         }
         let (before, offset, key) = (entries.len(), record.offset, record.key);
@@ -171,9 +208,14 @@ impl Reader {
                 String::new(),
             ));
         }
-        (self.subagents).read(work, &mut |record| self.give(record, entries))?;
+        let mut unreadable = 0;
+        self.subagents.read(work, &mut |record| {
+            unreadable += record.facts.unreadable;
+            self.give(record, entries);
+        })?;
+        self.facts.unreadable += unreadable;
         self.give(record, entries);
-        if entries.len() > before {
+        if entries.len() > before || passes_damage {
             self.cursor.advance(offset, key, self.history.latest);
         }
         Ok(())
@@ -181,10 +223,8 @@ impl Reader {
 
     fn give(&self, mut record: Record, entries: &mut Vec<Entry>) {
         for mut draft in std::mem::take(&mut record.drafts) {
-            if draft.kind == Kind::FileChange {
-                // Its path may come from an earlier record, by way of the history.
-                self.decoder.polish(&mut draft);
-            }
+            // What the history has added still has its secrets.
+            self.decoder.redact(&mut draft);
             entries.push(self.finish(&record, draft));
         }
     }
@@ -210,24 +250,69 @@ impl Reader {
     }
 
     fn time_of(&self, record: &Record) -> Option<String> {
-        record.time.map(|time| match self.offset {
-            Some(offset) => format!("{:.0}", time.display_with_offset(offset)),
-            None => local_time(time),
-        })
+        record.time.map(|time| self.show(time))
     }
 
-    fn pending_answer(&mut self) -> io::Result<Option<Entry>> {
-        let Some(answer) = self.decoder.last_answer.clone() else {
+    fn show(&self, time: Timestamp) -> String {
+        match self.offset {
+            Some(offset) => format!("{:.0}", time.display_with_offset(offset)),
+            None => local_time(time),
+        }
+    }
+
+    fn ensure_readable(&self) -> io::Result<()> {
+        if self.decoder.has_read_any.load(Relaxed) {
+            return Ok(());
+        }
+        let Some(fault) = self.source.fault()? else {
+            return Ok(());
+        };
+        let message = match &self.path {
+            Some(path) => format!("{}: {fault}", path.display()),
+            None => fault.into(),
+        };
+        Err(io::Error::new(io::ErrorKind::InvalidData, message))
+    }
+
+    /// A Stop can arrive before its answer is stored, and also after later turns are. The same words
+    /// in any turn count as stored: a new answer comes with the next reading, but a repeat would stay.
+    fn pending_answer(&self) -> io::Result<Option<Entry>> {
+        let Some(answer) = &self.decoder.last_answer else {
             return Ok(None);
         };
-        if self.history.answered.is_none() && self.history.gap_until.is_some() {
-            self.replay(u64::MAX)?;
+        if self.has_seen_last_answer || self.is_last_answer_before_cursor()? {
+            return Ok(None);
         }
-        Ok((self.history.answered != Some(true)).then(|| {
-            let mut text = answer.to_string();
-            self.decoder.redactor.redact(&mut text);
-            entry("pending".into(), Kind::PendingAnswer, None, text)
-        }))
+        let mut text = answer.to_string();
+        self.decoder.redactor.redact(&mut text);
+        Ok(Some(entry(
+            "pending".into(),
+            Kind::PendingAnswer,
+            None,
+            text,
+        )))
+    }
+
+    /// A Stop that brings nothing new is no ordinary turn, and can afford to search everything.
+    fn is_last_answer_before_cursor(&self) -> io::Result<bool> {
+        let Some(end) = self.resumed_at else {
+            return Ok(false);
+        };
+        let from = match self.cursor.offset > end {
+            true => end.saturating_sub(LOOK_BACK),
+            false => 0,
+        };
+        let decoder = Decoder {
+            wanted: Kinds::default(),
+            ..self.decoder.clone()
+        };
+        let mut records = Records::new(&self.source, from, &decoder)?;
+        while let Some(record) = records.next()?.filter(|record| record.offset <= end) {
+            if record.has_last_answer {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 

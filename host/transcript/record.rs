@@ -3,6 +3,9 @@
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::calls::Mention;
+use super::{Answer, Call, Outcome, Output, Queueing, fingerprint};
+
 /// The kinds of entry in `wit/plugin.wit`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -79,6 +82,10 @@ pub struct Details {
     #[serde(skip_serializing_if = "is_default")]
     pub call: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
+    pub argument: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub outcome: Option<Outcome>,
+    #[serde(skip_serializing_if = "is_default")]
     pub images: usize,
     #[serde(skip_serializing_if = "is_default")]
     pub attachments: Vec<String>,
@@ -106,6 +113,12 @@ pub struct Facts {
     pub model: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub interactive: Option<bool>,
+    /// Counted by the reader.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unreadable: usize,
+    /// Where the agent works from here on, if its calls do not say.
+    #[serde(skip)]
+    pub folder: Option<String>,
 }
 
 impl Facts {
@@ -114,6 +127,7 @@ impl Facts {
     }
 
     pub(super) fn update(&mut self, later: Self) {
+        self.unreadable += later.unreadable;
         self.title = later.title.or(self.title.take());
         self.generated_title = later.generated_title.or(self.generated_title.take());
         self.branch = later.branch.or(self.branch.take());
@@ -145,20 +159,10 @@ pub enum Role {
     Prompt,
     /// The human runs something that the model does not answer.
     Aside,
+    /// The human runs something for which the client writes the next prompt.
+    Order,
     #[default]
     Other,
-}
-
-/// What a tool call brings about.
-pub enum Effect {
-    None,
-    /// If it succeeds, it has changed a file.
-    Edit {
-        path: String,
-        action: &'static str,
-    },
-    /// It starts a subagent.
-    Delegation,
 }
 
 /// How a record refers to a subagent.
@@ -175,9 +179,10 @@ pub(super) struct Draft {
     pub kind: Kind,
     pub text: String,
     pub details: Details,
+    pub is_redacted: bool,
 }
 
-/// One line of a transcript. A record without an `id` can only carry `facts`.
+/// One line of a transcript. A record without an `id` can only carry `facts` and a title.
 #[derive(Default)]
 pub struct Record {
     pub id: String,
@@ -187,10 +192,15 @@ pub struct Record {
     /// The subagent that it belongs to. Set this before adding entries.
     pub subagent: Option<String>,
     pub facts: Facts,
-    /// The tool calls that it makes, by id.
-    pub calls: Vec<(String, Effect)>,
-    /// The tool calls that it ends, and whether each succeeded.
-    pub results: Vec<(String, bool)>,
+    /// A title that is this conversation's only if the record with this fingerprint is part of it.
+    pub title_at: Option<(u64, String)>,
+    pub queueing: Option<Queueing>,
+    /// Whether it is no more than a change to the queue, and so outside the chain of records.
+    pub is_queue_change: bool,
+    /// Whether its client gives a record of its own to a prompt that is typed during a turn.
+    pub stores_queued: Option<bool>,
+    /// It is JSON, but nothing shows it to be of this format.
+    pub is_foreign: bool,
     /// The subagents that have stopped working.
     pub finished: Vec<Subagent>,
     pub(super) offset: u64,
@@ -200,8 +210,9 @@ pub struct Record {
     /// How many entries it holds, skipped or not.
     pub(super) parts: usize,
     pub(super) drafts: Vec<Draft>,
-    /// Whether the conversation ends in the reported last answer after this record, if it can tell.
-    pub(super) answered: Option<bool>,
+    pub(super) mentions: Vec<Mention>,
+    /// Whether it holds the answer that the agent reported with its event.
+    pub(super) has_last_answer: bool,
 }
 
 impl Record {
@@ -224,6 +235,7 @@ impl Record {
                 kind,
                 text,
                 details,
+                is_redacted: false,
             });
         }
     }
@@ -235,32 +247,90 @@ impl Record {
 
     /// Adds a "tool-call".
     pub fn add_call(&mut self, tool: &str, call: &str, argument: impl FnOnce() -> String) {
+        self.begin_call(Call {
+            id: call.into(),
+            tool: tool.into(),
+            argument: argument(),
+            ..Call::default()
+        });
+    }
+
+    /// Adds a call that has an effect, or that may be reported twice.
+    pub fn begin_call(&mut self, call: Call) {
+        if call.report.is_listed_at_once() {
+            self.list(&call);
+        }
+        self.mentions.push(Mention::Call(call));
+    }
+
+    pub(super) fn list(&mut self, call: &Call) {
         self.add(Kind::ToolCall, || {
             let details = Details {
-                tool: Some(tool.into()),
-                call: Some(call.into()),
+                tool: Some(call.tool.clone()),
+                call: Some(call.id.clone()),
                 ..Details::default()
             };
-            (argument(), details)
+            (call.argument.clone(), details)
         });
     }
 
     /// Adds a tool's output, given as its text and its number of images.
     pub fn add_output(&mut self, call: &str, failed: bool, make: impl FnOnce() -> (String, usize)) {
-        let kind = if failed {
-            Kind::ToolError
-        } else {
-            Kind::ToolResult
+        let output = Output {
+            call: call.into(),
+            outcome: failed.then_some(Outcome::Failed),
+            ..Output::default()
         };
+        self.end_call(output, make);
+    }
+
+    /// Adds a tool's output, where more is known than whether it failed.
+    pub fn end_call(&mut self, output: Output, make: impl FnOnce() -> (String, usize)) {
+        let kind = output.outcome.map_or(Kind::ToolResult, |_| Kind::ToolError);
+        let part = self.parts;
         self.add(kind, || {
             let (text, images) = make();
             let details = Details {
-                call: Some(call.into()),
+                call: Some(output.call.clone()),
+                outcome: output.outcome,
                 images,
                 ..Details::default()
             };
             (text, details)
         });
+        self.mentions.push(Mention::Output(output, part));
+    }
+
+    /// Adds a dialog's question with its answer. Only what the user typed is in their name.
+    pub fn add_answer(&mut self, question: &str, answer: &Answer) {
+        self.add_text(Kind::Notice, || match answer.picked.as_str() {
+            "" => question.into(),
+            picked => format!("{question} → {picked}"),
+        });
+        if !answer.typed.is_empty() {
+            self.add_text(Kind::User, || answer.typed.clone());
+        }
+    }
+
+    /// Says that this record's "file-change" entries stand for the effect of an earlier call.
+    pub fn replace_effect(&mut self, call: &str) {
+        self.mentions.push(Mention::Changes(call.into()));
+    }
+
+    /// Whether it holds no entry and no fact.
+    pub fn is_empty(&self) -> bool {
+        self.parts == 0 && self.facts.is_empty()
+    }
+
+    /// Whether it opens the transcript.
+    pub fn is_first(&self) -> bool {
+        self.offset == 0
+    }
+
+    /// Gives an id to a line that has none, and that can equal another without repeating it.
+    pub fn name_by_place(&mut self, line: impl AsRef<[u8]>) {
+        let line = fingerprint(line.as_ref().trim_ascii());
+        self.id = format!("{line:x}-{:x}", self.offset);
     }
 
     /// Adds a "file-change".

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use super::decode::Decoder;
 use super::history::{History, Step};
-use super::lines::{Records, Source};
-use super::{Kind, Record, Store};
+use super::lines::Records;
+use super::source::Source;
+use super::{Kind, Record};
 
 /// Subagents within subagents.
 const MAX_DEPTH: usize = 5;
@@ -25,12 +26,9 @@ pub struct Work {
 }
 
 impl Subagents {
-    pub fn new(store: &Store, decoder: &Decoder) -> Self {
+    pub fn new(main: Option<PathBuf>, decoder: &Decoder) -> Self {
         let is_wanted = decoder.wanted.has(Kind::Subagent) || decoder.wanted.has(Kind::FileChange);
-        let main = match store {
-            Store::File(path) if is_wanted => Some(path.clone()),
-            _ => None,
-        };
+        let main = main.filter(|_| is_wanted);
         let decoder = Decoder {
             last_answer: None,
             ..decoder.clone()
@@ -82,7 +80,14 @@ impl Subagents {
             let mut records = records(path, &self.decoder)?;
             let mut history = History::default();
             while let Some(mut record) = records.next()? {
-                if history.follow(&mut record) == Step::Duplicate || record.subagent.is_none() {
+                if history.follow(&mut record) == Step::Duplicate {
+                    continue;
+                } else if record.subagent.is_none() {
+                    // Damage has no time, so it counts when the subagent first finishes.
+                    if record.facts.unreadable > 0 && after.is_none() {
+                        record.drafts.clear();
+                        give(record);
+                    }
                     continue;
                 }
                 let inner = self.finished(&record, &mut history);
@@ -104,5 +109,5 @@ impl Subagents {
 }
 
 fn records(path: PathBuf, decoder: &Decoder) -> io::Result<Records> {
-    Records::new(&Source::open(&Store::File(path))?, 0, decoder)
+    Records::new(&Source::open(&[path])?, 0, decoder)
 }

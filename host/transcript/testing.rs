@@ -31,8 +31,18 @@ impl Reading {
         let batches = std::iter::from_fn(|| Some(reader.next().unwrap()));
         (self.entries).extend(batches.take_while(|batch| !batch.is_empty()).flatten());
         self.cursor = Some(reader.cursor());
-        (self.info).extend(serde_json::from_str::<Map<_, _>>(&reader.info()).unwrap());
+        let count = |info: &Map<_, Value>| info.get("unreadable").and_then(Value::as_u64);
+        let mut info: Map<_, _> = serde_json::from_str(&reader.info()).unwrap();
+        // A reader without a cursor counts from the start.
+        if let Some((before, now)) = count(&self.info).zip(count(&info)).filter(|_| known > 0) {
+            info["unreadable"] = (before + now).into();
+        }
+        self.info.extend(info);
         self.short().split_off(known)
+    }
+
+    pub fn details(&self, index: usize) -> Value {
+        serde_json::from_str(&self.entries[index].details).unwrap()
     }
 
     /// Each entry as `kind: text`.

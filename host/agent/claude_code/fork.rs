@@ -1,6 +1,7 @@
 //! A fork's transcript names no origin. It begins with copies of the origin's records, which keep
 //! their ids, and lies in the same folder.
 
+use super::transcript::files;
 use crate::transcript::json_lines;
 use serde::Deserialize;
 use std::path::Path;
@@ -11,6 +12,7 @@ struct Record {
 }
 
 pub fn is_fork_of(transcript: &Path, is_origin: &dyn Fn(&str) -> bool) -> Option<bool> {
+    let transcript = &files::find(transcript);
     let ids = |path: &Path| {
         let records = json_lines::<Record>(path).into_iter().flatten();
         records.map_while(Result::ok).map(|record| record.uuid)

@@ -21,8 +21,10 @@ struct Line {
 
 /// The conversation in a file, if it holds one of Claude Code's. A subagent's is part of another.
 pub fn identify(path: &Path) -> io::Result<Option<Past>> {
-    let first: Option<Line> = json_lines(path)?.next().transpose()?;
-    let Some(first) = first.filter(|line| line.is_sidechain != Some(true)) else {
+    // An older client can begin the conversation's own file with a subagent's records.
+    let is_subagents = |line: &Line| line.is_sidechain == Some(true);
+    let first = json_lines(path)?.find(|line| !line.as_ref().is_ok_and(is_subagents));
+    let Some(first) = first.transpose()? else {
         return Ok(None);
     };
     // An older client starts a resumed session's file with records under the earlier id.

@@ -1,9 +1,10 @@
 //! Claude Code's transcripts: what each kind of record means.
 
-mod subagents;
+pub(super) mod files;
+mod prompt;
+mod results;
 #[cfg(test)]
 mod tests;
-mod user;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -12,19 +13,20 @@ use std::sync::LazyLock;
 use memchr::memmem::Finder;
 use serde::Deserialize;
 
-use crate::files;
 use crate::transcript::content::{self, Arguments, Block, Content, Raw};
-use crate::transcript::{Details, Effect, Format, Kind, Parent, Record, Transcript, fingerprint};
+use crate::transcript::{
+    Call, Details, Effect, Format, Kind, Parent, Record, Transcript, fingerprint,
+};
 
 static FORMAT: Format = Format {
     opening: r#"{"parentUuid":"#,
     skim,
     parse,
-    subagent: subagents::locate,
+    subagent: files::subagent,
 };
 
 pub fn at(path: PathBuf) -> Transcript {
-    Transcript::in_file(path, &FORMAT)
+    Transcript::in_file(path, files::locate)
 }
 
 #[derive(Default, Deserialize)]
@@ -36,6 +38,8 @@ struct Line<'a> {
     uuid: Option<String>,
     parent_uuid: Option<&'a str>,
     timestamp: Option<&'a str>,
+    session_id: Raw<'a>,
+    version: Raw<'a>,
     is_sidechain: Option<bool>,
     agent_id: Option<String>,
     cwd: Raw<'a>,
@@ -45,6 +49,13 @@ struct Line<'a> {
     attachment: Option<Attachment<'a>>,
     content: Raw<'a>,
     tool_use_result: Raw<'a>,
+    tool_denial_kind: Raw<'a>,
+    tool_call_ended: Raw<'a>,
+    permission_decision: Raw<'a>,
+    #[serde(rename = "sourceToolUseID")]
+    source_tool_use_id: Raw<'a>,
+    operation: Raw<'a>,
+    prompt_source: Raw<'a>,
     origin: Raw<'a>,
     turn_position: Raw<'a>,
     is_meta: Option<bool>,
@@ -53,6 +64,7 @@ struct Line<'a> {
     custom_title: Raw<'a>,
     ai_title: Raw<'a>,
     summary: Raw<'a>,
+    leaf_uuid: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -68,6 +80,7 @@ struct Message<'a> {
 struct Attachment<'a> {
     r#type: &'a str,
     prompt: Raw<'a>,
+    command_mode: Raw<'a>,
     origin: Raw<'a>,
     is_meta: Option<bool>,
 }
@@ -95,9 +108,8 @@ fn skim(line: &[u8], record: &mut Record) -> bool {
 }
 
 /// The beginnings of the bulky and the frequent types that are outside the chain of records.
-const BOOKKEEPING: [&str; 8] = [
+const BOOKKEEPING: [&str; 7] = [
     "api-request",
-    "queue-operation",
     "last-prompt",
     "file-history",
     "atis-latch",
@@ -106,9 +118,16 @@ const BOOKKEEPING: [&str; 8] = [
     "cost-state",
 ];
 
+/// Before this version, a prompt that was typed during a turn is only in the queue's records.
+const STORES_QUEUED: [u32; 3] = [2, 1, 97];
+
 fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
     let mut line: Line = serde_json::from_str(json)?;
     record.id = line.uuid.take().unwrap_or_default();
+    record.stores_queued = content::parse(line.version).map(|version: &str| {
+        let numbers = version.split('.').map_while(|it| it.parse::<u32>().ok());
+        numbers.ge(STORES_QUEUED)
+    });
     if let Some(parent) = line.parent_uuid {
         record.parent = Parent::Record(fingerprint(parent));
     }
@@ -119,17 +138,31 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
     let title = |raw| Some(content::text(raw)).filter(|title| !title.trim().is_empty());
     let message = line.message.take().unwrap_or_default();
     match (&*line.r#type, line.subtype) {
-        ("user", _) => user::message(&line, &message.content, record),
+        ("user", _) => {
+            results::add(&line, &message.content, record);
+            prompt::message(&line, &message.content, record);
+        }
         ("assistant", _) => assistant(&line, message, record),
-        ("attachment", _) => user::attachment(&line, record),
-        ("system", Some("local_command")) => user::local_command(line.content, record),
+        ("attachment", _) => prompt::attachment(&line, record),
+        ("queue-operation", _) => {
+            record.name_by_place(json);
+            record.is_queue_change = true;
+            record.queueing = prompt::queueing(&line);
+        }
+        ("system", Some("local_command")) => prompt::local_command(line.content, record),
         ("system", Some("model_fallback")) => {
             record.add_text(Kind::Notice, || content::text(line.content));
         }
         ("custom-title", _) => record.facts.title = title(line.custom_title),
         ("ai-title", _) => record.facts.generated_title = title(line.ai_title),
-        ("summary", _) => record.facts.generated_title = title(line.summary),
-        _ => {}
+        // Older clients write the titles of other sessions into whichever file is open.
+        ("summary", _) => match content::parse::<&str>(line.leaf_uuid) {
+            Some(leaf) => record.title_at = Some(fingerprint(leaf)).zip(title(line.summary)),
+            None => record.facts.generated_title = title(line.summary),
+        },
+        ("system" | "progress", _) => {}
+        // The client's bookkeeping names the session, and stands outside the chain of records.
+        _ => record.is_foreign = line.session_id.is_none() || !record.id.is_empty(),
     }
     if record.subagent.is_some() {
         record.facts = Default::default();
@@ -177,16 +210,13 @@ fn assistant(line: &Line, message: Message, record: &mut Record) {
 
 fn tool_call(line: &Line, block: &Block, record: &mut Record) {
     let tool = block.name.as_deref().unwrap_or_default();
-    let call = block.id.clone().unwrap_or_default();
     let arguments = || Arguments::new(block.input);
     let edit = |name, action| match arguments().get::<PathBuf>(name) {
         // The path is as the model wrote it.
-        Some(path) => Effect::Edit {
-            path: files::normalize(&Path::new(&content::text(line.cwd)).join(path))
-                .display()
-                .to_string(),
-            action,
-        },
+        Some(path) => {
+            let path = crate::files::normalize(&Path::new(&content::text(line.cwd)).join(path));
+            Effect::Edits(vec![(path.display().to_string(), action)])
+        }
         None => Effect::None,
     };
     let effect = match tool {
@@ -202,10 +232,16 @@ fn tool_call(line: &Line, block: &Block, record: &mut Record) {
             arguments().get("plan").unwrap_or_default()
         });
     }
-    record.add_call(tool, &call, || match &effect {
-        Effect::Edit { path, .. } => path.clone(),
+    let argument = match &effect {
+        Effect::Edits(edits) => edits[0].0.clone(),
         _ if tool == "ExitPlanMode" => String::new(),
         _ => arguments().main(),
+    };
+    record.begin_call(Call {
+        id: block.id.clone().unwrap_or_default(),
+        tool: tool.into(),
+        argument,
+        effect,
+        ..Call::default()
     });
-    record.calls.push((call, effect));
 }

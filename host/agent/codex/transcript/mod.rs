@@ -1,26 +1,38 @@
-//! Codex's transcripts. Current ones list finished items; older ones only events and the model's view.
+//! Codex's transcripts, of which there are three generations.
+//!
+//! Until September 2025 each line is a bare item of the model's view. Later lines wrap such an item,
+//! or an event that says what the user saw. Current lines are numbered, and their events are finished
+//! items. Migrating a transcript numbers its lines, but leaves most tool calls without an item.
 
+mod calls;
+pub(super) mod files;
+mod prompt;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::transcript::content::{self, Arguments, Content, Raw};
-use crate::transcript::{Details, Format, Kind, Record, Role, Transcript, fingerprint};
+use crate::transcript::{Format, Kind, Parent, Record, Role, Transcript, fingerprint};
 
 static FORMAT: Format = Format {
     opening: r#"{"timestamp":"#,
     skim,
-    parse,
+    parse: |json, record| parse(json, true, record),
     subagent: |_, _| None,
 };
 
+/// For a transcript whose messages are only in the model's view.
+static WITHOUT_EVENTS: Format = Format {
+    parse: |json, record| parse(json, false, record),
+    ..FORMAT
+};
+
 pub fn at(path: PathBuf) -> Transcript {
-    Transcript::in_file(path, &FORMAT)
+    Transcript::in_file(path, files::locate)
 }
 
 #[derive(Deserialize)]
@@ -28,8 +40,9 @@ struct Line<'a> {
     timestamp: Option<&'a str>,
     /// Only transcripts that list items number their lines.
     ordinal: Raw<'a>,
+    #[serde(default)]
     r#type: &'a str,
-    payload: Item<'a>,
+    payload: Option<Item<'a>>,
 }
 
 /// The fields of all payloads and items. Their shapes differ by type, so each is parsed on use.
@@ -68,33 +81,57 @@ struct Item<'a> {
     model: Raw<'a>,
     source: Raw<'a>,
     git: Raw<'a>,
+    history_base: Raw<'a>,
+    cwd: Raw<'a>,
+    role: Raw<'a>,
+    kind: Raw<'a>,
+    action: Raw<'a>,
+    summary: Raw<'a>,
+    fragments: Raw<'a>,
+    local_images: Raw<'a>,
+    thread_name: Raw<'a>,
+    user_facing_hint: Raw<'a>,
 }
 
-/// In a transcript with items, the model's view repeats them and makes up most of the bytes.
+/// In a transcript with items, the model's view repeats the messages, which are most of the bytes.
 fn skim(line: &[u8], _: &mut Record) -> bool {
-    let head = &line[..line.len().min(96)];
-    let mut fields = head.split(|&byte| byte == b',').skip(1);
+    let head = &line[..line.len().min(128)];
+    let mut fields = head.splitn(3, |&byte| byte == b',').skip(1);
     let is_numbered = (fields.next()).is_some_and(|field| field.starts_with(br#""ordinal":"#));
     let repeats = [
-        r#""type":"response_item""#,
+        r#""type":"response_item","payload":{"type":"message""#,
+        r#""type":"response_item","payload":{"type":"reasoning""#,
         r#""type":"world_state""#,
         r#""type":"token_usage_record""#,
     ];
-    is_numbered
-        && (fields.next()).is_some_and(|field| repeats.iter().any(|it| it.as_bytes() == field))
+    let is_repeat = |rest: &[u8]| repeats.iter().any(|it| rest.starts_with(it.as_bytes()));
+    is_numbered && fields.next().is_some_and(is_repeat)
 }
 
-fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
+fn parse(json: &str, has_events: bool, record: &mut Record) -> serde_json::Result<()> {
     let line: Line = serde_json::from_str(json)?;
-    let payload = &line.payload;
     record.time = line.timestamp.and_then(|time| time.parse().ok());
+    let Some(payload) = &line.payload else {
+        return bare(json, record);
+    };
+    let has_items = line.ordinal.is_some();
     match (line.r#type, &payload.item) {
         ("session_meta", _) => {
-            record.facts.branch = Arguments::new(payload.git).get("branch");
             let source = content::parse::<&str>(payload.source);
-            record.facts.interactive = Some(!matches!(source, None | Some("exec" | "mcp")));
+            // The first clients to write this line did not state a source.
+            let is_scripted =
+                payload.source.is_some() && matches!(source, None | Some("exec" | "mcp"));
+            record.facts.interactive = Some(!is_scripted);
+            record.facts.branch = Arguments::new(payload.git).get("branch");
+            record.facts.folder = content::parse(payload.cwd);
+            if payload.history_base.is_some() || content::parse(line.ordinal) == Some(0) {
+                begin_file(json, payload, record);
+            }
         }
-        ("turn_context", _) => record.facts.model = content::parse(payload.model),
+        ("turn_context", _) => {
+            record.facts.model = content::parse(payload.model);
+            record.facts.folder = content::parse(payload.cwd);
+        }
         ("compacted", _) => record.add_text(Kind::Summary, || content::text(payload.message)),
         ("event_msg", Some(finished)) if payload.r#type == "item_completed" => {
             // A model's ids need not be unique beyond one request.
@@ -106,69 +143,54 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
             record.id = format!("{:x}", fingerprint(id));
             item(finished, record);
         }
+        ("event_msg", _) if !has_events && payload.r#type.starts_with("agent_") => {}
         ("event_msg", _) => event(payload, record),
-        ("response_item", _) if line.ordinal.is_none() => model_view(payload, record),
+        ("response_item", _) if has_events => model_call(payload, has_items, record),
+        ("response_item", _) => model_view(payload, record),
         _ => {}
     }
     Ok(())
 }
 
+/// A numbered transcript's first line. If turns come before it, their file was left by a rewind.
+fn begin_file(json: &str, head: &Item, record: &mut Record) {
+    record.id = format!("{:x}", fingerprint(json.trim()));
+    (record.parent, record.role) = (Parent::Start, Role::Aside);
+    if head.history_base.is_some() && record.is_first() {
+        let notice = "What came before this point is in another transcript.";
+        record.add_text(Kind::Notice, || notice.into());
+    }
+}
+
+/// A line of the first generation, which has neither a time nor an id.
+fn bare(json: &str, record: &mut Record) -> serde_json::Result<()> {
+    let item: Item = serde_json::from_str(json)?;
+    if item.r#type.is_empty() && item.id.is_some() && record.time.is_some() {
+        record.facts.branch = Arguments::new(item.git).get("branch");
+        record.name_by_place(json);
+        return Ok(());
+    }
+    model_view(&item, record);
+    record.is_foreign = record.is_empty();
+    if !record.is_foreign {
+        record.name_by_place(json);
+    }
+    Ok(())
+}
+
 fn item(item: &Item, record: &mut Record) {
-    let call = content::text(item.id);
-    let failed = matches!(content::parse(item.status), Some("failed" | "declined"));
     match item.r#type {
-        "UserMessage" => prompt(record, || {
-            content::parse::<Content>(item.content)
-                .unwrap_or_default()
-                .flatten()
-        }),
+        "UserMessage" => user_message(item.content, record),
         "AgentMessage" => record.add_text(Kind::Assistant, || content::output(item.content).0),
         "Plan" => record.add_text(Kind::Assistant, || content::text(item.text)),
         "Reasoning" => record.add_text(Kind::Thinking, || {
             let parts = [item.summary_text, item.raw_content].map(content::parse::<Vec<String>>);
-            parts
-                .into_iter()
-                .flatten()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join("\n\n")
+            let parts: Vec<_> = parts.into_iter().flatten().flatten().collect();
+            parts.join("\n\n")
         }),
-        "CommandExecution" => {
-            record.add_call("Bash", &call, || {
-                command_line(content::parse(item.command).unwrap_or_default())
-            });
-            record.add_output(&call, failed, || content::output(item.aggregated_output));
-        }
-        "FileChange" => {
-            let paths = || changes(item).into_keys().collect::<Vec<_>>().join(", ");
-            record.add_call("apply_patch", &call, paths);
-            let output = if failed { item.stderr } else { item.stdout };
-            record.add_output(&call, failed, || content::output(output));
-            if !failed {
-                changed_files(item, record);
-            }
-        }
-        "McpToolCall" => {
-            let (server, tool) = (content::text(item.server), content::text(item.tool));
-            let main = || Arguments::new(item.arguments).main();
-            record.add_call(&format!("mcp__{server}__{tool}"), &call, main);
-            record.add_output(&call, failed, || {
-                let error = Arguments::new(item.error).get("message");
-                content::output(error.or_else(|| Arguments::new(item.result).get("content")))
-            });
-        }
-        "DynamicToolCall" => {
-            let main = || Arguments::new(item.arguments).main();
-            record.add_call(&content::text(item.tool), &call, main);
-        }
-        "CollabAgentToolCall" => {
-            record.add_call(&content::text(item.tool), &call, || {
-                content::text(item.prompt)
-            });
-        }
-        "WebSearch" => record.add_call("web_search", &call, || content::text(item.query)),
-        "ImageView" => record.add_call("view_image", &call, || content::text(item.path)),
-        _ => {}
+        "HookPrompt" => record.add_text(Kind::Notice, || content::output(item.fragments).0),
+        "EnteredReviewMode" | "ExitedReviewMode" => event(item, record),
+        _ => calls::run(item, record),
     }
 }
 
@@ -178,89 +200,67 @@ fn event(event: &Item, record: &mut Record) {
             record.add_text(Kind::Interruption, String::new);
         }
         "thread_rolled_back" => record.add_text(Kind::Rewind, String::new),
+        "thread_name_updated" => record.facts.generated_title = content::parse(event.thread_name),
         "error" => record.add_text(Kind::Error, || content::text(event.message)),
         "task_complete" => {
             if let Some(message) = Arguments::new(event.error).get("message") {
                 record.add_text(Kind::Error, || message);
             }
         }
+        "entered_review_mode" | "EnteredReviewMode" => {
+            prompt::review(&content::text(event.user_facing_hint), record);
+        }
+        // This empty entry shows that the next prompt is no longer the review's.
+        "exited_review_mode" | "ExitedReviewMode" => record.add_text(Kind::Notice, String::new),
         // The rest is stored only where there are no items.
-        "user_message" => prompt(record, || {
-            let images = content::parse::<Vec<&RawValue>>(event.images);
-            (
-                content::text(event.message),
-                images.map_or(0, |images| images.len()),
-            )
-        }),
+        "user_message" => {
+            let count = |list| content::parse::<Vec<&RawValue>>(list).map_or(0, |it| it.len());
+            let is_typed = matches!(content::parse(event.kind), None | Some("plain"));
+            let text = is_typed.then(|| content::text(event.message));
+            prompt::add(
+                text,
+                count(event.images) + count(event.local_images),
+                record,
+            );
+        }
         "agent_message" => record.add_text(Kind::Assistant, || content::text(event.message)),
         "agent_reasoning" => record.add_text(Kind::Thinking, || content::text(event.text)),
         "patch_apply_end" if content::parse(event.success) == Some(true) => {
-            changed_files(event, record);
+            record.replace_effect(&content::text(event.call_id));
+            calls::changed_files(event, record);
         }
+        "mcp_tool_call_end" => calls::mcp_result(event, record),
         _ => {}
     }
 }
 
-/// Without items, tool calls are stored only as the model saw them.
+/// Without events, messages too are stored only as the model saw them.
 fn model_view(item: &Item, record: &mut Record) {
-    let (tool, call) = (content::text(item.name), content::text(item.call_id));
+    match (item.r#type, content::parse(item.role)) {
+        ("message", Some("user")) => user_message(item.content, record),
+        ("message", Some("assistant")) => {
+            record.add_text(Kind::Assistant, || content::output(item.content).0);
+        }
+        ("reasoning", _) => record.add_text(Kind::Thinking, || content::output(item.summary).0),
+        _ => model_call(item, false, record),
+    }
+}
+
+fn model_call(item: &Item, has_items: bool, record: &mut Record) {
     match item.r#type {
-        "function_call" => record.add_call(&tool, &call, || {
-            let json = content::text(item.arguments);
-            let arguments = Arguments::new(serde_json::from_str(&json).ok());
-            (arguments.get("command")).map_or_else(|| arguments.main(), command_line)
-        }),
-        "custom_tool_call" => record.add_call(&tool, &call, || content::text(item.input)),
-        "function_call_output" | "custom_tool_call_output" => {
-            record.add_output(&call, false, || content::output(item.output));
+        "function_call" | "custom_tool_call" | "local_shell_call" => {
+            calls::request(item, has_items, record);
+        }
+        "function_call_output" | "custom_tool_call_output" => calls::output(item, record),
+        "web_search_call" if !has_items => {
+            let main = || Arguments::new(item.action).main();
+            record.add_call("web_search", &content::text(item.id), main);
         }
         _ => {}
     }
 }
 
-fn prompt(record: &mut Record, make: impl FnOnce() -> (String, usize)) {
-    record.role = Role::Prompt;
-    record.add(Kind::User, || {
-        let (text, images) = make();
-        // The editor extension puts the open files and the selection before the request.
-        let request = (text.split_once("\n## My request for Codex:\n"))
-            .filter(|(context, _)| context.trim_start().starts_with("# "))
-            .map(|(_, request)| request.trim().to_owned());
-        let details = Details {
-            images,
-            ..Details::default()
-        };
-        (request.unwrap_or(text), details)
-    });
-}
-
-fn command_line(words: Vec<String>) -> String {
-    match &words[..] {
-        [_shell, flag, script] if flag == "-lc" || flag == "-c" => script.clone(),
-        _ => words.join(" "),
-    }
-}
-
-#[derive(Deserialize)]
-struct Change {
-    r#type: Option<String>,
-    move_path: Option<String>,
-}
-
-fn changes(item: &Item) -> BTreeMap<String, Change> {
-    content::parse(item.changes).unwrap_or_default()
-}
-
-fn changed_files(item: &Item, record: &mut Record) {
-    for (path, change) in changes(item) {
-        match (change.r#type.as_deref(), change.move_path) {
-            (_, Some(target)) => {
-                record.add_change(&path, "delete");
-                record.add_change(&target, "write");
-            }
-            (Some("add"), _) => record.add_change(&path, "write"),
-            (Some("delete"), _) => record.add_change(&path, "delete"),
-            _ => record.add_change(&path, "change"),
-        }
-    }
+fn user_message(content: Raw, record: &mut Record) {
+    let content: Content = content::parse(content).unwrap_or_default();
+    prompt::add(content.texts(), content.images(), record);
 }

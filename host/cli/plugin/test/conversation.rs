@@ -1,7 +1,7 @@
 //! A case's transcript. It is one more format for the real reader, so cursors, `skip` and the
 //! removal of secrets work as they do with an agent.
 
-use crate::transcript::{Details, Format, Kind, Record, Transcript};
+use crate::transcript::{Details, Format, Kind, Outcome, Record, Transcript};
 use jiff::ZonedDateTime;
 use serde_json::{Value, json};
 
@@ -20,6 +20,12 @@ const KINDS: [Kind; 12] = [
     Kind::Rewind,
 ];
 const ACTIONS: [&str; 3] = ["write", "change", "delete"];
+const OUTCOMES: [Outcome; 4] = [
+    Outcome::Refused,
+    Outcome::Held,
+    Outcome::Interrupted,
+    Outcome::Failed,
+];
 
 static FORMAT: Format = Format {
     opening: r#"{"entry":"#,
@@ -55,6 +61,7 @@ pub fn schema() -> Value {
             "text": text,
             "details": {"type": "object", "properties": {
                 "queued": flag, "command": flag, "model": text, "tool": text, "call": text,
+                "argument": text, "outcome": {"enum": OUTCOMES},
                 "images": {"type": "integer", "minimum": 0},
                 "attachments": {"type": "array", "items": text},
                 "action": {"enum": ACTIONS},
@@ -75,6 +82,8 @@ fn parse(line: &str, record: &mut Record) -> serde_json::Result<()> {
         model: text(&details["model"]),
         tool: text(&details["tool"]),
         call: text(&details["call"]),
+        argument: text(&details["argument"]),
+        outcome: (OUTCOMES.into_iter()).find(|outcome| details["outcome"] == json!(outcome)),
         images: details["images"].as_u64().unwrap_or(0) as usize,
         attachments: serde_json::from_value(details["attachments"].clone()).unwrap_or_default(),
         action: ACTIONS.into_iter().find(|name| details["action"] == *name),

@@ -97,10 +97,22 @@ fn damage_costs_only_the_damaged_record() {
         "{\"type\":\"user\",\"message\":7}\n",
     ] {
         let text = turns(1..=1) + damage + &line(4, 3, answer("kept")) + &turns(3..=3);
+        let mut session = Session::new();
         assert_eq!(
-            Session::new().holds(text)[2..],
+            session.holds(text)[2..],
             ["assistant: kept", "user: q3", "assistant: a3"]
         );
+        assert_eq!(session.reading.info["unreadable"], 1, "{damage}");
+    }
+}
+
+#[test]
+fn a_line_that_is_still_being_written_is_no_damage() {
+    let whole = turns(1..=2);
+    for end in [0, 1, 30, whole.len() - 30] {
+        let mut session = Session::new();
+        session.holds(&whole[..end]);
+        assert!(!session.reading.info.contains_key("unreadable"));
     }
 }
 
@@ -156,14 +168,14 @@ fn an_answer_is_pending_only_until_it_is_stored() {
     let mut session = Session::new();
     let mut stop = |text: &str| {
         fs::write(session.path(), text).unwrap();
-        let transcript = at(session.path()).with_last_answer(Some("a1\n".into()));
+        let transcript = at(session.path()).with_last_answer(Some("a2\n".into()));
         session.reading.go_on(&transcript, &[])
     };
     let mut text = turns(1..=1) + &line(3, 2, user("again"));
-    assert_eq!(stop(&text)[2..], ["user: again", "pending-answer: a1\n"]);
-    assert_eq!(stop(&text), ["pending-answer: a1\n"]);
-    text += &chain(4, [answer("a1"), notification("x")]);
-    assert_eq!(stop(&text), ["assistant: a1", "notice: done"]);
+    assert_eq!(stop(&text)[2..], ["user: again", "pending-answer: a2\n"]);
+    assert_eq!(stop(&text), ["pending-answer: a2\n"]);
+    text += &chain(4, [answer("a2"), notification("x")]);
+    assert_eq!(stop(&text), ["assistant: a2", "notice: done"]);
     assert!(stop(&text).is_empty());
 }
 

@@ -1,6 +1,7 @@
 //! Builds transcripts in Claude Code's format for the tests beside it.
 
 mod life;
+mod queue;
 mod records;
 
 use std::fs;

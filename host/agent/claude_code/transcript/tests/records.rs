@@ -255,3 +255,90 @@ fn a_subagents_id_cannot_lead_out_of_its_folder() {
         ["notice: done"]
     );
 }
+
+#[test]
+fn a_call_that_did_not_succeed_says_why_and_names_its_call() {
+    for (error, outcome) in [
+        (
+            "The user doesn't want to proceed with this tool use.",
+            "refused",
+        ),
+        ("Permission to use Bash has been denied.", "refused"),
+        ("This command requires approval", "refused"),
+        ("ls in '/' was blocked. For security, it may not", "refused"),
+        ("PreToolUse:Bash hook error: no", "held"),
+        (
+            "Exit code 137\n[Request interrupted by user for tool use]",
+            "interrupted",
+        ),
+        ("Exit code 1\nPermission to use it", "failed"),
+    ] {
+        let mut session = Session::new();
+        let records = [
+            call("c", "Bash", json!({"command": "rm\n  a"})),
+            result("c", true, error),
+        ];
+        session.holds(chain(1, records[..1].to_vec()));
+        assert_eq!(
+            session.holds(chain(1, records)),
+            [format!("tool-error: {error}")]
+        );
+        assert_eq!(
+            session.reading.details(1),
+            json!({"tool": "Bash", "call": "c", "argument": "rm a", "outcome": outcome})
+        );
+    }
+    for (name, outcome) in [
+        ("hook-outputs", "held"),
+        ("queued-interrupted", "interrupted"),
+    ] {
+        let reading = Reading::of(&sample(name), &[]);
+        let error = reading
+            .entries
+            .iter()
+            .position(|it| it.kind == "tool-error");
+        assert_eq!(reading.details(error.unwrap())["outcome"], outcome);
+    }
+}
+
+#[test]
+fn what_the_client_or_another_agent_says_is_never_the_users() {
+    let from = |kind, text| with(user(text), "origin", json!({"kind": kind}));
+    let entries = read([
+        user("<teammate-message teammate_id=\"lead\">Take task 3</teammate-message>"),
+        user("<bash-notification><summary>Built</summary></bash-notification>"),
+        from("peer", "From a peer"),
+        user("Base directory for this skill: /a\n\nDo this"),
+        user("This session is being continued from a previous conversation.\nSummary:\nSo far"),
+        user("Implement the following plan:\n\n# Beds\nDig\n\nUser feedback on this plan: deep"),
+        user("<my-tag>a</my-tag> is not rendered"),
+        from("human", "<my-tag>a</my-tag>"),
+    ]);
+    assert_eq!(
+        entries,
+        [
+            "notice: Take task 3",
+            "notice: Built",
+            "notice: From a peer",
+            "summary: So far",
+            "notice: The user approved this plan.",
+            "assistant: # Beds\nDig",
+            "user: deep",
+            "user: <my-tag>a</my-tag> is not rendered",
+            "user: <my-tag>a</my-tag>",
+        ]
+    );
+}
+
+#[test]
+fn of_a_dialogs_answer_only_the_typed_words_are_the_users() {
+    let options = json!([{"label": "North"}, {"label": "South, sunny"}]);
+    let copy = json!({
+        "questions": [{"question": "Where?", "options": options}],
+        "answers": {"Where?": "North, South, sunny, or in pots"},
+    });
+    assert_eq!(
+        read([with(result("c", false, "ok"), "toolUseResult", copy)])[1..],
+        ["notice: Where? → North, South, sunny", "user: or in pots"]
+    );
+}

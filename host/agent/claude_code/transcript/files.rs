@@ -1,11 +1,36 @@
-//! Finds the files in which Claude Code keeps its subagents' conversations.
+//! Finds the files in which Claude Code keeps a conversation and its subagents'.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::transcript::Subagent;
+use super::FORMAT;
+use crate::transcript::{Location, Subagent};
 
-pub fn locate(main: &Path, subagent: &Subagent) -> Option<(String, PathBuf)> {
+pub fn locate(path: &Path) -> Location {
+    Location {
+        files: vec![find(path)],
+        format: &FORMAT,
+        title: None,
+    }
+}
+
+/// The file that an event means by `path`.
+pub fn find(path: &Path) -> PathBuf {
+    moved(path).unwrap_or_else(|| path.into())
+}
+
+/// In a worktree, an event can name another project's folder than the one that holds the file.
+fn moved(path: &Path) -> Option<PathBuf> {
+    let (name, projects) = (path.file_name()?, path.parent()?.parent()?);
+    if path.exists() || !projects.ends_with("projects") {
+        return None;
+    }
+    let places = (fs::read_dir(projects).ok()?.flatten()).map(|it| it.path().join(name));
+    let found = places.filter_map(|path| Some((path.metadata().ok()?.modified().ok()?, path)));
+    found.max().map(|(_, path)| path)
+}
+
+pub fn subagent(main: &Path, subagent: &Subagent) -> Option<(String, PathBuf)> {
     let folder = main.with_extension("").join("subagents");
     let id = match subagent {
         Subagent::Id(id) => id.clone(),
