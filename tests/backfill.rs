@@ -7,7 +7,7 @@ use std::io::Write;
 use std::time::{Duration, SystemTime};
 
 /// A conversation in Claude Code's history that no hook has seen.
-fn past<'a>(user: &'a User, folder: &str, prompt: &str) -> Session<'a> {
+pub fn past<'a>(user: &'a User, folder: &str, prompt: &str) -> Session<'a> {
     let mut session = user.session(folder);
     session.transcript = user.path(&format!(".claude/projects/p/{}.jsonl", session.id));
     session.converse(prompt, "Done");
@@ -15,13 +15,13 @@ fn past<'a>(user: &'a User, folder: &str, prompt: &str) -> Session<'a> {
 }
 
 /// The text of all exported notes in a vault.
-fn notes(user: &User, vault: &str) -> String {
+pub fn notes(user: &User, vault: &str) -> String {
     let files = user.files(&format!("{vault}/sessions"));
     files.iter().map(|file| user.read(file)).collect()
 }
 
 /// The counts that are not zero, and whether the command succeeded.
-fn counts(user: &User, args: &[&str]) -> (Value, bool) {
+pub fn counts(user: &User, args: &[&str]) -> (Value, bool) {
     let output = user
         .command(&["backfill", "--json"])
         .args(args)
@@ -34,12 +34,12 @@ fn counts(user: &User, args: &[&str]) -> (Value, bool) {
 }
 
 #[track_caller]
-fn assert_counts(user: &User, args: &[&str], expected: Value) {
+pub fn assert_counts(user: &User, args: &[&str], expected: Value) {
     assert_eq!(counts(user, args), (expected, true));
 }
 
 /// A personal default vault, and `work`, which gets the projects in `clients`.
-fn with_two_vaults() -> User {
+pub fn with_two_vaults() -> User {
     let user = User::with_vault("default");
     user.ok(&["init", "work", "--no-install"]);
     user.write("clients/readme.md", "");
@@ -55,6 +55,14 @@ fn claude_ai(id: &str, texts: &[&str]) -> Value {
     };
     let messages: Vec<_> = texts.iter().enumerate().map(message).collect();
     json!({"uuid": id, "name": "A chat", "updated_at": "2026-02-03T11:00:00Z", "chat_messages": messages})
+}
+
+fn write_zip(user: &User, path: &str, name: &str, content: &Value) {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file(name, zip::write::SimpleFileOptions::default())
+        .unwrap();
+    write!(zip, "{content}").unwrap();
+    user.write(path, zip.finish().unwrap().into_inner());
 }
 
 #[test]
@@ -237,19 +245,8 @@ fn a_bad_file_costs_only_itself() {
 fn a_later_claude_ai_export_continues_the_notes_of_an_earlier_one() {
     let user = User::with_vault("kennisbank");
     let other = claude_ai("bbbbbbbb", &["Other"]);
-    let mut zip = zip::ZipWriter::new(fs::File::create(user.path("data.zip")).unwrap());
-    zip.start_file(
-        "data/conversations.json",
-        zip::write::SimpleFileOptions::default(),
-    )
-    .unwrap();
-    write!(
-        zip,
-        "{}",
-        json!([claude_ai("aaaaaaaa", &["Hi", "First answer"]), other])
-    )
-    .unwrap();
-    zip.finish().unwrap();
+    let list = json!([claude_ai("aaaaaaaa", &["Hi", "First answer"]), other]);
+    write_zip(&user, "data.zip", "data/conversations.json", &list);
     assert_counts(
         &user,
         &["data.zip", "--since", "2026-02-04"],
@@ -320,4 +317,109 @@ fn a_subagents_transcript_is_no_conversation_of_its_own() {
         &user.fails(&["backfill", file.to_str().unwrap()]),
         "holds no conversation",
     );
+}
+
+#[test]
+fn a_folder_of_zips_is_exported_and_one_that_its_manifest_lists_is_missed() {
+    let user = User::with_vault("default");
+    let name = |number| format!("conversations-00{number}.zip");
+    let add = |number, id, text| {
+        let list = json!([claude_ai(id, &[text])]);
+        write_zip(
+            &user,
+            &format!("export/{}", name(number)),
+            "conversations.json",
+            &list,
+        );
+    };
+    add(0, "aaaaaaaa", "Beans");
+    write_zip(
+        &user,
+        "export/projects-000.zip",
+        "projects.json",
+        &json!([]),
+    );
+    let listed = [0, 1].map(|number| json!({"filename": name(number)}));
+    user.write(
+        "export/manifest-1.json",
+        json!({"data_files": listed}).to_string(),
+    );
+    let expected = json!({"exported": 1, "empty": 1, "failed": 1});
+    assert_eq!(counts(&user, &["export"]), (expected, false));
+    assert_has(
+        &user.fails(&["backfill", "export"]),
+        "conversations-001.zip: the manifest",
+    );
+
+    add(1, "bbbbbbbb", "Peas");
+    assert_counts(
+        &user,
+        &["export/manifest-1.json"],
+        json!({"exported": 1, "unchanged": 1}),
+    );
+    assert_has(&notes(&user, "vault"), "Peas");
+    assert_has(
+        &user.fails(&["backfill", "export/projects-000.zip"]),
+        "no conversations.json",
+    );
+}
+
+#[test]
+fn a_file_in_a_folder_that_cannot_be_read_is_named_and_bookkeeping_is_not() {
+    let user = User::with_vault("default");
+    let sound = past(&user, "project", "Good");
+    let utf16 = format!("\u{feff}{}", fs::read_to_string(sound.transcript).unwrap());
+    let unreadable = [
+        (
+            "later.jsonl",
+            b"{\"kind\": \"said\", \"words\": \"Hello\"}\n".to_vec(),
+        ),
+        ("noise.jsonl", b"\x01\x02\xfe\n".to_vec()),
+        ("packed.jsonl.zst", b"\x28\xb5\x2f\xfd and no more".to_vec()),
+        (
+            "wide.jsonl",
+            utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ),
+    ];
+    for (name, bytes) in &unreadable {
+        user.write(&format!(".claude/projects/p/{name}"), bytes);
+    }
+    let bookkeeping =
+        "{\"type\": \"summary\"}\r\n\r\n{\"type\": \"new\", \"sessionId\": \"a\"}\r\n";
+    user.write(".claude/projects/p/titles.jsonl", bookkeeping);
+    let expected = json!({"exported": 1, "empty": 1, "failed": 4});
+    assert_eq!(counts(&user, &[]), (expected, false));
+    let report = user.fails(&["backfill"]);
+    for (name, _) in unreadable {
+        assert_has(&report, &format!("{name}: "));
+    }
+    assert_has(&report, "save it as UTF-8");
+}
+
+#[test]
+fn scripted_runs_that_swamp_the_users_own_are_pointed_out() {
+    let user = User::with_vault("default");
+    past(&user, "project", "My own");
+    for _ in 0..10 {
+        let file = past(&user, "observer", "Note what happened").transcript;
+        let scripted = r#""entrypoint":"sdk-ts","sessionId""#;
+        let text = fs::read_to_string(&file).unwrap();
+        fs::write(&file, text.replace("\"sessionId\"", scripted)).unwrap();
+    }
+    let said = user.ok(&["backfill", "--dry-run"]);
+    for part in ["10 of the 11", "10 ~/observer", "`interactive-only = true`"] {
+        assert_has(&said, part);
+    }
+    let folder = user.path("observer").display().to_string();
+    let report = user.json(&["backfill", "--dry-run", "--json"]);
+    assert_eq!(report["scripted"], json!({folder: 10}));
+
+    let table = "[plugins.exporter.settings]\n";
+    user.edit(
+        "vault/vaulthook.toml",
+        table,
+        &format!("{table}interactive-only = true\n"),
+    );
+    assert_lacks(&user.ok(&["backfill"]), "scripted");
+    assert_eq!(user.files("vault/sessions").len(), 1);
 }

@@ -39,8 +39,12 @@ fn what_an_old_script_exported_is_skipped() {
         user.write(&named, "Text");
         user.write(&expected_path(&other_id), frontmatter("another"));
         user.write(&expected_path(&empty), "");
-        let made = [other_id, empty].map(|it| expected_path(&it).replace(".md", "-2.md"));
-        assert_eq!(backfill(user), made);
+        user.age(&expected_path(&empty), 1);
+        assert_eq!(
+            backfill(user),
+            [expected_path(&other_id).replace(".md", "-2.md")]
+        );
+        assert_has(&user.read(&expected_path(&empty)), "First answer");
     });
 }
 

@@ -10,20 +10,20 @@ use std::process::Stdio;
 use std::time::Duration;
 
 /// A session whose first two turns have been exported.
-fn begun(user: &User) -> Session<'_> {
+pub fn begun(user: &User) -> Session<'_> {
     let session = user.session("project");
     turn(&session, 1);
     turn(&session, 2);
     session
 }
 
-fn turn(session: &Session, number: usize) {
+pub fn turn(session: &Session, number: usize) {
     session.converse(&format!("Prompt {number}"), &format!("Answer {number}."));
     session.stop().assert_silent();
 }
 
 /// The numbers of the answers that a note holds, in its order.
-fn answers(note: &str) -> Vec<usize> {
+pub fn answers(note: &str) -> Vec<usize> {
     let lines = note.lines().filter_map(|line| line.strip_prefix("Answer "));
     (lines.map(|rest| rest.trim_end_matches('.').parse().unwrap())).collect()
 }
@@ -32,7 +32,7 @@ fn transcript<'a>(session: &'a Session) -> &'a str {
     session.transcript.to_str().unwrap()
 }
 
-fn lose_state(user: &User) {
+pub fn lose_state(user: &User) {
     fs::remove_dir_all(user.path(".local/state/vaulthook")).unwrap();
 }
 
@@ -99,8 +99,7 @@ fn ids_that_share_their_start_get_a_note_each() {
 #[test]
 fn a_file_that_we_did_not_write_is_never_changed() {
     for foreign in [
-        &b""[..],
-        b"Mine\n",
+        &b"Mine\n"[..],
         b"\xff\xfeM\0",
         b"---\nsession_id: ID\n---\n",
     ] {

@@ -1,24 +1,30 @@
 //! Sends past conversations through the plugins that may read them, each in its own vault.
 
+mod fate;
 mod report;
 mod sources;
+mod summary;
+mod survey;
+mod unknown;
 
 use super::target::{Target, not_approved};
 use super::terminal;
 use crate::agent::{Agent, claude_code};
 use crate::config::Permission;
-use crate::dispatch::{Host, Outcome, Request, Site, Visit, dispatch};
+use crate::dispatch::{Host, Request, Site, Visit, dispatch};
+use crate::files::quoted;
 use crate::interface::Kind;
-use crate::routing::{self, explain_undecided};
-use crate::user::log::Status;
-use anyhow::{Result, ensure};
+use crate::routing::{self, Reason, explain_undecided};
+use crate::user::KeptOut;
+use anyhow::{Result, bail, ensure};
+use fate::{Fate, judge};
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
-use report::{Fate, Report};
+use report::Report;
 use sources::Found;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
@@ -31,6 +37,9 @@ pub struct Args {
     /// Only conversations that went on since this day (YYYY-MM-DD)
     #[arg(long, value_name = "DATE", value_parser = start_of_day)]
     since: Option<Timestamp>,
+    /// Export the named files even if they were kept out, and record them from then on
+    #[arg(long, requires = "paths")]
+    include_kept_out: bool,
     /// Show what would be written, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -64,6 +73,11 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         !host.registry.vaults.is_empty(),
         "you have no vault yet; run `vaulthook init DIR`"
     );
+    let folder = args.paths.iter().find(|path| path.is_dir());
+    if let Some(folder) = folder.filter(|_| args.include_kept_out) {
+        let folder = host.dirs.show(folder);
+        bail!("{folder} is a folder; with --include-kept-out, name each file");
+    }
     let named = target.named();
     if let Some(vault) = &named {
         ensure!(
@@ -84,7 +98,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     if args.json {
         terminal::json(&report)?;
     } else {
-        report.print(&host.dirs);
+        summary::print(&report, &host.dirs);
     }
     ensure!(
         report.is_complete(),
@@ -100,6 +114,9 @@ struct Backfill<'a> {
     named: Option<PathBuf>,
 }
 
+/// A file, what was found in it, and a sender that is dropped when that has been exported.
+type Job<'a> = (&'a Path, Result<Option<Found>>, Sender<()>);
+
 impl Backfill<'_> {
     /// One thread reads the sources, and stays only a little ahead of those that export.
     fn export_all(&self, files: &[sources::File]) -> Report {
@@ -109,10 +126,11 @@ impl Backfill<'_> {
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let (sender, receiver) = mpsc::sync_channel(cores);
         let report = Mutex::new(Report::new(self.args.dry_run));
-        let work = |queue: Arc<Mutex<Receiver<(&Path, Result<_>)>>>| {
+        let work = |queue: Arc<Mutex<Receiver<Job>>>| {
             let next = || queue.lock().ok()?.recv().ok();
-            while let Some((path, found)) = next() {
-                let fate = found.map_or_else(Fate::from, |found| self.export(found));
+            while let Some((path, found, _done)) = next() {
+                let fate = found.and_then(|found| self.export(found));
+                let fate = fate.unwrap_or_else(Fate::from);
                 report
                     .lock()
                     .expect("counting cannot panic")
@@ -125,12 +143,20 @@ impl Backfill<'_> {
             for queue in std::iter::repeat_n(Arc::new(Mutex::new(receiver)), cores) {
                 scope.spawn(|| work(queue));
             }
+            let mut sent = HashMap::new();
             for file in files {
                 let mut count = 0;
                 file.read(|found| {
                     progress.inc_length(u64::from(count > 0));
                     count += 1;
-                    let _ = sender.send((file.path.as_path(), found));
+                    // The files of one conversation are exported in turn, in the order of their names.
+                    let (done, is_done) = mpsc::channel();
+                    if let Ok(Some(Found { past, .. })) = &found
+                        && let Some(earlier) = sent.insert(past.id.clone(), is_done)
+                    {
+                        let _ = earlier.recv();
+                    }
+                    let _ = sender.send((file.path.as_path(), found, done));
                 });
             }
             drop(sender);
@@ -139,47 +165,85 @@ impl Backfill<'_> {
         report.into_inner().expect("counting cannot panic")
     }
 
-    fn export(&self, found: Option<Found>) -> Fate {
+    fn export(&self, found: Option<Found>) -> Result<Fate> {
         let Some(Found { agent, past }) = found else {
-            return Fate::Empty;
+            return Ok(Fate::Empty);
         };
         if self.is_too_old(past.changed) {
-            return Fate::Older;
+            return Ok(Fate::Older);
         }
-        let site = match self.site(agent, &past.id, past.opened.as_deref()) {
+        let (dirs, id) = (&self.host.dirs, past.id.as_str());
+        let mut visit = Visit::new(self.host, agent, id, past.opened.as_deref(), None);
+        let site = match self.site(&visit) {
             Ok(site) => site,
-            Err(fate) => return fate,
+            Err(fate) => return Ok(fate),
         };
         let request = Request {
-            transcript: Some(past.transcript),
+            transcript: Some(past.transcript.clone()),
             dry_run: self.args.dry_run,
-            ..Request::new(
-                site.session(agent, &past.id),
-                Kind::TurnEnd("backfill".into()),
-            )
+            ..Request::new(site.session(agent, id), Kind::TurnEnd("backfill".into()))
         };
-        judge(dispatch(self.host, &site, &request), site.config.root)
+        let overridden = visit.route.kept_out.take().filter(|_| !self.args.dry_run);
+        // The host commits no write while the record is there.
+        if overridden.is_some() && KeptOut::load(dirs, id).is_some() {
+            KeptOut::remove(dirs, id)?;
+        }
+        let fate = judge(
+            dispatch(self.host, &site, &request),
+            site.config.root,
+            &past,
+        );
+        match (overridden, &fate) {
+            (None, _) => {}
+            // The session's own record can be the reason too, as that of a fork is.
+            (Some(_), Fate::Done { .. }) => drop(visit.remember(Vec::new())),
+            (Some(reason), _) => reason.save(dirs, id)?,
+        }
+        Ok(fate)
+    }
+
+    /// Why no vault may have the conversation. `--include-kept-out` overrides a record of what
+    /// once kept it out, but no rule or marker that still does.
+    fn exclusion(&self, visit: &Visit) -> Option<Fate> {
+        let (reason, dirs) = (visit.route.kept_out?, &self.host.dirs);
+        match (&visit.route.reason, self.args.include_kept_out) {
+            (Reason::Ignored(_), false) => Some(Fate::Ignored),
+            (_, false) => Some(Fate::KeptOut(reason)),
+            (Reason::Ignored(rule), true) => Some(Fate::Held(format!(
+                "you ignore {}; first run `vaulthook vault forget {}`",
+                dirs.show(rule),
+                quoted(rule)
+            ))),
+            (_, true) => visit.project.marker().map(|marker| {
+                Fate::Held(format!(
+                    "{} keeps it out; first delete that file",
+                    dirs.show(&marker)
+                ))
+            }),
+        }
     }
 
     /// The conversation's vault with only the plugins that may read it, or why it has none.
-    fn site(&self, agent: &str, id: &str, opened: Option<&Path>) -> Result<Site, Fate> {
+    fn site(&self, visit: &Visit) -> Result<Site, Fate> {
         let Self { host, named, .. } = self;
-        let Visit {
-            mut route, project, ..
-        } = Visit::new(host, agent, id, opened, None);
-        if route.kept_out.is_some() {
-            return Err(Fate::Ignored);
+        if let Some(fate) = self.exclusion(visit) {
+            return Err(fate);
         }
+        let mut route = visit.route.clone();
+        route.kept_out = None;
         // Nobody means to pour all their history into one vault, but what they name is theirs to place.
         if named.is_some() && !self.args.paths.is_empty() {
             route.vault.clone_from(named);
         } else if named.is_some() && route.vault != *named {
             return Err(Fate::Elsewhere);
+        } else if let Some(explanation) = visit.lost_vault() {
+            return Err(Fate::Held(explanation));
         }
         if let Some(folder) = &route.undecided {
             return Err(Fate::Held(explain_undecided(folder, &host.dirs).join("; ")));
         }
-        let site = Site::open(&route, project).map_err(|error| Fate::Held(format!("{error:#}")))?;
+        let site = Site::open(&route, visit.project.clone())
+            .map_err(|error| Fate::Held(format!("{error:#}")))?;
         let mut site = site.ok_or(Fate::NoVault)?;
         site.config
             .plugins
@@ -202,44 +266,15 @@ impl Backfill<'_> {
         let agent = Agent::ClaudeCode;
         let listed = claude_code::history::listed(&agent.settings(&self.host.dirs.home).folder);
         let gone = listed.iter().filter(|(id, listed)| {
-            let site = || self.site(agent.id(), id, listed.opened.as_deref());
+            let opened = listed.opened.as_deref();
+            let site = || self.site(&Visit::new(self.host, agent.id(), id, opened, None));
             !kept.contains(id.as_str())
                 && !self.is_too_old(listed.changed)
-                && !matches!(site(), Err(Fate::Ignored | Fate::Elsewhere))
+                && !matches!(
+                    site(),
+                    Err(Fate::Ignored | Fate::KeptOut(_) | Fate::Elsewhere)
+                )
         });
         gone.count()
-    }
-}
-
-fn judge(outcome: Outcome, vault: PathBuf) -> Fate {
-    let Outcome {
-        records,
-        problems,
-        reply,
-        ..
-    } = outcome;
-    let problems = problems.into_iter().map(|problem| problem.text);
-    if records.is_empty() {
-        Fate::NoExporter
-    } else if records
-        .iter()
-        .any(|record| record.outcome == Status::Failed || !record.refused.is_empty())
-    {
-        Fate::Failed(problems.collect::<Vec<_>>().join("; "))
-    } else if records
-        .iter()
-        .any(|record| record.outcome == Status::Skipped)
-    {
-        Fate::Held(problems.collect::<Vec<_>>().join("; "))
-    } else {
-        let written = records
-            .into_iter()
-            .flat_map(|record| record.written)
-            .collect();
-        Fate::Done {
-            vault,
-            written,
-            notices: problems.chain(reply.notices).collect(),
-        }
     }
 }

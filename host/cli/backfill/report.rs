@@ -1,61 +1,41 @@
-//! Counts what became of each conversation, and says so.
+//! Counts what became of each conversation. This is what `--json` prints.
 
-use crate::text::one_line;
-use crate::user::Dirs;
+use super::fate::Fate;
+use crate::text::count;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-/// How many items of one list are printed. `--json` has all.
-const SHOWN: usize = 10;
-
-/// What became of one conversation.
-pub enum Fate {
-    /// The plugins ran, and may have written nothing.
-    Done {
-        vault: PathBuf,
-        written: Vec<String>,
-        notices: Vec<String>,
-    },
-    Older,
-    Ignored,
-    /// It belongs in another vault than the one that was named.
-    Elsewhere,
-    NoVault,
-    NoExporter,
-    /// A file that holds no conversation.
-    Empty,
-    /// It waits for the user to approve, repair or mount its vault.
-    Held(String),
-    Failed(String),
-}
-
-impl From<anyhow::Error> for Fate {
-    fn from(error: anyhow::Error) -> Self {
-        Self::Failed(format!("{error:#}"))
-    }
-}
+/// Paths, under their vault or under what happened to them.
+pub type Paths = BTreeMap<String, BTreeSet<String>>;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct Report {
-    dry_run: bool,
-    exported: usize,
-    unchanged: usize,
-    older: usize,
-    ignored: usize,
-    elsewhere: usize,
-    no_vault: usize,
-    no_exporter: usize,
-    empty: usize,
-    held: usize,
-    failed: usize,
+    pub dry_run: bool,
+    pub exported: usize,
+    pub unchanged: usize,
+    pub older: usize,
+    pub ignored: usize,
+    pub kept_out: usize,
+    pub elsewhere: usize,
+    pub no_vault: usize,
+    pub no_exporter: usize,
+    pub empty: usize,
+    pub held: usize,
+    pub failed: usize,
     pub gone: usize,
+    /// Of the exported and the unchanged, those whose transcript has lines that cannot be read.
+    pub damaged: usize,
+    /// Of the exported, how many scripted runs each folder had.
+    pub scripted: BTreeMap<String, usize>,
     /// The notes that were written, by vault.
-    notes: BTreeMap<String, BTreeSet<String>>,
-    /// Why conversations were held or failed, and in which files they are.
-    problems: BTreeMap<String, BTreeSet<String>>,
-    notices: BTreeSet<String>,
+    pub notes: Paths,
+    /// Why conversations are kept out, and in which files they are.
+    pub kept_out_files: Paths,
+    /// Why conversations were held, failed or have gaps, and in which files they are.
+    pub problems: Paths,
+    pub notices: BTreeSet<String>,
 }
 
 impl Report {
@@ -67,11 +47,12 @@ impl Report {
     }
 
     pub fn add(&mut self, file: &Path, fate: Fate) {
-        let count = match &fate {
+        let counter = match &fate {
             Fate::Done { written, .. } if written.is_empty() => &mut self.unchanged,
             Fate::Done { .. } => &mut self.exported,
             Fate::Older => &mut self.older,
             Fate::Ignored => &mut self.ignored,
+            Fate::KeptOut(_) => &mut self.kept_out,
             Fate::Elsewhere => &mut self.elsewhere,
             Fate::NoVault => &mut self.no_vault,
             Fate::NoExporter => &mut self.no_exporter,
@@ -79,105 +60,44 @@ impl Report {
             Fate::Held(_) => &mut self.held,
             Fate::Failed(_) => &mut self.failed,
         };
-        *count += 1;
+        *counter += 1;
+        let list_file = |paths: &mut Paths, reason| {
+            let files = paths.entry(reason).or_default();
+            files.insert(file.display().to_string());
+        };
         match fate {
             Fate::Done {
                 vault,
                 written,
                 notices,
+                survey,
+                opened,
             } => {
+                if survey.unreadable > 0 {
+                    self.damaged += 1;
+                    let lines = count(survey.unreadable, "line");
+                    list_file(
+                        &mut self.problems,
+                        format!("{lines} of it cannot be read, so its note may have a gap"),
+                    );
+                }
                 if !written.is_empty() {
-                    self.notes
-                        .entry(vault.display().to_string())
-                        .or_default()
-                        .extend(written);
+                    if survey.interactive == Some(false) {
+                        let folder = opened.unwrap_or_default().display().to_string();
+                        *self.scripted.entry(folder).or_default() += 1;
+                    }
+                    let notes = self.notes.entry(vault.display().to_string());
+                    notes.or_default().extend(written);
                 }
                 self.notices.extend(notices);
             }
-            Fate::Held(reason) | Fate::Failed(reason) => {
-                self.problems
-                    .entry(reason)
-                    .or_default()
-                    .insert(file.display().to_string());
-            }
+            Fate::KeptOut(reason) => list_file(&mut self.kept_out_files, reason.to_string()),
+            Fate::Held(reason) | Fate::Failed(reason) => list_file(&mut self.problems, reason),
             _ => {}
         }
     }
 
     pub fn is_complete(&self) -> bool {
         self.problems.is_empty()
-    }
-
-    pub fn print(&self, dirs: &Dirs) {
-        let show = |path: &String| dirs.show(Path::new(path));
-        let verb = if self.dry_run { "Would write" } else { "Wrote" };
-        for (vault, notes) in &self.notes {
-            say!("{verb} in {}:", show(vault));
-            list(notes.iter().map(|note| one_line(note, 1000)));
-        }
-        if !self.notices.is_empty() {
-            say!("Notices:");
-            list(self.notices.iter().map(|notice| one_line(notice, 1000)));
-        }
-        if !self.problems.is_empty() {
-            say!("Not exported:");
-            list(self.problems.iter().map(|(reason, files)| {
-                let (first, reason) = (
-                    files.first().map(show).unwrap_or_default(),
-                    one_line(reason, 1000),
-                );
-                match files.len() - 1 {
-                    0 => format!("{first}: {reason}"),
-                    more => format!("{first} and {more} more: {reason}"),
-                }
-            }));
-        }
-        let counts = [
-            (
-                self.exported,
-                if self.dry_run {
-                    "would be exported"
-                } else {
-                    "exported"
-                },
-            ),
-            (self.unchanged, "with nothing new to export"),
-            (self.older, "older than --since"),
-            (self.ignored, "in ignored projects"),
-            (self.elsewhere, "for other vaults"),
-            (self.no_vault, "with no vault; see `vaulthook vault --help`"),
-            (
-                self.no_exporter,
-                "for which the vault runs no exporter; see `vaulthook plugin list`",
-            ),
-            (self.empty, "passed over as no conversation"),
-            (self.held, "held back"),
-            (self.failed, "failed"),
-            (
-                self.gone,
-                "listed in Claude Code's history.jsonl, but with the transcript already deleted",
-            ),
-        ];
-        let counts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).collect();
-        if counts.is_empty() {
-            say!(
-                "Found no past conversations. To read them from elsewhere, name their files or folders."
-            );
-        } else if !(self.notes.is_empty() && self.notices.is_empty() && self.problems.is_empty()) {
-            say!();
-        }
-        for (count, what) in counts {
-            say!("{count:>6} {what}");
-        }
-    }
-}
-
-fn list(items: impl ExactSizeIterator<Item = String>) {
-    let hidden = items.len().saturating_sub(SHOWN);
-    for item in items.take(SHOWN) {
-        say!("  {item}");
-    }
-    if hidden > 0 {
-        say!("  … and {hidden} more; --json lists all");
     }
 }

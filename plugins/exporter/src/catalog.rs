@@ -8,7 +8,7 @@ use crate::file::VaultFile;
 use crate::head::{Head, PROGRESS_KEY};
 use crate::progress::{Digest, Progress};
 use crate::time::{self, now};
-use std::cmp::Reverse;
+use notes::saving;
 use std::fmt::Write;
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::{Result, vault};
@@ -26,28 +26,27 @@ const CATALOG_BYTES: usize = 900 << 10;
 
 /// The digests of a conversation's id and of its short id.
 type Keys = [Digest; 2];
-type Candidates = Box<dyn Iterator<Item = String>>;
 
-/// Reads notes only as far as candidates are asked for, the likeliest first. A conversation's
-/// note cannot be older than the conversation: given its start, older files are left unread.
-pub fn scan(glob: &str, keys: Keys, started: Option<&str>) -> Result<Candidates> {
-    let started = started.and_then(time::unix).filter(|time| *time <= now());
+/// Reads the top of each note. A conversation's note cannot be older than the conversation: given
+/// its start, older files are left unread. A short file that has just changed may be any note.
+pub fn scan(glob: &str, keys: Keys, started: Option<&str>) -> Result<Vec<String>> {
+    let now = now();
+    let started = started.and_then(time::unix).filter(|time| *time <= now);
     let since_ms = started.map_or(0, |time| time.saturating_sub(CLOCK_SLACK_SECONDS) * 1000);
     let mut files = vault::find(glob)?;
-    let is_named = |file: &vault::File| ids_in_name(&file.path).any(|id| Digest::of(id) == keys[1]);
     if files.len() > FEW {
         files.retain(|file| file.modified_unix_ms >= since_ms);
     }
-    files.sort_by_cached_key(|file| Reverse((is_named(file), file.modified_unix_ms)));
-    let matches = move |file: &vault::File| key(&file.path).is_some_and(|key| keys.contains(&key));
-    Ok(Box::new(
-        files.into_iter().filter(matches).map(|file| file.path),
-    ))
+    files.retain(|file| {
+        (file.size < HEAD.into() && saving::is_recent(file.modified_unix_ms, now))
+            || key(&file.path).is_some_and(|key| keys.contains(&key))
+    });
+    Ok(files.into_iter().map(|file| file.path).collect())
 }
 
 /// Answers from the catalog, which is made anew if it is old or turns out to be wrong.
 /// If the conversation is known to have had a note `since` some time, it must be newer.
-pub fn look_up(glob: &str, keys: Keys, since: u64) -> Result<Candidates> {
+pub fn look_up(glob: &str, keys: Keys, since: u64) -> Result<Vec<String>> {
     let stored = state::get(Lifetime::Vault, glob);
     if let Some(catalog) = stored.filter(|catalog| is_fresh(catalog, since)) {
         let paths = listed(&catalog, keys);
@@ -55,8 +54,7 @@ pub fn look_up(glob: &str, keys: Keys, since: u64) -> Result<Candidates> {
             return scan(glob, keys, None);
         }
         if paths.iter().all(|path| VaultFile::is_listed(path)) {
-            let paths: Vec<String> = paths.into_iter().map(String::from).collect();
-            return Ok(Box::new(paths.into_iter()));
+            return Ok(paths.into_iter().map(String::from).collect());
         }
     }
     let files = vault::find(glob)?;
@@ -67,7 +65,7 @@ pub fn look_up(glob: &str, keys: Keys, since: u64) -> Result<Candidates> {
         state::set(Lifetime::Vault, glob, &catalog)?;
     }
     let found = keyed.into_iter().filter(move |(key, _)| keys.contains(key));
-    Ok(Box::new(found.map(|(_, file)| file.path)))
+    Ok(found.map(|(_, file)| file.path).collect())
 }
 
 /// The parts of a file's name that look like a short id.

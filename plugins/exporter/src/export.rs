@@ -1,31 +1,20 @@
 //! Brings a note up to date with the entries after its cursor.
 
+use crate::call::{self, Search};
 use crate::note::{File, Note};
 use crate::opening::{self, PROPERTY};
 use crate::progress::{Digest, Last, Pending, Progress, Rank};
 use crate::render::{Details, Renderer};
 use crate::settings::Settings;
+use crate::transcript::Info;
 use crate::{text, time};
 use notes::frontmatter::quote;
-use serde::Deserialize;
 use std::collections::BTreeSet;
 use std::mem::take;
 use vaulthook_sdk::{Result, Session, transcript::Entry};
 
 /// Text goes to the host in pieces of about this size, so that memory does not grow with it.
 const PIECE: usize = 256 << 10;
-
-/// What the transcript's reader has learnt.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-pub struct Info {
-    pub started: Option<String>,
-    pub title: Option<String>,
-    pub generated_title: Option<String>,
-    pub branch: Option<String>,
-    pub model: Option<String>,
-    pub interactive: Option<bool>,
-}
 
 /// A pending answer. It floats at the end of the conversation until the transcript has it,
 /// or the next turn shows that it never will.
@@ -60,12 +49,12 @@ impl<'a, F: File> Export<'a, F> {
         settings: &'a Settings,
         now: u64,
     ) -> Result<Self> {
-        let mut renderer = Renderer::new(settings, note.progress.flow);
+        let mut renderer = Renderer::new(session, settings, note.progress.flow);
         let mut held = None;
         if let Some(pending) = note.progress.pending {
             let mut markdown = None;
             if pending.length > 0 {
-                let mut placed = Renderer::new(settings, renderer.flow);
+                let mut placed = Renderer::new(session, settings, renderer.flow);
                 placed.begin_answer();
                 match note.lift(pending.length, pending.markdown)? {
                     Some(block) => markdown = block.get(placed.out.len()..).map(String::from),
@@ -93,9 +82,12 @@ impl<'a, F: File> Export<'a, F> {
         })
     }
 
-    pub fn push(&mut self, mut entry: Entry) -> Result {
-        if matches!(entry.kind.as_str(), "tool-call" | "file-change") {
-            self.shorten(&mut entry.text);
+    pub fn push(&mut self, entry: Entry) -> Result {
+        if let Some(failure) = self.renderer.failure(&entry)
+            && failure.search(&self.renderer.out) == Search::Earlier
+        {
+            let written = self.note.take_from(&failure)?;
+            self.renderer.out.insert_str(0, &written);
         }
         match entry.kind.as_str() {
             "pending-answer" => {
@@ -167,18 +159,8 @@ impl<'a, F: File> Export<'a, F> {
         self.renderer.entry(entry);
     }
 
-    /// Makes a path within the project relative to it.
-    fn shorten(&self, path: &mut String) {
-        let project = self.session.project_dir.as_str();
-        let inside = path
-            .strip_prefix(project)
-            .is_some_and(|rest| rest.starts_with('/'));
-        if inside && !project.is_empty() {
-            path.drain(..=project.len());
-        }
-    }
-
     fn changed(&mut self, path: &str) {
+        let path = call::relative(path, &self.session.project_dir);
         if !self.seen_files.contains(path) {
             self.seen_files.insert(path.into());
             self.files.push(path.into());
@@ -195,7 +177,7 @@ impl<'a, F: File> Export<'a, F> {
             return;
         }
         self.settle();
-        let mut alone = Renderer::new(self.settings, self.renderer.flow);
+        let mut alone = Renderer::new(self.session, self.settings, self.renderer.flow);
         alone.message(defused.trim());
         self.held = Some(Held {
             text: Digest::of(entry.text.trim()),

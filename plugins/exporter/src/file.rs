@@ -1,25 +1,46 @@
 //! A file in the vault, as a note sees it.
 
 use crate::note::File;
+use crate::transcript::Transcript;
+use crate::{saving, time};
 use std::ops::Range;
 use vaulthook_sdk::{Result, optional, vault};
 
+#[derive(Clone)]
 pub struct VaultFile {
     path: String,
     size: u64,
+    modified_unix_ms: u64,
 }
 
 impl VaultFile {
     /// A file that does not exist yet.
     pub fn new(path: String) -> Self {
-        Self { path, size: 0 }
+        Self {
+            path,
+            size: 0,
+            modified_unix_ms: 0,
+        }
     }
 
     /// The size comes from `stat`, never from a listing: the host notices only a change that
     /// follows the plugin's first look at the file itself.
     pub fn existing(path: &str) -> Result<Option<Self>> {
         let found = optional(vault::stat(path))?;
-        Ok(found.map(|vault::File { path, size, .. }| Self { path, size }))
+        Ok(found.map(|file| Self {
+            path: file.path,
+            size: file.size,
+            modified_unix_ms: file.modified_unix_ms,
+        }))
+    }
+
+    /// Whether no editor is in the middle of saving it.
+    pub fn is_at_rest(&self, transcript: &impl Transcript) -> Result<bool> {
+        let look = format!("{} {} {}", self.modified_unix_ms, self.size, self.path);
+        Ok(
+            !notes::saving::is_recent(self.modified_unix_ms, time::now())
+                || saving::has_lasted_a_turn(&look, transcript)?,
+        )
     }
 
     /// Whether a remembered path is still there. Unlike `stat`, this does not alarm the user

@@ -2,7 +2,6 @@
 //!
 //! It is edited line by line, so that all that we do not change stays as the user left it.
 
-use crate::render::USER_HEADING;
 use crate::text;
 use notes::frontmatter::Frontmatter;
 use std::collections::BTreeSet;
@@ -43,11 +42,10 @@ pub struct Head {
 impl Head {
     /// The head with which `start`, the first part of a note, begins.
     pub fn new(start: &str) -> Self {
-        let opens_conversation = |line: &str| {
-            let after_user = line.strip_prefix(USER_HEADING);
-            line == CONVERSATION_HEADING || after_user.is_some_and(|it| it.starts_with(" · "))
+        let opens_conversation = |(at, line): &(Range<usize>, &str)| {
+            is_prompt(line) || heading_at(start, at.start, CONVERSATION_HEADING).is_some()
         };
-        let end = lines(start, 0).find(|(_, line)| opens_conversation(line));
+        let end = lines(start, 0).find(opens_conversation);
         Self {
             text: start[..end.as_ref().map_or(start.len(), |(at, _)| at.start)].into(),
             whole: end.is_some(),
@@ -105,21 +103,28 @@ impl Head {
         if paths.is_empty() {
             return;
         }
-        let heading = self.line(FILES_HEADING);
-        let start = match &heading {
-            Some(heading) => heading.end,
+        let heading = lines(&self.text, self.body())
+            .find_map(|(at, _)| heading_at(&self.text, at.start, FILES_HEADING));
+        let start = match heading {
+            Some(end) => end,
             None if self.whole => self.text.len(),
             None => self.body(),
         };
         let section = lines(&self.text, start).take_while(|(_, line)| !line.starts_with('#'));
-        let listed: Vec<_> = section
-            .filter(|(_, line)| heading.is_some() && line.starts_with("- `"))
+        let listed: Vec<_> = (section.filter(|_| heading.is_some()))
+            .filter_map(|(range, line)| {
+                let (bullet, item) = list_item(line)?;
+                Some((range, bullet, path_in(item)?))
+            })
             .collect();
-        let known: BTreeSet<&str> = listed.iter().map(|(_, line)| item(line)).collect();
-        let new = paths.iter().map(|path| format!("- {}\n", text::span(path)));
-        let new: String = new.filter(|line| !known.contains(item(line))).collect();
+        let known: BTreeSet<&str> = listed.iter().map(|(.., path)| *path).collect();
+        let bullet = listed.last().map_or("- ", |(_, bullet, _)| bullet);
+        let new: String = (paths.iter().map(|path| text::span(path)))
+            .filter(|span| path_in(span).is_none_or(|path| !known.contains(path)))
+            .flat_map(|span| [bullet.into(), span, "\n".into()])
+            .collect();
         let (at, added) = match (listed.last(), heading) {
-            (Some((last, _)), _) => (last.end, new),
+            (Some((last, ..)), _) => (last.end, new),
             (None, Some(_)) => (start, format!("\n{new}")),
             (None, None) => (start, format!("{FILES_HEADING}\n\n{new}\n")),
         };
@@ -136,7 +141,7 @@ impl Head {
     }
 
     /// Where the text after the frontmatter begins.
-    fn body(&self) -> usize {
+    pub fn body(&self) -> usize {
         let rule = self
             .yaml()
             .and_then(|yaml| lines(&self.text, yaml.end).next());
@@ -178,6 +183,54 @@ pub fn heading(title: &str) -> String {
     format!("# {}", text::words(title))
 }
 
+/// The whole lines of a file that ends within its frontmatter, unless they are about another
+/// conversation than the one with this id.
+pub fn stub(text: &str, id: &str) -> Option<String> {
+    let text = notes::clean(text.trim_end_matches(['\0', '\u{fffd}']));
+    let Some(yaml) = text.strip_prefix("---\n") else {
+        return "---".starts_with(text.trim()).then(String::new);
+    };
+    let yaml = &yaml[..yaml.rfind('\n').map_or(0, |at| at + 1)];
+    let is_yaml =
+        |line: &str| line.contains(':') || line.starts_with(' ') || line.starts_with("- ");
+    let named = Head::new(&format!("---\n{yaml}---\n")).session_id();
+    (yaml.lines().all(is_yaml) && named.is_none_or(|named| named == id)).then(|| yaml.into())
+}
+
+/// Whether the line is the heading of a prompt, at any level and in any case.
+pub fn is_prompt(line: &str) -> bool {
+    let words = line
+        .strip_prefix("##")
+        .map(|it| it.trim_start_matches(['#', ' ']));
+    let name = words.and_then(|words| words.split(" · ").next());
+    name.is_some_and(|name| name.eq_ignore_ascii_case("user"))
+}
+
+/// A list item's bullet or number with the spaces around it, and its text.
+pub fn list_item(line: &str) -> Option<(&str, &str)> {
+    let marked = line
+        .trim_start()
+        .trim_start_matches(|c: char| c.is_ascii_digit());
+    let text = marked.strip_prefix(['-', '*', '+', '.', ')'])?;
+    let text = text.strip_prefix([' ', '\t'])?.trim_start();
+    Some(line.split_at(line.len() - text.len()))
+}
+
+/// Where `ours` ends, if it begins at `start` in any style that a linter gives a heading.
+fn heading_at(text: &str, start: usize, ours: &str) -> Option<usize> {
+    let mut lines = lines(text, start);
+    let (range, line) = lines.next()?;
+    if !(line.trim_matches(['#', ' '])).eq_ignore_ascii_case(ours.trim_matches(['#', ' '])) {
+        return None;
+    }
+    if line.starts_with("##") {
+        return Some(range.end);
+    }
+    let is_underline = |line: &str| !line.is_empty() && line.bytes().all(|byte| byte == b'-');
+    let underline = lines.next().filter(|(_, line)| is_underline(line));
+    underline.map(|(range, _)| range.end)
+}
+
 /// Each line from `start` on: where it is, and its text without trailing whitespace.
 fn lines(text: &str, mut start: usize) -> impl Iterator<Item = (Range<usize>, &str)> {
     text[start..].split_inclusive('\n').map(move |line| {
@@ -186,7 +239,7 @@ fn lines(text: &str, mut start: usize) -> impl Iterator<Item = (Range<usize>, &s
     })
 }
 
-fn defines(line: &str, key: &str) -> bool {
+pub fn defines(line: &str, key: &str) -> bool {
     let named = line
         .trim_start_matches(['"', '\''])
         .split_at_checked(key.len());
@@ -195,9 +248,9 @@ fn defines(line: &str, key: &str) -> bool {
     })
 }
 
-/// A line of the list of files, without a remark that the user has put after the path.
-fn item(line: &str) -> &str {
-    let span = &line["- ".len()..];
+/// The path in an item of the list of files, without what the user has put around it.
+fn path_in(item: &str) -> Option<&str> {
+    let span = &item[item.find('`')?..];
     let (ticks, path) = span.split_at(span.len() - span.trim_start_matches('`').len());
-    path.split_once(ticks).map_or(path, |(path, _)| path)
+    Some(path.split_once(ticks)?.0.trim())
 }

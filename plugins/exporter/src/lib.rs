@@ -1,6 +1,8 @@
 //! Keeps each conversation as one Markdown note, and adds to it as the conversation goes on.
 
+mod call;
 mod catalog;
+mod comment;
 mod export;
 mod file;
 mod head;
@@ -9,103 +11,144 @@ mod note;
 mod opening;
 mod progress;
 mod render;
+mod restore;
+mod saving;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod text;
 mod time;
+mod transcript;
 
-use export::{Export, Info};
+use export::Export;
 use file::VaultFile;
 use locate::{Locator, Place, VaultNote};
+use note::File;
 use opening::Opening;
+use restore::{Loss, Repair};
 use settings::Settings;
+use transcript::HostTranscript;
 use vaulthook_sdk::transcript::{Entry, Reader};
-use vaulthook_sdk::{Error, Event, Kind, Result, Session, host};
+use vaulthook_sdk::{Event, Kind, Result, Session, host, reply};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
+/// One call of the plugin.
+struct Run<'a> {
+    session: &'a Session,
+    settings: &'a Settings,
+    transcript: HostTranscript,
+    backfill: bool,
+    /// Whether no later event will catch up with what this one leaves out.
+    is_last: bool,
+}
+
 fn handle(event: Event) -> Result {
-    let (session, settings) = (&event.session, &vaulthook_sdk::settings::<Settings>()?);
+    let settings = &vaulthook_sdk::settings()?;
     let backfill = matches!(&event.kind, Kind::TurnEnd(how) if how == "backfill");
-    let mut locator = Locator::new(session, backfill);
-    if let Some(note) = locator.remembered()? {
-        return resume(*note, session, settings);
-    }
-
-    settings.check()?;
-    let Some(reader) = open(None, settings)? else {
-        return Ok(());
+    let run = Run {
+        session: &event.session,
+        settings,
+        transcript: HostTranscript::new(settings, backfill),
+        backfill,
+        is_last: backfill || event.kind == Kind::SessionEnd,
     };
-    let mut opening = Opening::default();
-    let first = loop {
-        let entries = reader.next()?;
-        if entries.is_empty() {
+    let mut locator = Locator::new(&run);
+    match locator.remembered()? {
+        Some(Place::Note(note)) => run.resume(*note),
+        remembered => run.begin(locator, remembered),
+    }
+}
+
+impl Run<'_> {
+    /// Reads the start of the conversation, which tells where its note belongs.
+    fn begin(&self, mut locator: Locator, remembered: Option<Place>) -> Result {
+        let (session, settings) = (self.session, self.settings);
+        settings.check()?;
+        let Some(reader) = self.transcript.open("")? else {
             return Ok(());
+        };
+        let mut opening = Opening::default();
+        let first = loop {
+            let entries = reader.next()?;
+            if entries.is_empty() {
+                return transcript::info(&reader)?.report_damage(self.backfill);
+            }
+            opening.extend(entries);
+            if let Some(first) = opening.first_message() {
+                break first;
+            }
+        };
+        let info = transcript::info(&reader)?;
+        let is_scripted = info.interactive == Some(false);
+        let started = (info.started.or_else(|| first.time.clone())).unwrap_or_else(host::now);
+        let place = match remembered {
+            Some(place) => place,
+            None => locator.search(&settings.stem(session, time::date(&started))?, &started)?,
+        };
+        match place {
+            Place::Note(note) => {
+                locator.remember(note.path())?;
+                self.resume(*note)?;
+            }
+            Place::Cut(cut) => {
+                let repair = Repair::new(*cut, first, &self.transcript, session, settings)?;
+                self.repair(repair, &locator)?;
+            }
+            Place::Saving(path) => saving::postpone(&path, self.is_last)?,
+            Place::Exported(path) => host::log(&format!("skipped: already exported to {path}")),
+            Place::Free(..) if settings.interactive_only && is_scripted => {
+                host::log("skipped: not an interactive session");
+            }
+            Place::Free(file, kept) => {
+                if self.backfill && is_scripted {
+                    reply::notify(
+                        "scripted runs, such as `claude -p`, get notes too; to leave them out, \
+                         set `interactive-only = true` in this plugin's settings in vaulthook.toml",
+                    );
+                }
+                locator.remember(file.path())?;
+                let note = opening::create(file, &kept, first, &started, session, settings)?;
+                self.export(note, opening.entries, &reader)?;
+            }
         }
-        opening.extend(entries);
-        if let Some(first) = opening.first_message() {
-            break first;
+        Ok(())
+    }
+
+    fn repair(&self, repair: Repair<VaultFile>, locator: &Locator) -> Result {
+        let path = repair.file.path();
+        if repair.loss != Loss::Nothing && !repair.file.is_at_rest(&self.transcript)? {
+            return saving::postpone(path, self.is_last);
         }
-    };
-    let info = info(&reader)?;
-    let started = (info.started.or_else(|| first.time.clone())).unwrap_or_else(host::now);
-    match locator.search(&settings.stem(session, time::date(&started))?, &started)? {
-        Place::Note(note) => {
-            locator.remember(note.path())?;
-            return resume(*note, session, settings);
+        if repair.loss == Loss::Deleted {
+            reply::notify(&format!(
+                "the end of {path} is gone; if you want it back, delete the note and run \
+                 `vaulthook backfill`"
+            ));
         }
-        Place::Exported(path) => host::log(&format!("skipped: already exported to {path}")),
-        Place::Free(_) if settings.interactive_only && info.interactive == Some(false) => {
-            host::log("skipped: not an interactive session");
-        }
-        Place::Free(path) => {
-            locator.remember(&path)?;
-            let note = opening::create(VaultFile::new(path), first, &started, session, settings)?;
-            export(note, opening.entries, &reader, session, settings)?;
+        locator.remember(path)?;
+        self.resume(repair.apply(self.session, &self.transcript)?)
+    }
+
+    fn resume(&self, note: VaultNote) -> Result {
+        match self.transcript.open(&note.progress.cursor)? {
+            Some(reader) => self.export(note, Vec::new(), &reader),
+            None => Ok(()),
         }
     }
-    Ok(())
-}
 
-fn resume(note: VaultNote, session: &Session, settings: &Settings) -> Result {
-    match open(Some(&note.progress.cursor), settings)? {
-        Some(reader) => export(note, Vec::new(), &reader, session, settings),
-        None => Ok(()),
-    }
-}
-
-/// Exports the entries that have been `read` already, and all that follow.
-fn export(
-    note: VaultNote,
-    read: Vec<Entry>,
-    reader: &Reader,
-    session: &Session,
-    settings: &Settings,
-) -> Result {
-    let mut export = Export::new(note, session, settings, time::now())?;
-    read.into_iter().try_for_each(|entry| export.push(entry))?;
-    loop {
-        let entries = reader.next()?;
-        if entries.is_empty() {
-            return export.finish(reader.cursor(), &info(reader)?);
+    /// Exports the entries that have been `read` already, and all that follow.
+    fn export(&self, note: VaultNote, read: Vec<Entry>, reader: &Reader) -> Result {
+        let mut export = Export::new(note, self.session, self.settings, time::now())?;
+        read.into_iter().try_for_each(|entry| export.push(entry))?;
+        loop {
+            let entries = reader.next()?;
+            if entries.is_empty() {
+                let info = transcript::info(reader)?;
+                info.report_damage(self.backfill)?;
+                return export.finish(reader.cursor(), &info);
+            }
+            entries.into_iter().try_for_each(|it| export.push(it))?;
         }
-        entries.into_iter().try_for_each(|it| export.push(it))?;
     }
-}
-
-/// A session has no transcript before its first prompt, or if the agent is told to keep none.
-fn open(cursor: Option<&str>, settings: &Settings) -> Result<Option<Reader>> {
-    let skipped: Vec<String> = settings.skipped().map(String::from).collect();
-    match Reader::open(cursor, &skipped) {
-        Err(Error::NotFound(cause)) => {
-            host::log(&format!("nothing to export: {cause}"));
-            Ok(None)
-        }
-        other => Ok(Some(other?)),
-    }
-}
-
-fn info(reader: &Reader) -> Result<Info> {
-    Ok(serde_json::from_str(&reader.info())?)
 }

@@ -1,112 +1,194 @@
 //! Finds a conversation's note: where it was last, where it belongs, or wherever it has gone.
 
 use crate::file::VaultFile;
-use crate::note::{File, Note, Opened};
+use crate::note::{Cut, File, Note, Opened};
 use crate::progress::Digest;
 use crate::settings::short_id;
-use crate::{catalog, time};
+use crate::{Run, catalog, saving, time};
+use vaulthook_sdk::Result;
 use vaulthook_sdk::state::{self, Lifetime};
-use vaulthook_sdk::{Result, Session};
 
 /// In the session's state: where its note is, and since when, in seconds since 1970.
 const PATH_KEY: &str = "path";
 const SINCE_KEY: &str = "since";
+/// Where the note was missing when it was found elsewhere. If it turns up there again, what was
+/// found was only a copy, such as a sync client makes of a conflict.
+const FORMER_KEY: &str = "former";
 
 pub type VaultNote = Note<VaultFile>;
 
 pub enum Place {
     Note(Box<VaultNote>),
+    /// Its note has lost its closing comment.
+    Cut(Box<Cut<VaultFile>>),
+    /// An editor may be saving its note, at this path.
+    Saving(String),
     /// Something else has exported the conversation, to this path.
     Exported(String),
-    /// It has no note, and this path is free.
-    Free(String),
+    /// It has no note. This file is absent, or holds no more than these lines of frontmatter.
+    Free(VaultFile, String),
+}
+
+/// Why a file is looked at.
+#[derive(Clone, Copy, PartialEq)]
+enum Clue {
+    /// The last export wrote it.
+    Remembered,
+    /// A new note would get its path.
+    Expected,
+    /// It names the conversation, or has just changed.
+    Listed,
 }
 
 pub struct Locator<'a> {
-    session: &'a Session,
-    backfill: bool,
+    run: &'a Run<'a>,
+    /// The remembered path, if nothing is there.
+    missing: Option<String>,
     /// Another exporter's note of this conversation.
     foreign: Option<String>,
+    /// A file that has just changed, and is too short to tell whose note it is.
+    unnamed: Option<VaultFile>,
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(session: &'a Session, backfill: bool) -> Self {
+    pub fn new(run: &'a Run) -> Self {
         Self {
-            session,
-            backfill,
+            run,
+            missing: None,
             foreign: None,
+            unnamed: None,
         }
     }
 
     /// The note, if it is where the last export left it.
-    pub fn remembered(&mut self) -> Result<Option<Box<VaultNote>>> {
-        let path = state::get(Lifetime::Session, PATH_KEY);
-        match path.filter(|path| VaultFile::is_listed(path)) {
-            Some(path) => self.open(VaultFile::existing(&path)?),
-            None => Ok(None),
+    pub fn remembered(&mut self) -> Result<Option<Place>> {
+        let former = state::get(Lifetime::Session, FORMER_KEY);
+        if let Some(path) = former.filter(|path| VaultFile::is_listed(path))
+            && let Some(place @ Place::Note(_)) = self.open(&path, Clue::Listed)?
+        {
+            state::remove(Lifetime::Session, FORMER_KEY);
+            self.remember(&path)?;
+            return Ok(Some(place));
+        }
+        match state::get(Lifetime::Session, PATH_KEY) {
+            Some(path) if VaultFile::is_listed(&path) => self.open(&path, Clue::Remembered),
+            path => {
+                self.missing = path;
+                Ok(None)
+            }
         }
     }
 
     pub fn remember(&self, path: &str) -> Result {
+        saving::forget();
         state::set(Lifetime::Session, SINCE_KEY, &time::now().to_string())?;
         Ok(state::set(Lifetime::Session, PATH_KEY, path)?)
     }
 
     /// Looks at `stem.md`, `stem-2.md` and so on, and then through the rest of the grant.
     pub fn search(&mut self, stem: &str, started: &str) -> Result<Place> {
-        let mut free = format!("{stem}.md");
-        for number in 2.. {
-            let Some(file) = VaultFile::existing(&free)? else {
-                break;
-            };
-            if let Some(note) = self.open(Some(file))? {
-                return Ok(Place::Note(note));
+        let mut path = format!("{stem}.md");
+        let mut number = 1;
+        let (free, kept) = loop {
+            if VaultFile::existing(&path)?.is_none() {
+                break (VaultFile::new(path), String::new());
             }
-            free = format!("{stem}-{number}.md");
+            match self.open(&path, Clue::Expected)? {
+                Some(Place::Free(file, kept)) => break (file, kept),
+                Some(place) => return Ok(place),
+                None => number += 1,
+            }
+            path = format!("{stem}-{number}.md");
+        };
+        for path in self.candidates(stem, started)? {
+            if let Some(place) = self.open(&path, Clue::Listed)? {
+                let former = self.missing.as_deref().unwrap_or(free.path());
+                state::set(Lifetime::Session, FORMER_KEY, former)?;
+                return Ok(place);
+            }
         }
+        if let Some(path) = self.perhaps_saved(free.path())? {
+            return Ok(Place::Saving(path));
+        }
+        // A conversation that is still going on needs a note that can grow.
+        Ok(match self.foreign.take().filter(|_| self.run.backfill) {
+            Some(path) => Place::Exported(path),
+            None => Place::Free(free, kept),
+        })
+    }
 
+    /// The files in the grant that may be the note. A copy has a longer name than its original.
+    fn candidates(&self, stem: &str, started: &str) -> Result<Vec<String>> {
         let root = match stem.split_once('/') {
             Some((mount, _)) if mount.starts_with('@') => &stem[..=mount.len()],
             _ => "",
         };
-        let glob = format!("{root}**/*.md");
-        let keys = [&self.session.id, &short_id(self.session)].map(|id| Digest::of(id));
+        let (glob, session) = (format!("{root}**/*.md"), self.run.session);
+        let keys = [&session.id, &short_id(session)].map(|id| Digest::of(id));
         let since = state::get(Lifetime::Session, SINCE_KEY).and_then(|time| time.parse().ok());
-        let candidates = if self.backfill {
+        let mut paths = if self.run.backfill {
             catalog::look_up(&glob, keys, since.unwrap_or(0))?
         } else {
             // A note that is known to have existed is worth the longest search.
             catalog::scan(&glob, keys, since.is_none().then_some(started))?
         };
-        for path in candidates {
-            if let Some(note) = self.open(VaultFile::existing(&path)?)? {
-                return Ok(Place::Note(note));
-            }
-        }
-        // A conversation that is still going on needs a note that can grow.
-        Ok(match self.foreign.take().filter(|_| self.backfill) {
-            Some(path) => Place::Exported(path),
-            None => Place::Free(free),
-        })
+        paths.sort_by_key(String::len);
+        Ok(paths)
     }
 
-    fn open(&mut self, file: Option<VaultFile>) -> Result<Option<Box<VaultNote>>> {
-        let Some(file) = file else {
+    /// Where a renamed note may be hidden by a save. One at the `free` path needs no such care:
+    /// the editor's version replaces a new note there, and the next export continues that.
+    fn perhaps_saved(&mut self, free: &str) -> Result<Option<String>> {
+        let transcript = &self.run.transcript;
+        if self.run.is_last {
+            return Ok(None);
+        }
+        if let Some(path) = self.missing.take().filter(|path| path != free) {
+            return Ok((!saving::has_lasted_a_turn(&path, transcript)?).then_some(path));
+        }
+        match self.unnamed.take() {
+            Some(file) if !file.is_at_rest(transcript)? => Ok(Some(file.path().into())),
+            _ => Ok(None),
+        }
+    }
+
+    fn open(&mut self, path: &str, clue: Clue) -> Result<Option<Place>> {
+        let Some(file) = VaultFile::existing(path)? else {
             return Ok(None);
         };
-        let (path, is_empty) = (file.path().to_owned(), file.size() == 0);
-        let named = match Note::open(file, Digest::of(&self.session.id))? {
-            Opened::Ours(note) => return Ok(Some(note)),
-            Opened::Other(named) => named,
+        let (session, transcript) = (self.run.session, &self.run.transcript);
+        let short_id = short_id(session);
+        let is_about = |named: Option<String>| match named {
+            Some(id) => id == session.id || id == short_id,
+            None => catalog::ids_in_name(path).any(|id| id == short_id),
         };
-        let short_id = short_id(self.session);
-        let same = match named {
-            Some(id) => id == self.session.id || id == short_id,
-            None => !is_empty && catalog::ids_in_name(&path).any(|id| id == short_id),
+        let unfinished = match Note::open(file.clone(), &session.id, transcript)? {
+            Opened::Ours(note) if note.may_lack_end() => Some(Place::Note(note)),
+            Opened::Ours(note) => {
+                saving::forget();
+                return Ok(Some(Place::Note(note)));
+            }
+            Opened::Cut(cut) => return Ok(Some(Place::Cut(cut))),
+            Opened::Stub(kept) if clue != Clue::Listed || is_about(None) => {
+                Some(Place::Free(file.clone(), kept))
+            }
+            Opened::Stub(_) => {
+                self.unnamed = Some(file);
+                return Ok(None);
+            }
+            Opened::Other(named) => {
+                if is_about(named) {
+                    self.foreign = Some(path.into());
+                }
+                if clue != Clue::Remembered {
+                    return Ok(None);
+                }
+                None
+            }
         };
-        if same {
-            self.foreign = Some(path);
-        }
-        Ok(None)
+        Ok(match file.is_at_rest(transcript)? {
+            true => unfinished,
+            false => Some(Place::Saving(path.into())),
+        })
     }
 }

@@ -1,16 +1,17 @@
 //! A note on disk, of which only the two ends are read and changed.
 
-use crate::head::{Head, PROGRESS_KEY};
+use crate::call::{Failure, Search};
+use crate::comment;
+use crate::head::{self, Head, PROGRESS_KEY};
 use crate::progress::{Digest, Progress};
-use crate::text::MARKER;
-use memchr::memmem;
+use crate::transcript::Transcript;
 use std::ops::Range;
 use vaulthook_sdk::Result;
 
 /// The first read at either end of a note. Each further one is four times as long.
-const FIRST_READ: u64 = 8 << 10;
+pub const FIRST_READ: u64 = 8 << 10;
 /// The longest read, and so the longest head.
-const LONGEST_READ: u64 = 8 << 20;
+pub const LONGEST_READ: u64 = 8 << 20;
 
 /// What a note needs of the vault.
 pub trait File {
@@ -23,8 +24,18 @@ pub trait File {
 /// What a file is to one conversation.
 pub enum Opened<F> {
     Ours(Box<Note<F>>),
+    Cut(Box<Cut<F>>),
+    /// A file that ends before its frontmatter does, with the whole lines that it has.
+    Stub(String),
     /// Not its note. This is the conversation that the file names, if it names one.
     Other(Option<String>),
+}
+
+/// A note without its closing comment.
+pub struct Cut<F> {
+    pub file: F,
+    /// As its property has it.
+    pub progress: Progress,
 }
 
 pub struct Note<F> {
@@ -34,7 +45,9 @@ pub struct Note<F> {
     /// As it is in the file.
     pub progress: Progress,
     /// What new text replaces: our closing comment, and the line end before it.
-    seam: Option<Seam>,
+    seam: Seam,
+    /// Up to here, the file is as it was opened.
+    untouched: u64,
 }
 
 struct Seam {
@@ -45,49 +58,64 @@ struct Seam {
 }
 
 impl<F: File> Note<F> {
-    /// Fills an empty file with `start`: a head, and the heading of the conversation.
+    /// Replaces all of a file by `start`: a head, and the heading of the conversation.
     pub fn create(mut file: F, start: &str, progress: Progress) -> Result<Self> {
-        file.splice(0..0, start)?;
+        file.splice(0..file.size(), start)?;
         let head = Head::new(start);
         let seam = Seam {
             range: file.size()..file.size(),
             before: "",
             after: "\n",
         };
-        Ok(Self {
+        Ok(Self::new(file, head, progress, seam))
+    }
+
+    pub fn open(file: F, session_id: &str, transcript: &impl Transcript) -> Result<Opened<F>> {
+        let (id, path) = (Digest::of(session_id), file.path());
+        let (head, is_utf8) = read_head(&file)?;
+        let property = head.get(PROGRESS_KEY).unwrap_or_default();
+        if Progress::id(&property).is_some_and(|named| named != id) {
+            return Ok(Opened::Other(head.session_id()));
+        }
+        let comments = comment::find(&file, id, &property)?;
+        let words = comments.iter().map(|comment| &comment.word);
+        if words.chain([&property]).any(|it| Progress::is_later(it)) {
+            let advice = "upgrade this one to add to it";
+            return Err(format!("{path} was written by a later vaulthook; {advice}").into());
+        }
+        let furthest = comment::furthest(&comments, transcript)?;
+        let (comment, progress) = match (furthest, Progress::parse(&property), comments.first()) {
+            (Some(furthest), ..) => furthest,
+            (None, Some(progress), Some(garbled)) => (garbled.range.clone(), progress),
+            (None, Some(progress), None) => {
+                return Ok(Opened::Cut(Box::new(Cut { file, progress })));
+            }
+            // In UTF-16, a zero stands between any two of the mark's characters.
+            _ if head.text.contains(&format!("/{id}/").replace("", "\0")) => {
+                return Err(not_utf8(path));
+            }
+            _ => {
+                let stub = head::stub(&head.text, session_id);
+                return Ok(stub.map_or_else(|| Opened::Other(head.session_id()), Opened::Stub));
+            }
+        };
+        if !is_utf8 {
+            return Err(not_utf8(path));
+        }
+        let seam = Seam::at(&file, comment)?;
+        Ok(Opened::Ours(Box::new(Self::new(
+            file, head, progress, seam,
+        ))))
+    }
+
+    fn new(file: F, head: Head, progress: Progress, seam: Seam) -> Self {
+        Self {
+            untouched: file.size(),
             file,
             saved_head: head.text.clone(),
             head,
             progress,
-            seam: Some(seam),
-        })
-    }
-
-    pub fn open(file: F, id: Digest) -> Result<Opened<F>> {
-        let (head, is_utf8) = read_head(&file)?;
-        let mut word = head.get(PROGRESS_KEY).unwrap_or_default();
-        let another = Progress::id(&word).is_some_and(|named| named != id);
-        if !another && Progress::parse(&word).is_none() && !Progress::is_later(&word) {
-            word = find_marker(&file, id)?.map_or(word, |(_, word)| word);
-        }
-        let path = file.path();
-        match Progress::parse(&word) {
-            _ if another => Ok(Opened::Other(head.session_id())),
-            None if Progress::is_later(&word) => Err(format!(
-                "{path} was written by a later vaulthook; upgrade this one to add to it"
-            )
-            .into()),
-            None => Ok(Opened::Other(head.session_id())),
-            Some(_) if !is_utf8 => {
-                Err(format!("{path} is no longer UTF-8; save it as UTF-8 to keep it going").into())
-            }
-            Some(progress) => Ok(Opened::Ours(Box::new(Self {
-                file,
-                saved_head: head.text.clone(),
-                head,
-                progress,
-                seam: None,
-            }))),
+            seam,
         }
     }
 
@@ -95,10 +123,16 @@ impl<F: File> Note<F> {
         self.file.path()
     }
 
+    /// Whether a save may have paused within what the user keeps below the conversation.
+    pub fn may_lack_end(&self) -> bool {
+        let size = self.file.size();
+        size > self.seam.range.end + "\r\n".len() as u64 && notes::saving::is_blocks(size)
+    }
+
     /// If the conversation ends with the text that has this length and digest, returns it.
     /// The next addition then takes its place.
     pub fn lift(&mut self, length: u64, digest: Digest) -> Result<Option<String>> {
-        let end = self.seam()?.range.start;
+        let end = self.seam.range.start;
         // Every line end may have become two bytes.
         let bytes = self.file.read(end.saturating_sub(length * 2)..end)?;
         let (mut text, mut taken) = (Vec::new(), 0);
@@ -114,50 +148,82 @@ impl<F: File> Note<F> {
         text.reverse();
         let text = (String::from_utf8(text).ok()).filter(|text| Digest::of(text) == digest);
         if text.is_some() {
-            self.seam()?.range.start -= taken;
+            self.seam.range.start -= taken;
         }
         Ok(text)
     }
 
+    /// Returns the end of the conversation from the line of this call on, if the turn has one.
+    /// The next addition then takes its place.
+    pub fn take_from(&mut self, call: &Failure) -> Result<String> {
+        let (end, mut length) = (self.seam.range.start, FIRST_READ);
+        loop {
+            let bytes = self.file.read(end.saturating_sub(length)..end)?;
+            let line = memchr::memchr(b'\n', &bytes).map_or(bytes.len(), |at| at + 1);
+            let text = str::from_utf8(&bytes[line..]).unwrap_or_default();
+            match call.search(text) {
+                Search::Found(line) => {
+                    let taken = &text[line.start..];
+                    self.seam.range.start -= taken.len() as u64;
+                    return Ok(taken.replace("\r\n", "\n") + std::mem::take(&mut self.seam.before));
+                }
+                Search::Earlier if length < end.min(LONGEST_READ) => length *= 4,
+                _ => return Ok(String::new()),
+            }
+        }
+    }
+
     /// Adds to the end of the conversation, above whatever the user keeps below it.
     pub fn add(&mut self, mut text: String) -> Result {
-        let seam = self.seam()?;
-        text.insert_str(0, std::mem::take(&mut seam.before));
-        let range = seam.range.clone();
+        text.insert_str(0, std::mem::take(&mut self.seam.before));
+        let range = self.seam.range.clone();
         let text = self.head.line_ends(text);
         let end = range.start + text.len() as u64;
-        self.seam()?.range = end..end;
+        self.seam.range = end..end;
+        self.untouched = self.untouched.min(range.start);
         self.file.splice(range, &text)
     }
 
     /// Adds the last `text`, and saves the head and the progress.
     pub fn close(mut self, text: String, progress: &Progress) -> Result {
-        let (word, after) = (progress.to_string(), self.seam()?.after);
-        let end = self.seam()?.range.start;
-        self.add(text + "\n" + MARKER + &word + " -->" + after)?;
+        let word = progress.to_string();
+        self.add(text + "\n" + &comment::text(&word) + self.seam.after)?;
         self.head.set(PROGRESS_KEY, &word);
 
         // A head whose end was not found reaches into what has just been replaced.
-        let overlap = (self.saved_head.len() as u64).saturating_sub(end) as usize;
+        let overlap = (self.saved_head.len() as u64).saturating_sub(self.untouched) as usize;
         let kept = self.saved_head.len() - overlap;
         let Some(head) = self.head.text.strip_suffix(&self.saved_head[kept..]) else {
             let path = self.file.path();
             return Err(format!(
-                "{path} has its closing \"{MARKER}\" comment above the conversation; \
+                "{path} has its closing \"<!-- vaulthook\" comment above the conversation; \
                  move it back to the end, or delete it"
             )
             .into());
         };
         self.file.splice(0..kept as u64, head)
     }
+}
 
-    fn seam(&mut self) -> Result<&mut Seam> {
-        let seam = match self.seam.take() {
-            Some(seam) => seam,
-            None => find_seam(&self.file, self.progress.id)?,
+impl Seam {
+    fn at(file: &impl File, mut comment: Range<u64>) -> Result<Self> {
+        let (blank, before) = match file.read(comment.start.saturating_sub(3)..comment.start)?[..] {
+            [.., b'\n', b'\n'] => (1, ""),
+            [.., b'\n', b'\r', b'\n'] => (2, ""),
+            [.., b'\n'] => (0, ""),
+            _ => (0, "\n"),
         };
-        Ok(self.seam.insert(seam))
+        comment.start -= blank;
+        Ok(Self {
+            range: comment,
+            before,
+            after: "",
+        })
     }
+}
+
+pub fn not_utf8(path: &str) -> Box<dyn std::error::Error> {
+    format!("{path} is no longer UTF-8; save it as UTF-8 to keep it going").into()
 }
 
 /// The head, and whether it is UTF-8.
@@ -175,47 +241,4 @@ fn read_head(file: &impl File) -> Result<(Head, bool)> {
         }
         length *= 4;
     }
-}
-
-/// Where the conversation's closing comment is, and the word in it.
-fn find_marker(file: &impl File, id: Digest) -> Result<Option<(Range<u64>, String)>> {
-    let (mut end, mut length) = (file.size(), FIRST_READ);
-    while end > 0 {
-        let start = end.saturating_sub(length);
-        // Reads overlap, so that one of them holds the whole comment.
-        let bytes = file.read(start..file.size().min(end + FIRST_READ))?;
-        for at in memmem::rfind_iter(&bytes, MARKER) {
-            let rest = &bytes[at + MARKER.len()..];
-            let word = rest.split(u8::is_ascii_whitespace).next().unwrap_or(rest);
-            let closed = rest[word.len()..].starts_with(b" -->");
-            let word = String::from_utf8_lossy(word);
-            if closed && Progress::id(&word) == Some(id) {
-                let at = start + at as u64;
-                let length = MARKER.len() + word.len() + " -->".len();
-                return Ok(Some((at..at + length as u64, word.into())));
-            }
-        }
-        (end, length) = (start, LONGEST_READ.min(length * 4));
-    }
-    Ok(None)
-}
-
-/// Without its closing comment, the conversation goes on at the end of the file.
-fn find_seam(file: &impl File, id: Digest) -> Result<Seam> {
-    let (mut range, after) = match find_marker(file, id)? {
-        Some((range, _)) => (range, ""),
-        None => (file.size()..file.size(), "\n"),
-    };
-    let (blank, before) = match file.read(range.start.saturating_sub(3)..range.start)?[..] {
-        [.., b'\n', b'\n'] => (1, ""),
-        [.., b'\n', b'\r', b'\n'] => (2, ""),
-        [.., b'\n'] => (0, ""),
-        _ => (0, "\n"),
-    };
-    range.start -= blank;
-    Ok(Seam {
-        range,
-        before,
-        after,
-    })
 }

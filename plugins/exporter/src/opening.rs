@@ -53,9 +53,11 @@ pub fn title(entry: &Entry) -> (Rank, String) {
     }
 }
 
-/// Makes `file` a note with a head and no conversation yet.
+/// Makes `file` a note with a head and no conversation yet. The lines of frontmatter that are
+/// `kept` from an earlier note stay as they are.
 pub fn create<F: File>(
     file: F,
+    kept: &str,
     first: &Entry,
     started: &str,
     session: &Session,
@@ -63,17 +65,28 @@ pub fn create<F: File>(
 ) -> Result<Note<F>> {
     let (rank, title) = title(first);
     let date = time::date(started);
-    let mut head = format!("---\ntitle: {}\ndate: {date}\n", quote(&title));
+    let mut head = format!("---\n{kept}");
+    let mut add = |key: &str, value: &str| {
+        if !kept
+            .lines()
+            .any(|line| head::defines(line, key.trim_matches('"')))
+        {
+            head.extend([key, ": ", value, "\n"]);
+        }
+    };
+    add("title", &quote(&title));
+    add("date", date);
     for (key, value) in [
         ("agent", text::property(&session.agent, PROPERTY)),
         ("project", text::property(&session.project_name, PROPERTY)),
         ("session_id", session.id.clone()),
         ("project_dir", text::property(&session.project_dir, 4096)),
     ] {
-        head += &format!("{key}: {}\n", quote(&value));
+        add(key, &quote(&value));
     }
     let tags: Vec<String> = settings.tags.iter().map(|tag| quote(tag)).collect();
-    head += &format!("started: {started}\ntags: [{}]\n", tags.join(", "));
+    add("started", started);
+    add("tags", &format!("[{}]", tags.join(", ")));
     for (key, template) in &settings.properties {
         let plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '-');
         if KEYS.contains(&key.to_lowercase().as_str()) {
@@ -82,14 +95,9 @@ pub fn create<F: File>(
         }
         let bare = key.starts_with(char::is_alphabetic) && key.chars().all(plain);
         let key = if bare { key.clone() } else { quote(key) };
-        let value = quote(&settings::fill(template, session, date));
-        head += &format!("{key}: {value}\n");
+        add(&key, &quote(&settings::fill(template, session, date)));
     }
-    head += &format!(
-        "---\n\n{}\n\n## First message\n\n{}\n{CONVERSATION_HEADING}\n",
-        head::heading(&title),
-        render::first_message(first, settings),
-    );
+    head.extend(["---\n", &top(&title, first, settings)]);
     let progress = Progress {
         id: Digest::of(&session.id),
         rank,
@@ -97,4 +105,13 @@ pub fn create<F: File>(
         ..Progress::default()
     };
     Note::create(file, &head, progress)
+}
+
+/// What stands between the frontmatter and the conversation of a new note.
+pub fn top(title: &str, first: &Entry, settings: &Settings) -> String {
+    format!(
+        "\n{}\n\n## First message\n\n{}\n{CONVERSATION_HEADING}\n",
+        head::heading(title),
+        render::first_message(first, settings),
+    )
 }

@@ -1,11 +1,12 @@
 //! Transcript entries as Markdown. Each block begins with the blank line that parts it from
 //! the one before, so the text is the same wherever an export stops.
 
+use crate::call::{self, Failure, Search};
 use crate::progress::{Digest, Flow, Last};
-use crate::settings::{LongMessages, Settings};
+use crate::settings::{Extra, LongMessages, Settings};
 use crate::{text, time};
 use serde::Deserialize;
-use vaulthook_sdk::transcript::Entry;
+use vaulthook_sdk::{Session, transcript::Entry};
 
 /// How the heading of a prompt begins.
 pub const USER_HEADING: &str = "### User";
@@ -21,8 +22,10 @@ pub struct Details {
     pub command: bool,
     images: u64,
     attachments: Vec<String>,
-    tool: String,
-    kind: String,
+    pub tool: String,
+    pub argument: String,
+    pub outcome: String,
+    pub kind: String,
     subagent: String,
 }
 
@@ -33,15 +36,17 @@ impl Details {
 }
 
 pub struct Renderer<'a> {
+    project: &'a str,
     settings: &'a Settings,
     pub flow: Flow,
     pub out: String,
 }
 
 impl<'a> Renderer<'a> {
-    pub fn new(settings: &'a Settings, flow: Flow) -> Self {
+    pub fn new(session: &'a Session, settings: &'a Settings, flow: Flow) -> Self {
         let out = String::new();
         Self {
+            project: &session.project_dir,
             settings,
             flow,
             out,
@@ -49,6 +54,12 @@ impl<'a> Renderer<'a> {
     }
 
     pub fn entry(&mut self, entry: &Entry) {
+        if let Some(failure) = self.failure(entry) {
+            self.mark(&failure, &Details::of(entry));
+        }
+        if entry.kind == "tool-error" && !self.settings.include.contains(&Extra::Results) {
+            return;
+        }
         let defused = text::defuse(&entry.text);
         // Indentation at the start would make it part of a list that stands before it.
         let said = defused.trim();
@@ -58,12 +69,7 @@ impl<'a> Renderer<'a> {
                 self.begin_answer();
                 self.message(said);
             }
-            "tool-call" => {
-                if self.assistant(Last::Call) != Last::Call {
-                    self.out.push('\n');
-                }
-                self.call(&Details::of(entry), said);
-            }
+            "tool-call" => self.call(&Details::of(entry), &entry.text),
             "thinking" if !said.is_empty() => {
                 self.assistant(Last::Work);
                 self.callout("[!tip]- Thinking", said, text::quoted_blocks);
@@ -79,7 +85,10 @@ impl<'a> Renderer<'a> {
                 let output = defused.trim_end().trim_start_matches('\n');
                 self.callout(&title, output, text::quoted_code);
             }
-            "subagent" => self.subagent(&Details::of(entry), said),
+            "subagent" => match Details::of(entry) {
+                details if details.kind == "tool-call" => self.call(&details, &entry.text),
+                details => self.subagent(&details, said),
+            },
             "notice" if said.is_empty() => {}
             "notice" if is_short(said) => self.event("[!info] Notice", said),
             "notice" => {
@@ -96,6 +105,14 @@ impl<'a> Renderer<'a> {
             ),
             _ => {}
         }
+    }
+
+    /// The call that the entry marks, if it is a tool's error.
+    pub fn failure(&self, entry: &Entry) -> Option<Failure> {
+        let details =
+            matches!(&*entry.kind, "tool-error" | "subagent").then(|| Details::of(entry))?;
+        let is_error = entry.kind == "tool-error" || details.kind == "tool-error";
+        is_error.then(|| Failure::of(&details, self.project))?
     }
 
     /// Does all that comes before the text of an answer.
@@ -156,44 +173,52 @@ impl<'a> Renderer<'a> {
     }
 
     fn call(&mut self, details: &Details, argument: &str) {
-        let tool = details.tool.as_str();
-        if !tool.is_empty() && tool.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            self.out.extend(["- **", tool, "**"]);
-        } else {
-            self.out.extend(["- **", &text::span(tool), "**"]);
+        if !details.kind.is_empty() {
+            self.begin_subagent(details);
+            self.out += ">\n> ";
+        } else if self.assistant(Last::Call) != Last::Call {
+            self.out.push('\n');
         }
-        if !argument.is_empty() {
-            self.out.extend([" ", &text::span(argument)]);
-        }
-        self.out.push('\n');
+        let line = call::line(&details.tool, argument, self.project);
+        self.out.extend(["- ", &line, "\n"]);
     }
 
-    /// The entries of one subagent that follow one another share a callout.
+    /// A call whose line is no longer there is listed again.
+    fn mark(&mut self, failure: &Failure, details: &Details) {
+        let end = match failure.search(&self.out) {
+            Search::Found(line) => line.end,
+            Search::Absent | Search::Earlier => {
+                self.call(details, &details.argument);
+                self.out.len() - 1
+            }
+        };
+        self.out.insert_str(end, &failure.mark);
+    }
+
     fn subagent(&mut self, details: &Details, said: &str) {
-        let kind = details.kind.as_str();
-        let (label, write): (_, Quote) = match kind {
-            _ if self.settings.skipped().any(|skipped| skipped == kind) => return,
-            "tool-call" => ("", text::quoted_code),
+        let includes = |extra| self.settings.include.contains(&extra);
+        let (label, write): (_, Quote) = match details.kind.as_str() {
             _ if said.is_empty() => return,
             "user" => ("> **Task**\n>\n", text::quoted_blocks),
             "assistant" => ("", text::quoted_blocks),
-            "thinking" => ("> **Thinking**\n>\n", text::quoted_blocks),
+            "thinking" if includes(Extra::Thinking) => ("> **Thinking**\n>\n", text::quoted_blocks),
+            "tool-result" | "tool-error" if !includes(Extra::Results) => return,
             "tool-result" => ("", text::quoted_code),
             "tool-error" | "error" => ("> **Error**\n>\n", text::quoted_code),
             _ => return,
         };
+        self.begin_subagent(details);
+        self.out.extend([">\n", label]);
+        self.quote(said, write);
+    }
+
+    /// The entries of one subagent that follow one another share a callout.
+    fn begin_subagent(&mut self, details: &Details) {
         let id = Digest::of(&details.subagent);
         if self.flow.subagent != id {
             self.assistant(Last::Subagent);
             self.flow.subagent = id;
             self.out += "\n> [!note]- Subagent\n";
-        }
-        self.out.extend([">\n", label]);
-        if kind == "tool-call" {
-            self.out += "> ";
-            self.call(details, said);
-        } else {
-            self.quote(said, write);
         }
     }
 
@@ -248,7 +273,7 @@ fn is_short(said: &str) -> bool {
     said.len() <= SHORT && !said.contains('\n')
 }
 
-fn count(number: u64, noun: &str) -> String {
+pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 

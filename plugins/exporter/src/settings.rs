@@ -65,11 +65,10 @@ impl Settings {
         .map_err(|cause| format!("{cause}; change it in vaulthook.toml"))
     }
 
-    /// The kinds of transcript entry that the note leaves out.
+    /// The kinds of transcript entry that the note has no use for.
     pub fn skipped(&self) -> impl Iterator<Item = &'static str> {
         let kinds = [
             ("tool-result", Extra::Results),
-            ("tool-error", Extra::Results),
             ("thinking", Extra::Thinking),
             ("subagent", Extra::Subagents),
         ];

@@ -1,13 +1,17 @@
 //! A note's life, on a file in memory.
 
-use crate::export::{Export, Info};
+use crate::export::Export;
 use crate::note::{File, Note, Opened};
 use crate::opening::{self, Opening};
-use crate::progress::Digest;
+use crate::restore::{Loss, Repair};
 use crate::settings::{Extra, Settings};
+use crate::transcript::{Info, Transcript};
 use notes::frontmatter::{self, Frontmatter};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
-use std::{cell::Cell, ops::Range};
+use std::{
+    cell::{Cell, RefCell},
+    ops::Range,
+};
 use vaulthook_sdk::{Result, Session, transcript::Entry};
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more.
@@ -47,24 +51,26 @@ struct Disk {
     bytes_read: Cell<u64>,
 }
 
-impl File for &mut Disk {
+impl File for &RefCell<&mut Disk> {
     fn path(&self) -> &str {
         "note.md"
     }
 
     fn size(&self) -> u64 {
-        self.text.len() as u64
+        self.borrow().text.len() as u64
     }
 
     fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
-        self.bytes_read
+        let disk = self.borrow();
+        disk.bytes_read
             .update(|read| read + range.end - range.start);
-        Ok(self.text.as_bytes()[range.start as usize..range.end as usize].into())
+        Ok(disk.text.as_bytes()[range.start as usize..range.end as usize].into())
     }
 
     fn splice(&mut self, range: Range<u64>, text: &str) -> Result {
-        self.writes += 1;
-        (self.text).replace_range(range.start as usize..range.end as usize, text);
+        let mut disk = self.borrow_mut();
+        disk.writes += 1;
+        (disk.text).replace_range(range.start as usize..range.end as usize, text);
         Ok(())
     }
 }
@@ -77,6 +83,16 @@ struct Conversation {
     disk: Disk,
     /// By default, long before any entry.
     now: u64,
+    /// Whether it has the default settings, and so leaves out results.
+    plain: bool,
+    /// What the last repair found.
+    loss: Option<Loss>,
+}
+
+impl Transcript for Vec<Entry> {
+    fn after(&self, cursor: &str) -> Result<Vec<Entry>> {
+        Ok(self[cursor.parse().unwrap_or(0)..].into())
+    }
 }
 
 impl Conversation {
@@ -126,27 +142,39 @@ impl Conversation {
 
     fn try_export(&mut self, pending: Option<&str>) -> Result<String> {
         let session = session();
-        let settings = Settings {
-            include: vec![Extra::Results, Extra::Thinking, Extra::Subagents],
-            ..Settings::default()
+        let mut settings = Settings::default();
+        settings.include.push(Extra::Subagents);
+        if !self.plain {
+            settings.include.extend([Extra::Results, Extra::Thinking]);
+        }
+        let pending = pending.map(|text| entry("pending-answer", text, "{}"));
+        let mut opening = Opening::default();
+        opening.extend(
+            self.entries
+                .iter()
+                .cloned()
+                .chain(pending.clone())
+                .collect(),
+        );
+        let Some(first) = opening.first_message() else {
+            return Ok(String::new());
         };
-        let mut entries = self.entries.clone();
-        entries.extend(pending.map(|text| entry("pending-answer", text, "{}")));
-        let note = if self.disk.text.is_empty() {
-            let mut opening = Opening::default();
-            opening.extend(entries.clone());
-            let Some(first) = opening.first_message() else {
-                return Ok(String::new());
-            };
-            let started = "2026-05-04T09:00:00+02:00";
-            opening::create(&mut self.disk, first, started, &session, &settings)?
-        } else {
-            match Note::open(&mut self.disk, Digest::of(&session.id))? {
-                Opened::Ours(note) => *note,
-                Opened::Other(_) => return Err("not ours".into()),
+        let started = "2026-05-04T09:00:00+02:00";
+        let disk = &RefCell::new(&mut self.disk);
+        let note = match Note::open(disk, &session.id, &self.entries)? {
+            Opened::Ours(note) => *note,
+            Opened::Cut(cut) => {
+                let repair = Repair::new(*cut, first, &self.entries, &session, &settings)?;
+                self.loss = Some(repair.loss);
+                repair.apply(&session, &self.entries)?
             }
+            Opened::Stub(kept) => {
+                opening::create(disk, &kept, first, started, &session, &settings)?
+            }
+            Opened::Other(_) => return Err("not ours".into()),
         };
-        let new = entries.split_off(note.progress.cursor.parse().unwrap_or(0));
+        let mut new = self.entries.after(&note.progress.cursor)?;
+        new.extend(pending);
         let mut export = Export::new(note, &session, &settings, self.now)?;
         new.into_iter().try_for_each(|entry| export.push(entry))?;
         export.finish(self.entries.len().to_string(), &self.info)?;
@@ -175,7 +203,10 @@ fn assert_once_in_order(note: &str, texts: &[&str]) {
     assert!(places.is_sorted(), "{texts:?} in\n{note}");
 }
 
+mod calls;
+mod cuts;
 mod edits;
+mod merges;
 mod pending;
 
 #[test]
@@ -194,7 +225,11 @@ fn a_note_shows_every_kind_of_entry() {
         .say("assistant", "## Plan\n\n1. Run the tests\n2. Fix `total()`")
         .say("tool-call", "cargo test")
         .say_with("tool-call", "cart", r#"{"tool": "mcp__docs__search"}"#)
-        .say("tool-error", "\u{1b}[31mFAILED\u{1b}[0m cart::total\n```")
+        .say_with(
+            "tool-error",
+            "\u{1b}[31mFAILED\u{1b}[0m cart::total\n```",
+            r#"{"tool": "Bash", "argument": "cargo test"}"#,
+        )
         .say("tool-result", "2 pages")
         .say_with("subagent", "Find all callers", &subagent("user"))
         .say_with("subagent", "total\\(", &subagent("tool-call"))
@@ -266,6 +301,9 @@ const KINDS: &[(&str, &str)] = &[
     ("tool-call", "{}"), ("tool-result", "{}"), ("file-change", "{}"), ("file-change", "{}"),
     ("subagent", r#"{"kind": "assistant", "subagent": "a"}"#), ("notice", "{}"), ("summary", "{}"),
     ("subagent", r#"{"kind": "tool-call", "subagent": "b"}"#), ("title", "{}"), ("branch", "{}"),
+    ("tool-error", r#"{"tool": "A", "argument": "a"}"#), ("tool-error", r#"{"tool": "A"}"#),
+    ("subagent", r#"{"kind": "tool-error", "subagent": "b", "tool": "A", "argument": "a"}"#),
+    ("subagent", r#"{"kind": "tool-call", "subagent": "b", "tool": "A"}"#),
 ];
 
 #[rustfmt::skip]
@@ -280,8 +318,9 @@ proptest! {
     #[test]
     fn exporting_in_steps_gives_the_same_note_as_once(
         steps in vec((select(KINDS), select(TEXTS), any::<[bool; 2]>()), 1..25),
+        plain: bool,
     ) {
-        let mut it = Conversation::default();
+        let mut it = Conversation { plain, ..Conversation::default() };
         for ((kind, details), text, [export, late]) in steps {
             match kind {
                 "title" => it.info.generated_title = Some(format!("T {text}")),

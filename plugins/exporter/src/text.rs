@@ -13,15 +13,12 @@ pub use fold::{prefix, resume, split};
 use notes::code::{BREAK, fence_for};
 use std::borrow::Cow;
 
-/// How the comment that ends an exported conversation begins.
-pub const MARKER: &str = "<!-- vaulthook ";
-
 /// Longer text is a pasted file. It is shown as code, because parsing it could take fifty
 /// times its size in memory.
 const LONGEST_MARKDOWN: usize = 1 << 20;
 
 /// Disarms what is harmful even in code: control characters, Templater tags, `key:: value`
-/// fields and our marker.
+/// fields and our closing comment.
 pub fn defuse(text: &str) -> Cow<'_, str> {
     let text = printable(text);
     let (mut defused, mut done) = (String::new(), 0);
@@ -31,7 +28,7 @@ pub fn defuse(text: &str) -> Cow<'_, str> {
             [b':', b':'] | [b':', b':', b' ' | b'\t', ..] => {
                 !text[..at].ends_with(char::is_whitespace)
             }
-            rest => rest.starts_with(MARKER.trim_end().as_bytes()),
+            rest => crate::comment::after_name(rest).is_some(),
         };
         if active {
             defused.extend([&text[done..=at], BREAK]);

@@ -4,6 +4,7 @@ pub mod code;
 pub mod frontmatter;
 pub mod outline;
 pub mod prose;
+pub mod saving;
 pub mod template;
 pub mod time;
 

@@ -4,7 +4,7 @@ use crate::candidates::MISSING_LOG;
 use crate::fold::{self, slug};
 use crate::layout::{self, Layout, Words, folder_glob};
 use crate::library::{Head, Library};
-use crate::{edit, links, safe};
+use crate::{edit, links, safe, saving, wording};
 use serde::Deserialize;
 use std::collections::HashSet;
 use vaulthook_sdk::{Result, host, optional, vault};
@@ -36,7 +36,7 @@ pub fn write(arguments: Arguments, layout: &Layout) -> Result<String> {
     let now = host::now();
     let today = notes::time::date(&now);
     let path = choose_path(&arguments, layout, today)?;
-    let before = optional(vault::read(&path))?;
+    let before = saving::read(&path)?;
     let mut note = before
         .clone()
         .unwrap_or_else(|| blank(&arguments, layout, today));
@@ -76,6 +76,11 @@ fn choose_path(arguments: &Arguments, layout: &Layout, today: &str) -> Result<St
         .or_else(|| {
             paths().find(|path| Head::read(path).is_ok_and(|head| head.is_called(&arguments.title)))
         });
+    if existing.is_none() {
+        // While an editor has emptied an article, its title cannot be read.
+        let mut empty = articles.files.iter().filter(|file| file.size == 0);
+        empty.try_for_each(saving::ensure_at_rest)?;
+    }
     Ok(existing.unwrap_or(&new).clone())
 }
 
@@ -126,11 +131,12 @@ fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) 
         let find = |heading: &Words| edit::find(&sections, layout.say(*heading));
         let section = find(heading);
         let content = section.map_or("", |section| &note[section.content.clone()]);
-        let mut known: HashSet<_> = content.lines().map(comparable).collect();
+        // Lines with no blank line between them are one block, but may each be a point.
+        let parts_of_content = content.lines().chain([content]);
+        let mut known: HashSet<_> = parts_of_content.flat_map(wording::blocks).collect();
         let mut is_new = |text: &&str| {
-            text.lines().fold(false, |new, line| {
-                new | (!line.trim().is_empty() && known.insert(comparable(line)))
-            })
+            let blocks = wording::blocks(text).into_iter();
+            blocks.fold(false, |new, block| new | known.insert(block))
         };
         let added = texts
             .iter()
@@ -161,15 +167,6 @@ fn label(point: &str) -> String {
         .replace("**", "")
         .replace('`', "");
     crate::page::brief(&plain, LABEL_CHARS)
-        .trim_end_matches('.')
-        .to_owned()
-}
-
-fn comparable(line: &str) -> String {
-    let words = safe::one_line(&line.to_lowercase());
-    words
-        .trim_start_matches("- ")
-        .trim_start_matches("* ")
         .trim_end_matches('.')
         .to_owned()
 }

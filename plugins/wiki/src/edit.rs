@@ -1,5 +1,6 @@
 //! Adds to a note that a user also edits: every byte of theirs stays, line ends included.
 
+use crate::merged;
 use crate::safe::DEEPEST_OWN_HEADING;
 use notes::outline::{self, Section};
 use notes::{frontmatter, prose};
@@ -8,7 +9,7 @@ use notes::{frontmatter, prose};
 pub fn sections(note: &str) -> Vec<Section> {
     let body = frontmatter::split(note).1;
     let offset = note.len() - body.len();
-    let mut sections = outline::sections(body);
+    let mut sections = outline::sections(&merged::without_markers(body));
     for section in &mut sections {
         section.start += offset;
         section.content = section.content.start + offset..section.content.end + offset;
@@ -43,7 +44,7 @@ pub fn insert(note: &mut String, at: usize, text: &str) {
     let unclosed = closed.len();
     prose::close_fence(&mut closed);
 
-    let is_item = |line: &str| line.starts_with("- ") || line.starts_with("* ");
+    let is_item = |line: &str| ["- ", "* ", "+ "].iter().any(|it| line.starts_with(it));
     let last_line = closed.lines().rfind(|line| !line.starts_with([' ', '\t']));
     let gap = match last_line {
         None if written == 0 => "",

@@ -3,11 +3,11 @@
 use crate::layout::Layout;
 use crate::library::date_in;
 use crate::notation::{Avoid, Rule};
-use crate::{edit, safe};
+use crate::{edit, safe, saving, wording};
 use cerebrum::{Entry, Topic};
 use notes::outline::Section;
 use serde::Deserialize;
-use vaulthook_sdk::{Result, host, optional, vault};
+use vaulthook_sdk::{Result, host, vault};
 
 /// A lesson is quoted to the model whenever it applies.
 const MAX_CHARS: usize = 1000;
@@ -47,7 +47,7 @@ struct Lesson {
 pub fn record(arguments: Arguments, layout: &Layout) -> Result<String> {
     let lesson = Lesson::new(&arguments)?;
     let (path, heading) = (&layout.lessons, lesson.topic.heading());
-    let mut note = optional(vault::read(path))?.unwrap_or_default();
+    let mut note = saving::read(path)?.unwrap_or_default();
     Ok(
         match lesson.add_to(&mut note, notes::time::date(&host::now())) {
             Some(entry) => {
@@ -122,10 +122,10 @@ impl Lesson {
     /// The lesson without the rules that `known` entries have; `None` if nothing is new.
     fn beyond(&self, known: &[Entry]) -> Option<String> {
         if self.rules.is_empty() {
-            let comparable = |text: &str| safe::one_line(text).trim_end_matches('.').to_lowercase();
+            let words = wording::blocks(&self.text);
             let is_known = known
                 .iter()
-                .any(|entry| comparable(entry.undated()) == comparable(&self.text));
+                .any(|entry| wording::blocks(entry.undated()) == words);
             return (!is_known).then(|| self.text.clone());
         }
         let new: Vec<_> = (self.rules.iter())

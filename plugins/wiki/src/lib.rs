@@ -12,11 +12,14 @@ mod library;
 mod links;
 mod log;
 mod lookup;
+mod merged;
 mod notation;
 mod page;
 mod rank;
 mod safe;
+mod saving;
 mod search;
+mod wording;
 
 use vaulthook_sdk::{Event, Kind, Result, reply, settings};
 

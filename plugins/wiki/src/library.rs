@@ -5,6 +5,7 @@
 
 use crate::fold::slug;
 use crate::links::{self, key, stem};
+use crate::merged;
 use jiff::{Timestamp, civil::Date, fmt::temporal::Pieces, tz::Offset};
 use notes::frontmatter::{self, Frontmatter};
 use std::cell::OnceCell;
@@ -160,7 +161,10 @@ impl Head {
 
     pub fn of(note: &str) -> Self {
         let (yaml, body) = frontmatter::split(note);
-        let keys = Frontmatter::parse(yaml.unwrap_or_default()).unwrap_or_default();
+        let yaml = yaml.unwrap_or_default();
+        let keys = Frontmatter::parse(yaml)
+            .or_else(|_| Frontmatter::parse(&merged::first_definitions(yaml)))
+            .unwrap_or_default();
         let heading = || {
             Some(
                 body.trim_start()

@@ -2,9 +2,9 @@
 
 use crate::layout::{self, Layout, Words};
 use crate::library::{Head, Library};
-use crate::{candidates, conversations, edit, fold, links, safe};
+use crate::{candidates, conversations, edit, fold, links, safe, saving, wording};
 use serde::Deserialize;
-use vaulthook_sdk::{Result, Session, host, optional, vault};
+use vaulthook_sdk::{Result, Session, host, vault};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -38,7 +38,7 @@ pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result
     let (today, time) = (notes::time::date(&now), notes::time::clock(&now));
     let origin = origin(&arguments.conversation, layout, session, today)?;
     let path = layout::path(&layout.log, &origin.day, &slug);
-    let mut answer = match optional(vault::read(&path))? {
+    let mut answer = match saving::read(&path)? {
         None => {
             vault::write(&path, &new_log(&arguments, layout, &origin, today))?;
             format!("Wrote {path}.\n")
@@ -138,10 +138,9 @@ fn body(arguments: &Arguments, layout: &Layout, origin: &Origin, level: &str) ->
 
 /// Whether this very call was made before, as happens when a client retries.
 fn holds(log: &str, arguments: &Arguments, layout: &Layout, origin: &Origin) -> bool {
-    let log = notes::clean(log);
-    ["##", "###"]
-        .iter()
-        .any(|level| log.contains(&(body(arguments, layout, origin, level) + "\n")))
+    let log = wording::blocks(notes::frontmatter::split(log).1);
+    let body = wording::blocks(&body(arguments, layout, origin, "##"));
+    log.windows(body.len()).any(|blocks| blocks == body)
 }
 
 #[cfg(test)]

@@ -54,7 +54,8 @@ fn rendered(kind: &str, text: &str, limit: usize, long_messages: LongMessages) -
         include: vec![Extra::Results, Extra::Thinking, Extra::Subagents],
         ..Settings::default()
     };
-    let mut renderer = Renderer::new(&settings, Flow::default());
+    let session = crate::tests::session();
+    let mut renderer = Renderer::new(&session, &settings, Flow::default());
     let details = serde_json::json!({"kind": "assistant", "tool": text, "attachments": [text]});
     renderer.entry(&entry("tool-call", "before", r#"{"tool": "Read"}"#));
     renderer.entry(&entry(kind, text, &details.to_string()));
@@ -119,7 +120,7 @@ fn effect(markdown: &str, options: Options) -> Option<String> {
         }
         visible.extend(matches!(event, Event::Start(_) | Event::Code(_)).then_some(' '));
     }
-    let in_source = ["<%", MARKER, "key:: ", "\r"].map(|it| note.contains(it));
+    let in_source = ["<%", "<!-- vaulthook", "key:: ", "\r"].map(|it| note.contains(it));
     let in_page = ["<%", "::"].map(|it| visible.contains(it));
     if in_source.contains(&true) || in_page.contains(&true) {
         return Some("plugin syntax".into());

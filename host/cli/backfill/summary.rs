@@ -1,0 +1,131 @@
+//! A backfill's report, in words.
+
+use super::report::{Paths, Report};
+use crate::text::one_line;
+use crate::user::Dirs;
+use std::cmp::Reverse;
+use std::path::Path;
+
+/// How many items of one list are printed. `--json` has all.
+const SHOWN: usize = 10;
+/// Fewer scripted runs than this bury nothing.
+const MANY_SCRIPTED: usize = 10;
+
+pub fn print(report: &Report, dirs: &Dirs) {
+    let verb = if report.dry_run {
+        "Would write"
+    } else {
+        "Wrote"
+    };
+    for (vault, notes) in &report.notes {
+        say!("{verb} in {}:", show(vault, dirs));
+        list(notes.iter().map(|note| one_line(note, 1000)));
+    }
+    if !report.notices.is_empty() {
+        say!("Notices:");
+        list(report.notices.iter().map(|notice| one_line(notice, 1000)));
+    }
+    if !report.kept_out_files.is_empty() {
+        say!("Kept out (to export one after all: `vaulthook backfill --include-kept-out FILE`):");
+        list_files(&report.kept_out_files, dirs);
+    }
+    if !report.problems.is_empty() {
+        say!("Not exported:");
+        list_files(&report.problems, dirs);
+    }
+    print_counts(report);
+    print_scripted(report, dirs);
+}
+
+fn print_counts(report: &Report) {
+    let counts = [
+        (
+            report.exported,
+            if report.dry_run {
+                "would be exported"
+            } else {
+                "exported"
+            },
+        ),
+        (report.unchanged, "with nothing new to export"),
+        (report.older, "older than --since"),
+        (report.ignored, "in ignored projects"),
+        (report.kept_out, "kept out"),
+        (report.elsewhere, "for other vaults"),
+        (
+            report.no_vault,
+            "with no vault; see `vaulthook vault --help`",
+        ),
+        (
+            report.no_exporter,
+            "for which the vault runs no exporter; see `vaulthook plugin list`",
+        ),
+        (report.empty, "passed over as no conversation"),
+        (report.damaged, "with lines that cannot be read"),
+        (report.held, "held back"),
+        (report.failed, "failed"),
+        (
+            report.gone,
+            "listed in Claude Code's history.jsonl, but with the transcript already deleted",
+        ),
+    ];
+    let counts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).collect();
+    if counts.is_empty() {
+        say!(
+            "Found no past conversations. To read them from elsewhere, name their files or folders."
+        );
+    } else if report.exported + report.kept_out + report.notices.len() + report.problems.len() > 0 {
+        say!();
+    }
+    for (count, what) in counts {
+        say!("{count:>6} {what}");
+    }
+}
+
+/// Another tool's background sessions can bury the user's own conversations.
+fn print_scripted(report: &Report, dirs: &Dirs) {
+    let (scripted, all) = (report.scripted.values().sum::<usize>(), report.exported);
+    if scripted < MANY_SCRIPTED || scripted * 2 <= all {
+        return;
+    }
+    say!("\n{scripted} of the {all} conversations are scripted runs. They ran in:");
+    let mut folders = Vec::from_iter(&report.scripted);
+    folders.sort_by_key(|(_, count)| Reverse(**count));
+    let line = |(folder, count): (&String, _)| format!("{count:>4} {}", show(folder, dirs));
+    list(folders.into_iter().map(line));
+    say!("To keep a folder out, run `vaulthook vault ignore DIR`.");
+    say!("To remove the notes that it already has, run `vaulthook erase --project DIR`.");
+}
+
+fn list_files(by_reason: &Paths, dirs: &Dirs) {
+    let mut lines = Vec::new();
+    for (reason, files) in by_reason {
+        // One cause, such as a vault that is not mounted, can hold back thousands.
+        let (reason, more) = (one_line(reason, 1000), files.len() - 1);
+        let mut files = files.iter().map(|file| show(file, dirs));
+        if more < SHOWN {
+            lines.extend(files.map(|file| format!("{file}: {reason}")));
+        } else {
+            lines.extend(
+                files
+                    .next()
+                    .map(|file| format!("{file} and {more} more: {reason}")),
+            );
+        }
+    }
+    list(lines.into_iter());
+}
+
+fn show(path: &str, dirs: &Dirs) -> String {
+    one_line(&dirs.show(Path::new(path)), 1000)
+}
+
+fn list(items: impl ExactSizeIterator<Item = String>) {
+    let hidden = items.len().saturating_sub(SHOWN);
+    for item in items.take(SHOWN) {
+        say!("  {item}");
+    }
+    if hidden > 0 {
+        say!("  … and {hidden} more; --json lists all");
+    }
+}

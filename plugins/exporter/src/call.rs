@@ -1,0 +1,85 @@
+//! A tool call's line in the list of calls, and the mark that it gets if the call did not succeed.
+
+use crate::head;
+use crate::render::Details;
+use crate::text;
+use std::ops::Range;
+
+/// Any other outcome, of a later host, is shown as "failed".
+const OUTCOMES: [&str; 3] = ["refused", "held", "interrupted"];
+
+/// The line without its bullet.
+pub fn line(tool: &str, argument: &str, project: &str) -> String {
+    let is_word = !tool.is_empty() && tool.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let name = if is_word { tool } else { &text::span(tool) };
+    match relative(argument, project).trim() {
+        "" => format!("**{name}**"),
+        argument => format!("**{name}** {}", text::span(argument)),
+    }
+}
+
+/// Makes a path within the project relative to it.
+pub fn relative<'a>(path: &'a str, project: &str) -> &'a str {
+    let rest = path.strip_prefix(project).filter(|_| !project.is_empty());
+    rest.and_then(|rest| rest.strip_prefix('/')).unwrap_or(path)
+}
+
+/// A call that was refused, held, interrupted or failed.
+pub struct Failure {
+    line: String,
+    /// What is added to the line.
+    pub mark: String,
+    /// Whether it is a subagent's, and so stands in a callout.
+    quoted: bool,
+}
+
+/// Where a call's line is in the last part of a conversation.
+#[derive(PartialEq)]
+pub enum Search {
+    Found(Range<usize>),
+    /// The turn does not have it.
+    Absent,
+    /// The turn begins above this part.
+    Earlier,
+}
+
+impl Failure {
+    /// From the details of a "tool-error", if the host knows the call.
+    pub fn of(details: &Details, project: &str) -> Option<Self> {
+        let outcome = OUTCOMES.into_iter().find(|it| *it == details.outcome);
+        (!details.tool.is_empty()).then(|| Self {
+            line: line(&details.tool, &details.argument, project),
+            mark: format!(" · **{}**", outcome.unwrap_or("failed")),
+            quoted: !details.kind.is_empty(),
+        })
+    }
+
+    /// Finds the turn's last unmarked line of this call. It goes by the text alone, which is
+    /// all that is left of a call that an earlier export wrote.
+    pub fn search(&self, text: &str) -> Search {
+        let forms = [&self.line, &self.line.replacen("**", "__", 2)];
+        let mut start = text.len();
+        for line in text.split_inclusive('\n').rev() {
+            start -= line.len();
+            let line = line.trim_ascii_end();
+            let unquoted = match self.quoted {
+                true => line.strip_prefix('>'),
+                false => Some(line),
+            };
+            if let Some((_, item)) = unquoted.and_then(head::list_item)
+                && (forms.iter()).any(|form| unspaced(form).eq(unspaced(item)))
+            {
+                return Search::Found(start..start + line.len());
+            }
+            if head::is_prompt(line) && !line.to_ascii_lowercase().contains("queued") {
+                return Search::Absent;
+            }
+        }
+        Search::Earlier
+    }
+}
+
+/// Formatters change the spaces in and around a code span.
+fn unspaced(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().filter(|byte| *byte != b' ')
+}

@@ -1,0 +1,86 @@
+//! The comment that ends a conversation and holds its progress.
+//!
+//! The comment changes together with the text above it, so a merge keeps or drops both. The
+//! `vaulthook` property is far from that text, and only stands in for a comment that is gone.
+
+use crate::note::{FIRST_READ, File, LONGEST_READ};
+use crate::progress::{Digest, Progress};
+use crate::transcript::Transcript;
+use memchr::memmem;
+use std::cmp::Reverse;
+use std::ops::Range;
+use vaulthook_sdk::Result;
+
+/// A merge that keeps both sides can leave a newer comment this far above an older one.
+const NEAR: u64 = FIRST_READ / 2;
+
+pub struct Comment {
+    pub range: Range<u64>,
+    pub word: String,
+}
+
+pub fn text(word: &str) -> String {
+    format!("<!-- vaulthook {word} -->")
+}
+
+/// What follows our name, if `text` begins with our comment, however that is spaced.
+pub fn after_name(text: &[u8]) -> Option<&[u8]> {
+    (text.strip_prefix(b"<!--")?.trim_ascii_start()).strip_prefix(b"vaulthook")
+}
+
+/// The word of the comment with which `text` begins, and the comment's length.
+fn parse(text: &[u8]) -> Option<(&str, usize)> {
+    let rest = after_name(text)?;
+    let end = memmem::find(&rest[..rest.len().min(NEAR as usize)], b"-->")?;
+    let word = str::from_utf8(rest[..end].trim_ascii()).ok()?;
+    Some((word, text.len() - rest.len() + end + "-->".len()))
+}
+
+/// The conversation's comments, last first. The search ends near one that has the `expected` word.
+pub fn find(file: &impl File, id: Digest, expected: &str) -> Result<Vec<Comment>> {
+    let (mut end, mut length) = (file.size(), FIRST_READ);
+    let mut found: Vec<Comment> = Vec::new();
+    while end > 0 && !(found.iter()).any(|it| it.word == expected && it.range.start >= end + NEAR) {
+        let start = end.saturating_sub(length);
+        // Reads overlap, so that one of them holds the whole comment.
+        let bytes = file.read(start..file.size().min(end + FIRST_READ))?;
+        for at in memmem::rfind_iter(&bytes, "<!--") {
+            let place = start + at as u64;
+            if let Some((word, length)) = parse(&bytes[at..])
+                && place < end
+                && Progress::id(word) == Some(id)
+            {
+                let (range, word) = (place..place + length as u64, word.into());
+                found.push(Comment { range, word });
+            }
+        }
+        (end, length) = (start, LONGEST_READ.min(length * 4));
+    }
+    Ok(found)
+}
+
+/// The comment that has got furthest. The others stay in the note: whichever side of a conflict
+/// the user keeps then has its own.
+pub fn furthest(
+    comments: &[Comment],
+    transcript: &impl Transcript,
+) -> Result<Option<(Range<u64>, Progress)>> {
+    let read = |it: &Comment| Some((it.range.clone(), Progress::parse(&it.word)?));
+    let mut best: Vec<_> = comments.iter().filter_map(read).collect();
+    let turns = |it: &Progress| (it.flow.user_turns, it.flow.assistant_turns);
+    let most = best.iter().map(|(_, it)| turns(it)).max();
+    best.retain(|(_, it)| Some(turns(it)) == most);
+    if best.len() == 1 {
+        return Ok(best.pop());
+    }
+    // Within one turn, only the host knows which cursor is later.
+    let mut ranked = Vec::new();
+    for (range, it) in best {
+        let left = transcript.after(&it.cursor)?.len();
+        ranked.push((
+            (Reverse(left), it.pending.is_some(), range.start),
+            (range, it),
+        ));
+    }
+    Ok((ranked.into_iter().max_by_key(|(rank, _)| *rank)).map(|(_, comment)| comment))
+}

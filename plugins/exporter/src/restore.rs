@@ -1,0 +1,137 @@
+//! Gives a note that has no closing comment a new one.
+//!
+//! A linter may have removed only the comment, the user may have deleted the last turns with it,
+//! or a failed save may have cut the note anywhere. To tell these apart, all that the note's
+//! property says was exported is rendered again.
+
+use crate::head::{CONVERSATION_HEADING, Head};
+use crate::note::{Cut, File, Note, Opened, not_utf8};
+use crate::progress::{Digest, Flow};
+use crate::render::{Renderer, USER_HEADING};
+use crate::settings::Settings;
+use crate::transcript::Transcript;
+use crate::{call, comment, opening};
+use std::collections::BTreeSet;
+use vaulthook_sdk::{Result, Session, transcript::Entry};
+
+/// How many of a note's last bytes are looked for in the rendering, each if the longer fails.
+const TAILS: [usize; 4] = [1024, 256, 64, 16];
+
+/// What a note has lost besides its comment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Loss {
+    Nothing,
+    /// It ends with a whole line, as when the user deletes its end. That stays deleted.
+    Deleted,
+    /// It ends as only a failed save leaves a file. The rest is written again.
+    Torn,
+}
+
+pub struct Repair<F> {
+    pub file: F,
+    pub loss: Loss,
+    /// How many of the file's bytes stay, and what follows them.
+    kept: u64,
+    added: String,
+}
+
+impl<F: File> Repair<F> {
+    pub fn new(
+        cut: Cut<F>,
+        first: &Entry,
+        transcript: &impl Transcript,
+        session: &Session,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let bytes = cut.file.read(0..cut.file.size())?;
+        let note = match str::from_utf8(&bytes) {
+            Err(error) if error.error_len().is_some() => return Err(not_utf8(cut.file.path())),
+            _ => bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()),
+        };
+        // After a power cut, zeros can stand for what was not written.
+        let note = note.trim_end_matches(['\0', '\r']);
+        let head = Head::new(note);
+        let body = notes::clean(&note[head.body()..]);
+
+        let title = head.get("title").unwrap_or_else(|| opening::title(first).1);
+        let top = opening::top(&title, first, settings);
+        let exported = render(&cut, &top, transcript, session, settings)?;
+        let last_turn = exported.rfind(&format!("\n{USER_HEADING}")).unwrap_or(0);
+        let has_last_turn = letters(&body).contains(&letters(&exported[last_turn..]));
+
+        let closing = comment::text(&cut.progress.to_string()) + "\n";
+        let whole = exported + "\n" + &closing;
+        let is_torn = |rest: &&str| {
+            let is_within_line = !(note.ends_with('\n') || rest.starts_with('\n'));
+            let repeats = has_last_turn && letters(rest).len() > letters(&closing).len();
+            (is_within_line
+                || note.len() < bytes.len()
+                || notes::saving::is_blocks(cut.file.size()))
+                && !repeats
+        };
+        let line_ends = body.len() - body.trim_end_matches('\n').len();
+        let appended = "\n".repeat(2usize.saturating_sub(line_ends)) + &closing;
+        let (loss, added) = match rest_after(&body, &whole).filter(is_torn) {
+            Some(rest) => (Loss::Torn, rest.into()),
+            None if has_last_turn => (Loss::Nothing, appended),
+            None => (Loss::Deleted, appended),
+        };
+        Ok(Self {
+            loss,
+            kept: note.len() as u64,
+            added: head.line_ends(added),
+            file: cut.file,
+        })
+    }
+
+    pub fn apply(mut self, session: &Session, transcript: &impl Transcript) -> Result<Note<F>> {
+        (self.file).splice(self.kept..self.file.size(), &self.added)?;
+        let path = self.file.path().to_owned();
+        match Note::open(self.file, &session.id, transcript)? {
+            Opened::Ours(note) => Ok(*note),
+            _ => Err(format!("{path} cannot be continued; delete it to export it afresh").into()),
+        }
+    }
+}
+
+/// What stood between the note's frontmatter and its comment, unless the user had edited it.
+fn render<F>(
+    cut: &Cut<F>,
+    top: &str,
+    transcript: &impl Transcript,
+    session: &Session,
+    settings: &Settings,
+) -> Result<String> {
+    let mut entries = transcript.after("")?;
+    let new = transcript.after(&cut.progress.cursor)?;
+    entries.truncate(entries.len().saturating_sub(new.len()));
+    let pending = cut.progress.pending.and_then(|pending| {
+        (new.iter()).find(|it| it.kind == "assistant" && Digest::of(it.text.trim()) == pending.text)
+    });
+    let mut renderer = Renderer::new(session, settings, Flow::default());
+    (entries.iter().chain(pending)).for_each(|entry| renderer.entry(entry));
+
+    let mut seen = BTreeSet::new();
+    let files = (entries.iter().filter(|entry| entry.kind == "file-change"))
+        .map(|entry| call::relative(&entry.text, &session.project_dir).to_owned())
+        .filter(|path| seen.insert(path.clone()));
+    let mut head = Head::new(top);
+    head.add_files(&Vec::from_iter(files));
+    Ok([&head.text, CONVERSATION_HEADING, "\n", &renderer.out].concat())
+}
+
+/// What follows in `whole` on the one place at which `start` can end.
+fn rest_after<'a>(start: &str, whole: &'a str) -> Option<&'a str> {
+    let after_tail = |length: usize| {
+        let tail = &start[start.floor_char_boundary(start.len().saturating_sub(length))..];
+        let at = whole.find(tail)?;
+        (whole.rfind(tail) == Some(at)).then(|| &whole[at + tail.len()..])
+    };
+    (whole.strip_prefix(start)).or_else(|| TAILS.into_iter().find_map(after_tail))
+}
+
+/// A formatter may have changed all else.
+fn letters(text: &str) -> String {
+    let letters = text.chars().filter(|c| c.is_alphanumeric());
+    letters.map(|c| c.to_ascii_lowercase()).collect()
+}

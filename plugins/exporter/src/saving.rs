@@ -1,0 +1,38 @@
+//! Leaves a file alone while an editor may be saving it.
+
+use crate::transcript::Transcript;
+use notes::saving::PAUSE_SECONDS;
+use vaulthook_sdk::state::{self, Lifetime};
+use vaulthook_sdk::{Result, host};
+
+/// In the session's state: how the file looked, and how many prompts there had been by then.
+const SEEN_KEY: &str = "unfinished";
+
+/// Whether the same `look` was seen before the latest prompt. No save takes a whole turn.
+pub fn has_lasted_a_turn(look: &str, transcript: &impl Transcript) -> Result<bool> {
+    let entries = transcript.after("")?;
+    let prompts = entries.iter().filter(|entry| entry.kind == "user").count();
+    let seen = state::get(Lifetime::Session, SEEN_KEY).unwrap_or_default();
+    match seen.split_once(' ') {
+        Some((then, same)) if same == look => Ok(then != prompts.to_string()),
+        _ => {
+            state::set(Lifetime::Session, SEEN_KEY, &format!("{prompts} {look}"))?;
+            Ok(false)
+        }
+    }
+}
+
+/// Forgets what [`has_lasted_a_turn`] saw, now that the note is whole.
+pub fn forget() {
+    state::remove(Lifetime::Session, SEEN_KEY);
+}
+
+/// Leaves the export to the next event, or to the user if this `is_last`.
+pub fn postpone(path: &str, is_last: bool) -> Result {
+    let cause = format!("{path} seems to be in the middle of a save");
+    if is_last {
+        return Err(format!("{cause}; run `vaulthook backfill` in {PAUSE_SECONDS} seconds").into());
+    }
+    host::log(&format!("left to the next event: {cause}"));
+    Ok(())
+}

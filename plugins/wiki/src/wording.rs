@@ -1,0 +1,53 @@
+//! What Markdown says, whatever a linter has made of its bullets, emphasis, escapes and line breaks.
+
+use crate::{merged, safe};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+
+/// The words of each heading, paragraph, list item and code block, in a form that can be compared.
+pub fn blocks(markdown: &str) -> Vec<String> {
+    let mut words = String::new();
+    let markdown = merged::without_markers(markdown);
+    let mut blocks = Vec::new();
+    for event in Parser::new_ext(&markdown, Options::ENABLE_TASKLISTS) {
+        match event {
+            Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                words += &text;
+            }
+            Event::SoftBreak | Event::HardBreak => words.push(' '),
+            Event::Start(Tag::Link {
+                link_type,
+                dest_url,
+                ..
+            }) => {
+                // A linter may put a bare address in angle brackets, and its text then has it.
+                words.extend((link_type != LinkType::Autolink).then_some(&*dest_url));
+            }
+            Event::Start(Tag::Emphasis | Tag::Strong)
+            | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link) => {}
+            _ => blocks.push(std::mem::take(&mut words)),
+        }
+    }
+    let comparable = |words: &String| {
+        let line = safe::one_line(&words.to_lowercase());
+        Some(line.trim_end_matches('.').to_owned()).filter(|line| !line.is_empty())
+    };
+    blocks.iter().filter_map(comparable).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn style_does_not_count_but_words_and_addresses_do() {
+        let ours = blocks("## A\n\n- [ ] Use **x_y** at https://a.example.\n- B");
+        for linted in [
+            "A\r\n---\r\n+   [x] use __x\\_y__\r\n    at <https://a.example>\r\n\r\n+   B\r\n",
+            "## A ##\n1. Use **x_y** at https://a.example\n<<<<<<< HEAD\n2. B\n=======\n>>>>>>> b\n",
+        ] {
+            assert_eq!(blocks(linted), ours, "{linted}");
+        }
+        assert_ne!(blocks("C++"), blocks("C#"));
+        assert_ne!(blocks("[a](b)"), blocks("[a](c)"));
+    }
+}
