@@ -24,7 +24,12 @@ pub struct Hit<'a> {
 impl<'a> Hit<'a> {
     fn new(text: &'a str, clue: &'a str) -> Self {
         let (before, after) = (before(text, clue), after(text, clue));
-        Self { text, before, clue, after }
+        Self {
+            text,
+            before,
+            clue,
+            after,
+        }
     }
 }
 
@@ -39,7 +44,10 @@ pub struct Found<'a> {
 impl<'a> From<Option<&'a str>> for Found<'a> {
     fn from(secret: Option<&'a str>) -> Self {
         let secrets = Vec::from_iter(secret);
-        Self { secrets, is_cut_short: false }
+        Self {
+            secrets,
+            is_cut_short: false,
+        }
     }
 }
 
@@ -64,12 +72,22 @@ impl Rule {
 
 fn clues() -> Vec<(&'static str, Rule)> {
     let mut clues = Vec::new();
-    let mut add = |words: &'static str, rule| clues.extend(words.split('|').map(|word| (word, rule)));
-    STEMS.iter().for_each(|stem| add(stem.spellings, Rule::Name(stem)));
-    FAMILIES.iter().for_each(|family| add(family.markers, Rule::Token(family)));
-    COMMANDS.iter().for_each(|command| add(command.names, Rule::Command(command)));
+    let mut add =
+        |words: &'static str, rule| clues.extend(words.split('|').map(|word| (word, rule)));
+    STEMS
+        .iter()
+        .for_each(|stem| add(stem.spellings, Rule::Name(stem)));
+    FAMILIES
+        .iter()
+        .for_each(|family| add(family.markers, Rule::Token(family)));
+    COMMANDS
+        .iter()
+        .for_each(|command| add(command.names, Rule::Command(command)));
     add("://", Rule::Other(|hit| urls::password(hit).into()));
-    add("@tcp(|@unix(|@(", Rule::Other(|hit| urls::dsn_password(hit).into()));
+    add(
+        "@tcp(|@unix(|@(",
+        Rule::Other(|hit| urls::dsn_password(hit).into()),
+    );
     add(urls::WEBHOOKS, Rule::Other(|hit| urls::webhook(hit).into()));
     add(keys::LABELS, Rule::Other(keys::armoured));
     add(keys::FIELDS, Rule::Other(|hit| keys::field(hit).into()));

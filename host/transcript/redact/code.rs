@@ -12,19 +12,24 @@ pub fn is_expression(line: &str, in_code: bool) -> bool {
     static STRUCTURE: Pattern = Pattern::starting(
         r#"&?[(\[{]+[)\]}]*[,;]?(?:\s|$)|\{{quote}\w+{quote}:|[(\[{]\w+[,:] |&?\[(?:u8|\]\w)|&(?:'\w+|mut) |!(?:ref|sub|getatt|secret|vault) "#,
     );
-    static OPERATOR: Pattern = Pattern::starting(r" (?:=+|\|+|&&|\?+|[+*{]|=>|or|if|as)(?: |$)|[,;]$");
+    static OPERATOR: Pattern =
+        Pattern::starting(r" (?:=+|\|+|&&|\?+|[+*{]|=>|or|if|as)(?: |$)|[,;]$");
     if is_call(line) || STRUCTURE.matches(line) {
         return true;
     }
     let path = path(line);
     let rest = &line[path.len()..];
-    if path.is_empty() || !(is_end(rest) || in_code && rest.starts_with([',', ';', ')']) && is_mentioned(path)) {
+    if path.is_empty()
+        || !(is_end(rest) || in_code && rest.starts_with([',', ';', ')']) && is_mentioned(path))
+    {
         return false;
     }
     let first = head(path.trim_start_matches(['&', '$', '*', '!']), is_identifier);
     let is_member = path.contains(['.', ':', '>']);
     let is_type = first.starts_with(char::is_uppercase)
-        && ["Str", "String", "Type", "Bytes", "Key", "Token"].iter().any(|end| path.ends_with(end));
+        && ["Str", "String", "Type", "Bytes", "Key", "Token"]
+            .iter()
+            .any(|end| path.ends_with(end));
     // `password2` is a variable, and `hunter22` is not.
     let digits = path.bytes().rev().take_while(u8::is_ascii_digit).count();
     let is_variable = digits == 0 || digits == 1 && (is_member || is_mentioned(path));
@@ -39,7 +44,10 @@ pub fn is_call(line: &str) -> bool {
     let callee = path(line);
     let arguments = line[callee.len()..].trim_start_matches('!');
     let is_named = words_of(callee).any(|word| word.len() > if is_capitals(word) { 4 } else { 2 })
-        || matches!(callee, "_" | "t" | "__" | "ENV" | "$_ENV" | "$_POST" | "$_GET");
+        || matches!(
+            callee,
+            "_" | "t" | "__" | "ENV" | "$_ENV" | "$_POST" | "$_GET"
+        );
     is_named && is_bracketed(arguments)
 }
 
@@ -50,7 +58,9 @@ fn path(text: &str) -> &str {
     let mut end = 0;
     loop {
         let name = head(rest, is_identifier);
-        let is_word = |piece| is_wordlike(piece) || words_of(piece).any(|word| word.len() > 5);
+        let is_word = |piece| {
+            is_wordlike(piece) || KEYWORDS.has(piece) || words_of(piece).any(|word| word.len() > 5)
+        };
         if !name.starts_with(|c: char| !c.is_ascii_digit()) || !name.split('_').all(is_word) {
             return &text[..end];
         }
@@ -81,5 +91,7 @@ fn is_bracketed(text: &str) -> bool {
 
 /// Whether an expression can end before `rest`.
 fn is_end(rest: &str) -> bool {
-    first_word(rest).chars().all(|c| ",;:)]}?!\"'`.".contains(c))
+    first_word(rest)
+        .chars()
+        .all(|c| ",;:)]}?!\"'`.".contains(c))
 }

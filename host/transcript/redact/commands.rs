@@ -23,7 +23,12 @@ pub struct Command {
 
 fn command(names: &'static str, after: &'static str, place: Place, end: End) -> Command {
     let after = Pattern::starting(after);
-    Command { names, after, place, end }
+    Command {
+        names,
+        after,
+        place,
+        end,
+    }
 }
 
 #[rustfmt::skip]

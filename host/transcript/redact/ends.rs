@@ -4,7 +4,9 @@ use super::names::{Kind, Name};
 use super::pattern::Pattern;
 use super::shapes::{is_plain, is_sentence};
 use super::strings::{enclosing, quoted, up_to_closing};
-use super::text::{QUOTES, after, first_line, first_word, head, is_dashed, is_dotted, last_line, span_of, words_of};
+use super::text::{
+    QUOTES, after, first_line, first_word, head, is_dashed, is_dotted, last_line, span_of, words_of,
+};
 use super::values::Place;
 use super::words::PROGRAMS;
 
@@ -34,8 +36,9 @@ pub fn bare<'a>(lead: &str, rest: &'a str, name: Name, place: Place, end: End) -
         End::Word | End::Line | End::List => {
             let value = in_string(lead, line);
             // `-e "PASSWORD=two words"`, and a string that is not closed
-            let fills_string = place == Place::Literal && value.len() < line.len() && is_first_in_string(lead)
-                || line.starts_with('"') && line.matches('"').count() == 1;
+            let fills_string =
+                place == Place::Literal && value.len() < line.len() && is_first_in_string(lead)
+                    || line.starts_with('"') && line.matches('"').count() == 1;
             match place {
                 Place::Credential if end == End::Line => value.trim_end(),
                 _ if end == End::Line || fills_string => without_remark(field(lead, value), place),
@@ -48,13 +51,15 @@ pub fn bare<'a>(lead: &str, rest: &'a str, name: Name, place: Place, end: End) -
 }
 
 fn is_first_in_string(lead: &str) -> bool {
-    lead.trim_end_matches(|c| is_dotted(c) || c == '=' || c == ':').ends_with(QUOTES)
+    lead.trim_end_matches(|c| is_dotted(c) || c == '=' || c == ':')
+        .ends_with(QUOTES)
 }
 
 /// The part of `line` before the end of the string around it, or of its line in that string.
 fn in_string<'a>(lead: &str, line: &'a str) -> &'a str {
-    static NEXT_LINE: Pattern =
-        Pattern::starting(r#"(?:\\r)?\\n(?:$|[ #]|\\n|"[,}]|"$|(?-i:[A-Z_]{3,}|[a-zA-Z][a-z_.]{2,})\w*[=: ])"#);
+    static NEXT_LINE: Pattern = Pattern::starting(
+        r#"(?:\\r)?\\n(?:$|[ #]|\\n|"[,}]|"$|(?-i:[A-Z_]{3,}|[a-zA-Z][a-z_.]{2,})\w*[=: ])"#,
+    );
     let string = enclosing(lead);
     let closed = string.and_then(|(quote, escapes)| up_to_closing(line, quote, escapes));
     let line = closed.unwrap_or(line);
@@ -77,7 +82,9 @@ fn field<'a>(lead: &str, line: &'a str) -> &'a str {
         rest.is_empty() || is_name && rest[name.len()..].starts_with('=')
     };
     let mut ends = line.match_indices(separator).map(|(at, _)| at);
-    &line[..ends.find(|at| starts_field(&line[at + 1..])).unwrap_or(line.len())]
+    &line[..ends
+        .find(|at| starts_field(&line[at + 1..]))
+        .unwrap_or(line.len())]
 }
 
 /// `line` without the comment, the next variable or the command that follows its value.
@@ -85,8 +92,11 @@ fn without_remark(line: &str, place: Place) -> &str {
     let is_remark = |at: &usize| {
         let rest = &line[at + 1..];
         let word = first_word(rest);
-        let is_variable = word.split_once('=').is_some_and(|(name, _)| name.len() > 1 && is_plain(name));
-        let is_command = PROGRAMS.has(word) || word.starts_with("./") || rest[word.len()..].starts_with(" --");
+        let is_variable = word
+            .split_once('=')
+            .is_some_and(|(name, _)| name.len() > 1 && is_plain(name));
+        let is_command =
+            PROGRAMS.has(word) || word.starts_with("./") || rest[word.len()..].starts_with(" --");
         let is_shell = matches!(word, "&&" | "||" | "|" | ">>" | ">") || is_variable || is_command;
         matches!(word, "#" | "//" | "\\") || place == Place::Literal && is_shell
     };
@@ -97,15 +107,21 @@ fn without_remark(line: &str, place: Place) -> &str {
 fn word(line: &str, place: Place) -> &str {
     // Google shows an app's password as four groups of four letters.
     static GROUPS: Pattern = Pattern::starting(r"(?-i:[a-z]{4}(?: [a-z]{4}){3})\b");
-    let groups = GROUPS.skip(line).map(|rest| &line[..line.len() - rest.len()]);
-    let word = groups.filter(|groups| !is_sentence(groups)).unwrap_or_else(|| first_word(line));
+    let groups = GROUPS
+        .skip(line)
+        .map(|rest| &line[..line.len() - rest.len()]);
+    let word = groups
+        .filter(|groups| !is_sentence(groups))
+        .unwrap_or_else(|| first_word(line));
     // Chinese and Japanese have no space after the value.
     let word = match word.find(|c| c >= '\u{3000}') {
         Some(end) if end > 0 || place != Place::Literal => &word[..end],
         _ => word,
     };
     match place {
-        Place::Literal | Place::Argument | Place::Credential => word.strip_suffix(';').unwrap_or(word),
+        Place::Literal | Place::Argument | Place::Credential => {
+            word.strip_suffix(';').unwrap_or(word)
+        }
         _ => word.trim_end_matches(['.', ',', ';', ')', '}']),
     }
 }
@@ -113,7 +129,9 @@ fn word(line: &str, place: Place) -> &str {
 fn block<'a>(lead: &str, rest: &'a str) -> &'a str {
     /// A tool that shows a file numbers its lines.
     fn unnumbered(line: &str) -> &str {
-        let rest = line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit());
+        let rest = line
+            .trim_start()
+            .trim_start_matches(|c: char| c.is_ascii_digit());
         rest.strip_prefix(['→', '\t']).unwrap_or(line)
     }
     let margin = unnumbered(last_line(lead));
@@ -128,7 +146,9 @@ fn element<'a>(lead: &str, rest: &'a str) -> Option<&'a str> {
     let content = match rest.split_once(&format!("</{tag}")) {
         Some((content, _)) => content.trim(),
         // A tag that is never closed is a placeholder, unless its content goes on out of sight.
-        None => Some(rest.trim()).filter(|rest| first_word(rest).len() > 64 && !rest.contains('<'))?,
+        None => {
+            Some(rest.trim()).filter(|rest| first_word(rest).len() > 64 && !rest.contains('<'))?
+        }
     };
     let data = quoted(content).filter(|_| content.starts_with('<'));
     data.or((!CHILD.matches(content)).then_some(content))
@@ -140,6 +160,8 @@ pub fn list<'a>(rest: &'a str, first: &'a str) -> &'a str {
         let rest = after(rest, item).trim_start_matches(|c| c == '\\' || QUOTES.contains(&c));
         quoted(rest.strip_prefix(',')?.trim_start())
     };
-    let last = std::iter::successors(Some(first), next).last().unwrap_or(first);
+    let last = std::iter::successors(Some(first), next)
+        .last()
+        .unwrap_or(first);
     &rest[span_of(rest, first).start..span_of(rest, last).end]
 }

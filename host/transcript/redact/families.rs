@@ -41,8 +41,18 @@ const fn prefix(markers: &'static str, body: Body, length: RangeInclusive<usize>
     inside(0, markers, body, length)
 }
 
-const fn inside(lead: usize, markers: &'static str, body: Body, length: RangeInclusive<usize>) -> Family {
-    Family { lead, markers, body, length }
+const fn inside(
+    lead: usize,
+    markers: &'static str,
+    body: Body,
+    length: RangeInclusive<usize>,
+) -> Family {
+    Family {
+        lead,
+        markers,
+        body,
+        length,
+    }
 }
 
 #[rustfmt::skip]

@@ -26,12 +26,19 @@ pub struct Form {
 
 fn form(before: &'static str, after: &'static str, place: Place, end: End) -> Form {
     let value = Some((place, end));
-    Form { value, ..no_value(before, after) }
+    Form {
+        value,
+        ..no_value(before, after)
+    }
 }
 
 fn no_value(before: &'static str, after: &'static str) -> Form {
     let (before, after) = (Pattern::ending(before), Pattern::starting(after));
-    Form { before, after, value: None }
+    Form {
+        before,
+        after,
+        value: None,
+    }
 }
 
 /// The first form that matches decides. `tests/announced.txt` has examples of each.
@@ -84,7 +91,7 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| vec![
     // password = …
     form(r"{start}{name}", r"[ \t]*(?:\??=|＝)[ \t]+", Assignment, Line),
     // Database password: …
-    form(r"{start}(?:[a-z]+ ){0,3}{name}", r"[ \t]*(?:：|:(?:\*\*|__|</b>|</strong>)?[ \t]|:§[^\s:])[ \t]*", Setting, Line),
+    form(r"{start}(?:[a-z]+ ){0,3}{name}", r"[ \t]*(?:：|:(?:\*\*|__|</b>|</strong>)?[ \t]|:§[^\s:=])[ \t]*", Setting, Line),
     form("", r"[ \t]*(?:：|:\**[ \t])[ \t]*", Prose, Word),
     form("", r"{assign}", Code, Word),
 
@@ -120,6 +127,9 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| vec![
     // requirepass …
     form(r"^[ \t]*(?-i:[a-z][a-z\d_.-]*)", r"[ \t]+§\S+{end}", Argument, Word),
 
+    // A variable that is being used, and a name before the next attribute
+    no_value(r"\$\{?\w+", " "),
+    no_value("", r" +(?-i:[a-z-]{2,}|[A-Z_]{3,})={quote}"),
     // The password for the database is …
     form(
         "",

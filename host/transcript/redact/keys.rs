@@ -6,7 +6,8 @@ use super::text::{head, is_base64, is_dashed, last_line, span_of, strip_any};
 /// What the line before a key says, in PEM, OpenPGP, OpenVPN, PuTTY, minisign and signify.
 pub const LABELS: &str = "PRIVATE KEY|SECRET KEY|Static key V1|Private-Lines:|LS0tLS1CRUdJTi";
 /// The private parts of a JSON Web Key, and of a key in .NET's XML.
-pub const FIELDS: &str = r#""d":|"p":|"q":|"k":|"dp":|"dq":|"qi":|<D>|<P>|<Q>|<DP>|<DQ>|<InverseQ>"#;
+pub const FIELDS: &str =
+    r#""d":|"p":|"q":|"k":|"dp":|"dq":|"qi":|<D>|<P>|<Q>|<DP>|<DQ>|<InverseQ>"#;
 
 /// Words of base64 may be this far apart, by line numbers, quotes, comments or a cipher's name.
 const LONGEST_GAP: usize = 120;
@@ -19,7 +20,9 @@ pub fn armoured(hit: Hit) -> Found {
     }
     let label = last_line(hit.before);
     let label = &label[label.ceil_char_boundary(label.len().saturating_sub(40))..];
-    let dashes = strip_any(hit.after, &[" BLOCK"]).unwrap_or(hit.after).trim_start_matches(' ');
+    let dashes = strip_any(hit.after, &[" BLOCK"])
+        .unwrap_or(hit.after)
+        .trim_start_matches(' ');
     let is_begin = label.contains("BEGIN ") && dashes.starts_with("--");
     if !is_begin && !hit.clue.ends_with(':') && !label.contains("untrusted comment:") {
         return Found::default();
@@ -50,7 +53,9 @@ pub fn armoured(hit: Hit) -> Found {
 fn encoded(hit: Hit<'_>) -> Option<&str> {
     let body = head(hit.after, is_base64);
     // These are `PRIVATE` at each of the three places that it can have in base64's groups.
-    let is_private = ["UFJJVkFU", "BSSVZBVE", "QUklWQVRF"].iter().any(|word| body.contains(word));
+    let is_private = ["UFJJVkFU", "BSSVZBVE", "QUklWQVRF"]
+        .iter()
+        .any(|word| body.contains(word));
     is_private.then(|| &hit.text[hit.before.len()..span_of(hit.text, body).end])
 }
 

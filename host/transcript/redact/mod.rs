@@ -33,7 +33,7 @@ use regex::{Regex, RegexBuilder};
 
 use colours::Uncoloured;
 
-const MARK: &str = "[REDACTED]";
+pub const MARK: &str = "[REDACTED]";
 const PRIVATE_MARK: &str = "[PRIVATE]";
 
 type Spans = Vec<Range<usize>>;
@@ -75,7 +75,6 @@ impl Redactor {
     }
 
     /// Removes only the matches of the user's patterns.
-    #[allow(dead_code)]
     pub fn remove_own(&self, text: &mut String) {
         replace(text, MARK, |text| self.matches(text).collect());
     }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::clues::Hit;
+use super::pattern::Pattern;
 use super::text::{head, is_capitals, is_dashed, is_dotted, span_of, strip_any, tail, words_of};
 use super::words::{ATTRIBUTES, LOOKUPS, OWNERS, PREFIXES, QUALIFIERS, VARIANTS};
 
@@ -83,7 +84,11 @@ pub struct Name<'a> {
 
 impl<'a> Name<'a> {
     pub fn of_password(text: &'a str) -> Self {
-        Self { text, kind: Kind::Password, certainty: Sure }
+        Self {
+            text,
+            kind: Kind::Password,
+            certainty: Sure,
+        }
     }
 }
 
@@ -92,21 +97,28 @@ pub fn read<'a>(hit: Hit<'a>, stem: &Stem) -> Option<Name<'a>> {
     let kind = stem.kind;
     let is_distinct = matches!(kind, Kind::Password | Kind::Phrase | Kind::Secret);
     let ends_word = |rest: &str| {
-        let goes_on = |c: char| c.is_ascii_lowercase() || c.is_ascii_uppercase() && is_capitals(hit.clue);
+        let goes_on =
+            |c: char| c.is_ascii_lowercase() || c.is_ascii_uppercase() && is_capitals(hit.clue);
         !rest.starts_with(goes_on)
     };
-    let plural = strip_any(hit.after, &["s"]).filter(|rest| !ends_word(hit.after) && ends_word(rest));
+    let plural =
+        strip_any(hit.after, &["s"]).filter(|rest| !ends_word(hit.after) && ends_word(rest));
     let rest = plural.unwrap_or(hit.after);
     if !is_distinct && !ends_word(rest) {
         return None;
     }
-    let (left, right) = (start_of_name(hit), head(rest, is_dotted).trim_end_matches(['.', '-']));
+    let (left, right) = (
+        start_of_name(hit),
+        head(rest, is_dotted).trim_end_matches(['.', '-']),
+    );
     let lead = &hit.before[..hit.before.len() - left.len()];
     let text = &hit.text[lead.len()..span_of(hit.text, right).end];
 
     // In a label such as `API key`, the word before the space belongs to the name.
     let label = || tail(lead.strip_suffix(' ').unwrap_or_default(), is_dashed);
-    let previous = words_of(if left.is_empty() { label() } else { left }).last().unwrap_or_default();
+    let previous = words_of(if left.is_empty() { label() } else { left })
+        .last()
+        .unwrap_or_default();
     let is_glued = left.ends_with(|c: char| c.is_ascii_alphabetic())
         && (is_capitals(left) || !hit.clue.starts_with(char::is_uppercase));
     let (is_qualified, is_owned) = (QUALIFIERS.has(previous), OWNERS.has(previous));
@@ -115,6 +127,7 @@ pub fn read<'a>(hit: Hit<'a>, stem: &Stem) -> Option<Name<'a>> {
         Kind::Key if LOOKUPS.has(previous) => return None,
         Kind::Key if is_qualified => Sure,
         Kind::Token if is_qualified || is_owned => Sure,
+        Kind::Token if left.is_empty() && is_after_user(hit) => Sure,
         // `monkey` and `bypass`
         _ if is_glued && hit.clue.len() < 5 && !is_owned => return None,
         Kind::Token if is_capitals(text) => Sure,
@@ -127,31 +140,53 @@ pub fn read<'a>(hit: Hit<'a>, stem: &Stem) -> Option<Name<'a>> {
     let is_about = !left.is_empty() && PREFIXES.has(previous) && !(is_glued && is_owned)
         || words_of(right).any(|word| ATTRIBUTES.has(word));
     let is_path = lead.ends_with('/') && !lead.ends_with(" /") && !lead.ends_with("//");
-    let is_longer = plural.is_some() || !is_capitals(text) && !words_of(right).all(|word| VARIANTS.has(word));
+    let is_longer =
+        plural.is_some() || !is_capitals(text) && !words_of(right).all(|word| VARIANTS.has(word));
     let certainty = match (is_about || is_path, is_longer) {
         // A random value after `secret_id` or `reset_token` is a secret all the same.
         (true, _) => (is_distinct || kind == Kind::Token).then_some(Possible)?,
         (_, true) => certainty.min(Likely),
         _ => certainty,
     };
-    Some(Name { text, kind, certainty })
+    Some(Name {
+        text,
+        kind,
+        certainty,
+    })
+}
+
+/// Whether the clue is the `pass` of `{ user: 'me', pass: '…' }`.
+fn is_after_user(hit: Hit) -> bool {
+    static USER: Pattern = Pattern::ending(r"user(?:name)?{quote}?{assign}\S+\s*{quote}?");
+    strip_any(hit.clue, &["pass", "pw"]).is_some() && USER.matches(hit.before)
 }
 
 /// The part of the name before its telling word.
 fn start_of_name(hit: Hit<'_>) -> &str {
-    let left = tail(hit.before, |c| is_dotted(c) && !hit.clue.starts_with(['?', '&']));
+    let left = tail(hit.before, |c| {
+        is_dotted(c) && !hit.clue.starts_with(['?', '&'])
+    });
     let is_escaped = hit.before[..hit.before.len() - left.len()].ends_with('\\');
-    left.strip_prefix(['n', 'r', 't']).filter(|_| is_escaped).unwrap_or(left)
+    left.strip_prefix(['n', 'r', 't'])
+        .filter(|_| is_escaped)
+        .unwrap_or(left)
 }
 
 /// Whether one of the words of `text` is a telling word, as in `new_password` or `args.tokens`.
 pub fn is_mentioned(text: &str) -> bool {
-    words_of(text).any(|word| is_telling(word) || word.strip_suffix(['s', 'S']).is_some_and(is_telling))
+    words_of(text)
+        .any(|word| is_telling(word) || word.strip_suffix(['s', 'S']).is_some_and(is_telling))
 }
 
 /// Whether `word` is a telling word in one of the languages.
 pub fn is_telling(word: &str) -> bool {
-    static SPELLINGS: LazyLock<Vec<&str>> =
-        LazyLock::new(|| STEMS.iter().flat_map(|stem| stem.spellings.split('|')).collect());
-    SPELLINGS.iter().any(|spelling| spelling.eq_ignore_ascii_case(word))
+    static SPELLINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        STEMS
+            .iter()
+            .flat_map(|stem| stem.spellings.split('|'))
+            .collect()
+    });
+    SPELLINGS
+        .iter()
+        .any(|spelling| spelling.eq_ignore_ascii_case(word))
 }

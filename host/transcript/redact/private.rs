@@ -5,8 +5,12 @@ use std::ops::Range;
 use super::Spans;
 use super::text::{is_dashed, is_identifier, skip_blanks, strip_any, strip_any_end, tail};
 
-const LESS: [&str; 8] = ["<", "&lt;", "&amp;lt;", "&#60;", "&#x3c;", r"\u003c", r"\x3c", "＜"];
-const GREATER: [&str; 8] = [">", "&gt;", "&amp;gt;", "&#62;", "&#x3e;", r"\u003e", r"\x3e", "＞"];
+const LESS: [&str; 8] = [
+    "<", "&lt;", "&amp;lt;", "&#60;", "&#x3c;", r"\u003c", r"\x3c", "＜",
+];
+const GREATER: [&str; 8] = [
+    ">", "&gt;", "&amp;gt;", "&#62;", "&#x3e;", r"\u003e", r"\x3e", "＞",
+];
 const SLASH: [&str; 5] = [r"\/", "/", "&#47;", "&#x2f;", r"\u002f"];
 /// A bound on a tag's attributes keeps the scan linear.
 const LONGEST_TAG: usize = 256;
@@ -39,14 +43,16 @@ pub fn find(text: &str) -> Spans {
 
 /// The tag whose name starts at `at`.
 fn tag(text: &str, at: usize) -> Option<Tag> {
-    let inside = strip_any(text.get(at..)?, &["private"]).filter(|rest| !rest.starts_with(is_dashed))?;
+    let inside =
+        strip_any(text.get(at..)?, &["private"]).filter(|rest| !rest.starts_with(is_dashed))?;
     let lead = text[..at].trim_end();
     let unslashed = strip_any_end(lead, &SLASH);
     let lead = strip_any_end(unslashed.unwrap_or(lead).trim_end(), &LESS)?;
     let mut places = inside.char_indices().take(LONGEST_TAG);
     let end = places.find_map(|(at, _)| Some((&inside[..at], strip_any(&inside[at..], &GREATER)?)));
     // A tag that was cut short or mistyped still says what the user meant.
-    let (attributes, rest) = end.unwrap_or((&inside[..inside.floor_char_boundary(LONGEST_TAG)], inside));
+    let (attributes, rest) =
+        end.unwrap_or((&inside[..inside.floor_char_boundary(LONGEST_TAG)], inside));
     let attributes = attributes.trim().trim_end_matches('\\');
     if attributes == "/" {
         return None;

@@ -1,7 +1,10 @@
 //! What a value looks like: a placeholder, ordinary words, or something that nobody would say.
 
 use super::names::{Certainty, is_mentioned, is_telling};
-use super::text::{first_word, head, is_capitals, is_dotted, is_identifier, is_number, strip_any, strip_any_end, words_of};
+use super::text::{
+    first_word, head, is_capitals, is_dotted, is_identifier, is_number, strip_any, strip_any_end,
+    words_of,
+};
 use super::words::{GRAMMAR, KEYWORDS, MESSAGES, TERMS};
 
 pub fn is_secret(value: &str, certainty: Certainty) -> bool {
@@ -30,7 +33,9 @@ pub fn is_wordlike(piece: &str) -> bool {
 }
 
 fn pieces(value: &str) -> impl Iterator<Item = &str> {
-    value.split(|c: char| !c.is_ascii_alphanumeric()).filter(|piece| !piece.is_empty())
+    value
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|piece| !piece.is_empty())
 }
 
 /// Whether all of `value` is words, with only what joins the words of a name, a path or a phrase.
@@ -41,8 +46,10 @@ pub fn is_plain(value: &str) -> bool {
 
 /// Whether `value` is one word that is neither a number nor [plain](is_plain): `hunter22`.
 pub fn is_opaque(value: &str) -> bool {
-    let has_digit = |piece: &str| piece.ends_with(|c: char| c.is_ascii_digit()) && !is_number(piece);
-    let is_numbered_word = has_digit(value) && pieces(value).count() == 1 && !TERMS.has(value) && !is_mentioned(value);
+    let has_digit =
+        |piece: &str| piece.ends_with(|c: char| c.is_ascii_digit()) && !is_number(piece);
+    let is_numbered_word =
+        has_digit(value) && pieces(value).count() == 1 && !TERMS.has(value) && !is_mentioned(value);
     value.len() >= 6
         && !value.contains(char::is_whitespace)
         && value.contains(|c: char| c.is_ascii_alphabetic())
@@ -60,7 +67,8 @@ fn is_punctuated(value: &str) -> bool {
 
 /// Whether `value` is one long word, much of which no name would hold.
 pub fn is_random(value: &str) -> bool {
-    let odd = || pieces(value).filter(|piece| !is_wordlike(piece) || piece.len() > 7 && is_number(piece));
+    let odd =
+        || pieces(value).filter(|piece| !is_wordlike(piece) || piece.len() > 7 && is_number(piece));
     value.len() >= 16
         && !value.contains(char::is_whitespace)
         && value.contains(|c: char| c.is_ascii_alphabetic())
@@ -73,12 +81,16 @@ fn is_location(value: &str) -> bool {
     let scheme = head(value, |c| c.is_ascii_lowercase() || c == '+');
     let is_path = |path: &str| {
         path.chars().all(|c| is_dotted(c) || c == '/' || c == '\\')
-            && pieces(path).next().is_some_and(|first| is_wordlike(first) && first.len() > 2)
+            && pieces(path)
+                .next()
+                .is_some_and(|first| is_wordlike(first) && first.len() > 2)
     };
     scheme.len() > 1 && value[scheme.len()..].starts_with("://")
         || strip_any(value, &["~/", "./", "../", "c:\\"]).is_some_and(is_path)
         || value.strip_prefix('/').is_some_and(|path| {
-            is_path(path) && (is_plain(path) || path.starts_with(char::is_lowercase) && path.matches('/').count() > 1)
+            is_path(path)
+                && (is_plain(path)
+                    || path.starts_with(char::is_lowercase) && path.matches('/').count() > 1)
         })
 }
 
@@ -88,8 +100,11 @@ pub fn is_placeholder(value: &str) -> bool {
         || value.chars().all(|c| "*xX.…•●-_#? ".contains(c))
         || KEYWORDS.has(value)
         || is_location(value) && !value.contains("://")
-        || strip_any(value, &["your", "op://", "arn:"]).is_some() && is_plain(value) && is_mentioned(value)
-        || after_reference(value).is_some_and(|rest| rest.is_empty() || is_reference(value) && !rest.contains(' '))
+        || strip_any(value, &["your", "op://", "arn:"]).is_some()
+            && is_plain(value)
+            && is_mentioned(value)
+        || after_reference(value)
+            .is_some_and(|rest| rest.is_empty() || is_reference(value) && !rest.contains(' '))
 }
 
 /// Whether `text` starts with a word that takes its value from elsewhere.
@@ -101,15 +116,28 @@ pub fn is_reference(text: &str) -> bool {
         let rest = first_word(rest);
         let rest = head(rest, |c| !"\"'`\\".contains(c));
         rest.chars().all(|c| ",;.:)]}".contains(c))
-            || rest.strip_prefix(['/', '&', '@', ';', '<']).is_some_and(|rest| pieces(rest).all(is_wordlike) && rest.len() > 3)
+            || rest
+                .strip_prefix(['/', '&', '@', ';', '<'])
+                .is_some_and(|rest| pieces(rest).all(is_wordlike) && rest.len() > 3)
     })
 }
 
 /// What follows the `$NAME`, `${name}`, `$(command)`, `{{ name }}`, `<name>` or `%s` in front.
 fn after_reference(text: &str) -> Option<&str> {
     const BRACKETS: [(&str, &str); 13] = [
-        ("${{", "}}"), ("{{", "}}"), ("<%", "%>"), ("$${", "}"), ("${", "}"), ("#{", "}"), ("$(", ")"),
-        ("%(", ")s"), ("{", "}"), ("<", ">"), ("[", "]"), ("%", "%"), ("(", ")"),
+        ("${{", "}}"),
+        ("{{", "}}"),
+        ("<%", "%>"),
+        ("$${", "}"),
+        ("${", "}"),
+        ("#{", "}"),
+        ("$(", ")"),
+        ("%(", ")s"),
+        ("{", "}"),
+        ("<", ">"),
+        ("[", "]"),
+        ("%", "%"),
+        ("(", ")"),
     ];
     if !text.starts_with(['$', '{', '<', '#', '%', '[', '(']) {
         return None;
@@ -118,23 +146,32 @@ fn after_reference(text: &str) -> Option<&str> {
         let (inside, rest) = text.strip_prefix(open)?.split_once(close)?;
         let is_command = open.len() > 1 && inside.contains(' ') && !inside.contains('\n');
         let is_name = is_plain(&inside.replace(['?', '[', ']', '\'', '"', '(', ')'], ""))
-            && (inside.is_empty() || pieces(inside).any(|piece| piece.len() > 3 || is_capitals(piece)) || inside.len() < 4);
+            && (inside.is_empty()
+                || pieces(inside).any(|piece| piece.len() > 3 || is_capitals(piece))
+                || inside.len() < 4);
         (is_command || is_name).then_some(rest)
     });
-    bracketed.or_else(|| strip_any(text, &["%s", "%v", "%q"])).or_else(|| {
-        let variable = text.strip_prefix('$')?.trim_start_matches('$');
-        let variable = strip_any(variable, &["env:"]).unwrap_or(variable);
-        let name = head(variable, is_identifier);
-        let is_name = is_capitals(name) || name.contains('_') || is_mentioned(name) || is_number(name) && name.len() == 1;
-        (is_name && is_plain(name)).then(|| &variable[name.len()..])
-    })
+    bracketed
+        .or_else(|| strip_any(text, &["%s", "%v", "%q"]))
+        .or_else(|| {
+            let variable = text.strip_prefix('$')?.trim_start_matches('$');
+            let variable = strip_any(variable, &["env:"]).unwrap_or(variable);
+            let name = head(variable, is_identifier);
+            let is_name = is_capitals(name)
+                || name.contains('_')
+                || is_mentioned(name)
+                || is_number(name) && name.len() == 1;
+            (is_name && is_plain(name)).then(|| &variable[name.len()..])
+        })
 }
 
 /// Whether `value` is a label or a message about a secret, as forms and translations have.
 pub fn is_message(value: &str) -> bool {
-    let is_label = value.starts_with(char::is_uppercase) && value.contains(' ') && is_mentioned(value);
+    let is_label =
+        value.starts_with(char::is_uppercase) && value.contains(' ') && is_mentioned(value);
     is_telling(value.trim_end_matches([':', ' ']))
-        || (is_label || has_word(value, |word| MESSAGES.has(word))) && !value.split(' ').any(is_mixed)
+        || (is_label || has_word(value, |word| MESSAGES.has(word)))
+            && !value.split(' ').any(is_mixed)
 }
 
 /// Whether `value` is a message or any other sentence.
@@ -143,11 +180,17 @@ pub fn is_sentence(value: &str) -> bool {
 }
 
 fn has_word(value: &str, test: impl Fn(&str) -> bool) -> bool {
-    let mut words = value.split(' ').map(|word| word.trim_matches(['.', ',', '!', '?', '(', ')']));
+    let mut words = value
+        .split(' ')
+        .map(|word| word.trim_matches(['.', ',', '!', '?', '(', ')']));
     value.contains(' ') && words.any(test)
 }
 
 /// Whether a word of a sentence is opaque, apart from the punctuation around it.
 fn is_mixed(word: &str) -> bool {
-    is_opaque(&word.trim_matches(|c: char| !c.is_alphanumeric()).replace('\'', "")) && !is_reference(word)
+    is_opaque(
+        &word
+            .trim_matches(|c: char| !c.is_alphanumeric())
+            .replace('\'', ""),
+    ) && !is_reference(word)
 }

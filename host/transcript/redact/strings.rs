@@ -15,12 +15,16 @@ const PAIRS: [(&str, &str); 10] = [
 pub fn quoted(text: &str) -> Option<&str> {
     let prefix = head(text, |c| "bBrRfuULNE8@$#".contains(c));
     let text = &text[if prefix.len() <= 2 { prefix.len() } else { 0 }..];
-    let between = |(open, close): &(&str, &str)| Some(text.strip_prefix(open)?.split_once(close)?.0);
+    let between =
+        |(open, close): &(&str, &str)| Some(text.strip_prefix(open)?.split_once(close)?.0);
     if let Some(inside) = PAIRS.iter().find_map(between) {
         return Some(inside.trim());
     }
     let escapes = head(text, |c| c == '\\').len();
-    let quote = text[escapes..].chars().next().filter(|c| QUOTES.contains(c))?;
+    let quote = text[escapes..]
+        .chars()
+        .next()
+        .filter(|c| QUOTES.contains(c))?;
     up_to_closing(first_line(&text[escapes + 1..]), quote, escapes)
 }
 
@@ -52,7 +56,12 @@ pub fn enclosing(lead: &str) -> Option<(char, usize)> {
     let line = last_line(lead);
     let (at, quote) = line.char_indices().rfind(|(_, c)| QUOTES.contains(c))?;
     let outside = line[..at].trim_end_matches('\\');
-    let unprefixed = outside.strip_suffix(['f', 'b', 'r', '$', '@']).unwrap_or(outside);
-    let opens = unprefixed.chars().next_back().is_none_or(|c| " \t([{,:=".contains(c));
+    let unprefixed = outside
+        .strip_suffix(['f', 'b', 'r', '$', '@'])
+        .unwrap_or(outside);
+    let opens = unprefixed
+        .chars()
+        .next_back()
+        .is_none_or(|c| " \t([{,:=".contains(c));
     (opens && !line[at + 1..].starts_with([':', ',', ')'])).then_some((quote, at - outside.len()))
 }

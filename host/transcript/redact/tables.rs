@@ -4,18 +4,25 @@ use super::clues::{Found, Hit};
 use super::code::is_expression;
 use super::names::{Certainty, Name};
 use super::shapes::{is_secret, is_sentence};
+use super::strings::quoted;
 use super::text::{
     after, before, block, first_line, indent, is_dotted, last_line, next_lines, skip_blanks,
 };
-use super::strings::quoted;
 
 /// The secrets under a heading of a table in Markdown, in CSV or from a database's client.
 /// `None` if the name is not such a heading.
 pub fn column<'a>(text: &'a str, name: Name<'a>) -> Option<Found<'a>> {
     let (earlier, rest) = (before(text, name.text), after(text, name.text));
     let lead = last_line(earlier);
-    let next = rest.trim_start_matches([' ', '*', '`', '"']).chars().next()?;
-    let separator = if matches!(next, '\r' | '\n') { lead.chars().rfind(|&c| is_separator(c))? } else { next };
+    let next = rest
+        .trim_start_matches([' ', '*', '`', '"'])
+        .chars()
+        .next()?;
+    let separator = if matches!(next, '\r' | '\n') {
+        lead.chars().rfind(|&c| is_separator(c))?
+    } else {
+        next
+    };
     is_separator(separator).then_some(())?;
     let mut rows = next_lines(rest)?;
     let heading = first_line(&text[earlier.len() - lead.len()..]);
@@ -23,12 +30,22 @@ pub fn column<'a>(text: &'a str, name: Name<'a>) -> Option<Found<'a>> {
         is_rule(first_line(rows)).then_some(())?;
         rows = next_lines(rows)?;
     } else {
-        let is_label = |cell: &str| !cell.is_empty() && !cell.starts_with(' ') && cell.chars().all(|c| is_dotted(c) || " \"".contains(c));
+        let is_label = |cell: &str| {
+            !cell.is_empty()
+                && !cell.starts_with(' ')
+                && cell.chars().all(|c| is_dotted(c) || " \"".contains(c))
+        };
         let above = last_line(earlier[..earlier.len() - lead.len()].trim_end_matches(['\r', '\n']));
         (heading.split(separator).all(is_label) && !above.contains(separator)).then_some(())?;
     }
-    let (place, count) = (lead.matches(separator).count(), heading.matches(separator).count());
-    let mut found = Found { is_cut_short: true, ..Found::default() };
+    let (place, count) = (
+        lead.matches(separator).count(),
+        heading.matches(separator).count(),
+    );
+    let mut found = Found {
+        is_cut_short: true,
+        ..Found::default()
+    };
     for row in rows.lines() {
         let surplus = row.matches(separator).count().checked_sub(count);
         let Some(surplus) = surplus.filter(|_| !is_rule(row)) else {
@@ -39,7 +56,10 @@ pub fn column<'a>(text: &'a str, name: Name<'a>) -> Option<Found<'a>> {
         let mut cells = row.split(separator).skip(place);
         let first = cells.next()?;
         let last = cells.take(surplus).last().unwrap_or(first);
-        found.secrets.extend(judge(&row[before(row, first).len()..row.len() - after(row, last).len()], name));
+        found.secrets.extend(judge(
+            &row[before(row, first).len()..row.len() - after(row, last).len()],
+            name,
+        ));
     }
     Some(found)
 }
@@ -54,7 +74,9 @@ fn is_rule(line: &str) -> bool {
 
 fn judge<'a>(cell: &'a str, name: Name) -> Option<&'a str> {
     let cell = cell.trim();
-    let value = quoted(cell).filter(|inside| inside.len() + 2 == cell.len()).unwrap_or(cell);
+    let value = quoted(cell)
+        .filter(|inside| inside.len() + 2 == cell.len())
+        .unwrap_or(cell);
     let is_description = is_sentence(value) || is_expression(value, false);
     (is_secret(value, name.certainty) && !is_description).then_some(value)
 }
@@ -62,7 +84,9 @@ fn judge<'a>(cell: &'a str, name: Name) -> Option<&'a str> {
 /// Every value under `data:` or `stringData:`, whatever its name.
 pub fn kubernetes_secret(hit: Hit) -> Found {
     let lead = last_line(hit.before);
-    let is_field = matches!(skip_blanks(lead), "" | "string") && indent(lead) <= 4 && first_line(hit.after).trim().is_empty();
+    let is_field = matches!(skip_blanks(lead), "" | "string")
+        && indent(lead) <= 4
+        && first_line(hit.after).trim().is_empty();
     let Some(rest) = next_lines(hit.after).filter(|_| is_field) else {
         return Found::default();
     };
@@ -70,12 +94,24 @@ pub fn kubernetes_secret(hit: Hit) -> Found {
     // `kubectl` prints the kind after the data.
     let document = hit.before.rsplit("\n---").next().unwrap_or_default();
     let below = after(rest, data).trim_start();
-    let is_secret_kind = lead.ends_with("string") || document.lines().any(|line| line.trim() == "kind: Secret") || first_line(below) == "kind: Secret";
-    let mut found = Found { is_cut_short: below.len() < "kind: Secret".len(), ..Found::default() };
+    let is_secret_kind = lead.ends_with("string")
+        || document.lines().any(|line| line.trim() == "kind: Secret")
+        || first_line(below) == "kind: Secret";
+    let mut found = Found {
+        is_cut_short: below.len() < "kind: Secret".len(),
+        ..Found::default()
+    };
     let depth = indent(last_line(before(rest, data))) + last_line(before(rest, data)).trim().len();
     for line in data.lines().filter(|_| is_secret_kind) {
-        let value = if indent(line) > depth { line } else { line.split_once(": ").map_or(&line[..0], |(_, value)| value) }.trim();
-        found.secrets.extend(Some(quoted(value).unwrap_or(value)).filter(|value| is_secret(value, Certainty::Sure)));
+        let value = if indent(line) > depth {
+            line
+        } else {
+            line.split_once(": ").map_or(&line[..0], |(_, value)| value)
+        }
+        .trim();
+        found.secrets.extend(
+            Some(quoted(value).unwrap_or(value)).filter(|value| is_secret(value, Certainty::Sure)),
+        );
     }
     found
 }

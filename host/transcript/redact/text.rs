@@ -117,7 +117,11 @@ pub fn words_of(mut name: &str) -> impl Iterator<Item = &str> {
         let small = head(&name[capitals..], |c| c.is_ascii_lowercase()).len();
         let is_acronym = capitals > 1 && small > 0;
         let word;
-        (word, name) = name.split_at(if is_acronym { capitals - 1 } else { capitals + small });
+        (word, name) = name.split_at(if is_acronym {
+            capitals - 1
+        } else {
+            capitals + small
+        });
         (!word.is_empty()).then_some(word)
     })
 }

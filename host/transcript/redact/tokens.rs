@@ -2,7 +2,7 @@
 
 use super::clues::Hit;
 use super::families::{Body, Family};
-use super::shapes::is_random;
+use super::shapes::{is_plain, is_random};
 use super::text::{head, is_base64, is_dashed, is_dotted, span_of, tail};
 
 impl Body {
@@ -36,7 +36,7 @@ pub fn find<'a>(hit: Hit<'a>, family: &Family) -> Option<&'a str> {
             Body::Hex | Body::Capitals => !rest.starts_with(|c: char| c.is_ascii_alphanumeric()),
             // A header may be longer than what a rule sees at first.
             Body::Parts => body.contains('.') && is_random(token) || body.len() > 400,
-            _ => is_random(token) || body.split(['-', '_', '.', '/']).any(|part| part.len() >= 30),
+            _ => is_random(token) || !is_plain(body),
         };
     fits.then_some(token)
 }

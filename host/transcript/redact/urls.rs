@@ -34,13 +34,18 @@ pub fn password(hit: Hit<'_>) -> Option<&str> {
             || is_web && rest.starts_with(['/', '?', '#'])
     };
     if is_port {
-        return user.rsplit_once('@').map(|(token, _)| token).filter(|token| is_random(token));
+        return user
+            .rsplit_once('@')
+            .map(|(token, _)| token)
+            .filter(|token| is_random(token));
     }
     // The password may hold an `@` too, so the last one before the end of the address counts.
     let mut address = first_word(rest);
     address = address.find("://").map_or(address, |next| &address[..next]);
     let first = address.find('@')?;
-    if let Some(quote) = hit.before[..hit.before.len() - scheme.len()].chars().next_back()
+    if let Some(quote) = hit.before[..hit.before.len() - scheme.len()]
+        .chars()
+        .next_back()
         && QUOTES.contains(&quote)
         && let Some(end) = address[first..].find(quote)
     {

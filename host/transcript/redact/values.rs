@@ -32,7 +32,13 @@ pub enum Place {
 }
 
 /// The secret that starts at `start`.
-pub fn read<'a>(text: &'a str, start: usize, name: Name, place: Place, end: End) -> Option<&'a str> {
+pub fn read<'a>(
+    text: &'a str,
+    start: usize,
+    name: Name,
+    place: Place,
+    end: End,
+) -> Option<&'a str> {
     let (lead, rest) = text.split_at(start);
     let line = first_line(rest);
     let (place, end) = match place {
@@ -55,7 +61,10 @@ pub fn read<'a>(text: &'a str, start: usize, name: Name, place: Place, end: End)
         (None, End::Block) => is_secret(first_line(value), certainty),
         (Some(_), _) | (_, End::Element) => {
             // A term in a code span is the subject of most such sentences in documentation.
-            let is_term = place == Place::Prose && line.starts_with('`') && is_mentioned(value) && is_plain(value);
+            let is_term = place == Place::Prose
+                && line.starts_with('`')
+                && is_mentioned(value)
+                && is_plain(value);
             let is_label = place != Place::Literal && is_message(value);
             is_secret(value, certainty) && !is_label && !is_term
         }
@@ -67,15 +76,29 @@ pub fn read<'a>(text: &'a str, start: usize, name: Name, place: Place, end: End)
             is_secret(value, certainty)
         }
     };
-    is_found.then(|| if end == End::List { ends::list(rest, value) } else { value })
+    is_found.then(|| {
+        if end == End::List {
+            ends::list(rest, value)
+        } else {
+            value
+        }
+    })
 }
 
 /// How surely a `value` without quotes, at the start of `line`, is a secret. `None` if it is not.
-fn certainty_of_bare(line: &str, value: &str, name: Name, place: Place, certainty: Certainty) -> Option<Certainty> {
+fn certainty_of_bare(
+    line: &str,
+    value: &str,
+    name: Name,
+    place: Place,
+    certainty: Certainty,
+) -> Option<Certainty> {
     let is_other = match place {
         Place::Literal => is_call(line) && is_mentioned(line),
         Place::Argument | Place::Credential => is_about_option(line, value),
-        Place::Setting if name.kind == Kind::Phrase => is_expression(line, false) || is_message(value),
+        Place::Setting if name.kind == Kind::Phrase => {
+            is_expression(line, false) || is_message(value)
+        }
         Place::Setting => is_expression(line, false) || is_sentence(value),
         _ => is_expression(line, place == Place::Code),
     };
@@ -84,13 +107,18 @@ fn certainty_of_bare(line: &str, value: &str, name: Name, place: Place, certaint
         Place::Prose => !is_given_away(line, value, name),
         _ => false,
     };
-    let most = if must_be_opaque { Certainty::Likely } else { Certainty::Sure };
+    let most = if must_be_opaque {
+        Certainty::Likely
+    } else {
+        Certainty::Sure
+    };
     (!is_other && !is_reference(line)).then_some(certainty.min(most))
 }
 
 /// Whether a quote at the start of `rest` ends the string around the name: `input("Password: ")`.
 fn closes_string(lead: &str, rest: &str) -> bool {
-    static CLOSING: Pattern = Pattern::starting(r"{quote}(?:[,;)\]}]*(?:\s|$)| ?[+,.] ?[\w$.]+[,;)\s])");
+    static CLOSING: Pattern =
+        Pattern::starting(r"{quote}(?:[,;)\]}]*(?:\s|$)| ?[+,.] ?[\w$.]+[,;)\s])");
     let is_quote = |(quote, _)| rest.trim_start_matches('\\').starts_with(quote);
     enclosing(lead).is_some_and(is_quote) && CLOSING.matches(rest)
 }
@@ -117,9 +145,15 @@ fn is_about_option(line: &str, value: &str) -> bool {
 
 /// Whether ordinary words or a number are the secret, as in "the password is swordfish".
 fn is_given_away(line: &str, value: &str, name: Name) -> bool {
-    static CLAUSE_END: Pattern = Pattern::starting(r"[*_]* *(?:$|[.,;!)]|[^ -~])| (?:and|en|und|et|y|e)\b");
-    let has_number = value.split(|c: char| !c.is_ascii_digit()).any(|digits| digits.len() >= 4);
-    let is_predicate = PREDICATES.has(value) || ["ed", "ing", "ly", "ble"].iter().any(|end| value.ends_with(end));
+    static CLAUSE_END: Pattern =
+        Pattern::starting(r"[*_]* *(?:$|[.,;!)]|[^ -~])| (?:and|en|und|et|y|e)\b");
+    let has_number = value
+        .split(|c: char| !c.is_ascii_digit())
+        .any(|digits| digits.len() >= 4);
+    let is_predicate = PREDICATES.has(value)
+        || ["ed", "ing", "ly", "ble"]
+            .iter()
+            .any(|end| value.ends_with(end));
     let is_word = value.len() >= 5 && value.is_ascii() && !is_predicate && !is_message(value);
     matches!(name.kind, Kind::Password | Kind::Phrase)
         && (has_number || is_word && CLAUSE_END.matches(after(line, value)))

@@ -17,7 +17,9 @@ impl Words {
             words
         });
         let small = || word.bytes().map(|byte| byte.to_ascii_lowercase());
-        sorted.binary_search_by(|known| known.bytes().cmp(small())).is_ok()
+        sorted
+            .binary_search_by(|known| known.bytes().cmp(small()))
+            .is_ok()
     }
 }
 

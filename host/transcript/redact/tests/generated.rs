@@ -1,8 +1,8 @@
 //! Generated secrets in every documented place.
 
 use proptest::prelude::*;
-use proptest::test_runner::Config;
 use proptest::sample::{Index, select};
+use proptest::test_runner::Config;
 
 use super::super::families::{Body, FAMILIES, Family};
 use super::{MARK, RANDOM, assert_removed, places, redacted};
@@ -11,9 +11,14 @@ use crate::transcript::testing::seeded;
 /// The password as a file of that place's format would hold it.
 fn written(place: &str, password: &str) -> String {
     let lead = place.split('§').next().unwrap();
-    let escaped = |text: &str, quote: &str| text.replace('\\', r"\\").replace(quote, &format!("\\{quote}"));
+    let escaped = |text: &str, quote: &str| {
+        text.replace('\\', r"\\")
+            .replace(quote, &format!("\\{quote}"))
+    };
     match lead.chars().next_back() {
-        Some('"') if lead.ends_with(r#"\\\""#) => (0..3).fold(password.into(), |text, _| escaped(&text, "\"")),
+        Some('"') if lead.ends_with(r#"\\\""#) => {
+            (0..3).fold(password.into(), |text, _| escaped(&text, "\""))
+        }
         Some('"') if lead.ends_with("\\\"") => escaped(&escaped(password, "\""), "\""),
         Some(quote @ ('"' | '\'' | '`')) => escaped(password, &quote.to_string()),
         _ => password.into(),
