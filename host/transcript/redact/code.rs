@@ -10,7 +10,7 @@ use super::words::{KEYWORDS, RECEIVERS};
 pub fn is_expression(line: &str, in_code: bool) -> bool {
     // An object, a list, a closure, a slice's type, a lifetime, or one of YAML's tags.
     static STRUCTURE: Pattern = Pattern::starting(
-        r#"&?[(\[{]+[)\]}]*[,;]?(?:\s|$)|\{{quote}\w+{quote}:|[(\[{]\w+[,:] |&?\[(?:u8|\]\w)|&(?:'\w+|mut) |!(?:ref|sub|getatt|secret|vault) "#,
+        r#"&?[(\[{]+[)\]}]*[,;]?(?:\s|$)|\{{quote}\w+{quote}:|[(\[{]\w+[,:] |&?\[(?:u8|\]\w)|[&*](?:'\w+|mut|const) |!(?:ref|sub|getatt|secret|vault) "#,
     );
     static OPERATOR: Pattern =
         Pattern::starting(r" (?:=+|\|+|&&|\?+|[+*{]|=>|or|if|as)(?: |$)|[,;]$");
@@ -24,7 +24,10 @@ pub fn is_expression(line: &str, in_code: bool) -> bool {
     {
         return false;
     }
-    let first = head(path.trim_start_matches(['&', '$', '*', '!']), is_identifier);
+    let first = head(
+        path.trim_start_matches(['&', '$', '*', '!', '_']),
+        is_identifier,
+    );
     let is_member = path.contains(['.', ':', '>']);
     let is_type = first.starts_with(char::is_uppercase)
         && ["Str", "String", "Type", "Bytes", "Key", "Token"]
@@ -33,16 +36,17 @@ pub fn is_expression(line: &str, in_code: bool) -> bool {
     // `password2` is a variable, and `hunter22` is not.
     let digits = path.bytes().rev().take_while(u8::is_ascii_digit).count();
     let is_variable = digits == 0 || digits == 1 && (is_member || is_mentioned(path));
+    let is_operand = || first.split('_').all(is_wordlike) && OPERATOR.matches(rest);
     is_type
-        || KEYWORDS.has(first) && (first.len() + 1 >= path.len() || is_member)
+        || KEYWORDS.has(first) && (path.ends_with(first) || is_member)
         || RECEIVERS.has(first) && (is_member || rest.starts_with(' '))
-        || is_variable && (in_code || is_member && is_mentioned(path) || OPERATOR.matches(rest))
+        || is_variable && (in_code || is_member && is_mentioned(path) || is_operand())
 }
 
 /// Whether `line` starts with a call, a subscript or a generic type whose brackets are in order.
 pub fn is_call(line: &str) -> bool {
     let callee = path(line);
-    let arguments = line[callee.len()..].trim_start_matches('!');
+    let arguments = line[callee.len()..].trim_start_matches(['!', ':']);
     let is_named = words_of(callee).any(|word| word.len() > if is_capitals(word) { 4 } else { 2 })
         || matches!(
             callee,
@@ -77,11 +81,21 @@ fn is_bracketed(text: &str) -> bool {
     if !text.starts_with(['(', '[', '<', '{']) {
         return false;
     }
-    let mut depth = 0;
+    let (mut open, loose) = (
+        Vec::new(),
+        text.find([' ', '"', '\'']).unwrap_or(text.len()),
+    );
     for (at, c) in text.char_indices() {
-        depth += i32::from("([<{".contains(c)) - i32::from(")]>}".contains(c));
+        open.extend("([<{".find(c));
+        match ")]>}".find(c) {
+            Some(kind) if open.last() == Some(&kind) => open.truncate(open.len() - 1),
+            // A comparison or an arrow, or a bracket in a string
+            Some(_) if c == '>' || at > loose => {}
+            Some(_) => return false,
+            None => {}
+        }
         let rest = text[at + c.len_utf8()..].trim_start_matches(['?', '!']);
-        if depth == 0 && !rest.starts_with(['(', '[']) {
+        if open.is_empty() && !rest.starts_with(['(', '[']) {
             let member = strip_any(rest, &[".", "->", "::"]).map(path);
             return is_end(rest) || member.is_some_and(|name| name.len() > 1);
         }

@@ -42,6 +42,7 @@ pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| vec![
     command("ssh-keygen", r"{arguments}(?-i:-N) *", Argument, Word),
     command("ssh-keygen", r"{arguments}(?-i:-P) *", Argument, Word),
     command("openssl", r"{arguments}-k +", Argument, Word),
+    command("create secret", r"{arguments}--from-literal[= ]{quote}?[\w.-]+=", Doubtful, Word),
     command("gh secret set", r"{arguments}(?:-b|--body)[ =]*", Argument, Word),
     command("curl|lftp|smbclient|rpcclient", r#"{arguments}(?:-[a-z]*u *|--(?:proxy-)?user[ =]+){quote}?[^\s:%"']*[:%]"#, Literal, Word),
     command("http |https ", r#"(?:{arguments})?(?:-a|--auth)[ =]+{quote}?[^\s:"']+:"#, Literal, Word),
@@ -52,13 +53,13 @@ pub static COMMANDS: LazyLock<Vec<Command>> = LazyLock::new(|| vec![
     command("vault login|ngrok authtoken|add-authtoken", " +", Doubtful, Word),
     command("echo |printf ", r"(?:-[ne] )?§[^\n]*\| *(?:sudo (?-i:-S)|[^\n|]*(?:(?:password|token)-stdin|passwd --stdin|--with-token|secrets? (?:set|put|create)))", Literal, Word),
     command("echo ", r"{quote}?[\w.-]+:§[^\n]*\| *(?:sudo )?chpasswd", Literal, Word),
-    command("identified by|_password by", r" +§(?:{quote}|\S+;)", Literal, Word),
+    command("identified by|_password by", r#" +§(?:\\*["']|\S+;)"#, Literal, Word),
     command("ConvertTo-SecureString", r"(?: +-\w+)* +§{quote}", Literal, Word),
     command("login(|auth(|auth=(|auth = (|credential(|credentials(|authenticate(|getConnection(|PasswordAuthentication(", r#"(?:[^,()\n]+,\s*){1,2}§(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')\s*[).]"#, Code, Word),
     command("mysqli(|mysqli_connect(|mysql_connect(|new PDO(", r"(?:[^,()\n]+,\s*){2}§{quote}", Code, Word),
     command("bearer ", "", Doubtful, Word),
     // host:port:database:user:password in `.pgpass`
-    command(":543|:6432|:6543|:25060|:*", r"\d?:(?:\*|[a-z][\w.-]*):(?:\*|[a-z][\w.-]*):§[^\s:]", Literal, Line),
+    command(":543|:6432|:6543|:25060|:*", r"\d?:(?:\*|[a-z][\w.-]*):(?:\*|[a-z][\w.-]*):§\S", Literal, Line),
 ]);
 
 pub fn find<'a>(hit: Hit<'a>, command: &Command) -> Option<&'a str> {

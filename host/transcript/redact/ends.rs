@@ -5,7 +5,8 @@ use super::pattern::Pattern;
 use super::shapes::{is_plain, is_sentence};
 use super::strings::{enclosing, quoted, up_to_closing};
 use super::text::{
-    QUOTES, after, first_line, first_word, head, is_dashed, is_dotted, last_line, span_of, words_of,
+    QUOTES, after, before, first_line, first_word, head, is_dashed, is_dotted, last_line, span_of,
+    words_of,
 };
 use super::values::Place;
 use super::words::PROGRAMS;
@@ -107,6 +108,9 @@ fn without_remark(line: &str, place: Place) -> &str {
 fn word(line: &str, place: Place) -> &str {
     // Google shows an app's password as four groups of four letters.
     static GROUPS: Pattern = Pattern::starting(r"(?-i:[a-z]{4}(?: [a-z]{4}){3})\b");
+    // Compact JSON has no space after a number.
+    static NUMBER: Pattern = Pattern::starting(r"[\d.]+§[}\]]*,{quote}[\w-]+{quote}:");
+    let line = NUMBER.skip(line).map_or(line, |rest| before(line, rest));
     let groups = GROUPS
         .skip(line)
         .map(|rest| &line[..line.len() - rest.len()]);

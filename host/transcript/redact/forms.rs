@@ -3,8 +3,9 @@
 use std::sync::LazyLock;
 
 use super::clues::{Found, Hit};
-use super::names::{self, Name, Stem};
+use super::names::{self, Certainty, Name, Stem};
 use super::pattern::Pattern;
+use super::shapes::may_hold_random;
 use super::tables;
 use super::text::{after, before, last_line, span_of, start_of, strip_any};
 use super::values::{self, End, Place};
@@ -52,8 +53,10 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| vec![
     // Cookie: id=…; theme=dark
     form("cookies?", r"(?:{assign}|, *){quote}?§[\w.-]+=[^=\s]", Credential, Line),
 
+    // A shell's message for a missing variable
+    no_value(r"\$\{{name}", r":[?+]"),
     // ${PASSWORD:-…} and password: ${DB:…}
-    form(r"\$\{{name}", r":[-=]?§[^?+]", Literal, Until("}")),
+    form(r"\$\{{name}", r":[-=]?", Literal, Until("}")),
     form("", r"{assign}{quote}?\$\{[\w.]+:[-=]?§[^?+]", Literal, Until("}")),
     // YAML's blocks and lists, and a shell's here-document
     form("", r"{assign}(?:[|>][-+]?\d?|<<[-~]?{quote}?\w+{quote}?){newline}", Literal, Block),
@@ -61,7 +64,7 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| vec![
     // password:⏎  value: …
     form("", r": *\{?{newline}{quote}?value{quote}?: +", Setting, Line),
     // An empty value, and then the next setting
-    no_value("", r"{assign}{newline}(?:\S+:{end}|(?-i:[A-Z][A-Z\d_]+|[a-z][a-z\d_.]{2,}) *=|\[[\w .-]+\]{end})"),
+    no_value("", r" *:{newline}[\w.-]+:{end}| *={newline}(?:[\w.-]+ *=|\[[\w .-]+\]{end})"),
     // A value alone on the next line
     form(r"\b(?:if|elif|not|in|and|or|case|class|while|as|return)\b.*", r":{newline}", Code, Word),
     form("", r"{assign}[\\(]?\**{newline}(?:```\w*{newline})?§(?:\w?{string}[,;)]*|\S+){end}", Prose, Word),
@@ -75,10 +78,13 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| vec![
     // tokens = ["…", "…"]
     form("", r#"{assign}\[\s*§(?:{string}\s*[,\]]|"[^"\s]*$)"#, Doubtful, List),
     // password: &str = "…", var password string = "…" and char password[] = "…"
-    form("", r"(?:\??: *[&\w.' <\[]*(?:str|string|bytes|u8|char)[\w<>\[\]|?; ]*| string |\[\d*\] *)= *", Code, Word),
+    form("", r"(?:\??: *[&\w.' <\[]*(?:str|string|bytes|u8|char)[\w<>\[\]|?; ]*| (?:as )?string |\[\d*\] *)= *", Code, Word),
     // password == "…"
     form("", r"(?: +[!=]==? *|[!=]==?§{quote})", Code, Word),
-    no_value("", r"::\w"),
+    // /password:…
+    form(r" /\w+", r":§\S", Literal, Word),
+    // A path in Rust or C++
+    no_value("", r"::[\w{<$*]"),
     // connect(password=…), self.password = … and { password: … }
     form(r"(?:[({] *|, +|\b(?:self|this)\.|[$@]|->){quote}?{name}", r"{assign}", Code, Word),
     // Server=db;Password=…;Port=1
@@ -96,10 +102,10 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| vec![
     form("", r"{assign}", Code, Word),
 
     // <password value="…"/> and <password>…</password>
-    form(r"<(?:[\w-]+:)?{name}", r"(?: [^<>]*)? value=", Literal, Word),
-    form(r"<(?:[\w-]+:)?{name}", r"(?: [^<>]*)?>\s*(?:<value>)?", Setting, Element),
+    form(r"<(?:[\w-]+:)?{name}", r"{attributes}\s+value=", Literal, Word),
+    form(r"<(?:[\w-]+:)?{name}", r"{attributes}\s*>\s*(?:<value>)?", Setting, Element),
     // <key>Password</key><string>…</string> and <property name="password">…</property>
-    form("", r"(?:</(?:key|name)>|>)\s*<(?:string|value)>", Setting, Element),
+    form("", r":?(?:</(?:key|name|t[dh]|dt)>|>)\s*<(?:string|value|[dt]d)>", Setting, Element),
     form(r"\b(?:name|key)={quote}{name}", ">", Setting, Element),
     // - name: PASSWORD⏎  value: …, and the same in JSON, XML and Terraform
     form(
@@ -107,15 +113,20 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| vec![
         r"[ ,{]*(?:{newline})?(?:(?:type|description|sensitive|class|id|name) *[:=][^\n>]*?(?: |{newline}))*{quote}?(?:value|parametervalue|default|content){quote}?{assign}",
         Setting, Line,
     ),
+    // The next key in JSON, and a link's text
+    no_value("", r#",\s*\\*"[\w-]+\\*":|(?: [\w-]+)+\]\(http"#),
     // define("PASSWORD", "…") and ["--password", "…"]
     form(r"(?:(?:define|set|put|env|get|fetch|add|config|fill|type)\w*\( *{quote}#?|{quote}--){name}", r",\s*(?:default ?[=:] *)?§{quote}[^-]", Code, Word),
     form(r"{quote}{name}", r",\s*§{quote}", Doubtful, Word),
     // setPassword("…")
     form(r"(?:\.|\bset|\bwith)\w*", r"\(\s*§\w?{quote}", Code, Word),
-    form("", r"\(\s*§\w?{quote}", Doubtful, Word),
+    form("", r"\)\.(?:type|fill|send_?keys)\(§{quote}", Code, Word),
+    form("", r"[({]\s*§\w?{quote}", Doubtful, Word),
     // | Password | … |
-    form(r"[|│][^|│]*", r" *[|│] *", Setting, Until(" |")),
+    form(r"(?:│|{start}\|| \|)[^|│]*", r" *[|│] *", Setting, Until(" |")),
 
+    // SET PASSWORD FOR me = '…'
+    form("set password", r" for \S+ *= *(?:password\()?", Code, Word),
     // --password …
     form(r#"(?:^|[\s"'`\[])--?\w[\w.-]{2,}"#, r"[ \t]+(?:\\\r?\n\s*)?(?:pass:)?", Argument, Word),
     // ENV PASSWORD …, aws configure set aws_secret_access_key … and .netrc
@@ -124,6 +135,8 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| vec![
     form(r"\b(?:machine|login) +\S+ +password", " +", Argument, Word),
     // WITH PASSWORD '…'
     form(r"(?-i:\b[A-Z\d_]+)|with password|{start}{name}", r#" +§[NE]?\\*["']"#, Code, Word),
+    // A router's `password 0 …`, where the digit names a cipher
+    form("", r" [05789] §\S+{end}", Doubtful, Word),
     // requirepass …
     form(r"^[ \t]*(?-i:[a-z][a-z\d_.-]*)", r"[ \t]+§\S+{end}", Argument, Word),
 
@@ -138,7 +151,7 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| vec![
     ),
     form(r"\b(?:set|reset|change|update|wijzig|verander|ändere|setze).*", r" (?:to|naar|auf) +", Prose, Word),
     form("", r" ?(?:就是|是|设置为|改为|为|為|は|が|는|은)[:：、]? *", Prose, Word),
-    form("", r"(?: \S*[^\s.,;:=({]){0,6}?(?: is| to| as| ?:|：| -| –| —| ->| →) +", Doubtful, Word),
+    form("", r"(?: [^\s!#%&+=^|~]*[^\s.,;:=({]){0,6}?(?: is| to| as| ?:|：| -| –| —| ->| →) +", Doubtful, Word),
     // A heading, and the value below it
     form(r"{start}(?:[a-z]+ ){0,3}{name}", r"{newline}(?:```\w*{newline})?§\S+{end}", Doubtful, Word),
     // Use password …
@@ -150,7 +163,12 @@ pub fn find<'a>(hit: Hit<'a>, stem: &Stem) -> Found<'a> {
     let Some(name) = names::read(hit, stem) else {
         return Found::default();
     };
-    tables::column(hit.text, name).unwrap_or_else(|| value(hit.text, name).into())
+    // Most names are weak ones in ordinary text, which is quicker to see than their form is.
+    if name.certainty == Certainty::Possible && !may_hold_random(hit.after) {
+        return Found::default();
+    }
+    let rows = tables::column(hit.text, name).or_else(|| tables::inserted(hit.text, name));
+    rows.unwrap_or_else(|| value(hit.text, name).into())
 }
 
 fn value<'a>(text: &'a str, name: Name<'a>) -> Option<&'a str> {

@@ -1,8 +1,8 @@
 //! Removes private passages and secrets from text.
 //!
 //! One pass finds the [`clues`]: telling words, tokens' prefixes, programs' names. Each clue has a
-//! rule that reads the text around it. The rules are plain scans rather than regular expressions,
-//! which would take longer to compile than a whole hook may run.
+//! rule that reads the text around it: a name's [`forms`], a token's [`families`], a program's
+//! [`commands`]. Text without a clue costs only that pass.
 
 mod clues;
 mod code;

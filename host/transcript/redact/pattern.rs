@@ -9,7 +9,7 @@ use regex_lite::{Regex, RegexBuilder};
 
 /// What patterns may abbreviate. An abbreviation may use those below it.
 #[rustfmt::skip]
-const ABBREVIATIONS: [(&str, &str); 8] = [
+const ABBREVIATIONS: [(&str, &str); 9] = [
     // A line's start, with indentation, a bullet, a line number, a file's name or `export`.
     ("{start}", r"(?:^|\\n)(?:[\w/-]*\.[\w./-]+[:-])?[^a-z({\[,=?&$@]*(?:(?:export|env|arg|set) +|\$env:)?"),
     ("{name}", r#"[^\s"'`=:,;(){}<>|&?$@]+"#),
@@ -19,6 +19,7 @@ const ABBREVIATIONS: [(&str, &str); 8] = [
     ("{end}", r"[ \t]*(?:[\r\n]|$)"),
     // As few of a command's arguments as possible, and the blanks before the next.
     ("{arguments}", r"(?:[^\n|;&]|\\\r?\n)*?[ \t]"),
+    ("{attributes}", r#"(?:\s+[\w:-]+=(?:{string}|[^\s<>"']+))*"#),
     ("{string}", r#"{quote}[^"'\n]*{quote}"#),
     ("{quote}", r#"(?:\\*["'`])"#),
 ];

@@ -7,6 +7,9 @@ use super::text::{
 };
 use super::words::{GRAMMAR, KEYWORDS, MESSAGES, TERMS};
 
+const SHORTEST_RANDOM: usize = 16;
+const FEWEST_ODD: usize = 10;
+
 pub fn is_secret(value: &str, certainty: Certainty) -> bool {
     let fits = match certainty {
         Certainty::Sure => true,
@@ -18,17 +21,20 @@ pub fn is_secret(value: &str, certainty: Certainty) -> bool {
 
 /// Whether letters and digits could be a name that someone chose: `newPassword2`, `sha256`.
 pub fn is_wordlike(piece: &str) -> bool {
+    let is_vowel = |c: char| "aeiouyAEIOUY".contains(c);
+    let is_sayable =
+        |word: &str| word.len() <= 24 && word.split(is_vowel).all(|run| run.len() <= 5);
     let digits = piece.bytes().filter(u8::is_ascii_digit).count();
-    let is_short_word = |word: &&str| word.len() < 3;
-    let is_sayable = |word: &str| {
-        let mut consonants = word.split(|c| "aeiouyAEIOUY".contains(c));
-        word.len() <= 24 && consonants.all(|run| run.len() <= 5)
-    };
+    let short_words = words_of(piece).filter(|word| word.len() < 3).count();
+    // Random letters have fewer vowels than words have, and many more of these.
+    let rare = piece.matches(|c| "jkqxzJKQXZ".contains(c)).count();
+    let vowels = piece.matches(is_vowel).count();
     piece.len() <= 3
         || digits == piece.len()
         || digits <= 1
             && words_of(piece).all(is_sayable)
-            && words_of(piece).filter(is_short_word).count() <= 1 + piece.len() / 12
+            && short_words <= 1 + piece.len() / 12
+            && (piece.len() < 12 || vowels >= rare + short_words + piece.len() / 6)
         || TERMS.has(piece)
 }
 
@@ -67,13 +73,23 @@ fn is_punctuated(value: &str) -> bool {
 
 /// Whether `value` is one long word, much of which no name would hold.
 pub fn is_random(value: &str) -> bool {
-    let odd =
-        || pieces(value).filter(|piece| !is_wordlike(piece) || piece.len() > 7 && is_number(piece));
-    value.len() >= 16
+    value.len() >= SHORTEST_RANDOM
         && !value.contains(char::is_whitespace)
         && value.contains(|c: char| c.is_ascii_alphabetic())
-        && odd().map(str::len).sum::<usize>() >= 10.max(value.len() / 3).min(24)
+        && odd_length(value) >= (value.len() / 3).clamp(FEWEST_ODD, 24)
         && !is_location(value)
+}
+
+/// Whether any part of `text` could be [random](is_random).
+pub fn may_hold_random(text: &str) -> bool {
+    let mut words = text.split_ascii_whitespace();
+    words.any(|word| word.len() >= SHORTEST_RANDOM && odd_length(word) >= FEWEST_ODD)
+}
+
+/// How much of `value` is neither words nor short numbers.
+fn odd_length(value: &str) -> usize {
+    let is_odd = |piece: &&str| !is_wordlike(piece) || piece.len() > 7 && is_number(piece);
+    pieces(value).filter(is_odd).map(str::len).sum()
 }
 
 /// A path or an address. The secrets in an address have rules of their own.
@@ -113,12 +129,13 @@ pub fn is_reference(text: &str) -> bool {
         while let Some(next) = after_reference(rest.trim_start_matches([':', '-', '_', '.', '/'])) {
             rest = next;
         }
-        let rest = first_word(rest);
-        let rest = head(rest, |c| !"\"'`\\".contains(c));
-        rest.chars().all(|c| ",;.:)]}".contains(c))
-            || rest
-                .strip_prefix(['/', '&', '@', ';', '<'])
-                .is_some_and(|rest| pieces(rest).all(is_wordlike) && rest.len() > 3)
+        // The word may go on as a path, an address or the JSON around it.
+        let rest = first_word(rest).trim_start_matches([',', ';', '.', ':', ')', ']', '}']);
+        let is_joint = |c: char| is_dotted(c) || r#"/\:@&?=;,$<>{}()[]"'`"#.contains(c);
+        rest.is_empty()
+            || rest.starts_with(['/', '&', '@', '<', '"', '\'', '`', '\\'])
+                && rest.chars().all(is_joint)
+                && pieces(rest).all(is_wordlike)
     })
 }
 

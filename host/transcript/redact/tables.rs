@@ -1,8 +1,9 @@
-//! Secrets in rows: tables, and the data of a Kubernetes `Secret`.
+//! Secrets in rows: tables, SQL's `INSERT`, and the data of a Kubernetes `Secret`.
 
 use super::clues::{Found, Hit};
 use super::code::is_expression;
 use super::names::{Certainty, Name};
+use super::pattern::Pattern;
 use super::shapes::{is_secret, is_sentence};
 use super::strings::quoted;
 use super::text::{
@@ -61,6 +62,33 @@ pub fn column<'a>(text: &'a str, name: Name<'a>) -> Option<Found<'a>> {
             name,
         ));
     }
+    Some(found)
+}
+
+/// The strings that an `INSERT` puts in a column. `None` if the name is not in its list of columns.
+pub fn inserted<'a>(text: &'a str, name: Name<'a>) -> Option<Found<'a>> {
+    static ROWS: Pattern = Pattern::starting(r#"["`\]]?\s*(?:,[\w\s,"`\]\[]*)?\)\s*values\s*\("#);
+    static CELL: Pattern =
+        Pattern::starting(r"(?:'(?:[^'\\]|\\.|'')*'|\([^()]*\)|[^,()'])*(?:,|\)(?:\s*,\s*\()?)");
+    let mut rest = ROWS.skip(after(text, name.text))?;
+    let place = before(text, name.text)
+        .rsplit_once('(')?
+        .1
+        .matches(',')
+        .count();
+    let (mut found, mut column) = (Found::default(), 0);
+    while let Some(cell) = CELL.regex().find(rest).map(|cell| cell.as_str()) {
+        let value = quoted(cell.trim_start()).filter(|_| column == place);
+        found
+            .secrets
+            .extend(value.filter(|value| is_secret(value, name.certainty)));
+        if cell.ends_with(')') {
+            return Some(found);
+        }
+        column = if cell.ends_with('(') { 0 } else { column + 1 };
+        rest = after(rest, cell);
+    }
+    found.is_cut_short = !found.secrets.is_empty();
     Some(found)
 }
 

@@ -69,6 +69,11 @@ pub fn read<'a>(
             is_secret(value, certainty) && !is_label && !is_term
         }
         (None, _) => {
+            let line = if matches!(end, End::Until(_)) {
+                value
+            } else {
+                line
+            };
             let certainty = certainty_of_bare(line, value, name, place, certainty)?;
             if certainty < Certainty::Sure {
                 return Some(first_word(value)).filter(|word| is_secret(word, certainty));

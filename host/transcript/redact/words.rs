@@ -26,7 +26,7 @@ impl Words {
 /// Before `key`, `token` or `pass`, these leave no doubt: `api_key`, `authToken`.
 pub static QUALIFIERS: Words = Words::new(
     "access account admin api app application auth bearer bot client consumer decryption deploy
-    encryption hmac jwt licence license master oauth personal priv private refresh secret security
+    encryption hmac jwt licence license master oauth personal preshared priv private refresh secret security
     shared signing subscription webhook",
 );
 

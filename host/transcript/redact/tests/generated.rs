@@ -21,6 +21,9 @@ fn written(place: &str, password: &str) -> String {
         }
         Some('"') if lead.ends_with("\\\"") => escaped(&escaped(password, "\""), "\""),
         Some(quote @ ('"' | '\'' | '`')) => escaped(password, &quote.to_string()),
+        _ if lead.contains("/?") => password.replace('&', "%26"),
+        _ if lead.contains(';') && place.contains("§;") => password.replace(';', "%3B"),
+        _ if lead.matches('"').count() % 2 == 1 => escaped(password, "\""),
         _ => password.into(),
     }
 }
@@ -28,11 +31,13 @@ fn written(place: &str, password: &str) -> String {
 /// Whether five characters in a row of the secret are left.
 fn leaks(place: &str, secret: &str, result: &str) -> bool {
     let mut parts = (5..=secret.len()).map(|end| &secret[end - 5..end]);
-    parts.any(|part| result.contains(part) && !place.contains(part))
+    let clean = place.replace('§', MARK);
+    parts.any(|part| result.contains(part) && !clean.contains(part))
 }
 
 fn token(family: &Family, marker: &str, choices: &[Index]) -> String {
-    let alphabet: Vec<_> = ('!'..='~').filter(|&c| family.body.allows(c)).collect();
+    let is_inner = |c: &char| family.body.allows(*c) && *c != '=';
+    let alphabet: Vec<_> = ('!'..='~').filter(is_inner).collect();
     let mut characters = choices.iter().map(|choice| *choice.get(&alphabet));
     let lead: String = characters.by_ref().take(family.lead).collect();
     let length = (*family.length.start()).max(24).min(*family.length.end());
