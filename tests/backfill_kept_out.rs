@@ -136,7 +136,6 @@ fn a_conversation_whose_vault_is_gone_is_held_until_it_is_placed() {
     let session = past(&user, "clients/shop", "Business");
     session.stop().assert_silent();
     fs::rename(user.path("work"), user.path("renamed")).unwrap();
-    user.ok(&["vault", "forget", "work"]);
     assert_eq!(counts(&user, &[]), (json!({"held": 1}), false));
     assert_has(&user.fails(&["backfill"]), "vaulthook vault move");
     assert_eq!(notes(&user, "vault"), "");

@@ -235,7 +235,7 @@ fn a_session_without_a_transcript_or_a_prompt_makes_no_note() {
     session.stop().assert_silent();
     user.write(
         session.transcript.to_str().unwrap(),
-        "{\"type\":\"mode\"}\n",
+        "{\"type\":\"mode\",\"sessionId\":\"s\"}\n",
     );
     session.stop().assert_silent();
     assert!(user.files("vault/sessions").is_empty());

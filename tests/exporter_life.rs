@@ -194,7 +194,13 @@ fn a_damaged_transcript_never_shrinks_the_note_or_repeats_a_message() {
         let text = user.read(transcript(&session));
         let lines: Vec<&str> = text.split_inclusive('\n').collect();
         user.write(transcript(&session), damage(&lines));
-        session.stop().assert_silent();
+        let notices = session.stop().notices;
+        let is_reported = notices.contains("passed over 1 damaged line");
+        assert_eq!(
+            is_reported,
+            name == "torn and continued",
+            "{name}: {notices}"
+        );
         session.stop().assert_silent();
         let note = user.read(&only_note(&user));
         assert_eq!(answers(&note), [1, 2, 3], "{name}");

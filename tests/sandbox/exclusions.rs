@@ -29,10 +29,10 @@ fn syntax_that_is_not_supported_is_an_error_unless_a_folder_has_that_name() {
     let user = User::new();
     let configure = |keys: &str| user.config_of("vault", &[("rogue", keys, &[])]);
     for (keys, cause) in [
-        ("read = ['*.{md,txt}']", "has `{…}`"),
+        ("read = ['*.{md,txt}']", "has `{a,b}`"),
         ("read = ['day-?.md']", "has `?`"),
         ("write = ['[ab].md']", "has `[…]`"),
-        ("read = ['**', '!{a,b}/**']", "has `{…}`"),
+        ("read = ['**', '!{a,b}/**']", "has `{a,b}`"),
         ("read = ['notes/**.md']", "`**` within a name"),
         ("read = ['@(a|b)/*']", "a|b"),
         ("tools = ['Edit|Write']", "is no tool's name"),

@@ -48,7 +48,7 @@ fn each_thing_comes_once_and_injected_text_never() {
             "tool-call: ls",
             "tool-call: echo oops >&2; exit 3",
             "tool-error: oops\n",
-            "tool-call: touch forbidden",
+            "tool-call: blocked.txt",
             "tool-error: Command blocked by PreToolUse hook: DENY_REASON",
             "assistant: Created and edited notes.txt.",
         ]
@@ -84,11 +84,11 @@ fn a_transcript_without_items_is_understood() {
         ),
         (
             "response_item",
-            json!({"type": "function_call", "name": "shell", "arguments": arguments}),
+            json!({"type": "function_call", "name": "shell", "call_id": "c", "arguments": arguments}),
         ),
         (
             "response_item",
-            json!({"type": "function_call_output", "output": "a"}),
+            json!({"type": "function_call_output", "call_id": "c", "output": "a"}),
         ),
         (
             "event_msg",

@@ -289,7 +289,7 @@ fn a_call_that_did_not_succeed_says_why_and_names_its_call() {
         );
     }
     for (name, outcome) in [
-        ("hook-outputs", "held"),
+        ("hook-outputs", "failed"),
         ("queued-interrupted", "interrupted"),
     ] {
         let reading = Reading::of(&sample(name), &[]);
