@@ -242,6 +242,26 @@ fn a_bad_file_costs_only_itself() {
 }
 
 #[test]
+fn a_transcript_with_a_damaged_line_is_exported_and_named() {
+    let user = User::with_vault("default");
+    let session = past(&user, "project", "Before");
+    let path = session.transcript.to_str().unwrap();
+    user.write(path, user.read(path) + "{\"type\":\"user\",\"mess\n");
+    session.converse("After", "Answer");
+    let report = user.fails(&["backfill"]);
+    for part in [
+        "Not exported, or only in part:",
+        &format!("{}.jsonl: some lines cannot be read", session.id),
+        "1 exported\n     1 of the above with lines",
+    ] {
+        assert_has(&report, part);
+    }
+    let note = user.read(&user.files("vault/sessions")[0]);
+    assert_has(&note, "Before");
+    assert_has(&note, "After");
+}
+
+#[test]
 fn a_later_claude_ai_export_continues_the_notes_of_an_earlier_one() {
     let user = User::with_vault("kennisbank");
     let other = claude_ai("bbbbbbbb", &["Other"]);

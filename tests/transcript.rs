@@ -37,6 +37,27 @@ fn secrets_and_the_users_own_patterns_never_reach_the_vault() {
 }
 
 #[test]
+fn a_private_passage_is_in_no_part_of_the_note() {
+    let user = User::with_vault("default");
+    let session = user.session("project");
+    session.converse(
+        "<private>Heron</private> wants a plan",
+        "For <PRIVATE>Heron,\nin May</PRIVATE> it is done",
+    );
+    session.converse("One more thing <private>Heron owes", "Noted");
+    session.stop().assert_silent();
+    let note = user.files("vault/sessions").concat() + &note(&user);
+    assert_lacks(&note.to_lowercase(), "heron");
+    for part in [
+        "[PRIVATE] wants a plan",
+        "For [PRIVATE] it is done",
+        "One more thing [PRIVATE]\n",
+    ] {
+        assert_has(&note, part);
+    }
+}
+
+#[test]
 fn a_pattern_that_cannot_be_used_stops_the_export() {
     for pattern in ["ACME-(", r"(\w{1000}){1000}"] {
         let user = User::with_vault("default");

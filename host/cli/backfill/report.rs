@@ -1,7 +1,6 @@
 //! Counts what became of each conversation. This is what `--json` prints.
 
 use super::fate::Fate;
-use crate::text::count;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -75,11 +74,8 @@ impl Report {
             } => {
                 if survey.unreadable > 0 {
                     self.damaged += 1;
-                    let lines = count(survey.unreadable, "line");
-                    list_file(
-                        &mut self.problems,
-                        format!("{lines} of it cannot be read, so its note may have a gap"),
-                    );
+                    let reason = "some lines cannot be read, and are missing from the note";
+                    list_file(&mut self.problems, reason.into());
                 }
                 if !written.is_empty() {
                     if survey.interactive == Some(false) {

@@ -30,7 +30,12 @@ pub fn print(report: &Report, dirs: &Dirs) {
         list_files(&report.kept_out_files, dirs);
     }
     if !report.problems.is_empty() {
-        say!("Not exported:");
+        let in_part = if report.damaged > 0 {
+            ", or only in part"
+        } else {
+            ""
+        };
+        say!("Not exported{in_part}:");
         list_files(&report.problems, dirs);
     }
     print_counts(report);
@@ -48,6 +53,10 @@ fn print_counts(report: &Report) {
             },
         ),
         (report.unchanged, "with nothing new to export"),
+        (
+            report.damaged,
+            "of the above with lines that cannot be read",
+        ),
         (report.older, "older than --since"),
         (report.ignored, "in ignored projects"),
         (report.kept_out, "kept out"),
@@ -61,7 +70,6 @@ fn print_counts(report: &Report) {
             "for which the vault runs no exporter; see `vaulthook plugin list`",
         ),
         (report.empty, "passed over as no conversation"),
-        (report.damaged, "with lines that cannot be read"),
         (report.held, "held back"),
         (report.failed, "failed"),
         (

@@ -10,7 +10,7 @@ use super::words::{KEYWORDS, RECEIVERS};
 pub fn is_expression(line: &str, in_code: bool) -> bool {
     // An object, a list, a closure, a slice's type, a lifetime, or one of YAML's tags.
     static STRUCTURE: Pattern = Pattern::starting(
-        r#"&?[(\[{]+[)\]}]*[,;]?(?:\s|$)|\{{quote}\w+{quote}:|[(\[{]\w+[,:] |&?\[(?:u8|\]\w)|[&*](?:'\w+|mut|const) |!(?:ref|sub|getatt|secret|vault) "#,
+        r#"&?[(\[{]+[)\]}]*[,;]?(?:\s|$)|\{{quote}\w+{quote}:|[(\[{]\w+[,:] |&?\[(?:u8|\][a-z]{4})|[&*](?:'\w+|mut|const) |!(?:ref|sub|getatt|secret|vault) "#,
     );
     static OPERATOR: Pattern =
         Pattern::starting(r" (?:=+|\|+|&&|\?+|[+*{]|=>|or|if|as)(?: |$)|[,;]$");

@@ -59,6 +59,7 @@ fn all_of_an_announced_value_goes_and_nothing_else() {
         "Xk9(mQ2vLp7w",
         "Xk9#,mQ2vLp7w",
         "Summer.Rain2024",
+        "[]8IpPQadnI%7TH",
         "k2Lm8p/Qr7sVw4+yZ1c=",
     ];
     assert_removed(&places(&["any", "word", "opaque"]), &opaque);
