@@ -246,8 +246,10 @@ fn a_transcript_with_a_damaged_line_is_exported_and_named() {
     let user = User::with_vault("default");
     let session = past(&user, "project", "Before");
     let path = session.transcript.to_str().unwrap();
-    user.write(path, user.read(path) + "{\"type\":\"user\",\"mess\n");
+    let damage = || user.write(path, user.read(path) + "{\"type\":\"user\",\"mess\n");
+    damage();
     session.converse("After", "Answer");
+    damage();
     let report = user.fails(&["backfill"]);
     for part in [
         "Not exported, or only in part:",
@@ -259,6 +261,7 @@ fn a_transcript_with_a_damaged_line_is_exported_and_named() {
     let note = user.read(&user.files("vault/sessions")[0]);
     assert_has(&note, "Before");
     assert_has(&note, "After");
+    assert_counts(&user, &[], json!({"unchanged": 1}));
 }
 
 #[test]

@@ -76,6 +76,50 @@ fn a_prompt_that_is_only_in_claude_codes_queue_has_its_place() {
 }
 
 #[test]
+fn turns_that_were_written_again_under_new_ids_are_exported_once() {
+    let records = [
+        ("u1", None, 1, json!("Plan the beds")),
+        ("a1", Some("u1"), 2, json!("Four beds.")),
+        ("u2", Some("a1"), 3, json!("And the paths")),
+        ("a2", Some("u2"), 4, json!("Gravel.")),
+        // A copy has each block of a prompt in a record of its own.
+        ("u3", None, 1, json!([{"type": "text", "text": "Plan"}])),
+        ("u4", Some("u3"), 1, json!("the beds")),
+        ("a3", Some("u4"), 2, json!("Four beds.")),
+        ("u5", Some("a1"), 3, json!("And the paths")),
+        ("a4", Some("u5"), 4, json!("Gravel.")),
+        ("a5", Some("a4"), 5, json!("Or bark.")),
+        ("u6", Some("a5"), 6, json!("And the paths")),
+    ];
+    let lines = records.map(|(id, parent, second, content)| {
+        let role = if id.starts_with('u') { "user" } else { "assistant" };
+        let record = json!({
+            "type": role, "uuid": id, "parentUuid": parent, "sessionId": "s", "cwd": "/garden",
+            "timestamp": format!("2026-02-03T10:00:0{second}.250Z"), "message": {"content": content},
+        });
+        format!("{record}\n")
+    });
+    let whole = exported("a.jsonl", lines.concat());
+    let expected = ["Plan the beds", "And the paths", "And the paths"];
+    assert_eq!(prompts(&whole), expected);
+    for (part, count) in [
+        ("Four beds.", 1),
+        ("Gravel.", 1),
+        ("Or bark.", 1),
+        ("Rewound", 0),
+    ] {
+        assert_eq!(whole.matches(part).count(), count, "{part}");
+    }
+
+    let user = User::with_vault("default");
+    for end in 1..=lines.len() {
+        user.write("a.jsonl", lines[..end].concat());
+        user.ok(&["backfill", "a.jsonl"]);
+    }
+    assert_eq!(only_note(&user), whole);
+}
+
+#[test]
 fn a_summary_is_a_title_only_for_its_own_conversation() {
     let foreign = String::from_utf8(sample("claude-code-foreign-title.jsonl")).unwrap();
     assert_lacks(&exported("a.jsonl", &foreign), "heater");

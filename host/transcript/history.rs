@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::calls::Calls;
+use super::copies::Copies;
 use super::queue::Queue;
 use super::{Kind, Parent, Record, Role};
 
@@ -23,6 +24,7 @@ pub struct History {
     /// The role of the last record that held an entry.
     last_role: Role,
     calls: Calls,
+    copies: Copies,
     queue: Queue,
 }
 
@@ -132,6 +134,10 @@ impl History {
             Parent::Start => 0,
             Parent::Unstated => self.turn,
         };
+        if let Some(turn) = self.copies.follow(record, continues, self.latest) {
+            self.turns.insert(record.key, turn);
+            return Step::Duplicate;
+        }
         let rewinds = record.role != Role::Other && continues != self.turn;
         if rewinds || record.role == Role::Prompt {
             self.turn += 1;
@@ -143,6 +149,7 @@ impl History {
             self.turn
         };
         self.turns.insert(record.key, turn);
+        self.copies.add_original(record, continues, turn);
         if rewinds { Step::Rewind } else { Step::Onward }
     }
 }

@@ -9,6 +9,7 @@ mod calls;
 mod clock;
 mod compressed;
 pub mod content;
+mod copies;
 mod cursor;
 mod decode;
 mod history;

@@ -261,7 +261,8 @@ impl Reader {
     }
 
     fn ensure_readable(&self) -> io::Result<()> {
-        if self.decoder.has_read_any.load(Relaxed) {
+        // The cursor may stand on a damaged last line, with every sound record before it.
+        if self.resumed_at.is_some() || self.decoder.has_read_any.load(Relaxed) {
             return Ok(());
         }
         let Some(fault) = self.source.fault()? else {
