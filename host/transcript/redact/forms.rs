@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::clues::{Found, Hit};
 use super::names::{self, Certainty, Name, Stem};
 use super::pattern::Pattern;
-use super::shapes::may_hold_random;
+use super::shapes::{is_plain, may_hold_random};
 use super::tables;
 use super::text::{after, before, last_line, span_of, start_of, strip_any};
 use super::values::{self, End, Place};
@@ -15,6 +15,11 @@ use Place::{Argument, Assignment, Code, Credential, Doubtful, Literal, Prose, Se
 
 /// How many bytes may lie between a name or a program and its value.
 pub const LONGEST_GAP: usize = 256;
+
+/// How much of a line, up to the end of the name, decides its form.
+const LONGEST_LEAD: usize = 128;
+/// No form of sentence has more words between a name and the end of its value.
+const MOST_WORDS: usize = 12;
 
 pub struct Form {
     /// The line up to the end of the name.
@@ -173,14 +178,29 @@ pub fn find<'a>(hit: Hit<'a>, stem: &Stem) -> Found<'a> {
 
 fn value<'a>(text: &'a str, name: Name<'a>) -> Option<&'a str> {
     let line = last_line(&text[..span_of(text, name.text).end]);
+    let line = &line[line.ceil_char_boundary(line.len().saturating_sub(LONGEST_LEAD))..];
     let rest = after(text, name.text);
     let rest = strip_any(rest, &["&quot;", "</b>", "</strong>"]).unwrap_or(rest);
     let closed = rest.trim_start_matches(['"', '\'', '`', '\\', ']', '*', '”']);
     let rest = start_of(closed, LONGEST_GAP);
+    // A weak name in a sentence has no secret to announce. Seeing that is quicker than trying each form.
+    if name.certainty < Certainty::Sure && is_ordinary_speech(rest) {
+        return None;
+    }
     let (form, value) = FORMS.iter().find_map(|form| {
         let value = form.after.skip(rest)?;
         form.before.matches(line).then_some((form, value))
     })?;
     let (place, end) = form.value?;
     values::read(text, before(text, value).len(), name, place, end)
+}
+
+fn is_ordinary_speech(rest: &str) -> bool {
+    let is_word = |word: &str| {
+        is_plain(word.trim_end_matches(',')) && !word.contains(|c: char| c.is_ascii_digit())
+    };
+    rest.strip_prefix(' ').is_some_and(|words| {
+        words.starts_with(char::is_alphabetic)
+            && words.split_whitespace().take(MOST_WORDS).all(is_word)
+    })
 }
