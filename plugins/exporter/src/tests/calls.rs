@@ -3,8 +3,10 @@
 use super::*;
 
 fn plain() -> Conversation {
-    let mut it = Conversation::default();
-    it.plain = true;
+    let mut it = Conversation {
+        plain: true,
+        ..Conversation::default()
+    };
     it.say("user", "Clean up");
     it
 }
