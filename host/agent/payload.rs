@@ -1,7 +1,7 @@
 //! From a hook's payload to an event. Codex took over Claude Code's shape, apart from tools.
 
 use super::{Adapter, MCP_SERVER};
-use crate::interface::{Edit, Kind, ToolCall, ToolOutcome};
+use crate::event::{Edit, Kind, ToolCall, ToolOutcome};
 use crate::transcript::Transcript;
 use crate::{files, json};
 use anyhow::{Context, Result, anyhow};

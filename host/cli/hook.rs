@@ -3,8 +3,8 @@
 use super::target::Target;
 use crate::agent::{Agent, Incoming, stdin};
 use crate::config::Config;
-use crate::dispatch::{Deadline, Host, Problem, Request, Site, Visit, dispatch};
-use crate::interface::Session;
+use crate::dispatch::{Deadline, Host, Notice, Request, RoutedSession, Topic, Workspace, dispatch};
+use crate::event::Session;
 use crate::reply::Reply;
 use crate::text::one_line;
 use crate::user::calls::{self, Call, Caller};
@@ -82,7 +82,7 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
     // Freeing plugins and configs piece by piece takes longer than leaving that to the exit.
     let host = ManuallyDrop::new(host);
     let (hook_event, id) = (incoming.hook_event.clone(), incoming.session_id.clone());
-    let mut visit = Visit::new(
+    let mut routed = RoutedSession::new(
         &host,
         agent.id(),
         &id,
@@ -90,11 +90,11 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
         target.named().as_deref(),
     );
     if let Some(transcript) = incoming.continued_in.take() {
-        visit.continues_in(transcript);
+        routed.continues_in(transcript);
     }
     // The rule that would have kept this conversation out may be lost with the list.
-    if unreadable_list.is_some() && !visit.had_vault() && !Registry::has_backup(&host.dirs) {
-        visit.route.kept_out.get_or_insert(KeptOut::Unknown);
+    if unreadable_list.is_some() && !routed.had_vault() && !Registry::has_backup(&host.dirs) {
+        routed.route.kept_out.get_or_insert(KeptOut::Unknown);
     }
     if !host.registry.vaults.is_empty() {
         let _ = log::mark_fired(&host.dirs, agent.id(), &hook_event);
@@ -110,7 +110,7 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
         .own_command()
         .is_none()
         .then(|| incoming.kind.name());
-    let config = match (unreadable_list, &visit.route.vault) {
+    let config = match (unreadable_list, &routed.route.vault) {
         (Some(error), _) => Err(error),
         (None, Some(vault)) => Config::load_for(only_for, vault, &host.dirs.state.join("configs")),
         (None, None) => Ok(None),
@@ -118,24 +118,18 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
     let (mut reply, problems) = match config {
         Ok(None) => Default::default(),
         Ok(Some(config)) => {
-            let site = Site::routed(&visit.route, config, visit.project.clone());
-            serve(&host, &ManuallyDrop::new(site), agent, incoming)
+            let workspace = Workspace::routed(&routed.route, config, routed.project.clone());
+            serve(&host, &ManuallyDrop::new(workspace), agent, incoming)
         }
         Err(error) => {
             let text = format!("nothing runs: {error:#}");
-            (
-                Reply::default(),
-                vec![Problem {
-                    key: "config".into(),
-                    text,
-                }],
-            )
+            (Reply::default(), vec![Topic::Config.notice(text)])
         }
     };
-    reply.notices.splice(..0, occasion.mail(&host, &visit));
+    reply.notices.splice(..0, occasion.mail(&host, &routed));
     reply
         .notices
-        .extend(occasion.report(&host.dirs, &visit, &id, problems));
+        .extend(occasion.report(&host.dirs, &routed, &id, problems));
     print(agent, &hook_event, &reply);
     Ok(())
 }
@@ -143,7 +137,7 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
 /// With VAULTHOOK_OFF, all that the hook does is to make sure that no backfill undoes it.
 fn keep_out(agent: Agent, incoming: &Incoming) -> Result<()> {
     if let Err(error) = KeptOut::SwitchedOff.save(&Dirs::find()?, &incoming.session_id) {
-        let notices = vec![format!("vaulthook: {}", Problem::not_kept_out(&error).text)];
+        let notices = vec![format!("vaulthook: {}", Notice::not_kept_out(&error).text)];
         print(
             agent,
             &incoming.hook_event,
@@ -165,9 +159,9 @@ struct Occasion {
 
 impl Occasion {
     /// What has waited for the vault's next session. That is also when old state is cleared away.
-    fn mail(&self, host: &Host, visit: &Visit) -> Vec<String> {
-        match &visit.route.vault {
-            Some(vault) if self.event == "session-start" && visit.route.undecided.is_none() => {
+    fn mail(&self, host: &Host, routed: &RoutedSession) -> Vec<String> {
+        match &routed.route.vault {
+            Some(vault) if self.event == "session-start" && routed.route.undecided.is_none() => {
                 expiry::sweep(&host.dirs, &host.registry);
                 mailbox::collect(&host.dirs, vault)
             }
@@ -179,25 +173,25 @@ impl Occasion {
     fn report(
         &self,
         dirs: &Dirs,
-        visit: &Visit,
+        routed: &RoutedSession,
         session: &str,
-        mut problems: Vec<Problem>,
+        mut problems: Vec<Notice>,
     ) -> Vec<String> {
-        problems.extend(visit.problem());
+        problems.extend(routed.notice());
         let mut lines = Vec::new();
-        for problem in visit.remember(problems) {
+        for problem in routed.remember(problems) {
             // A plugin's problems are in the log already, with its run.
-            if matches!(problem.key.as_str(), "config" | "undecided") {
+            if matches!(problem.topic, Topic::Config | Topic::Undecided) {
                 let about = Record {
                     session: one_line(session, 100),
                     event: self.event.clone(),
-                    vault: visit.route.vault.clone(),
+                    vault: routed.route.vault.clone(),
                     ..Record::default()
                 };
                 log_failure(dirs, self.agent, &problem.text, about);
             }
             let line = format!("vaulthook: {}", one_line(&problem.text, 1000));
-            match &visit.route.vault {
+            match &routed.route.vault {
                 Some(vault) if !self.shows_notices => mailbox::post(dirs, vault, &line),
                 _ => lines.push(line),
             }
@@ -206,7 +200,12 @@ impl Occasion {
     }
 }
 
-fn serve(host: &Host, site: &Site, agent: Agent, incoming: Incoming) -> (Reply, Vec<Problem>) {
+fn serve(
+    host: &Host,
+    workspace: &Workspace,
+    agent: Agent,
+    incoming: Incoming,
+) -> (Reply, Vec<Notice>) {
     if let Some((command, arguments)) = incoming.own_command() {
         let caller = Caller {
             agent: agent.id().into(),
@@ -219,22 +218,22 @@ fn serve(host: &Host, site: &Site, agent: Agent, incoming: Incoming) -> (Reply, 
             &Call {
                 command,
                 arguments: &arguments,
-                project: &site.project.dir,
+                project: &workspace.project.dir,
             },
             &caller,
         );
     }
     let session = Session {
         subagent: incoming.subagent,
-        ..site.session(agent.id(), &incoming.session_id)
+        ..workspace.session(agent.id(), &incoming.session_id)
     };
     let request = Request {
         transcript: incoming.transcript,
         context_limit: agent.context_limit(),
         ..Request::new(session, incoming.kind)
     };
-    let outcome = dispatch(host, site, &request);
-    (outcome.reply, outcome.problems)
+    let outcome = dispatch(host, workspace, &request);
+    (outcome.reply, outcome.notices)
 }
 
 /// For a failure before any session is known.

@@ -2,7 +2,7 @@
 
 use super::target::Target;
 use super::terminal;
-use crate::interface::Kind;
+use crate::event::Kind;
 use crate::text::{one_line, suggestion};
 use crate::user::Dirs;
 use crate::user::log::{self, Record, Status};

@@ -3,8 +3,8 @@
 use super::target::{Target, here};
 use crate::agent::MCP_SERVER;
 use crate::config::Command;
-use crate::dispatch::{Host, Site, Visit, commands};
-use crate::interface::Session;
+use crate::dispatch::{Host, RoutedSession, Workspace, commands};
+use crate::event::Session;
 use crate::routing::Project;
 use crate::user::calls::{self, Call};
 use crate::user::{Dirs, Registry};
@@ -129,7 +129,7 @@ impl Shared {
         let offers = self.host.reloaded().and_then(|host| {
             Ok(commands::offers(
                 &host,
-                &self.target.site(&host, &self.opened)?,
+                &self.target.workspace(&host, &self.opened)?,
             ))
         });
         let offers = offers.inspect_err(&report).unwrap_or_default();
@@ -158,20 +158,20 @@ impl Shared {
             },
         )
         .unwrap_or_default();
-        let visit = Visit::new(
+        let routed = RoutedSession::new(
             &host,
             &caller.agent,
             &caller.session,
             Some(&self.opened),
             self.target.named().as_deref(),
         );
-        let site = Site::open(&visit.route, visit.project.clone())?
-            .ok_or_else(|| self.target.why_none(&host, &visit.route))?;
+        let workspace = Workspace::open(&routed.route, routed.project.clone())?
+            .ok_or_else(|| self.target.why_none(&host, &routed.route))?;
         let session = Session {
             subagent: caller.subagent.clone(),
-            ..site.session(&caller.agent, &caller.session)
+            ..workspace.session(&caller.agent, &caller.session)
         };
-        let answer = commands::call(&host, &site, session, command, arguments)?;
+        let answer = commands::call(&host, &workspace, session, command, arguments)?;
         // MCP has no line to the user but through the model.
         Ok(answer.notices.iter().fold(answer.text, |text, notice| {
             format!("{text}\n\nTell the user: {notice}")

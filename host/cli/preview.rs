@@ -4,7 +4,7 @@ use super::target::{Target, project_folder};
 use super::terminal;
 use crate::agent::Agent;
 use crate::dispatch::{Host, Request, dispatch};
-use crate::interface::Kind;
+use crate::event::Kind;
 use crate::text::tokens;
 use anyhow::Result;
 use serde_json::json;
@@ -27,14 +27,14 @@ pub struct Args {
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
     let folder = project_folder(args.project.as_deref())?;
-    let site = target.site(&host, &folder)?;
+    let workspace = target.workspace(&host, &folder)?;
     let start = Request::new(
-        site.session(args.agent.id(), "preview"),
+        workspace.session(args.agent.id(), "preview"),
         Kind::SessionStart("startup".into()),
     );
     let outcome = dispatch(
         &host,
-        &site,
+        &workspace,
         &Request {
             context_limit: args.agent.context_limit(),
             dry_run: true,
@@ -42,7 +42,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         },
     );
     let (text, sections) = (outcome.reply.context_text(), &outcome.reply.context);
-    let problems = outcome.problems.iter().map(|problem| &problem.text);
+    let problems = outcome.notices.iter().map(|problem| &problem.text);
     let notices: Vec<_> = outcome.reply.notices.iter().chain(problems).collect();
 
     if args.json {
@@ -50,11 +50,11 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
             .map(|section| json!({"source": section.source, "tokens": tokens(&section.text), "text": section.text}))
             .collect();
         return terminal::json(&json!({
-            "vault": site.config.root, "text": text, "tokens": tokens(&text),
+            "vault": workspace.config.root, "text": text, "tokens": tokens(&text),
             "sections": sections, "cut": outcome.cut, "notices": notices,
         }));
     }
-    let vault = host.dirs.show(&site.config.root);
+    let vault = host.dirs.show(&workspace.config.root);
     if sections.is_empty() {
         say!(
             "A new session here is told nothing by {vault}. Notes with only headings and comments do not count."
@@ -71,7 +71,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         say!(
             "{:>6}  tokens (estimated) of at most {}, from {vault}",
             tokens(&text),
-            site.config.context_tokens
+            workspace.config.context_tokens
         );
     }
     for notice in notices {

@@ -27,13 +27,13 @@ pub struct Args {
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    let mut site = target.site(&host, &here()?)?;
+    let mut workspace = target.workspace(&host, &here()?)?;
     // Whoever names a vault in a shell has it open: `where = "inside"` is about sessions elsewhere.
-    site.is_inside |= target.named().is_some();
+    workspace.is_inside |= target.named().is_some();
     let Some(name) = &args.command else {
         let report = |offer: Result<Offer>| offer.inspect_err(|error| warn!("{error:#}")).ok();
         return list(
-            &commands::offers(&host, &site)
+            &commands::offers(&host, &workspace)
                 .into_iter()
                 .filter_map(report)
                 .collect::<Vec<_>>(),
@@ -41,13 +41,13 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         );
     };
     // If there is no such command, the call says why.
-    let schema = commands::offer(&host, &site, name)
+    let schema = commands::offer(&host, &workspace, name)
         .map(|offer| offer.command.arguments)
         .unwrap_or_default();
     let answer = commands::call(
         &host,
-        &site,
-        site.session("", ""),
+        &workspace,
+        workspace.session("", ""),
         name,
         &parse(&args.arguments, &schema)?,
     )?;

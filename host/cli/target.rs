@@ -1,7 +1,7 @@
 //! The vault that a command is about: the one named, or the one that the hook would find here.
 
 use crate::config::Config;
-use crate::dispatch::{Host, Site};
+use crate::dispatch::{Host, Workspace};
 use crate::files;
 use crate::routing::{Project, Reason, Route};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -29,9 +29,9 @@ impl Target {
     }
 
     /// The vault as a session opened in `folder` would have it.
-    pub fn site(&self, host: &Host, folder: &Path) -> Result<Site> {
+    pub fn workspace(&self, host: &Host, folder: &Path) -> Result<Workspace> {
         let (route, project) = self.route(host, folder);
-        Site::open(&route, project)?.ok_or_else(|| self.why_none(host, &route))
+        Workspace::open(&route, project)?.ok_or_else(|| self.why_none(host, &route))
     }
 
     /// The config to manage. Unlike a session, this may be one that is not approved yet.

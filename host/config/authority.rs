@@ -1,6 +1,6 @@
 //! What a plugin may see and do: the part of its entry that the user approves.
 
-use crate::interface::{Kind, ToolCall};
+use crate::event::{Kind, ToolCall};
 use crate::vault::{Glob, Grants, Patterns, Widening, wildcard_matches};
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 //! [`Config`], checked but not yet saved.
 
 use super::manifest::REQUEST_KEYS;
-use super::{Config, FILE_NAME, Manifest, Source, toml};
+use super::{Config, FILE_NAME, Manifest, PluginCode, toml};
 use crate::files;
 use crate::vault::PROJECT_MOUNT;
 use anyhow::{Context, Result, bail};
@@ -31,7 +31,7 @@ impl Config {
     pub fn with_plugin(
         &self,
         name: &str,
-        source: &Source,
+        source: &PluginCode,
         sha256: &str,
         new: &Manifest,
         old: Option<&Manifest>,
@@ -58,7 +58,7 @@ impl Config {
                 toml::add_table(document, "plugins", name)?;
             }
             set(document, name, "source", Some(source.to_string().into()))?;
-            if matches!(source, Source::File(_)) {
+            if matches!(source, PluginCode::File(_)) {
                 let twins = self
                     .plugins
                     .iter()

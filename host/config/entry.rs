@@ -15,8 +15,8 @@ pub const PLUGIN_FOLDER: &str = ".vaulthook/plugins";
 pub struct Entry {
     #[serde(default)]
     pub name: String,
-    pub source: Source,
-    /// Lower case, and present for every [`Source::File`].
+    pub source: PluginCode,
+    /// Lower case, and present for every [`PluginCode::File`].
     pub sha256: Option<String>,
     #[serde(default = "enabled")]
     pub enabled: bool,
@@ -48,7 +48,7 @@ fn no_settings() -> Value {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub enum Source {
+pub enum PluginCode {
     Bundled(&'static Bundled),
     /// A name in [`PLUGIN_FOLDER`].
     File(String),
@@ -59,13 +59,13 @@ impl Entry {
     /// upgrade needs none.
     pub fn code(&self) -> String {
         match (&self.source, &self.sha256) {
-            (Source::File(_), Some(hash)) => format!("sha256:{hash}"),
+            (PluginCode::File(_), Some(hash)) => format!("sha256:{hash}"),
             (source, _) => source.to_string(),
         }
     }
 }
 
-impl TryFrom<String> for Source {
+impl TryFrom<String> for PluginCode {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
@@ -84,13 +84,13 @@ impl TryFrom<String> for Source {
     }
 }
 
-impl From<Source> for String {
-    fn from(source: Source) -> Self {
+impl From<PluginCode> for String {
+    fn from(source: PluginCode) -> Self {
         source.to_string()
     }
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for PluginCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bundled(plugin) => write!(f, "bundled:{}", plugin.name),

@@ -1,6 +1,6 @@
 //! The kinds of string that our own schemas name in `format`.
 
-use super::Source;
+use super::PluginCode;
 use crate::text::one_line;
 use crate::transcript;
 use crate::vault::{PROJECT_MOUNT, Patterns};
@@ -20,7 +20,7 @@ pub fn check(format: &str, text: &str) -> Result<(), String> {
             "would pass for vaulthook itself",
         )),
         "mount-name" => check("name", text).and(require(text != PROJECT_MOUNT, "is built in")),
-        "source" => Source::try_from(text.to_owned()).map(drop),
+        "source" => PluginCode::try_from(text.to_owned()).map(drop),
         "sha256" => {
             let is_hex = text.bytes().all(|digit| digit.is_ascii_hexdigit());
             require(is_hex && text.len() == 64, "is not 64 hexadecimal digits")

@@ -13,7 +13,7 @@ pub mod toml;
 
 pub use authority::{Authority, OnError, Permission, Scope};
 pub use coerce::coerce;
-pub use entry::{Entry, PLUGIN_FOLDER, Source};
+pub use entry::{Entry, PLUGIN_FOLDER, PluginCode};
 pub use formats::check as check_format;
 pub use manifest::{Command, Manifest};
 
@@ -173,7 +173,7 @@ impl Config {
     }
 
     fn check_entry(&self, entry: &Entry) -> Result<(), Fault> {
-        if matches!(entry.source, Source::File(_)) && entry.sha256.is_none() {
+        if matches!(entry.source, PluginCode::File(_)) && entry.sha256.is_none() {
             return Err(Fault::new(
                 "`sha256` is missing; `vaulthook plugin add` writes it",
             ));

@@ -1,8 +1,8 @@
 //! Plugins' commands, for `vaulthook run` and the MCP server alike.
 
-use super::{Host, Request, Site, dispatch};
+use super::{Host, Request, Workspace, dispatch};
 use crate::config::Command;
-use crate::interface::{CommandCall, Kind, Session};
+use crate::event::{CommandCall, Kind, Session};
 use crate::text::suggestion;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
@@ -22,20 +22,21 @@ pub struct Answer {
 }
 
 /// The commands that can be called here, or for each that is broken, why.
-pub fn offers(host: &Host, site: &Site) -> Vec<Result<Offer>> {
-    site.commands(host)
+pub fn offers(host: &Host, workspace: &Workspace) -> Vec<Result<Offer>> {
+    workspace
+        .commands(host)
         .into_iter()
-        .map(|(name, _)| offer(host, site, name))
+        .map(|(name, _)| offer(host, workspace, name))
         .collect()
 }
 
-pub fn offer(host: &Host, site: &Site, name: &str) -> Result<Offer> {
-    let served = site
+pub fn offer(host: &Host, workspace: &Workspace, name: &str) -> Result<Offer> {
+    let served = workspace
         .commands(host)
         .into_iter()
         .find(|(served, _)| *served == name);
-    let (_, entry) = served.with_context(|| why_not(host, site, name))?;
-    let command = (host.sandbox()?.load(entry, &site.config.root))
+    let (_, entry) = served.with_context(|| why_not(host, workspace, name))?;
+    let command = (host.sandbox()?.load(entry, &workspace.config.root))
         .and_then(|plugin| Ok(plugin.manifest.command(name)?.clone()))
         .with_context(|| format!("{} cannot offer `{name}`", entry.name))?;
     Ok(Offer {
@@ -46,7 +47,7 @@ pub fn offer(host: &Host, site: &Site, name: &str) -> Result<Offer> {
 
 pub fn call(
     host: &Host,
-    site: &Site,
+    workspace: &Workspace,
     session: Session,
     name: &str,
     arguments: &Value,
@@ -63,22 +64,22 @@ pub fn call(
             arguments,
         }),
     );
-    let outcome = dispatch(host, site, &request);
+    let outcome = dispatch(host, workspace, &request);
     if outcome.records.is_empty() {
-        bail!("{}", why_not(host, site, name));
+        bail!("{}", why_not(host, workspace, name));
     }
     if let Some(error) = outcome.error {
         bail!("{name}: {error}");
     }
-    let problems = outcome.problems.into_iter().map(|problem| problem.text);
+    let problems = outcome.notices.into_iter().map(|problem| problem.text);
     Ok(Answer {
         text: outcome.reply.answer,
         notices: outcome.reply.notices.into_iter().chain(problems).collect(),
     })
 }
 
-fn why_not(host: &Host, site: &Site, name: &str) -> String {
-    let mut entries = site.config.plugins.iter();
+fn why_not(host: &Host, workspace: &Workspace, name: &str) -> String {
+    let mut entries = workspace.config.plugins.iter();
     match entries.find(|entry| {
         entry
             .authority
@@ -90,17 +91,20 @@ fn why_not(host: &Host, site: &Site, name: &str) -> String {
             "`{name}` is switched off; run `vaulthook plugin enable {}`",
             entry.name
         ),
-        Some(_) if let Some(reason) = &site.withheld => {
+        Some(_) if let Some(reason) = &workspace.withheld => {
             format!("`{name}` is held back, as {reason}")
         }
         Some(entry) => format!(
             "`{name}` works only inside {}; the user can change `where` under [plugins.{}] in its vaulthook.toml",
-            host.dirs.show(&site.config.root),
+            host.dirs.show(&workspace.config.root),
             entry.name
         ),
         None => format!(
             "there is no command `{name}`; {}",
-            suggestion(name, site.commands(host).into_iter().map(|(name, _)| name))
+            suggestion(
+                name,
+                workspace.commands(host).into_iter().map(|(name, _)| name)
+            )
         ),
     }
 }

@@ -3,7 +3,7 @@
 //! The host does not know how a plugin lays out its notes. It goes by one convention: a plugin
 //! that reads the transcript names the conversation in its note's frontmatter.
 
-use super::{Host, Site};
+use super::{Host, Workspace};
 use crate::config::{Config, Entry, Permission};
 use crate::routing::Project;
 use crate::vault::{Grants, Vault, VaultPath};
@@ -34,8 +34,8 @@ impl Entry {
 /// The notes with a `session_id` where such a plugin writes, and those that carry a `vaulthook`
 /// property anywhere else in the vault, as the user may have moved them.
 pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
-    let site = Site::new(config, Project::default());
-    let exporters: Vec<_> = site
+    let workspace = Workspace::new(config, Project::default());
+    let exporters: Vec<_> = workspace
         .config
         .plugins
         .iter()
@@ -52,7 +52,7 @@ pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
         read: globs.clone().into(),
         ..Grants::default()
     };
-    let roots = site.roots(host, exporters.iter().copied());
+    let roots = workspace.roots(host, exporters.iter().copied());
     let mut vault = Vault::new(Arc::new(roots), grants, usize::MAX);
 
     let mut notes = BTreeMap::new();

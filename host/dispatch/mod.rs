@@ -4,21 +4,23 @@
 mod budget;
 pub mod commands;
 mod deadline;
-mod event;
 pub mod exported;
 mod host;
+mod notice;
+mod plugin_input;
+mod routed_session;
 mod run;
-mod site;
-mod visit;
+mod workspace;
 
 pub use deadline::Deadline;
 pub use host::Host;
-pub use site::Site;
-pub use visit::Visit;
+pub use notice::{Notice, Topic};
+pub use routed_session::RoutedSession;
+pub use workspace::Workspace;
 
 use crate::config::{Entry, OnError, schema::Fault};
+use crate::event::{Event, Kind, Session};
 use crate::files;
-use crate::interface::{Event, Kind, Session};
 use crate::reply::{ContextLimit, Reply, Verdict};
 use crate::sandbox::{PluginError, Trace};
 use crate::text::one_line;
@@ -26,11 +28,10 @@ use crate::transcript::Transcript;
 use crate::user::log::{self, Record, Status};
 use crate::vault::{self, Staged};
 use run::Run;
-use std::sync::Arc;
 use std::time::Instant;
 
 pub struct Request {
-    pub event: Arc<Event>,
+    pub event: Event,
     pub transcript: Option<Transcript>,
     /// The agent's own limit on context, beside the vault's.
     pub context_limit: ContextLimit,
@@ -50,29 +51,10 @@ pub struct Outcome {
     pub records: Vec<Record>,
     /// The files that were written, or in a dry run would have been.
     pub writes: Vec<Staged>,
-    pub problems: Vec<Problem>,
+    /// From the host; the plugins' own are in `reply`.
+    pub notices: Vec<Notice>,
     /// Why a command failed, in full.
     pub error: Option<String>,
-}
-
-/// Something that the user should hear once in a session.
-pub struct Problem {
-    /// The same whenever it is the same problem.
-    pub key: String,
-    /// With the next step.
-    pub text: String,
-}
-
-impl Problem {
-    /// For a conversation that is left out now, but that a later backfill would not know of.
-    pub fn not_kept_out(error: &anyhow::Error) -> Self {
-        Self {
-            key: "not-kept-out".into(),
-            text: format!(
-                "`vaulthook backfill` would not know to leave this conversation out: {error:#}"
-            ),
-        }
-    }
 }
 
 impl Request {
@@ -82,7 +64,7 @@ impl Request {
             units_of: char::len_utf8,
         };
         Self {
-            event: Arc::new(Event { session, kind }),
+            event: Event { session, kind },
             transcript: None,
             context_limit,
             dry_run: false,
@@ -91,16 +73,16 @@ impl Request {
     }
 }
 
-pub fn dispatch(host: &Host, site: &Site, request: &Request) -> Outcome {
+pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcome {
     let kind = &request.event.kind;
-    let mut entries: Vec<_> = site
+    let mut entries: Vec<_> = workspace
         .entries()
         .filter(|entry| entry.authority.wants(kind))
         .collect();
     if matches!(kind, Kind::Command(_)) {
         let server = entries
             .iter()
-            .position(|entry| host.unapproved(&site.config, entry).is_empty());
+            .position(|entry| host.unapproved(&workspace.config, entry).is_empty());
         entries = entries
             .into_iter()
             .skip(server.unwrap_or(0))
@@ -114,24 +96,21 @@ pub fn dispatch(host: &Host, site: &Site, request: &Request) -> Outcome {
     for entry in entries {
         let record = outcome.run(&Run {
             host,
-            site,
+            workspace,
             entry,
             request,
             trace: Trace::default(),
         });
-        outcome.judge(host, site, entry, kind, &record);
+        outcome.judge(host, workspace, entry, kind, &record);
         outcome.records.push(record);
     }
     outcome.cut = budget::fit(
         &mut outcome.reply.context,
-        site.config.context_tokens,
+        workspace.config.context_tokens,
         request.context_limit,
     );
     if let Some(reason) = host.cache_failure() {
-        outcome.problems.push(Problem {
-            key: "cache".into(),
-            text: reason,
-        });
+        outcome.notices.push(Topic::Cache.notice(reason));
     }
     if !request.dry_run
         && let Err(error) = log::append(&host.dirs, &outcome.records)
@@ -140,10 +119,7 @@ pub fn dispatch(host: &Host, site: &Site, request: &Request) -> Outcome {
             "cannot write the log in {}: {error:#}",
             host.dirs.show(&host.dirs.state)
         );
-        outcome.problems.push(Problem {
-            key: "log".into(),
-            text,
-        });
+        outcome.notices.push(Topic::Log.notice(text));
     }
     outcome
 }
@@ -151,14 +127,14 @@ pub fn dispatch(host: &Host, site: &Site, request: &Request) -> Outcome {
 impl Outcome {
     /// Runs one plugin, if it is approved, and takes in its reply.
     fn run(&mut self, run: &Run) -> Record {
-        let Event { session, kind } = &*run.request.event;
+        let Event { session, kind } = &run.request.event;
         let subject = match kind {
             Kind::Command(call) => Some(&call.name),
             _ => kind.tool_call().map(|call| &call.name),
         };
         let mut record = Record {
             time: jiff::Timestamp::now(),
-            vault: Some(run.site.config.root.clone()),
+            vault: Some(run.workspace.config.root.clone()),
             agent: session.agent.clone(),
             session: one_line(&session.id, 100),
             event: kind.name().into(),
@@ -166,10 +142,14 @@ impl Outcome {
             plugin: Some(run.entry.name.clone()),
             ..Record::default()
         };
-        if !run.host.unapproved(&run.site.config, run.entry).is_empty() {
+        if !run
+            .host
+            .unapproved(&run.workspace.config, run.entry)
+            .is_empty()
+        {
             let reason = format!(
                 "it awaits approval; run `vaulthook trust --vault {}`",
-                files::quoted(&run.site.config.root)
+                files::quoted(&run.workspace.config.root)
             );
             self.error = Some(reason.clone());
             return Record {
@@ -179,7 +159,7 @@ impl Outcome {
             };
         }
         let start = Instant::now();
-        match run.complete(&mut self.problems) {
+        match run.complete(&mut self.notices) {
             Ok(proposal) => {
                 record.replies = proposal.reply.kinds();
                 record.written = proposal
@@ -208,37 +188,45 @@ impl Outcome {
         record
     }
 
-    /// Turns what went wrong in a run into a problem for the user and, for a guard, a denial.
-    fn judge(&mut self, host: &Host, site: &Site, entry: &Entry, kind: &Kind, record: &Record) {
+    /// Turns what went wrong in a run into a notice for the user and, for a guard, a denial.
+    fn judge(
+        &mut self,
+        host: &Host,
+        workspace: &Workspace,
+        entry: &Entry,
+        kind: &Kind,
+        record: &Record,
+    ) {
         let name = &entry.name;
         let see_log = format!("see `vaulthook log --plugin {name}`");
-        let (what, text) = match (record.outcome, &record.error, record.refused.first()) {
-            (Status::Skipped, Some(reason), _) => {
-                ("skipped", format!("{name} was skipped: {reason}"))
-            }
-            (_, Some(reason), _) => ("failed", format!("{name} failed: {reason} ({see_log})")),
-            (_, None, Some(reason)) => (
-                "refused",
-                format!("{name} was refused: {reason} ({see_log})"),
-            ),
-            (_, None, None) => return,
-        };
+        let (topic, text): (fn(_) -> _, _) =
+            match (record.outcome, &record.error, record.refused.first()) {
+                (Status::Skipped, Some(reason), _) => {
+                    (Topic::Skipped, format!("{name} was skipped: {reason}"))
+                }
+                (_, Some(reason), _) => (
+                    Topic::Failed,
+                    format!("{name} failed: {reason} ({see_log})"),
+                ),
+                (_, None, Some(reason)) => (
+                    Topic::Refused,
+                    format!("{name} was refused: {reason} ({see_log})"),
+                ),
+                (_, None, None) => return,
+            };
         // A guard that awaits a new approval still fails closed, but only as far as its old one goes.
-        let approval = host.registry.approval(&site.config.root, name);
+        let approval = host.registry.approval(&workspace.config.root, name);
         let fails_closed = entry.authority.on_error == OnError::Deny
             && approval.is_some_and(|given| {
                 given.authority.on_error == OnError::Deny
                     && given.authority.wants(kind)
-                    && site.is_in_scope(&given.authority)
+                    && workspace.is_in_scope(&given.authority)
             });
         if record.error.is_some() && fails_closed && kind.can_be_denied() {
             self.reply.decide(Verdict::Deny(format!(
                 "{text}. It is set to stop what it cannot check; only the user should change that."
             )));
         }
-        self.problems.push(Problem {
-            key: format!("{what} {name}"),
-            text,
-        });
+        self.notices.push(topic(name.clone()).notice(text));
     }
 }

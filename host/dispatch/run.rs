@@ -1,8 +1,8 @@
 //! One plugin on one event: it proposes, and the host commits.
 
-use super::{Host, Problem, Request, Site, event};
+use super::{Host, Notice, Request, Topic, Workspace, plugin_input};
 use crate::config::Entry;
-use crate::interface::Event;
+use crate::event::Event;
 use crate::sandbox::{Access, Limits, Plugin, Proposal, Trace};
 use crate::user::{Busy, KeptOut, Lock, State};
 use crate::vault;
@@ -17,7 +17,7 @@ const NOTICEABLE: Duration = Duration::from_secs(3);
 
 pub struct Run<'a> {
     pub host: &'a Host,
-    pub site: &'a Site,
+    pub workspace: &'a Workspace,
     pub entry: &'a Entry,
     pub request: &'a Request,
     pub trace: Trace,
@@ -25,22 +25,22 @@ pub struct Run<'a> {
 
 impl Run<'_> {
     /// The proposal that took effect, or in a dry run would have.
-    pub fn complete(&self, problems: &mut Vec<Problem>) -> Result<Proposal> {
+    pub fn complete(&self, notices: &mut Vec<Notice>) -> Result<Proposal> {
         let Self {
-            site,
+            workspace,
             entry,
             request,
             ..
         } = self;
-        let plugin = self.load(problems)?;
-        let (config, manifest) = (&site.config, &plugin.manifest);
+        let plugin = self.load(notices)?;
+        let (config, manifest) = (&workspace.config, &plugin.manifest);
         config.check_against(entry, manifest)?;
-        let event = event::for_plugin(&request.event, config, entry, manifest, problems)?;
+        let event = plugin_input::for_plugin(&request.event, config, entry, manifest, notices)?;
         let mut lock = None;
         for _ in 0..ATTEMPTS {
             self.trace.take();
             let mut proposal = self.attempt(&plugin, &event)?;
-            if let Some(reason) = &site.withheld {
+            if let Some(reason) = &workspace.withheld {
                 if !std::mem::take(&mut proposal.writes).is_empty() {
                     self.trace
                         .log(&format!("its writes are dropped, as {reason}"));
@@ -58,10 +58,7 @@ impl Run<'_> {
                 // State is a cache, so a reply does not depend on saving it.
                 Err(error) if error.is::<Busy>() && proposal.writes.is_empty() => {
                     let text = format!("plugins' state was not saved: {error}");
-                    problems.push(Problem {
-                        key: "lock".into(),
-                        text,
-                    });
+                    notices.push(Topic::Lock.notice(text));
                     return Ok(proposal);
                 }
                 Err(error) => return Err(error),
@@ -70,21 +67,18 @@ impl Run<'_> {
         bail!("another program kept changing a file that it writes; nothing was overwritten")
     }
 
-    fn load(&self, problems: &mut Vec<Problem>) -> Result<Arc<Plugin>> {
+    fn load(&self, notices: &mut Vec<Notice>) -> Result<Arc<Plugin>> {
         let start = Instant::now();
-        let plugin = self.host.plugin(&self.site.config, self.entry)?;
+        let plugin = self.host.plugin(&self.workspace.config, self.entry)?;
         if self.host.deadline.is_some() && start.elapsed() >= NOTICEABLE {
             let (seconds, name) = (start.elapsed().as_secs(), &self.entry.name);
-            problems.push(Problem {
-                key: "compiled".into(),
-                text: format!("this event waited {seconds} s while {name} was compiled, as happens once after an upgrade"),
-            });
+            notices.push(Topic::Compiled.notice(format!("this event waited {seconds} s while {name} was compiled, as happens once after an upgrade")));
         }
         Ok(plugin)
     }
 
     /// One call of the plugin, within its own time and the agent's.
-    fn attempt(&self, plugin: &Plugin, event: &Arc<Event>) -> Result<Proposal> {
+    fn attempt(&self, plugin: &Plugin, event: &Event) -> Result<Proposal> {
         let (own_time, deadline) = (
             Duration::from_millis(self.entry.timeout_ms),
             self.host.deadline,
@@ -107,13 +101,16 @@ impl Run<'_> {
     fn access(&self) -> Access {
         let Self {
             host,
-            site,
+            workspace,
             entry,
             request,
             ..
         } = self;
         let session = &request.event.session;
-        let (vault, source) = (site.config.root.to_string_lossy(), entry.source.to_string());
+        let (vault, source) = (
+            workspace.config.root.to_string_lossy(),
+            entry.source.to_string(),
+        );
         let in_session = [
             &vault,
             entry.name.as_str(),
@@ -123,20 +120,20 @@ impl Run<'_> {
         ];
         Access {
             settings: entry.settings.to_string(),
-            commands: site
+            commands: workspace
                 .commands(host)
                 .into_iter()
                 .map(|(name, _)| name.into())
                 .collect(),
             now: request.now.clone(),
             allow: entry.authority.allow.clone(),
-            roots: Arc::new(site.roots(host, [*entry])),
+            roots: Arc::new(workspace.roots(host, [*entry])),
             grants: entry.authority.grants.clone(),
             transcript: request
                 .transcript
                 .clone()
-                .filter(|_| site.withheld.is_none()),
-            redact: site.config.redact.clone(),
+                .filter(|_| workspace.withheld.is_none()),
+            redact: workspace.config.redact.clone(),
             session_state: if session.id.is_empty() {
                 State::default()
             } else {

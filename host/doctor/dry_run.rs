@@ -3,14 +3,14 @@
 use super::finding::{Finding, Level, list};
 use super::layers::Layers;
 use crate::agent::checkup::Sample;
-use crate::dispatch::{Outcome, Request, Site, dispatch};
+use crate::dispatch::{Outcome, Request, Workspace, dispatch};
 use crate::text::{count, tokens};
 use crate::user::log::Record;
 use anyhow::{Context, Result};
 
 /// `known` keeps a plugin's trouble from being told twice.
-pub fn check(layers: &Layers, site: &Site, known: &[Finding]) -> Vec<Finding> {
-    let outcomes = match run_samples(layers, site) {
+pub fn check(layers: &Layers, workspace: &Workspace, known: &[Finding]) -> Vec<Finding> {
+    let outcomes = match run_samples(layers, workspace) {
         Ok(outcomes) => outcomes,
         Err(error) => {
             let fix =
@@ -68,11 +68,11 @@ pub fn check(layers: &Layers, site: &Site, known: &[Finding]) -> Vec<Finding> {
     findings
 }
 
-fn run_samples(layers: &Layers, site: &Site) -> Result<Vec<Outcome>> {
+fn run_samples(layers: &Layers, workspace: &Workspace) -> Result<Vec<Outcome>> {
     let (agent, transcript) = (layers.agent, tempfile::NamedTempFile::new()?);
     let sample = Sample {
         agent,
-        project: &site.project.opened,
+        project: &workspace.project.opened,
         transcript: transcript.path(),
     };
     std::fs::write(&transcript, sample.transcript_text())?;
@@ -87,11 +87,11 @@ fn run_samples(layers: &Layers, site: &Site) -> Result<Vec<Outcome>> {
                 context_limit: agent.context_limit(),
                 dry_run: true,
                 ..Request::new(
-                    site.session(agent.id(), &incoming.session_id),
+                    workspace.session(agent.id(), &incoming.session_id),
                     incoming.kind,
                 )
             };
-            let outcome = dispatch(layers.host, site, &request);
+            let outcome = dispatch(layers.host, workspace, &request);
             if let Some(output) = agent.encode(event, &outcome.reply) {
                 agent
                     .check_reply(event, &output)

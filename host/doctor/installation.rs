@@ -6,7 +6,7 @@ use super::programs;
 use crate::agent::Agent;
 use crate::agent::settings::launch::{leads_to_us, names_a_version};
 use crate::agent::settings::{Client, Launch, hooks, on_path};
-use crate::dispatch::Site;
+use crate::dispatch::Workspace;
 use crate::user::Dirs;
 use std::collections::HashMap;
 
@@ -67,7 +67,7 @@ impl Repair {
     }
 }
 
-pub fn check(layers: &Layers, site: Option<&Site>, is_optional: bool) -> Vec<Finding> {
+pub fn check(layers: &Layers, workspace: Option<&Workspace>, is_optional: bool) -> Vec<Finding> {
     let (agent, file) = (layers.agent, &layers.settings.hooks_file);
     if layers.unreadable.iter().any(|(path, _)| path == file) {
         return Vec::new();
@@ -96,7 +96,8 @@ pub fn check(layers: &Layers, site: Option<&Site>, is_optional: bool) -> Vec<Fin
         );
         findings.push(Finding::ok("hook", message));
     }
-    let has_commands = site.is_some_and(|site| !site.commands(layers.host).is_empty());
+    let has_commands =
+        workspace.is_some_and(|workspace| !workspace.commands(layers.host).is_empty());
     findings.extend(mcp(layers, has_commands));
     findings
 }

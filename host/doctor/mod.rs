@@ -19,7 +19,7 @@ pub use finding::{Finding, Level};
 pub use installation::Repair;
 
 use crate::agent::Agent;
-use crate::dispatch::{Host, Site};
+use crate::dispatch::{Host, Workspace};
 use crate::routing::{Project, Route};
 use jiff::Timestamp;
 use layers::Layers;
@@ -55,10 +55,10 @@ impl Report {
 
 /// Examines a session in `project` with these agents, or if there are none, with those in use.
 pub fn examine(host: &Host, route: &Route, project: &Project, named: &[Agent]) -> Report {
-    let (mut findings, site) = vault::check(host, route, project);
-    if let Some(site) = &site {
-        findings.extend(plugins::check(host, site));
-        findings.extend(sharing::check(host, &site.config));
+    let (mut findings, workspace) = vault::check(host, route, project);
+    if let Some(workspace) = &workspace {
+        findings.extend(plugins::check(host, workspace));
+        findings.extend(sharing::check(host, &workspace.config));
     }
     findings.extend(activity::failures(host));
 
@@ -71,7 +71,7 @@ pub fn examine(host: &Host, route: &Route, project: &Project, named: &[Agent]) -
     let is_optional = named.is_empty() && all.iter().any(Layers::has_our_hook);
     let mut fired = BTreeMap::new();
     for layers in &all {
-        let own = check_agent(layers, site.as_ref(), is_optional, &findings);
+        let own = check_agent(layers, workspace.as_ref(), is_optional, &findings);
         let agent = Some(layers.agent.id());
         findings.extend(own.into_iter().map(|finding| Finding { agent, ..finding }));
         fired.insert(layers.agent.id(), activity::last_fired(layers).collect());
@@ -87,21 +87,22 @@ pub fn examine(host: &Host, route: &Route, project: &Project, named: &[Agent]) -
 
 fn check_agent(
     layers: &Layers,
-    site: Option<&Site>,
+    workspace: Option<&Workspace>,
     is_optional: bool,
     known: &[Finding],
 ) -> Vec<Finding> {
     let mut findings = layers.check();
     findings.extend(client::check(layers));
-    findings.extend(installation::check(layers, site, is_optional));
+    findings.extend(installation::check(layers, workspace, is_optional));
     findings.extend(trust::check(layers));
     findings.extend(syntax::check(layers));
     findings.extend(programs::check(layers));
-    findings.extend(overlap::check(layers, site));
+    findings.extend(overlap::check(layers, workspace));
     if layers.has_our_hook() || !is_optional {
         findings.extend(
-            site.into_iter()
-                .flat_map(|site| dry_run::check(layers, site, known)),
+            workspace
+                .into_iter()
+                .flat_map(|workspace| dry_run::check(layers, workspace, known)),
         );
     }
     if layers.has_our_hook() {

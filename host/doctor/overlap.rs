@@ -4,16 +4,16 @@ use super::finding::{Finding, list};
 use super::layers::{Hook, Layers};
 use super::programs;
 use crate::agent::settings::hooks::Handler;
-use crate::config::Source;
-use crate::dispatch::Site;
+use crate::config::PluginCode;
+use crate::dispatch::Workspace;
 use std::collections::{BTreeMap, HashMap};
 
-pub fn check(layers: &Layers, site: Option<&Site>) -> Vec<Finding> {
+pub fn check(layers: &Layers, workspace: Option<&Workspace>) -> Vec<Finding> {
     let mut findings = repeated(layers);
-    findings.extend(site.into_iter().flat_map(|site| {
+    findings.extend(workspace.into_iter().flat_map(|workspace| {
         layers
             .hooks()
-            .filter_map(|hook| replaced(layers, site, &hook))
+            .filter_map(|hook| replaced(layers, workspace, &hook))
     }));
     findings
 }
@@ -73,14 +73,14 @@ fn both_run(layers: &Layers, a: &Handler, b: &Handler) -> bool {
     !are_merged && share_a_name && is_equal("if")
 }
 
-fn replaced(layers: &Layers, site: &Site, hook: &Hook) -> Option<Finding> {
+fn replaced(layers: &Layers, workspace: &Workspace, hook: &Hook) -> Option<Finding> {
     let job = hook
         .handler
         .replaced_by()
         .filter(|_| layers.has_our_hook())?;
-    let entry = site
+    let entry = workspace
         .entries()
-        .find(|entry| matches!(entry.source, Source::Bundled(plugin) if plugin.name == job))?;
+        .find(|entry| matches!(entry.source, PluginCode::Bundled(plugin) if plugin.name == job))?;
     // OpenWolf's hook and prime.md are unmistakable; the rest is a guess from a name.
     let is_sure = job == "tracker" || hook.handler.command().contains("prime.md");
     let (does, name) = (if is_sure { "does" } else { "seems to do" }, &entry.name);

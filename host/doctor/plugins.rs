@@ -2,16 +2,19 @@
 
 use super::finding::{Finding, list};
 use crate::config::{Entry, Manifest, schema};
-use crate::dispatch::{Host, Site};
+use crate::dispatch::{Host, Workspace};
 use crate::files::quoted;
 use crate::text::count;
 use crate::vault::{Exclusion, Glob, Patterns};
 
-pub fn check(host: &Host, site: &Site) -> Vec<Finding> {
-    let (enabled, disabled): (Vec<_>, Vec<_>) =
-        site.config.plugins.iter().partition(|entry| entry.enabled);
+pub fn check(host: &Host, workspace: &Workspace) -> Vec<Finding> {
+    let (enabled, disabled): (Vec<_>, Vec<_>) = workspace
+        .config
+        .plugins
+        .iter()
+        .partition(|entry| entry.enabled);
     let mut findings: Vec<_> = (enabled.iter())
-        .filter_map(|entry| Some(fault(host, site, entry)?.about(&entry.name)))
+        .filter_map(|entry| Some(fault(host, workspace, entry)?.about(&entry.name)))
         .collect();
     let is_sound = |entry: &&&Entry| {
         findings
@@ -19,7 +22,7 @@ pub fn check(host: &Host, site: &Site) -> Vec<Finding> {
             .all(|it| it.plugin.as_ref() != Some(&entry.name))
     };
     let (here, elsewhere): (Vec<&Entry>, Vec<_>) = (enabled.iter().filter(is_sound))
-        .partition(|entry| site.entries().any(|active| active.name == entry.name));
+        .partition(|entry| workspace.entries().any(|active| active.name == entry.name));
     let names = |entries: &[&Entry]| list(entries.iter().map(|entry| &entry.name));
     let mut message = format!("{} can run here", count(here.len(), "plugin"));
     for (lead, entries) in [
@@ -35,8 +38,8 @@ pub fn check(host: &Host, site: &Site) -> Vec<Finding> {
     findings
 }
 
-fn fault(host: &Host, site: &Site, entry: &Entry) -> Option<Finding> {
-    let (config, name) = (&site.config, &entry.name);
+fn fault(host: &Host, workspace: &Workspace, entry: &Entry) -> Option<Finding> {
+    let (config, name) = (&workspace.config, &entry.name);
     // Unapproved code is not even asked for its manifest.
     let asked = host.unapproved(config, entry);
     if !asked.is_empty() {

@@ -2,14 +2,14 @@
 
 use super::Finding;
 use crate::config::{self, Config};
-use crate::dispatch::{Host, Site};
+use crate::dispatch::{Host, Workspace};
 use crate::files::quoted;
 use crate::routing::{Project, Reason, Route, explain_undecided};
 use rustix::fs::Access;
 use std::path::Path;
 
-/// The site is there if the vault can be used.
-pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Option<Site>) {
+/// The workspace is there if the vault can be used.
+pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Option<Workspace>) {
     let mut findings = vec![routing(host, route, project)];
     findings.extend(route.undecided.iter().map(|folder| {
         let [trouble, fix] = explain_undecided(folder, &host.dirs);
@@ -26,7 +26,7 @@ pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Op
             "to record new ones, remove that file",
         )
     }));
-    let site = Site::open(route, project.clone()).unwrap_or_else(|error| {
+    let workspace = Workspace::open(route, project.clone()).unwrap_or_else(|error| {
         findings.extend(
             route
                 .vault
@@ -35,9 +35,9 @@ pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Op
         );
         None
     });
-    if site
+    if workspace
         .as_ref()
-        .is_some_and(|site| site.config.text().trim().is_empty())
+        .is_some_and(|workspace| workspace.config.text().trim().is_empty())
     {
         findings.push(Finding::problem(
             "vault-broken",
@@ -45,7 +45,7 @@ pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Op
             "run `vaulthook init` in the vault to write it",
         ));
     }
-    if let Some(Site { config, .. }) = &site
+    if let Some(Workspace { config, .. }) = &workspace
         && (config.plugins.iter()).any(|entry| entry.enabled && entry.authority.grants.can_write())
         && !can_write(&config.root)
     {
@@ -65,7 +65,7 @@ pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Op
             findings.push(unusable(host, other, &error).only_a_note_if(true));
         }
     }
-    (findings, site)
+    (findings, workspace)
 }
 
 /// Call this last: trouble with the cache shows when plugins are loaded.

@@ -1,7 +1,7 @@
 //! A plugin's bytes, bound to their hash.
 
 use crate::bundled::Bundled;
-use crate::config::{Entry, PLUGIN_FOLDER, Source};
+use crate::config::{Entry, PLUGIN_FOLDER, PluginCode};
 use crate::files;
 use anyhow::{Context, Result, bail, ensure};
 use std::borrow::Cow;
@@ -44,8 +44,8 @@ impl Code {
     /// The code that an entry of this vault pins.
     pub(super) fn of(entry: &Entry, vault: &Path) -> Result<Self> {
         let path = match &entry.source {
-            Source::Bundled(plugin) => return Ok(Self::bundled(plugin)),
-            Source::File(name) => path_of(vault, name),
+            PluginCode::Bundled(plugin) => return Ok(Self::bundled(plugin)),
+            PluginCode::File(name) => path_of(vault, name),
         };
         let code = Self::read(&path)?;
         if Some(&code.sha256) != entry.sha256.as_ref() {

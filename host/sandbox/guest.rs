@@ -3,8 +3,8 @@
 use super::limits::{Limits, Memory};
 use super::trace::Trace;
 use crate::config::Permission;
-use crate::interface::errors::Error;
 use crate::reply::Reply;
+use crate::sandbox::wit::errors::Error;
 use crate::transcript::Transcript;
 use crate::user::State;
 use crate::vault::{Grants, Vault};

@@ -1,7 +1,7 @@
 //! Joins a component's imports to the host, or says which one we lack.
 
 use super::guest::Guest;
-use crate::interface::{Plugin, PluginPre};
+use crate::sandbox::wit::{Plugin, PluginPre};
 use anyhow::{Result, anyhow, bail};
 use std::sync::OnceLock;
 use wasmtime::Engine;

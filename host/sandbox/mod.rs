@@ -10,14 +10,15 @@ mod limits;
 mod linker;
 mod trace;
 mod wasi;
+mod wit;
 
 pub use code::{Code, path_of};
 pub use guest::Access;
 pub use limits::Limits;
 pub use trace::Trace;
 
-use crate::config::{Entry, Manifest, Source};
-use crate::interface::{Event, Kind, PluginPre};
+use crate::config::{Entry, Manifest, PluginCode};
+use crate::event::{Event, Kind};
 use crate::reply::Reply;
 use crate::user::State;
 use crate::vault::Staged;
@@ -32,6 +33,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use wasmtime::Engine;
+use wit::PluginPre;
 
 /// For `manifest`, which runs before anyone has agreed to more.
 const MANIFEST_LIMITS: Limits = Limits {
@@ -119,8 +121,8 @@ impl Sandbox {
     ) -> Result<Arc<Plugin>> {
         let code = || Code::of(entry, vault);
         let (name, sha256) = match &entry.source {
-            Source::Bundled(plugin) => return self.obtain(plugin.sha256, || compile(&code()?)),
-            Source::File(name) => (name, entry.sha256.as_deref().unwrap_or_default()),
+            PluginCode::Bundled(plugin) => return self.obtain(plugin.sha256, || compile(&code()?)),
+            PluginCode::File(name) => (name, entry.sha256.as_deref().unwrap_or_default()),
         };
         // Only the pinned code can ever run. The file is checked so that a swap is noticed,
         // and only when it has changed, as hashing megabytes takes longer than a whole event.
@@ -154,7 +156,7 @@ impl Sandbox {
     pub fn handle(
         &self,
         plugin: &Plugin,
-        event: Arc<Event>,
+        event: Event,
         access: Access,
         limits: Limits,
         trace: &Trace,
@@ -170,7 +172,9 @@ impl Sandbox {
             plugin.linked.clone(),
         );
         let (result, guest) = limits::run(&self.engine, guest, move |store| {
-            linked.instantiate(&mut *store)?.call_handle(store, &event)
+            linked
+                .instantiate(&mut *store)?
+                .call_handle(store, &event.into())
         })
         .map_err(|error| trace.explain(error))?;
         result.map_err(|reason| {

@@ -6,7 +6,7 @@ use std::{thread, vec};
 
 use memchr::{memchr, memchr_iter};
 
-use super::{Record, decode::Decoder, source::Source};
+use super::{Record, bytes::Bytes, decode::Decoder};
 
 /// The unit of work. It fits a core's cache.
 const CHUNK: u64 = 256 << 10;
@@ -29,10 +29,10 @@ pub struct Records {
 }
 
 impl Records {
-    pub fn new(source: &Source, from: u64, decoder: &Decoder) -> io::Result<Self> {
-        let size = source.len().saturating_sub(from);
+    pub fn new(bytes: &Bytes, from: u64, decoder: &Decoder) -> io::Result<Self> {
+        let size = bytes.len().saturating_sub(from);
         let job = Job {
-            source: source.clone(),
+            bytes: bytes.clone(),
             decoder: decoder.clone(),
             from,
             chunks: size.div_ceil(CHUNK),
@@ -74,7 +74,7 @@ impl Records {
 
 #[derive(Clone)]
 struct Job {
-    source: Source,
+    bytes: Bytes,
     decoder: Decoder,
     from: u64,
     chunks: u64,
@@ -86,7 +86,7 @@ impl Job {
     fn decode(&mut self, chunk: u64) -> io::Result<Vec<Record>> {
         let base = self.from + chunk * CHUNK;
         let buffer = &mut self.buffer;
-        let mut end = self.source.read(base, CHUNK, buffer, 0)?;
+        let mut end = self.bytes.read(base, CHUNK, buffer, 0)?;
         let breaks = memchr_iter(b'\n', &buffer[..end]).map(|at| at + 1);
         let starts: Vec<_> = (chunk == 0)
             .then_some(0)
@@ -97,7 +97,7 @@ impl Job {
             return Ok(Vec::new());
         };
         while end - last <= MAX_LINE {
-            let read = (self.source).read(base + end as u64, CHUNK / 16, buffer, end)?;
+            let read = (self.bytes).read(base + end as u64, CHUNK / 16, buffer, end)?;
             let line_break = memchr(b'\n', &buffer[end..end + read]);
             end += line_break.unwrap_or(read);
             if read == 0 || line_break.is_some() {
@@ -107,7 +107,7 @@ impl Job {
         let ends = starts[1..].iter().map(|next| next - 1).chain([end]);
         let mut records = Vec::with_capacity(starts.len());
         for (&start, end) in starts.iter().zip(ends) {
-            let is_finished = base + (end as u64) < self.source.len();
+            let is_finished = base + (end as u64) < self.bytes.len();
             let line = &mut buffer[start..end];
             (self.decoder).line(line, base + start as u64, is_finished, &mut records);
         }

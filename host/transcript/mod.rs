@@ -5,6 +5,7 @@
 //! rewinds and the call that a result belongs to, is settled afterwards (`history`, with `calls`
 //! and `queue`), before `reader` gives the entries.
 
+mod bytes;
 mod calls;
 mod clock;
 mod compressed;
@@ -20,7 +21,6 @@ mod queue;
 mod reader;
 mod record;
 mod redact;
-mod source;
 mod subagents;
 #[cfg(test)]
 pub mod testing;

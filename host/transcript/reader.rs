@@ -8,13 +8,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use jiff::{Timestamp, tz::Offset};
 use memchr::memmem::Finder;
 
+use super::bytes::Bytes;
 use super::cursor::Cursor;
 use super::decode::Decoder;
 use super::history::{History, Step};
 use super::lines::Records;
 use super::record::{Draft, Facts, Kinds};
 use super::redact::Redactor;
-use super::source::Source;
 use super::subagents::Subagents;
 use super::{Details, Entry, Kind, Record, Store, Transcript, local_time};
 
@@ -26,7 +26,7 @@ const LOOK_BACK: u64 = 2 << 20;
 pub struct Reader {
     /// The conversation's own file, if it has one.
     path: Option<PathBuf>,
-    source: Source,
+    bytes: Bytes,
     decoder: Decoder,
     records: Records,
     subagents: Subagents,
@@ -52,12 +52,12 @@ impl Reader {
         skip: &[String],
         patterns: &[String],
     ) -> io::Result<Self> {
-        let (source, format, path, title) = match &transcript.store {
-            Store::Memory(bytes, format) => (Source::Memory(bytes.clone()), *format, None, None),
+        let (bytes, format, path, title) = match &transcript.store {
+            Store::Memory(bytes, format) => (Bytes::Memory(bytes.clone()), *format, None, None),
             Store::File(path, locate) => {
                 let mut found = locate(path);
-                let source = Source::open(&found.files)?;
-                (source, found.format, found.files.pop(), found.title)
+                let bytes = Bytes::open(&found.files)?;
+                (bytes, found.format, found.files.pop(), found.title)
             }
         };
         let cursor = Cursor::parse(cursor.unwrap_or_default())?;
@@ -72,10 +72,10 @@ impl Reader {
             has_read_any: Arc::default(),
         };
         let mut reader = Self {
-            records: Records::new(&source, cursor.offset, &decoder)?,
+            records: Records::new(&bytes, cursor.offset, &decoder)?,
             subagents: Subagents::new(path.clone(), &decoder),
             path,
-            source,
+            bytes,
             decoder,
             history: History::default(),
             given_until: None,
@@ -142,7 +142,7 @@ impl Reader {
             return Ok(());
         }
         let (mut unseen, mut found) = (self.cursor.keys.clone(), None);
-        let mut records = Records::new(&self.source, 0, &self.decoder.muted())?;
+        let mut records = Records::new(&self.bytes, 0, &self.decoder.muted())?;
         while let Some(record) = records.next()? {
             if let Some(index) = unseen.iter().position(|&key| key == record.key) {
                 unseen.remove(index);
@@ -150,7 +150,7 @@ impl Reader {
             }
         }
         // The record that was found is read again, and dropped as a duplicate.
-        self.records = Records::new(&self.source, found.unwrap_or(0), &self.decoder)?;
+        self.records = Records::new(&self.bytes, found.unwrap_or(0), &self.decoder)?;
         self.given_until = (unseen.first() == self.cursor.keys.first()).then_some(latest);
         self.resumed_at = found;
         self.history.latest = latest;
@@ -161,7 +161,7 @@ impl Reader {
     fn replay(&mut self, end: u64) -> io::Result<()> {
         let mut history = History::default();
         history.latest = self.history.latest;
-        let mut records = Records::new(&self.source, 0, &self.decoder.muted())?;
+        let mut records = Records::new(&self.bytes, 0, &self.decoder.muted())?;
         while let Some(mut record) = records.next()?.filter(|record| record.offset < end) {
             if history.follow(&mut record) != Step::Duplicate {
                 self.subagents.finished(&record, &mut history);
@@ -265,7 +265,7 @@ impl Reader {
         if self.resumed_at.is_some() || self.decoder.has_read_any.load(Relaxed) {
             return Ok(());
         }
-        let Some(fault) = self.source.fault()? else {
+        let Some(fault) = self.bytes.fault()? else {
             return Ok(());
         };
         let message = match &self.path {
@@ -307,7 +307,7 @@ impl Reader {
             wanted: Kinds::default(),
             ..self.decoder.clone()
         };
-        let mut records = Records::new(&self.source, from, &decoder)?;
+        let mut records = Records::new(&self.bytes, from, &decoder)?;
         while let Some(record) = records.next()?.filter(|record| record.offset <= end) {
             if record.has_last_answer {
                 return Ok(true);

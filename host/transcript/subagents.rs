@@ -3,10 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
+use super::bytes::Bytes;
 use super::decode::Decoder;
 use super::history::{History, Step};
 use super::lines::Records;
-use super::source::Source;
 use super::{Kind, Record};
 
 /// Subagents within subagents.
@@ -109,5 +109,5 @@ impl Subagents {
 }
 
 fn records(path: PathBuf, decoder: &Decoder) -> io::Result<Records> {
-    Records::new(&Source::open(&[path])?, 0, decoder)
+    Records::new(&Bytes::open(&[path])?, 0, decoder)
 }

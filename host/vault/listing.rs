@@ -46,12 +46,12 @@ pub fn list(
         },
     };
     let start: Vec<_> = walk.globs.iter().map(|glob| glob.start()).collect();
-    walk.visit(disk::open_folder(&root.folder, "", false), "", &start)?;
+    walk.routed(disk::open_folder(&root.folder, "", false), "", &start)?;
     Ok(walk.listing)
 }
 
 impl Walk<'_> {
-    fn visit(
+    fn routed(
         &mut self,
         folder: std::io::Result<Dir>,
         at: &str,
@@ -86,7 +86,7 @@ impl Walk<'_> {
             match folder.symlink_metadata(&name) {
                 Ok(entry) if as_file && entry.is_file() => self.found(&relative, &entry)?,
                 Ok(entry) if as_folder && entry.is_dir() && at.split('/').count() < MAX_DEPTH => {
-                    self.visit(folder.open_dir_nofollow(&name), &(relative + "/"), &after)?;
+                    self.routed(folder.open_dir_nofollow(&name), &(relative + "/"), &after)?;
                 }
                 _ => {}
             }

@@ -1,6 +1,6 @@
 //! What Claude Code's tools do, in the words of the plugin interface.
 
-use crate::interface::ToolCall;
+use crate::event::ToolCall;
 use serde_json::Value;
 
 pub fn read(call: &mut ToolCall, input: &Value) -> bool {

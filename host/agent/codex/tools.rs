@@ -1,6 +1,6 @@
 //! What Codex's tools do, in the words of the plugin interface. All edits come as one patch.
 
-use crate::interface::ToolCall;
+use crate::event::ToolCall;
 use serde_json::Value;
 
 pub fn read(call: &mut ToolCall, input: &Value) -> bool {

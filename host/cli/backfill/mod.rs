@@ -1,6 +1,6 @@
 //! Sends past conversations through the plugins that may read them, each in its own vault.
 
-mod fate;
+mod ending;
 mod report;
 mod sources;
 mod summary;
@@ -11,13 +11,13 @@ use super::target::{Target, not_approved};
 use super::terminal;
 use crate::agent::{Agent, claude_code};
 use crate::config::Permission;
-use crate::dispatch::{Host, Request, Site, Visit, dispatch};
+use crate::dispatch::{Host, Request, RoutedSession, Workspace, dispatch};
+use crate::event::Kind;
 use crate::files::quoted;
-use crate::interface::Kind;
 use crate::routing::{self, Reason, explain_undecided};
 use crate::user::KeptOut;
 use anyhow::{Result, bail, ensure};
-use fate::{Fate, judge};
+use ending::{Ending, judge};
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use report::Report;
@@ -129,12 +129,12 @@ impl Backfill<'_> {
         let work = |queue: Arc<Mutex<Receiver<Job>>>| {
             let next = || queue.lock().ok()?.recv().ok();
             while let Some((path, found, _done)) = next() {
-                let fate = found.and_then(|found| self.export(found));
-                let fate = fate.unwrap_or_else(Fate::from);
+                let ending = found.and_then(|found| self.export(found));
+                let ending = ending.unwrap_or_else(Ending::from);
                 report
                     .lock()
                     .expect("counting cannot panic")
-                    .add(path, fate);
+                    .add(path, ending);
                 progress.inc(1);
             }
         };
@@ -165,57 +165,60 @@ impl Backfill<'_> {
         report.into_inner().expect("counting cannot panic")
     }
 
-    fn export(&self, found: Option<Found>) -> Result<Fate> {
+    fn export(&self, found: Option<Found>) -> Result<Ending> {
         let Some(Found { agent, past }) = found else {
-            return Ok(Fate::Empty);
+            return Ok(Ending::Empty);
         };
         if self.is_too_old(past.changed) {
-            return Ok(Fate::Older);
+            return Ok(Ending::Older);
         }
         let (dirs, id) = (&self.host.dirs, past.id.as_str());
-        let mut visit = Visit::new(self.host, agent, id, past.opened.as_deref(), None);
-        let site = match self.site(&visit) {
-            Ok(site) => site,
-            Err(fate) => return Ok(fate),
+        let mut routed = RoutedSession::new(self.host, agent, id, past.opened.as_deref(), None);
+        let workspace = match self.workspace(&routed) {
+            Ok(workspace) => workspace,
+            Err(ending) => return Ok(ending),
         };
         let request = Request {
             transcript: Some(past.transcript.clone()),
             dry_run: self.args.dry_run,
-            ..Request::new(site.session(agent, id), Kind::TurnEnd("backfill".into()))
+            ..Request::new(
+                workspace.session(agent, id),
+                Kind::TurnEnd("backfill".into()),
+            )
         };
-        let overridden = visit.route.kept_out.take().filter(|_| !self.args.dry_run);
+        let overridden = routed.route.kept_out.take().filter(|_| !self.args.dry_run);
         // The host commits no write while the record is there.
         if overridden.is_some() && KeptOut::load(dirs, id).is_some() {
             KeptOut::remove(dirs, id)?;
         }
-        let fate = judge(
-            dispatch(self.host, &site, &request),
-            site.config.root,
+        let ending = judge(
+            dispatch(self.host, &workspace, &request),
+            workspace.config.root,
             &past,
         );
-        match (overridden, &fate) {
+        match (overridden, &ending) {
             (None, _) => {}
             // The session's own record can be the reason too, as that of a fork is.
-            (Some(_), Fate::Done { .. }) => drop(visit.remember(Vec::new())),
+            (Some(_), Ending::Done { .. }) => drop(routed.remember(Vec::new())),
             (Some(reason), _) => reason.save(dirs, id)?,
         }
-        Ok(fate)
+        Ok(ending)
     }
 
     /// Why no vault may have the conversation. `--include-kept-out` overrides a record of what
     /// once kept it out, but no rule or marker that still does.
-    fn exclusion(&self, visit: &Visit) -> Option<Fate> {
-        let (reason, dirs) = (visit.route.kept_out?, &self.host.dirs);
-        match (&visit.route.reason, self.args.include_kept_out) {
-            (Reason::Ignored(_), false) => Some(Fate::Ignored),
-            (_, false) => Some(Fate::KeptOut(reason)),
-            (Reason::Ignored(rule), true) => Some(Fate::Held(format!(
+    fn exclusion(&self, routed: &RoutedSession) -> Option<Ending> {
+        let (reason, dirs) = (routed.route.kept_out?, &self.host.dirs);
+        match (&routed.route.reason, self.args.include_kept_out) {
+            (Reason::Ignored(_), false) => Some(Ending::Ignored),
+            (_, false) => Some(Ending::KeptOut(reason)),
+            (Reason::Ignored(rule), true) => Some(Ending::Held(format!(
                 "you ignore {}; first run `vaulthook vault forget {}`",
                 dirs.show(rule),
                 quoted(rule)
             ))),
-            (_, true) => visit.project.marker().map(|marker| {
-                Fate::Held(format!(
+            (_, true) => routed.project.marker().map(|marker| {
+                Ending::Held(format!(
                     "{} keeps it out; first delete that file",
                     dirs.show(&marker)
                 ))
@@ -224,31 +227,34 @@ impl Backfill<'_> {
     }
 
     /// The conversation's vault with only the plugins that may read it, or why it has none.
-    fn site(&self, visit: &Visit) -> Result<Site, Fate> {
+    fn workspace(&self, routed: &RoutedSession) -> Result<Workspace, Ending> {
         let Self { host, named, .. } = self;
-        if let Some(fate) = self.exclusion(visit) {
-            return Err(fate);
+        if let Some(ending) = self.exclusion(routed) {
+            return Err(ending);
         }
-        let mut route = visit.route.clone();
+        let mut route = routed.route.clone();
         route.kept_out = None;
         // Nobody means to pour all their history into one vault, but what they name is theirs to place.
         if named.is_some() && !self.args.paths.is_empty() {
             route.vault.clone_from(named);
         } else if named.is_some() && route.vault != *named {
-            return Err(Fate::Elsewhere);
-        } else if let Some(explanation) = visit.lost_vault() {
-            return Err(Fate::Held(explanation));
+            return Err(Ending::Elsewhere);
+        } else if let Some(explanation) = routed.lost_vault() {
+            return Err(Ending::Held(explanation));
         }
         if let Some(folder) = &route.undecided {
-            return Err(Fate::Held(explain_undecided(folder, &host.dirs).join("; ")));
+            return Err(Ending::Held(
+                explain_undecided(folder, &host.dirs).join("; "),
+            ));
         }
-        let site = Site::open(&route, visit.project.clone())
-            .map_err(|error| Fate::Held(format!("{error:#}")))?;
-        let mut site = site.ok_or(Fate::NoVault)?;
-        site.config
+        let workspace = Workspace::open(&route, routed.project.clone())
+            .map_err(|error| Ending::Held(format!("{error:#}")))?;
+        let mut workspace = workspace.ok_or(Ending::NoVault)?;
+        workspace
+            .config
             .plugins
             .retain(|entry| entry.authority.allow.contains(&Permission::Transcript));
-        Ok(site)
+        Ok(workspace)
     }
 
     fn is_too_old(&self, changed: Option<Timestamp>) -> bool {
@@ -267,12 +273,13 @@ impl Backfill<'_> {
         let listed = claude_code::history::listed(&agent.settings(&self.host.dirs.home).folder);
         let gone = listed.iter().filter(|(id, listed)| {
             let opened = listed.opened.as_deref();
-            let site = || self.site(&Visit::new(self.host, agent.id(), id, opened, None));
+            let workspace =
+                || self.workspace(&RoutedSession::new(self.host, agent.id(), id, opened, None));
             !kept.contains(id.as_str())
                 && !self.is_too_old(listed.changed)
                 && !matches!(
-                    site(),
-                    Err(Fate::Ignored | Fate::KeptOut(_) | Fate::Elsewhere)
+                    workspace(),
+                    Err(Ending::Ignored | Ending::KeptOut(_) | Ending::Elsewhere)
                 )
         });
         gone.count()

@@ -1,6 +1,6 @@
 //! Counts what became of each conversation. This is what `--json` prints.
 
-use super::fate::Fate;
+use super::ending::Ending;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -45,27 +45,27 @@ impl Report {
         }
     }
 
-    pub fn add(&mut self, file: &Path, fate: Fate) {
-        let counter = match &fate {
-            Fate::Done { written, .. } if written.is_empty() => &mut self.unchanged,
-            Fate::Done { .. } => &mut self.exported,
-            Fate::Older => &mut self.older,
-            Fate::Ignored => &mut self.ignored,
-            Fate::KeptOut(_) => &mut self.kept_out,
-            Fate::Elsewhere => &mut self.elsewhere,
-            Fate::NoVault => &mut self.no_vault,
-            Fate::NoExporter => &mut self.no_exporter,
-            Fate::Empty => &mut self.empty,
-            Fate::Held(_) => &mut self.held,
-            Fate::Failed(_) => &mut self.failed,
+    pub fn add(&mut self, file: &Path, ending: Ending) {
+        let counter = match &ending {
+            Ending::Done { written, .. } if written.is_empty() => &mut self.unchanged,
+            Ending::Done { .. } => &mut self.exported,
+            Ending::Older => &mut self.older,
+            Ending::Ignored => &mut self.ignored,
+            Ending::KeptOut(_) => &mut self.kept_out,
+            Ending::Elsewhere => &mut self.elsewhere,
+            Ending::NoVault => &mut self.no_vault,
+            Ending::NoExporter => &mut self.no_exporter,
+            Ending::Empty => &mut self.empty,
+            Ending::Held(_) => &mut self.held,
+            Ending::Failed(_) => &mut self.failed,
         };
         *counter += 1;
         let list_file = |paths: &mut Paths, reason| {
             let files = paths.entry(reason).or_default();
             files.insert(file.display().to_string());
         };
-        match fate {
-            Fate::Done {
+        match ending {
+            Ending::Done {
                 vault,
                 written,
                 notices,
@@ -87,8 +87,8 @@ impl Report {
                 }
                 self.notices.extend(notices);
             }
-            Fate::KeptOut(reason) => list_file(&mut self.kept_out_files, reason.to_string()),
-            Fate::Held(reason) | Fate::Failed(reason) => list_file(&mut self.problems, reason),
+            Ending::KeptOut(reason) => list_file(&mut self.kept_out_files, reason.to_string()),
+            Ending::Held(reason) | Ending::Failed(reason) => list_file(&mut self.problems, reason),
             _ => {}
         }
     }

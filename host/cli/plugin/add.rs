@@ -3,7 +3,7 @@
 use super::inspect;
 use crate::cli::consent;
 use crate::cli::target::{Target, not_approved};
-use crate::config::{self, Config, Entry, Source};
+use crate::config::{self, Config, Entry, PluginCode};
 use crate::dispatch::Host;
 use crate::files;
 use crate::sandbox::{Code, path_of};
@@ -37,14 +37,14 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     let old = before.plugin(name).ok();
     let source = match old.map(|old| &old.source) {
         _ if args.file.starts_with("bundled:") => args.file.clone(),
-        Some(Source::File(file)) => file.clone(),
+        Some(PluginCode::File(file)) => file.clone(),
         _ => format!("{name}.wasm"),
     };
-    let source = Source::try_from(source).map_err(|reason| anyhow!(reason))?;
+    let source = PluginCode::try_from(source).map_err(|reason| anyhow!(reason))?;
     let is_taken = match old {
         Some(old) => old.source != source,
         None => {
-            matches!(source, Source::File(_))
+            matches!(source, PluginCode::File(_))
                 && before.plugins.iter().any(|other| other.source == source)
         }
     };
@@ -112,7 +112,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         "vaulthook.toml changed meanwhile, so nothing was added; try again"
     );
     config.save()?;
-    if let Source::File(file) = &source
+    if let PluginCode::File(file) = &source
         && let Err(error) = store(&code, &path_of(root, file))
     {
         // The old pin, with the old file, still works.

@@ -4,7 +4,7 @@ use super::select;
 use crate::cli::consent;
 use crate::cli::target::Target;
 use crate::cli::terminal::{self, with_progress};
-use crate::config::{Manifest, Source, schema};
+use crate::config::{Manifest, PluginCode, schema};
 use crate::dispatch::Host;
 use crate::sandbox::{Code, Plugin};
 use crate::text::one_line;
@@ -68,8 +68,8 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
 
 /// Compiles a plugin that the user names: a file, or `bundled:NAME`.
 pub fn open(host: &Host, named: &str) -> Result<(Code, Arc<Plugin>)> {
-    let code = match Source::try_from(named.to_owned()) {
-        Ok(Source::Bundled(plugin)) => Code::bundled(plugin),
+    let code = match PluginCode::try_from(named.to_owned()) {
+        Ok(PluginCode::Bundled(plugin)) => Code::bundled(plugin),
         Err(reason) if named.starts_with("bundled:") => anyhow::bail!(reason),
         _ => Code::read(Path::new(named))?,
     };

@@ -2,7 +2,7 @@
 
 use crate::cli::target::Target;
 use crate::cli::{consent, terminal};
-use crate::config::{Config, Entry, Source};
+use crate::config::{Config, Entry, PluginCode};
 use crate::dispatch::Host;
 use crate::sandbox::path_of;
 use crate::user::Registry;
@@ -84,7 +84,7 @@ pub fn remove(target: &Target, name: &str) -> Result<()> {
             .and_then(|approvals| approvals.remove(name));
         Ok(())
     })?;
-    if let Source::File(file) = &source
+    if let PluginCode::File(file) = &source
         && config.plugins.iter().all(|other| other.source != source)
         && let path = path_of(&config.root, file)
         && path.exists()

@@ -1,7 +1,7 @@
 //! The plugin's surroundings.
 
 use super::Guest;
-use crate::interface::host;
+use crate::sandbox::wit::host;
 
 impl host::Host for Guest {
     fn settings(&mut self) -> String {

@@ -7,7 +7,7 @@ mod transcript;
 mod vault;
 
 use super::guest::Guest;
-use crate::interface::{errors, events};
+use crate::sandbox::wit::{errors, events};
 
 impl errors::Host for Guest {}
 impl events::Host for Guest {}

@@ -2,9 +2,9 @@
 
 use super::Guest;
 use crate::config::Permission;
-use crate::interface::errors::Error;
-use crate::interface::reply::Host;
 use crate::reply::{Fragment, Verdict};
+use crate::sandbox::wit::errors::Error;
+use crate::sandbox::wit::reply::Host;
 use crate::text::{self, one_line, printable};
 
 /// Far more than an agent takes, so that the budget does the cutting and can say so.

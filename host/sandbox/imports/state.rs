@@ -1,8 +1,8 @@
 //! The plugin's private values.
 
 use super::Guest;
-use crate::interface::errors::Error;
-use crate::interface::state::{Host, Lifetime};
+use crate::sandbox::wit::errors::Error;
+use crate::sandbox::wit::state::{Host, Lifetime};
 use crate::user::State;
 
 impl Guest {

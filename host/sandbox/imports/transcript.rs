@@ -2,8 +2,8 @@
 
 use super::Guest;
 use crate::config::Permission;
-use crate::interface::errors::Error;
-use crate::interface::transcript::{Entry, Host, HostReader};
+use crate::sandbox::wit::errors::Error;
+use crate::sandbox::wit::transcript::{Entry, Host, HostReader};
 use crate::transcript::Reader;
 use std::io;
 use wasmtime::component::Resource;

@@ -1,8 +1,8 @@
 //! Files. The checks are in [`crate::vault`]; this only translates.
 
 use super::Guest;
-use crate::interface::errors::Error;
-use crate::interface::vault::{File, Host};
+use crate::sandbox::wit::errors::Error;
+use crate::sandbox::wit::vault::{File, Host};
 use crate::vault::{self, FileInfo, Vault};
 
 impl Guest {

@@ -4,8 +4,8 @@ use super::case::{self, Case, FOLDER};
 use super::conversation::Conversation;
 use super::event::expanded;
 use super::expectation::Effects;
-use crate::config::{Config, Manifest, Scope, Source};
-use crate::dispatch::{Host, Outcome, Request, Site, dispatch};
+use crate::config::{Config, Manifest, PluginCode, Scope};
+use crate::dispatch::{Host, Outcome, Request, Workspace, dispatch};
 use crate::reply::Verdict;
 use crate::routing::Project;
 use crate::sandbox::path_of;
@@ -69,11 +69,11 @@ impl Stage {
         if self.folder.exists() {
             fs::remove_dir_all(&self.folder)?;
         }
-        let site = self.site(case, named, sha256, manifest)?;
+        let workspace = self.workspace(case, named, sha256, manifest)?;
         let folder = self.folder.to_string_lossy();
         let time = |text: &str| case::time(text).map_err(|reason| anyhow!(reason));
         let mut now = time(case.events[0].now.as_deref().unwrap_or(NOW))?;
-        self.lay_out(case, &site, now.timestamp())?;
+        self.lay_out(case, &workspace, now.timestamp())?;
 
         let mut conversations: HashMap<_, Conversation> = HashMap::new();
         let mut observed = Vec::new();
@@ -85,14 +85,14 @@ impl Stage {
                 conversation.add(expanded(entry, &folder), &now);
             }
             let usual_agent = if id.is_empty() { "" } else { "claude-code" };
-            let mut session = site.session(event.agent.as_deref().unwrap_or(usual_agent), id);
+            let mut session = workspace.session(event.agent.as_deref().unwrap_or(usual_agent), id);
             session.subagent.clone_from(&event.subagent);
             let request = Request {
                 transcript: conversation.transcript(&now),
                 now: Some(now.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()),
-                ..Request::new(session, event.kind(&folder, &site.project.dir))
+                ..Request::new(session, event.kind(&folder, &workspace.project.dir))
             };
-            let outcome = dispatch(&self.host, &site, &request);
+            let outcome = dispatch(&self.host, &workspace, &request);
             for file in &outcome.writes {
                 date(&file.root.join(file.path.split().1), now.timestamp())?;
             }
@@ -102,21 +102,21 @@ impl Stage {
     }
 
     /// A vault with this one plugin, granted and approved as its manifest asks.
-    fn site(
+    fn workspace(
         &mut self,
         case: &Case,
         named: &str,
         sha256: &str,
         manifest: &Manifest,
-    ) -> Result<Site> {
+    ) -> Result<Workspace> {
         let vault = self.folder.join("vault");
         let file = path_of(&vault, "plugin.wasm");
         fs::create_dir_all(file.parent().unwrap_or(&vault))?;
-        let source = match Source::try_from(named.to_owned()) {
-            Ok(bundled @ Source::Bundled(_)) => bundled,
+        let source = match PluginCode::try_from(named.to_owned()) {
+            Ok(bundled @ PluginCode::Bundled(_)) => bundled,
             _ => {
                 std::os::unix::fs::symlink(fs::canonicalize(named)?, file)?;
-                Source::File("plugin.wasm".into())
+                PluginCode::File("plugin.wasm".into())
             }
         };
         let asked = manifest.asks_for()?;
@@ -147,15 +147,15 @@ impl Stage {
             .folder
             .join(if is_inside { "vault" } else { "project" });
         fs::create_dir_all(&project)?;
-        Ok(Site::new(config, Project::at(&project, home)))
+        Ok(Workspace::new(config, Project::at(&project, home)))
     }
 
     /// The files are a minute apart, in the case's order, so that "the newest" is always the same.
-    fn lay_out(&self, case: &Case, site: &Site, now: Timestamp) -> Result<()> {
+    fn lay_out(&self, case: &Case, workspace: &Workspace, now: Timestamp) -> Result<()> {
         for ((path, text), minutes) in case.files.iter().rev().zip(1..) {
             let target = match path.strip_prefix('@').and_then(|path| path.split_once('/')) {
-                None => site.config.root.join(path),
-                Some((PROJECT_MOUNT, below)) => site.project.dir.join(below),
+                None => workspace.config.root.join(path),
+                Some((PROJECT_MOUNT, below)) => workspace.project.dir.join(below),
                 Some((mount, below)) => self.folder.join("mounts").join(mount).join(below),
             };
             let text = expanded(text, &self.folder.to_string_lossy());

@@ -2,15 +2,15 @@
 
 use super::Host;
 use crate::config::{self, Authority, Config, Entry, Scope};
+use crate::event::Session;
 use crate::files;
-use crate::interface::Session;
 use crate::routing::{Project, Route};
 use crate::vault::{PROJECT_MOUNT, PROTECTED_NAMES, Roots};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-pub struct Site {
+pub struct Workspace {
     pub config: Config,
     pub project: Project,
     /// Whether `where = "inside"` applies.
@@ -21,7 +21,7 @@ pub struct Site {
     protected: OnceLock<Vec<PathBuf>>,
 }
 
-impl Site {
+impl Workspace {
     pub fn new(config: Config, project: Project) -> Self {
         Self {
             is_inside: project.is_inside(&config.root),

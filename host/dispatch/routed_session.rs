@@ -1,14 +1,14 @@
 //! A session's dealings with the host: which vault it keeps, whether it may be recorded, and what
 //! it has been told.
 
-use super::{Host, Problem};
+use super::{Host, Notice, Topic};
 use crate::agent::Agent;
 use crate::files::quoted;
 use crate::routing::{Project, Reason, Route, explain_undecided};
 use crate::user::{KeptOut, SessionRecord};
 use std::path::{Path, PathBuf};
 
-pub struct Visit<'a> {
+pub struct RoutedSession<'a> {
     host: &'a Host,
     agent: &'a str,
     id: &'a str,
@@ -19,7 +19,7 @@ pub struct Visit<'a> {
     pub route: Route,
 }
 
-impl<'a> Visit<'a> {
+impl<'a> RoutedSession<'a> {
     /// `opened` counts only for a session that is not known yet, and is `None` for a conversation
     /// that had no folder. `named` is `--vault`.
     pub fn new(
@@ -57,7 +57,7 @@ impl<'a> Visit<'a> {
         if record.vault.is_none() && route.undecided.is_none() {
             record.vault.clone_from(&route.vault);
         }
-        let mut visit = Self {
+        let mut routed = Self {
             host,
             agent,
             id,
@@ -66,8 +66,8 @@ impl<'a> Visit<'a> {
             project,
             route,
         };
-        visit.check_for_copy();
-        visit
+        routed.check_for_copy();
+        routed
     }
 
     /// For a session that says that it goes on from earlier: under a new id, it is a fork.
@@ -84,21 +84,20 @@ impl<'a> Visit<'a> {
     }
 
     /// Why the session is not recorded, where the user may expect it to be.
-    pub fn problem(&self) -> Option<Problem> {
+    pub fn notice(&self) -> Option<Notice> {
         let Self { host, route, .. } = self;
-        let (key, text) = match (&route.undecided, route.kept_out, &route.vault) {
+        let (topic, text) = match (&route.undecided, route.kept_out, &route.vault) {
             (_, Some(reason), Some(_)) => (
-                "kept-out",
+                Topic::KeptOut,
                 format!("this conversation is not recorded, as {reason}"),
             ),
             (Some(folder), None, _) => (
-                "undecided",
+                Topic::Undecided,
                 explain_undecided(folder, &host.dirs).join("; "),
             ),
-            _ => ("config", self.lost_vault()?),
+            _ => (Topic::Config, self.lost_vault()?),
         };
-        let key = key.into();
-        Some(Problem { key, text })
+        Some(topic.notice(text))
     }
 
     /// What to tell the user if the session's vault is neither in the list nor on the disk.
@@ -112,31 +111,31 @@ impl<'a> Visit<'a> {
         ))
     }
 
-    /// Stores the session's place, and returns those of the problems that it has not heard yet.
+    /// Stores the session's place, and returns those of the notices that it has not heard yet.
     /// If nothing can be stored, the user hears them each time.
-    pub fn remember(&self, mut problems: Vec<Problem>) -> Vec<Problem> {
+    pub fn remember(&self, mut notices: Vec<Notice>) -> Vec<Notice> {
         let Self {
             host, agent, id, ..
         } = self;
         if let Some(Err(error)) = (self.route.kept_out).map(|reason| reason.save(&host.dirs, id)) {
-            problems.push(Problem::not_kept_out(&error));
+            notices.push(Notice::not_kept_out(&error));
         }
-        problems.retain(|problem| !self.record.told.contains(&problem.key));
+        notices.retain(|notice| !self.record.told.contains(&notice.topic.key()));
         // Even a session with no vault keeps its place, or it would gain one by moving.
         let is_unused = host.registry.vaults.is_empty() && self.stored.is_none();
-        if problems.is_empty() && (is_unused || self.stored.as_ref() == Some(&self.record)) {
-            return problems;
+        if notices.is_empty() && (is_unused || self.stored.as_ref() == Some(&self.record)) {
+            return notices;
         }
-        // Of parallel hooks with the same problem, only one should tell of it.
-        let _lock = (!problems.is_empty()).then(|| host.lock());
+        // Of parallel hooks with the same notice, only one should tell of it.
+        let _lock = (!notices.is_empty()).then(|| host.lock());
         let mut record = self.record.clone();
         if let Some(latest) = SessionRecord::load(&host.dirs, agent, id) {
             record.vault = latest.vault.or(record.vault);
             record.told = latest.told;
         }
-        problems.retain(|problem| record.told.insert(problem.key.clone()));
+        notices.retain(|notice| record.told.insert(notice.topic.key()));
         let _ = record.save(&host.dirs, &host.registry, agent, id);
-        problems
+        notices
     }
 
     /// A fork holds a copy of its origin, so it is kept out if the origin is.

@@ -7,7 +7,7 @@ use crate::user::KeptOut;
 use crate::user::log::Status;
 use std::path::PathBuf;
 
-pub enum Fate {
+pub enum Ending {
     /// The plugins ran, and may have written nothing.
     Done {
         vault: PathBuf,
@@ -32,33 +32,33 @@ pub enum Fate {
     Failed(String),
 }
 
-impl From<anyhow::Error> for Fate {
+impl From<anyhow::Error> for Ending {
     fn from(error: anyhow::Error) -> Self {
         Self::Failed(format!("{error:#}"))
     }
 }
 
 /// From what the plugins did with it in this vault.
-pub fn judge(outcome: Outcome, vault: PathBuf, past: &Past) -> Fate {
+pub fn judge(outcome: Outcome, vault: PathBuf, past: &Past) -> Ending {
     let Outcome {
         records,
-        problems,
+        notices: problems,
         reply,
         ..
     } = outcome;
     let problems = problems.into_iter().map(|problem| problem.text);
     if records.is_empty() {
-        Fate::NoExporter
+        Ending::NoExporter
     } else if records
         .iter()
         .any(|record| record.outcome == Status::Failed || !record.refused.is_empty())
     {
-        Fate::Failed(problems.collect::<Vec<_>>().join("; "))
+        Ending::Failed(problems.collect::<Vec<_>>().join("; "))
     } else if records
         .iter()
         .any(|record| record.outcome == Status::Skipped)
     {
-        Fate::Held(problems.collect::<Vec<_>>().join("; "))
+        Ending::Held(problems.collect::<Vec<_>>().join("; "))
     } else {
         let written = records.into_iter().flat_map(|record| record.written);
         let written: Vec<_> = written.collect();
@@ -68,7 +68,7 @@ pub fn judge(outcome: Outcome, vault: PathBuf, past: &Past) -> Fate {
             true => Ok(Survey::default()),
             false => Survey::of(past),
         };
-        survey.map_or_else(Fate::from, |survey| Fate::Done {
+        survey.map_or_else(Ending::from, |survey| Ending::Done {
             vault,
             written,
             notices,

@@ -10,12 +10,12 @@ use super::compressed;
 
 /// An open transcript, as long as it was when it was opened.
 #[derive(Clone)]
-pub enum Source {
+pub enum Bytes {
     Files(Arc<[(File, u64)]>),
     Memory(Arc<[u8]>),
 }
 
-impl Source {
+impl Bytes {
     pub fn open(paths: &[PathBuf]) -> io::Result<Self> {
         let named = |path: &PathBuf| {
             open_file(path).map_err(|error| {
@@ -60,7 +60,7 @@ impl Source {
         Ok(length)
     }
 
-    /// Why a source in which no record was found is unreadable. `None` if it is only just begun.
+    /// Why a transcript in which no record was found is unreadable. `None` if it has only just begun.
     pub fn fault(&self) -> io::Result<Option<&'static str>> {
         let mut head = Vec::new();
         self.read(0, 1 << 20, &mut head, 0)?;

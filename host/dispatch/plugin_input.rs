@@ -1,33 +1,30 @@
 //! An event as one plugin gets it.
 
-use super::Problem;
+use super::{Notice, Topic};
 use crate::config::{self, Config, Entry, Manifest, Permission, schema};
-use crate::interface::{Event, Kind};
+use crate::event::{Event, Kind};
 use crate::transcript::Redactor;
 use anyhow::{Context, Result};
 use serde_json::Value;
-use std::sync::Arc;
 
 /// A command's arguments get the types of its schema, and are checked. A plugin that can write
 /// gets neither them nor the project's name with what must stay out of the vault.
 pub fn for_plugin(
-    event: &Arc<Event>,
+    event: &Event,
     config: &Config,
     entry: &Entry,
     manifest: &Manifest,
-    problems: &mut Vec<Problem>,
-) -> Result<Arc<Event>> {
+    notices: &mut Vec<Notice>,
+) -> Result<Event> {
     let mut event = event.clone();
     let can_write = entry.authority.grants.can_write();
     // A guard compares paths with the project's folder, so it needs the real one.
     if can_write && !config.redact.is_empty() && !entry.authority.allows(Permission::Block) {
-        let (redactor, event) = (Redactor::new(&config.redact)?, Arc::make_mut(&mut event));
+        let redactor = Redactor::new(&config.redact)?;
         redactor.remove_own(&mut event.session.project_dir);
         redactor.remove_own(&mut event.session.project_name);
     }
-    if matches!(event.kind, Kind::Command(_))
-        && let Kind::Command(call) = &mut Arc::make_mut(&mut event).kind
-    {
+    if let Kind::Command(call) = &mut event.kind {
         let command = manifest.command(&call.name)?;
         let mut arguments = serde_json::from_str(&call.arguments)?;
         config::coerce(&mut arguments, &command.arguments);
@@ -35,9 +32,8 @@ pub fn for_plugin(
         if can_write && !command.read_only {
             let as_sent = arguments.clone();
             redact(&mut arguments, &Redactor::new(&config.redact)?);
-            problems.extend((arguments != as_sent).then(|| Problem {
-                key: "redacted".into(),
-                text: "secrets or private text were removed from the arguments".into(),
+            notices.extend((arguments != as_sent).then(|| {
+                Topic::Redacted.notice("secrets or private text were removed from the arguments")
             }));
         }
         call.arguments = arguments.to_string();

@@ -1,0 +1,107 @@
+//! What happened, in the same words for every agent. `wit/plugin.wit` describes each field, and
+//! `sandbox/wit.rs` converts to the types that plugins are built against.
+
+#[derive(Clone)]
+pub struct Event {
+    pub session: Session,
+    pub kind: Kind,
+}
+
+#[derive(Clone)]
+pub struct Session {
+    pub id: String,
+    pub agent: String,
+    pub subagent: Option<String>,
+    pub project_dir: String,
+    pub project_name: String,
+}
+
+#[derive(Clone)]
+pub enum Kind {
+    /// With the reason, such as "startup" or "compact".
+    SessionStart(String),
+    Prompt(String),
+    BeforeTool(ToolCall),
+    AfterTool(ToolOutcome),
+    /// With how it ended, such as "completed".
+    TurnEnd(String),
+    BeforeCompact,
+    SessionEnd,
+    Command(CommandCall),
+}
+
+#[derive(Clone, Default)]
+pub struct ToolCall {
+    pub id: Option<String>,
+    pub name: String,
+    pub cwd: String,
+    /// JSON, in the agent's own shape.
+    pub input: String,
+    pub shell_command: Option<String>,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone)]
+pub struct Edit {
+    pub path: String,
+    pub action: String,
+    pub removed: String,
+    pub added: String,
+}
+
+#[derive(Clone)]
+pub struct ToolOutcome {
+    pub call: ToolCall,
+    pub succeeded: Option<bool>,
+    pub output: String,
+}
+
+#[derive(Clone)]
+pub struct CommandCall {
+    pub name: String,
+    /// A JSON object.
+    pub arguments: String,
+}
+
+impl Kind {
+    pub const NAMES: [&str; 8] = [
+        "session-start",
+        "prompt",
+        "before-tool",
+        "after-tool",
+        "turn-end",
+        "before-compact",
+        "session-end",
+        "command",
+    ];
+
+    /// The name by which `on` asks for this event.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::SessionStart(_) => "session-start",
+            Self::Prompt(_) => "prompt",
+            Self::BeforeTool(_) => "before-tool",
+            Self::AfterTool(_) => "after-tool",
+            Self::TurnEnd(_) => "turn-end",
+            Self::BeforeCompact => "before-compact",
+            Self::SessionEnd => "session-end",
+            Self::Command(_) => "command",
+        }
+    }
+
+    pub fn tool_call(&self) -> Option<&ToolCall> {
+        match self {
+            Self::BeforeTool(call) | Self::AfterTool(ToolOutcome { call, .. }) => Some(call),
+            _ => None,
+        }
+    }
+
+    /// Context at the end of a turn would make the agent start another.
+    pub fn carries_context(&self) -> bool {
+        matches!(self, Self::SessionStart(_) | Self::Prompt(_)) || self.tool_call().is_some()
+    }
+
+    pub fn can_be_denied(&self) -> bool {
+        matches!(self, Self::Prompt(_) | Self::BeforeTool(_))
+    }
+}
