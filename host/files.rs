@@ -156,3 +156,12 @@ pub fn age(path: &Path) -> Option<std::time::Duration> {
             .unwrap_or_default(),
     )
 }
+
+/// A path as people write it.
+pub fn show(path: &Path, home: &Path) -> String {
+    let short = path
+        .strip_prefix(home)
+        .map(|rest| Path::new("~").join(rest));
+    let shown = short.as_deref().unwrap_or(path).components().as_path();
+    crate::text::one_line(&shown.to_string_lossy(), 1000)
+}

@@ -1,7 +1,7 @@
 //! One hook command that hands a coding agent's events to sandboxed plugins.
 //!
-//! Imports run one way: `cli` → `doctor` → `dispatch` → `agent` and `sandbox` → `routing` and
-//! `user` → `config` → `transcript` and `vault`. `docs/architecture.md` has the tour.
+//! Imports run one way: `cli` → `doctor` → `dispatch` → `sandbox` → `routing` and `user` →
+//! `config` → `vault` → `agent` → `transcript`. `docs/architecture.md` has the tour.
 
 mod agent;
 mod bundled;
@@ -11,12 +11,14 @@ mod dispatch;
 mod doctor;
 mod event;
 mod files;
+mod finding;
 mod json;
 mod presets;
 mod reply;
 mod routing;
 mod sandbox;
 mod text;
+mod toml;
 mod transcript;
 mod user;
 mod vault;

@@ -1,181 +1,103 @@
-//! From a hook's payload to an event. Codex took over Claude Code's shape, apart from tools.
+//! A hook's payload, and the fields that all agents name alike.
 
-use super::{Adapter, MCP_SERVER};
-use crate::event::{Edit, Kind, ToolCall, ToolOutcome};
-use crate::transcript::Transcript;
+use super::{HookEvent, Incoming};
+use crate::event::{Edit, Kind, ToolCall};
 use crate::{files, json};
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// Fills in a call's `shell_command` and `edits` from its input. False drops the event.
-pub type ReadTool = fn(&mut ToolCall, &Value) -> bool;
+/// A JSON object whose values are parsed only when they are asked for.
+pub struct Payload<'a>(BTreeMap<String, &'a RawValue>);
 
-pub struct Incoming {
-    /// The agent's own name for the event.
-    pub hook_event: String,
-    pub session_id: String,
-    pub subagent: Option<String>,
-    /// Where the session was opened, as far as this event tells.
-    pub opened: PathBuf,
-    pub kind: Kind,
-    pub transcript: Option<Transcript>,
-    /// The transcript's file, if this event starts a session that goes on from an earlier one.
-    pub continued_in: Option<PathBuf>,
-}
+impl<'a> Payload<'a> {
+    /// Makes text that [`Self::parse`] accepts of what JavaScript may have written.
+    pub fn mend(mut bytes: Vec<u8>) -> String {
+        json::mend_surrogates(&mut bytes);
+        String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
+    }
 
-#[derive(Deserialize)]
-struct Payload<'a> {
-    hook_event_name: Option<String>,
-    session_id: Option<String>,
-    agent_id: Option<String>,
-    cwd: Option<PathBuf>,
-    transcript_path: Option<PathBuf>,
-    tool_name: Option<String>,
-    tool_use_id: Option<String>,
-    // Events that we do not know may use these names for other types.
-    #[serde(borrow)]
-    tool_input: Option<&'a RawValue>,
-    tool_response: Option<&'a RawValue>,
-    error: Option<&'a RawValue>,
-    source: Option<&'a RawValue>,
-    prompt: Option<&'a RawValue>,
-    last_assistant_message: Option<&'a RawValue>,
-}
+    pub fn parse(text: &'a str) -> Result<Self> {
+        let fields = BTreeMap::deserialize(&mut serde_json::Deserializer::from_str(text));
+        fields.map(Self).map_err(|error| match error.classify() {
+            Category::Eof => anyhow!("the payload is cut off after {} bytes", text.len()),
+            Category::Syntax => anyhow!("the payload is not JSON: {error}"),
+            // The parser's own message would quote the payload, and end up in the log.
+            _ => anyhow!("the payload has an unexpected type: it is no object"),
+        })
+    }
 
-pub(super) fn decode(adapter: &Adapter, mut bytes: Vec<u8>) -> Result<Option<Incoming>> {
-    json::mend_surrogates(&mut bytes);
-    let text = String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
-    let payload = Payload::deserialize(&mut serde_json::Deserializer::from_str(&text));
-    let payload = payload.map_err(|error| match error.classify() {
-        Category::Eof => anyhow!("the payload is cut off after {} bytes", text.len()),
-        Category::Syntax => anyhow!("the payload is not JSON: {error}"),
-        // The parser's own message would quote the payload, and end up in the log.
-        _ => anyhow!(
-            "the payload has an unexpected type at column {}",
-            error.column()
-        ),
-    })?;
-    let hook_event = payload
-        .hook_event_name
-        .clone()
-        .context("the payload has no `hook_event_name`")?;
-    let cwd = payload
-        .cwd
-        .clone()
-        .map_or_else(std::env::current_dir, Ok)
-        .context("the payload has no `cwd`")?;
-    let call = || payload.tool_call(adapter, &cwd);
-    let outcome = |succeeded, output| {
-        Some(Kind::AfterTool(ToolOutcome {
-            call: call()?,
-            succeeded,
-            output: text_of(output),
-        }))
-    };
-    let kind = match hook_event.as_str() {
-        "SessionStart" => Some(Kind::SessionStart(
-            payload
-                .source
-                .map_or("startup".into(), |source| text_of(Some(source))),
-        )),
-        "UserPromptSubmit" => Some(Kind::Prompt(text_of(payload.prompt))),
-        "PreToolUse" => call().map(Kind::BeforeTool),
-        "PostToolUse" => outcome(
-            adapter.reports_failures.then_some(true),
-            payload.tool_response,
-        ),
-        "PostToolUseFailure" => outcome(Some(false), payload.error),
-        "Stop" => Some(Kind::TurnEnd("completed".into())),
-        "StopFailure" => Some(Kind::TurnEnd("failed".into())),
-        "Interrupt" => Some(Kind::TurnEnd("interrupted".into())),
-        "PreCompact" => Some(Kind::BeforeCompact),
-        "SessionEnd" => Some(Kind::SessionEnd),
-        _ => None,
-    };
-    let Some(kind) = kind else { return Ok(None) };
-    let last_answer = Some(text_of(payload.last_assistant_message))
-        .filter(|text| hook_event == "Stop" && !text.is_empty());
-    let is_continued =
-        matches!(&kind, Kind::SessionStart(how) if !matches!(how.as_str(), "startup" | "clear"));
-    Ok(Some(Incoming {
-        continued_in: payload.transcript_path.clone().filter(|_| is_continued),
-        session_id: payload
-            .session_id
-            .filter(|id| !id.is_empty())
-            .context("the payload has no `session_id`")?,
-        subagent: payload.agent_id,
-        opened: adapter
-            .project_variable
-            .and_then(super::folder_from)
-            .unwrap_or(cwd),
-        transcript: payload
-            .transcript_path
-            .map(|path| (adapter.transcript)(path).with_last_answer(last_answer)),
-        hook_event,
-        kind,
-    }))
-}
+    /// A field's JSON, unless it is missing or null.
+    pub fn json(&self, name: &str) -> Option<&'a str> {
+        Some(self.0.get(name)?.get()).filter(|json| *json != "null")
+    }
 
-impl Payload<'_> {
-    fn tool_call(&self, adapter: &Adapter, cwd: &Path) -> Option<ToolCall> {
-        let input = self.tool_input.map_or("{}", RawValue::get);
-        let mut call = ToolCall {
-            id: self.tool_use_id.clone(),
-            name: self.tool_name.clone().unwrap_or_default(),
-            cwd: cwd.to_string_lossy().into(),
+    pub fn get<T: Deserialize<'a>>(&self, name: &str) -> Result<Option<T>> {
+        let value = self.json(name).map(serde_json::from_str).transpose();
+        value.map_err(|_| anyhow!("the payload's `{name}` has an unexpected type"))
+    }
+
+    /// A string's text, other JSON as it stands, and nothing for a missing field.
+    pub fn text(&self, name: &str) -> String {
+        let text = |json: &str| serde_json::from_str(json).unwrap_or_else(|_| json.into());
+        self.json(name).map(text).unwrap_or_default()
+    }
+
+    /// Which of these events it is, if any.
+    pub fn event(&self, events: &'static [HookEvent]) -> Result<Option<&'static HookEvent>> {
+        let name: String =
+            (self.get("hook_event_name")?).context("the payload has no `hook_event_name`")?;
+        Ok(events.iter().find(|event| event.name == name))
+    }
+
+    /// The call that a tool event is about, and its parsed input. The agent goes on to fill in
+    /// `shell_command` and `edits`.
+    pub fn tool_call(&self) -> Result<(ToolCall, Value)> {
+        let input = self.json("tool_input").unwrap_or("{}");
+        let call = ToolCall {
+            id: self.get("tool_use_id")?,
+            name: self.get("tool_name")?.unwrap_or_default(),
+            cwd: self.cwd()?.to_string_lossy().into(),
             input: input.into(),
-            shell_command: None,
-            edits: Vec::new(),
+            ..ToolCall::default()
         };
-        (adapter.read_tool)(&mut call, &serde_json::from_str(input).unwrap_or_default())
-            .then_some(call)
-    }
-}
-
-impl Incoming {
-    /// Whether the user sees a message that the hook returns now.
-    pub fn shows_notices(&self) -> bool {
-        !matches!(
-            self.hook_event.as_str(),
-            "SessionEnd" | "StopFailure" | "Interrupt"
-        )
+        Ok((call, serde_json::from_str(input).unwrap_or_default()))
     }
 
-    /// The command and its arguments, if this announces a call to our own MCP server.
-    pub fn own_command(&self) -> Option<(&str, Value)> {
-        let Kind::BeforeTool(call) = &self.kind else {
-            return None;
-        };
-        let command = call
-            .name
-            .strip_prefix("mcp__")?
-            .strip_prefix(MCP_SERVER)?
-            .strip_prefix("__")?;
-        Some((command, serde_json::from_str(&call.input).ok()?))
+    /// The event in its session, as yet without a transcript.
+    pub fn incoming(&self, hook_event: &'static HookEvent, kind: Kind) -> Result<Incoming> {
+        Ok(Incoming {
+            hook_event,
+            session_id: (self.get("session_id")?)
+                .filter(|id: &String| !id.is_empty())
+                .context("the payload has no `session_id`")?,
+            subagent: self.get("agent_id")?,
+            opened: self.cwd()?,
+            kind,
+            transcript: None,
+            continued_in: None,
+        })
+    }
+
+    fn cwd(&self) -> Result<PathBuf> {
+        (self.get("cwd")?.map_or_else(std::env::current_dir, Ok))
+            .context("the payload has no `cwd`")
     }
 }
 
 impl ToolCall {
     pub(super) fn add_edit(&mut self, path: &str, action: &str, removed: &str, added: &str) {
-        let path = files::normalize(&Path::new(&self.cwd).join(path))
-            .to_string_lossy()
-            .into();
+        let path = files::normalize(&Path::new(&self.cwd).join(path));
         self.edits.push(Edit {
-            path,
+            path: path.to_string_lossy().into(),
             action: action.into(),
             removed: removed.into(),
             added: added.into(),
         });
     }
-}
-
-/// A JSON string's text, or other JSON as it stands.
-fn text_of(json: Option<&RawValue>) -> String {
-    json.map(|json| serde_json::from_str(json.get()).unwrap_or_else(|_| json.get().into()))
-        .unwrap_or_default()
 }

@@ -1,5 +1,7 @@
 //! The plugins that ship in the binary. `plugins/build.sh` makes the files beside this one.
 
+pub mod old_hooks;
+
 pub struct Bundled {
     pub name: &'static str,
     pub sha256: &'static str,

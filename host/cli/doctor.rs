@@ -2,9 +2,10 @@
 
 use super::target::{Target, project_folder};
 use super::{install, terminal};
-use crate::agent::Agent;
+use crate::agent;
 use crate::dispatch::Host;
-use crate::doctor::{self, Finding, Level, Report};
+use crate::doctor::{self, Report};
+use crate::finding::{Finding, Level};
 use crate::text::one_line;
 use anyhow::{Result, bail};
 use std::path::PathBuf;
@@ -38,10 +39,15 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         })
     };
     let mut report = examine();
-    let mut repairs: Vec<_> = report.findings.iter().filter_map(|it| it.repair).collect();
+    let mut repairs: Vec<_> = report
+        .findings
+        .iter()
+        .filter_map(|it| it.agent.zip(it.repair))
+        .collect();
     repairs.dedup();
     if args.fix && !repairs.is_empty() {
-        let done: Vec<_> = repairs.iter().map(|it| it.apply(&host.dirs)).collect();
+        let repair = |(id, part)| Some(doctor::repair(agent::with_id(id)?, part, &host.dirs));
+        let done: Vec<_> = repairs.into_iter().filter_map(repair).collect();
         report = examine();
         report.findings.splice(..0, done);
     }
@@ -68,7 +74,9 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
 }
 
 fn print(report: &Report) {
-    let agents = Agent::ALL.map(|agent| (agent.to_string(), Some(agent.id())));
+    let agents = agent::ALL
+        .iter()
+        .map(|agent| (agent.to_string(), Some(agent.id())));
     for (title, agent) in [("Vault".into(), None)].into_iter().chain(agents) {
         let findings: Vec<_> = report
             .findings

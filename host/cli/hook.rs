@@ -1,7 +1,7 @@
 //! The hook. It never gets in the way: one valid reply or nothing, and always exit 0.
 
 use super::target::Target;
-use crate::agent::{Agent, Incoming, stdin};
+use crate::agent::{self, Agent, HookEvent, Incoming, Payload, stdin};
 use crate::config::Config;
 use crate::dispatch::{Deadline, Host, Notice, Request, RoutedSession, Topic, Workspace, dispatch};
 use crate::event::Session;
@@ -14,12 +14,13 @@ use anyhow::{Result, anyhow};
 use std::io::{self, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The agent whose protocol to speak
-    #[arg(long, value_enum, default_value_t)]
-    agent: Agent,
+    #[arg(long, value_parser = agent::parser(), default_value = agent::default().id())]
+    agent: &'static dyn Agent,
 }
 
 impl Args {
@@ -28,9 +29,9 @@ impl Args {
     pub fn as_installed() -> Option<Self> {
         let words: Vec<_> = std::env::args_os().skip(1).collect();
         let agent = match &words[..] {
-            [hook] if hook == "hook" => Agent::default(),
+            [hook] if hook == "hook" => agent::default(),
             [hook, flag, id] if hook == "hook" && flag == "--agent" => {
-                Agent::with_id(id.to_str()?)?
+                agent::with_id(id.to_str()?)?
             }
             _ => return None,
         };
@@ -60,28 +61,28 @@ pub fn report_usage(error: &clap::Error) {
         .unwrap_or_default()
         .trim_start_matches("error: ");
     give_up(
-        Agent::default(),
+        agent::default(),
         &format!("its command line is wrong ({cause}); run `vaulthook install`"),
     );
 }
 
-fn handle(agent: Agent, target: &Target) -> Result<()> {
+fn handle(agent: &'static dyn Agent, target: &Target) -> Result<()> {
     let payload = stdin::read_payload()?;
     if payload.trim_ascii().is_empty() {
         warn!("there was no event on standard input");
         return Ok(());
     }
-    let Some(mut incoming) = agent.decode(payload)? else {
+    let Some(mut incoming) = agent.decode(&Payload::parse(&Payload::mend(payload))?)? else {
         return Ok(());
     };
     if crate::routing::is_switched_off() {
         return keep_out(agent, &incoming);
     }
     let (mut host, unreadable_list) = Host::load_or_empty()?;
-    host.deadline = agent.time_limit(&incoming.hook_event).map(Deadline::after);
+    let (event, id) = (incoming.hook_event, incoming.session_id.clone());
+    host.deadline = Some(Deadline::after(Duration::from_secs(event.seconds.into())));
     // Freeing plugins and configs piece by piece takes longer than leaving that to the exit.
     let host = ManuallyDrop::new(host);
-    let (hook_event, id) = (incoming.hook_event.clone(), incoming.session_id.clone());
     let mut routed = RoutedSession::new(
         &host,
         agent.id(),
@@ -97,17 +98,12 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
         routed.route.kept_out.get_or_insert(KeptOut::Unknown);
     }
     if !host.registry.vaults.is_empty() {
-        let _ = log::mark_fired(&host.dirs, agent.id(), &hook_event);
+        let _ = log::mark_fired(&host.dirs, agent.id(), event.name);
     }
-    let occasion = Occasion {
-        agent,
-        event: incoming.kind.name().into(),
-        shows_notices: incoming.shows_notices(),
-    };
 
     // A call to our own server is announced to it, whether or not a plugin wants the event.
     let only_for = incoming
-        .own_command()
+        .own_command(agent.profile())
         .is_none()
         .then(|| incoming.kind.name());
     let config = match (unreadable_list, &routed.route.vault) {
@@ -115,7 +111,7 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
         (None, Some(vault)) => Config::load_for(only_for, vault, &host.dirs.state.join("configs")),
         (None, None) => Ok(None),
     };
-    let (mut reply, problems) = match config {
+    let (mut reply, notices) = match config {
         Ok(None) => Default::default(),
         Ok(Some(config)) => {
             let workspace = Workspace::routed(&routed.route, config, routed.project.clone());
@@ -126,21 +122,22 @@ fn handle(agent: Agent, target: &Target) -> Result<()> {
             (Reply::default(), vec![Topic::Config.notice(text)])
         }
     };
-    reply.notices.splice(..0, occasion.mail(&host, &routed));
-    reply
-        .notices
-        .extend(occasion.report(&host.dirs, &routed, &id, problems));
-    print(agent, &hook_event, &reply);
+    if event.kind == "session-start" {
+        reply.notices.splice(..0, collect_mail(&host, &routed));
+    }
+    (reply.notices).extend(report(&host.dirs, &routed, event, notices));
+    event.fit(&mut reply);
+    print(agent, event.name, &reply);
     Ok(())
 }
 
 /// With VAULTHOOK_OFF, all that the hook does is to make sure that no backfill undoes it.
-fn keep_out(agent: Agent, incoming: &Incoming) -> Result<()> {
+fn keep_out(agent: &'static dyn Agent, incoming: &Incoming) -> Result<()> {
     if let Err(error) = KeptOut::SwitchedOff.save(&Dirs::find()?, &incoming.session_id) {
         let notices = vec![format!("vaulthook: {}", Notice::not_kept_out(&error).text)];
         print(
             agent,
-            &incoming.hook_event,
+            incoming.hook_event.name,
             &Reply {
                 notices,
                 ..Reply::default()
@@ -150,63 +147,53 @@ fn keep_out(agent: Agent, incoming: &Incoming) -> Result<()> {
     Ok(())
 }
 
-/// An event as a chance to tell the user something.
-struct Occasion {
-    agent: Agent,
-    event: String,
-    shows_notices: bool,
+/// What has waited for the vault's next session. That is also when old state is cleared away.
+fn collect_mail(host: &Host, routed: &RoutedSession) -> Vec<String> {
+    match &routed.route.vault {
+        Some(vault) if routed.route.undecided.is_none() => {
+            expiry::sweep(&host.dirs, &host.registry);
+            mailbox::collect(&host.dirs, vault)
+        }
+        _ => Vec::new(),
+    }
 }
 
-impl Occasion {
-    /// What has waited for the vault's next session. That is also when old state is cleared away.
-    fn mail(&self, host: &Host, routed: &RoutedSession) -> Vec<String> {
+/// A line for each notice that is new to the session. What no one would see now is mailed.
+fn report(
+    dirs: &Dirs,
+    routed: &RoutedSession,
+    event: &HookEvent,
+    mut notices: Vec<Notice>,
+) -> Vec<String> {
+    notices.extend(routed.notice());
+    let mut lines = Vec::new();
+    for notice in routed.remember(notices) {
+        // A plugin's failure is in the log already, with its run.
+        if matches!(notice.topic, Topic::Config | Topic::Undecided) {
+            let about = Record {
+                session: one_line(routed.id, 100),
+                event: event.kind.into(),
+                vault: routed.route.vault.clone(),
+                ..Record::default()
+            };
+            log_failure(dirs, routed.agent, &notice.text, about);
+        }
+        let line = format!("vaulthook: {}", one_line(&notice.text, 1000));
         match &routed.route.vault {
-            Some(vault) if self.event == "session-start" && routed.route.undecided.is_none() => {
-                expiry::sweep(&host.dirs, &host.registry);
-                mailbox::collect(&host.dirs, vault)
-            }
-            _ => Vec::new(),
+            Some(vault) if !event.shows_notices => mailbox::post(dirs, vault, &line),
+            _ => lines.push(line),
         }
     }
-
-    /// A line for each problem that is new to the session. What no one would see now is mailed.
-    fn report(
-        &self,
-        dirs: &Dirs,
-        routed: &RoutedSession,
-        session: &str,
-        mut problems: Vec<Notice>,
-    ) -> Vec<String> {
-        problems.extend(routed.notice());
-        let mut lines = Vec::new();
-        for problem in routed.remember(problems) {
-            // A plugin's problems are in the log already, with its run.
-            if matches!(problem.topic, Topic::Config | Topic::Undecided) {
-                let about = Record {
-                    session: one_line(session, 100),
-                    event: self.event.clone(),
-                    vault: routed.route.vault.clone(),
-                    ..Record::default()
-                };
-                log_failure(dirs, self.agent, &problem.text, about);
-            }
-            let line = format!("vaulthook: {}", one_line(&problem.text, 1000));
-            match &routed.route.vault {
-                Some(vault) if !self.shows_notices => mailbox::post(dirs, vault, &line),
-                _ => lines.push(line),
-            }
-        }
-        lines
-    }
+    lines
 }
 
 fn serve(
     host: &Host,
     workspace: &Workspace,
-    agent: Agent,
+    agent: &'static dyn Agent,
     incoming: Incoming,
 ) -> (Reply, Vec<Notice>) {
-    if let Some((command, arguments)) = incoming.own_command() {
+    if let Some((command, arguments)) = incoming.own_command(agent.profile()) {
         let caller = Caller {
             agent: agent.id().into(),
             session: incoming.session_id.clone(),
@@ -229,7 +216,7 @@ fn serve(
     };
     let request = Request {
         transcript: incoming.transcript,
-        context_limit: agent.context_limit(),
+        context_limit: agent.profile().context_limit,
         ..Request::new(session, incoming.kind)
     };
     let outcome = dispatch(host, workspace, &request);
@@ -237,13 +224,13 @@ fn serve(
 }
 
 /// For a failure before any session is known.
-fn give_up(agent: Agent, reason: &str) {
+fn give_up(agent: &'static dyn Agent, reason: &str) {
     warn!("{reason}");
     if let Ok(host) = Host::load()
         && !host.registry.vaults.is_empty()
         && !crate::routing::is_switched_off()
     {
-        log_failure(&host.dirs, agent, reason, Record::default());
+        log_failure(&host.dirs, agent.id(), reason, Record::default());
         let notice = format!("vaulthook skipped an event: {}", one_line(reason, 1000));
         print(
             agent,
@@ -256,13 +243,13 @@ fn give_up(agent: Agent, reason: &str) {
     }
 }
 
-fn log_failure(dirs: &Dirs, agent: Agent, reason: &str, about: Record) {
+fn log_failure(dirs: &Dirs, agent: &str, reason: &str, about: Record) {
     let (time, error) = (jiff::Timestamp::now(), Some(one_line(reason, 1000)));
     let _ = log::append(
         dirs,
         &[Record {
             time,
-            agent: agent.id().into(),
+            agent: agent.into(),
             outcome: Status::Failed,
             error,
             ..about
@@ -270,7 +257,7 @@ fn log_failure(dirs: &Dirs, agent: Agent, reason: &str, about: Record) {
     );
 }
 
-fn print(agent: Agent, hook_event: &str, reply: &Reply) {
+fn print(agent: &'static dyn Agent, hook_event: &str, reply: &Reply) {
     if let Some(output) = agent.encode(hook_event, reply) {
         let _ = io::stdout().write_all((output + "\n").as_bytes());
     }

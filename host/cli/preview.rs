@@ -2,7 +2,7 @@
 
 use super::target::{Target, project_folder};
 use super::terminal;
-use crate::agent::Agent;
+use crate::agent::{self, Agent};
 use crate::dispatch::{Host, Request, dispatch};
 use crate::event::Kind;
 use crate::text::tokens;
@@ -17,8 +17,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
     /// The agent whose limit applies
-    #[arg(long, value_enum, default_value_t)]
-    agent: Agent,
+    #[arg(long, value_parser = agent::parser(), default_value = agent::default().id())]
+    agent: &'static dyn Agent,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -36,7 +36,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         &host,
         &workspace,
         &Request {
-            context_limit: args.agent.context_limit(),
+            context_limit: args.agent.profile().context_limit,
             dry_run: true,
             ..start
         },

@@ -2,7 +2,7 @@
 
 use super::consent;
 use super::target::Target;
-use crate::agent::{Agent, settings::hooks};
+use crate::agent;
 use crate::dispatch::Host;
 use crate::files;
 use crate::user::{Registry, SessionRecord};
@@ -118,11 +118,7 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
             "Everything in it is approved already."
         }
     );
-    let has_hook = |agent: Agent| {
-        hooks::read(&agent.settings(&host.dirs.home).hooks_file)
-            .is_ok_and(|all| all.iter().any(hooks::Handler::is_ours))
-    };
-    if !Agent::ALL.into_iter().any(has_hook) {
+    if !agent::ALL.iter().any(|it| it.has_hook(&host.dirs.home)) {
         say!("No agent on this machine has the hook yet: run `vaulthook install`.");
     }
     consent::prepare(host, &config, &config.plugins)

@@ -2,9 +2,9 @@
 //! [`Config`], checked but not yet saved.
 
 use super::manifest::REQUEST_KEYS;
-use super::{Config, FILE_NAME, Manifest, PluginCode, toml};
-use crate::files;
+use super::{Config, FILE_NAME, Manifest, PluginCode};
 use crate::vault::PROJECT_MOUNT;
+use crate::{files, toml};
 use anyhow::{Context, Result, bail};
 use serde_json::Value as Json;
 use toml_edit::{DocumentMut, Item, Value};

@@ -9,7 +9,6 @@ pub mod formats;
 mod manifest;
 mod patterns;
 pub mod schema;
-pub mod toml;
 
 pub use authority::{Authority, OnError, Permission, Scope};
 pub use coerce::coerce;
@@ -19,7 +18,7 @@ pub use manifest::{Command, Manifest};
 
 use crate::text::suggestion;
 use crate::vault::PROJECT_MOUNT;
-use crate::{files, presets::Preset};
+use crate::{files, presets::Preset, toml};
 use anyhow::{Context, Result, anyhow, ensure};
 use schema::Fault;
 use serde::{Deserialize, Serialize};

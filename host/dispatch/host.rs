@@ -1,7 +1,7 @@
 //! What a process needs whichever vault it serves.
 
 use super::Deadline;
-use crate::agent::Agent;
+use crate::agent::protected;
 use crate::config::{Config, Entry};
 use crate::files;
 use crate::sandbox::{Plugin, Sandbox};
@@ -122,10 +122,7 @@ impl Host {
             let ours = [data.clone(), state.clone(), cache.clone()]
                 .into_iter()
                 .chain(std::env::current_exe());
-            let agents = Agent::ALL
-                .into_iter()
-                .flat_map(|agent| agent.settings(home).paths());
-            ours.chain(agents)
+            ours.chain(protected::paths(home))
                 .map(|path| files::resolve_near(home, &path))
                 .collect()
         })

@@ -2,7 +2,7 @@
 //! it has been told.
 
 use super::{Host, Notice, Topic};
-use crate::agent::Agent;
+use crate::agent;
 use crate::files::quoted;
 use crate::routing::{Project, Reason, Route, explain_undecided};
 use crate::user::{KeptOut, SessionRecord};
@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 pub struct RoutedSession<'a> {
     host: &'a Host,
-    agent: &'a str,
-    id: &'a str,
+    pub agent: &'a str,
+    pub id: &'a str,
     stored: Option<SessionRecord>,
     /// The record as it should be now.
     record: SessionRecord,
@@ -141,7 +141,7 @@ impl<'a> RoutedSession<'a> {
     /// A fork holds a copy of its origin, so it is kept out if the origin is.
     fn check_for_copy(&mut self) {
         let is_kept_out = |id: &str| KeptOut::load(&self.host.dirs, id).is_some();
-        let is_copy = (Agent::with_id(self.agent).zip(self.record.possible_copy.as_ref()))
+        let is_copy = (agent::with_id(self.agent).zip(self.record.possible_copy.as_ref()))
             .and_then(|(agent, transcript)| agent.is_fork_of(transcript, &is_kept_out));
         if let Some(is_copy) = is_copy {
             self.record.possible_copy = None;

@@ -5,7 +5,7 @@ use crate::config::{self, Authority, Config, Entry, Scope};
 use crate::event::Session;
 use crate::files;
 use crate::routing::{Project, Route};
-use crate::vault::{PROJECT_MOUNT, PROTECTED_NAMES, Roots};
+use crate::vault::{PROJECT_MOUNT, Roots, protected_names};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -120,8 +120,8 @@ impl Workspace {
             mounts.push((PROJECT_MOUNT.into(), project.clone()));
         }
         let protected = self.protected.get_or_init(|| {
-            // Each may be a link to something with a harmless name, as `.claude` often is in a vault.
-            let names = PROTECTED_NAMES.into_iter().chain([config::PLUGIN_FOLDER]);
+            // An agent's folder in a vault is often a link to a folder with a harmless name.
+            let names = protected_names().chain([config::PLUGIN_FOLDER]);
             let links = names
                 .map(|name| vault.join(name))
                 .filter(|path| path.is_symlink());

@@ -1,27 +1,32 @@
 //! What has really happened: when each event last fired, and what failed lately.
 
-use super::finding::{Finding, list};
-use super::layers::Layers;
+use crate::agent::{Agent, HookEvent};
 use crate::dispatch::Host;
+use crate::finding::{Finding, list};
 use crate::text::count;
 use crate::user::log;
 use jiff::{SignedDuration, Timestamp};
 
-pub fn last_fired(layers: &Layers) -> impl Iterator<Item = (&'static str, Option<Timestamp>)> {
-    layers.settings.events.iter().map(|event| {
-        let time = log::last_fired(&layers.host.dirs, layers.agent.id(), event.name);
-        (event.name, time.and_then(|time| time.try_into().ok()))
-    })
+pub fn last_fired<'a>(
+    host: &Host,
+    agent: &dyn Agent,
+    events: impl IntoIterator<Item = &'a HookEvent>,
+) -> Vec<(&'static str, Option<Timestamp>)> {
+    let time = |name| {
+        log::last_fired(&host.dirs, agent.profile().id, name)?
+            .try_into()
+            .ok()
+    };
+    events
+        .into_iter()
+        .map(|it| (it.name, time(it.name)))
+        .collect()
 }
 
-pub fn check(layers: &Layers) -> Finding {
-    let mut events: Vec<_> = last_fired(layers).collect();
-    events.retain(|(name, _)| layers.events().any(|event| event.name == *name));
+pub fn check(host: &Host, agent: &'static dyn Agent, events: &[&HookEvent]) -> Finding {
+    let mut events = last_fired(host, agent, events.iter().copied());
     if events.iter().all(|(_, time)| time.is_none()) {
-        let fix = format!(
-            "start a session of {}, send a prompt, and run this again",
-            layers.agent
-        );
+        let fix = format!("start a session of {agent}, send a prompt, and run this again");
         return Finding::note("never-fired", "the hook has not been called yet", fix);
     }
     let now = Timestamp::now();

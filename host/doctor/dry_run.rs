@@ -1,16 +1,21 @@
 //! Sends a sample of every event along the hook's own path, without its last step.
 
-use super::finding::{Finding, Level, list};
-use super::layers::Layers;
-use crate::agent::checkup::Sample;
-use crate::dispatch::{Outcome, Request, Workspace, dispatch};
+use crate::agent::{Agent, HookEvent, Payload, Sample};
+use crate::dispatch::{Host, Outcome, Request, Workspace, dispatch};
+use crate::finding::{Finding, Level, list};
 use crate::text::{count, tokens};
 use crate::user::log::Record;
 use anyhow::{Context, Result};
 
 /// `known` keeps a plugin's trouble from being told twice.
-pub fn check(layers: &Layers, workspace: &Workspace, known: &[Finding]) -> Vec<Finding> {
-    let outcomes = match run_samples(layers, workspace) {
+pub fn check(
+    host: &Host,
+    workspace: &Workspace,
+    agent: &'static dyn Agent,
+    events: &[&HookEvent],
+    known: &[Finding],
+) -> Vec<Finding> {
+    let outcomes = match run_samples(host, workspace, agent, events) {
         Ok(outcomes) => outcomes,
         Err(error) => {
             let fix =
@@ -47,7 +52,7 @@ pub fn check(layers: &Layers, workspace: &Workspace, known: &[Finding]) -> Vec<F
         outcomes
             .iter()
             .flat_map(|outcome| &outcome.cut)
-            .map(|source| layers.show(source.as_ref())),
+            .map(|source| host.dirs.show(source.as_ref())),
     );
     if !cut.is_empty() {
         findings.push(Finding::note(
@@ -55,7 +60,7 @@ pub fn check(layers: &Layers, workspace: &Workspace, known: &[Finding]) -> Vec<F
             format!("not all context fits; cut or left out: {cut}"),
             format!(
                 "shorten those notes; `vaulthook preview --agent {}` shows what arrives",
-                layers.agent.id()
+                agent.id()
             ),
         ));
     }
@@ -68,37 +73,39 @@ pub fn check(layers: &Layers, workspace: &Workspace, known: &[Finding]) -> Vec<F
     findings
 }
 
-fn run_samples(layers: &Layers, workspace: &Workspace) -> Result<Vec<Outcome>> {
-    let (agent, transcript) = (layers.agent, tempfile::NamedTempFile::new()?);
+fn run_samples(
+    host: &Host,
+    workspace: &Workspace,
+    agent: &'static dyn Agent,
+    events: &[&HookEvent],
+) -> Result<Vec<Outcome>> {
+    let folder = tempfile::tempdir()?;
     let sample = Sample {
-        agent,
         project: &workspace.project.opened,
-        transcript: transcript.path(),
+        folder: folder.path(),
     };
-    std::fs::write(&transcript, sample.transcript_text())?;
     let mut outcomes = Vec::new();
-    for event in layers.events().map(|event| event.name) {
-        for payload in sample.payloads(event) {
-            let incoming = agent
-                .decode(payload)?
-                .with_context(|| format!("{event} was not understood"))?;
-            let request = Request {
-                transcript: incoming.transcript,
-                context_limit: agent.context_limit(),
-                dry_run: true,
-                ..Request::new(
-                    workspace.session(agent.id(), &incoming.session_id),
-                    incoming.kind,
-                )
-            };
-            let outcome = dispatch(layers.host, workspace, &request);
-            if let Some(output) = agent.encode(event, &outcome.reply) {
-                agent
-                    .check_reply(event, &output)
-                    .with_context(|| format!("the reply to {event} is invalid"))?;
-            }
-            outcomes.push(outcome);
+    for payload in agent.samples(&sample)? {
+        let incoming = (agent.decode(&Payload::parse(&payload.to_string())?)?)
+            .with_context(|| format!("{} was not understood", payload["hook_event_name"]))?;
+        let event = incoming.hook_event;
+        if events.iter().all(|installed| installed.name != event.name) {
+            continue;
         }
+        let session = workspace.session(agent.id(), &incoming.session_id);
+        let request = Request {
+            transcript: incoming.transcript,
+            context_limit: agent.profile().context_limit,
+            dry_run: true,
+            ..Request::new(session, incoming.kind)
+        };
+        let mut outcome = dispatch(host, workspace, &request);
+        event.fit(&mut outcome.reply);
+        if let Some(output) = agent.encode(event.name, &outcome.reply) {
+            (agent.check_reply(event, &output))
+                .with_context(|| format!("the reply to {} is invalid", event.name))?;
+        }
+        outcomes.push(outcome);
     }
     Ok(outcomes)
 }

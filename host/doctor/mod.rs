@@ -1,28 +1,22 @@
-//! Finds out why nothing happens. Each file checks one topic and returns findings; only
-//! [`Repair::apply`] changes anything, and no hook of another tool is ever run.
+//! Finds out why nothing happens. Each file checks one topic and returns findings, and each agent
+//! checks its own settings. Only [`repair`] changes anything.
 
 mod activity;
-mod client;
 mod dry_run;
-mod finding;
-mod installation;
-mod layers;
-mod overlap;
+mod old_hooks;
 mod plugins;
-mod programs;
+mod repair;
 pub mod sharing;
-mod syntax;
-mod trust;
 mod vault;
 
-pub use finding::{Finding, Level};
-pub use installation::Repair;
+pub use repair::repair;
 
-use crate::agent::Agent;
+use crate::agent::settings::ProjectFolders;
+use crate::agent::{self, Agent, Diagnosis, Examination};
 use crate::dispatch::{Host, Workspace};
+use crate::finding::Finding;
 use crate::routing::{Project, Route};
 use jiff::Timestamp;
-use layers::Layers;
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -54,7 +48,7 @@ impl Report {
 }
 
 /// Examines a session in `project` with these agents, or if there are none, with those in use.
-pub fn examine(host: &Host, route: &Route, project: &Project, named: &[Agent]) -> Report {
+pub fn examine(host: &Host, route: &Route, project: &Project, named: &[&dyn Agent]) -> Report {
     let (mut findings, workspace) = vault::check(host, route, project);
     if let Some(workspace) = &workspace {
         findings.extend(plugins::check(host, workspace));
@@ -62,19 +56,33 @@ pub fn examine(host: &Host, route: &Route, project: &Project, named: &[Agent]) -
     }
     findings.extend(activity::failures(host));
 
-    let agents = Agent::named_or_present(named, &host.dirs.home);
-    let all: Vec<_> = agents
-        .iter()
-        .map(|agent| Layers::read(host, *agent, project))
-        .collect();
-    // To use one of two agents without the hook is a choice.
-    let is_optional = named.is_empty() && all.iter().any(Layers::has_our_hook);
+    let home = &host.dirs.home;
+    let project = ProjectFolders {
+        opened: &project.opened,
+        root: &project.dir,
+    };
+    let agents = agent::named_or_present(named, home);
+    let has_hook =
+        |agent: &&dyn Agent| agent.hooks(home, Some(project)).iter().any(|it| it.runs_us);
+    // To use one of several agents without the hook is a choice.
+    let is_optional = named.is_empty() && agents.iter().any(has_hook);
+    let needs_mcp = (workspace.as_ref()).is_some_and(|it| !it.commands(host).is_empty());
     let mut fired = BTreeMap::new();
-    for layers in &all {
-        let own = check_agent(layers, workspace.as_ref(), is_optional, &findings);
-        let agent = Some(layers.agent.id());
-        findings.extend(own.into_iter().map(|finding| Finding { agent, ..finding }));
-        fired.insert(layers.agent.id(), activity::last_fired(layers).collect());
+    for agent in agents {
+        let times = activity::last_fired(host, agent, agent.profile().events);
+        let last_fired = times.iter().filter_map(|(_, time)| *time).max();
+        let examination = Examination {
+            agent,
+            home,
+            project,
+            is_optional,
+            needs_mcp,
+            last_fired,
+        };
+        let own = check_agent(host, &examination, workspace.as_ref(), &findings);
+        let id = Some(agent.id());
+        findings.extend(own.into_iter().map(|it| Finding { agent: id, ..it }));
+        fired.insert(agent.id(), times.into_iter().collect());
     }
     findings.extend(vault::own_folders(host));
     findings.sort_by_key(|finding| finding.agent);
@@ -86,27 +94,25 @@ pub fn examine(host: &Host, route: &Route, project: &Project, named: &[Agent]) -
 }
 
 fn check_agent(
-    layers: &Layers,
+    host: &Host,
+    examination: &Examination,
     workspace: Option<&Workspace>,
-    is_optional: bool,
     known: &[Finding],
 ) -> Vec<Finding> {
-    let mut findings = layers.check();
-    findings.extend(client::check(layers));
-    findings.extend(installation::check(layers, workspace, is_optional));
-    findings.extend(trust::check(layers));
-    findings.extend(syntax::check(layers));
-    findings.extend(programs::check(layers));
-    findings.extend(overlap::check(layers, workspace));
-    if layers.has_our_hook() || !is_optional {
-        findings.extend(
-            workspace
-                .into_iter()
-                .flat_map(|workspace| dry_run::check(layers, workspace, known)),
-        );
+    let Examination { agent, home, .. } = *examination;
+    let Diagnosis {
+        mut findings,
+        events,
+    } = agent.diagnose(examination);
+    let hooks = agent.hooks(home, Some(examination.project));
+    let has_hook = hooks.iter().any(|hook| hook.runs_us);
+    if let Some(workspace) = workspace.filter(|_| has_hook || !examination.is_optional) {
+        let others = hooks.iter().filter(|_| has_hook);
+        findings.extend(others.filter_map(|hook| old_hooks::check(hook, workspace, home)));
+        findings.extend(dry_run::check(host, workspace, agent, &events, known));
     }
-    if layers.has_our_hook() {
-        findings.push(activity::check(layers));
+    if has_hook {
+        findings.push(activity::check(host, agent, &events));
     }
     findings
 }

@@ -1,9 +1,9 @@
 //! Whether a vault's plugins are approved and load, and may reach what their settings name.
 
-use super::finding::{Finding, list};
 use crate::config::{Entry, Manifest, schema};
 use crate::dispatch::{Host, Workspace};
 use crate::files::quoted;
+use crate::finding::{Finding, list};
 use crate::text::count;
 use crate::vault::{Exclusion, Glob, Patterns};
 

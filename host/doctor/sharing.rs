@@ -1,9 +1,9 @@
 //! Whether conversations would land in a git repository from which they can be pushed.
 
-use super::finding::{Finding, list};
 use crate::config::Config;
 use crate::dispatch::Host;
 use crate::files::quoted;
+use crate::finding::{Finding, list};
 use crate::routing::git;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

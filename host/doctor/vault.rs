@@ -1,9 +1,9 @@
 //! Which vault a folder gets and why, and whether the folders that we write can be written.
 
-use super::Finding;
 use crate::config::{self, Config};
 use crate::dispatch::{Host, Workspace};
 use crate::files::quoted;
+use crate::finding::Finding;
 use crate::routing::{Project, Reason, Route, explain_undecided};
 use rustix::fs::Access;
 use std::path::Path;

@@ -16,6 +16,9 @@ pub enum Preset {
 }
 
 impl Preset {
+    /// The starter note in which the user says who they are.
+    pub const FIRST_NOTE: &str = "prime.md";
+
     pub fn config(self) -> String {
         let parts = [
             "head",

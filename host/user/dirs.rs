@@ -37,15 +37,6 @@ impl Dirs {
 
     /// A path as people write it.
     pub fn show(&self, path: &Path) -> String {
-        let short = path
-            .strip_prefix(&self.home)
-            .map(|rest| Path::new("~").join(rest));
-        let shown = short
-            .as_deref()
-            .unwrap_or(path)
-            .components()
-            .as_path()
-            .to_string_lossy();
-        crate::text::one_line(&shown, 1000)
+        files::show(path, &self.home)
     }
 }

@@ -1,18 +1,10 @@
 //! Which paths a plugin may read and write.
 
 use super::{Exclusion, Glob, Roots, VaultPath};
+use crate::agent::protected;
 use crate::text::folded;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
-
-/// Agents obey these files, so a wildcard is not enough to write one.
-const INSTRUCTIONS: [&str; 5] = [
-    "agents.md",
-    "agents.override.md",
-    "claude.local.md",
-    "claude.md",
-    "gemini.md",
-];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -144,8 +136,9 @@ impl Excluded {
     }
 }
 
+/// Agents obey these files, so a wildcard is not enough to write one.
 pub fn is_instructions(file_name: &str) -> bool {
-    INSTRUCTIONS.contains(&folded(file_name).as_str())
+    protected::is_instructions(&folded(file_name))
 }
 
 fn may_name(glob: &Glob, file_name: &str) -> bool {

@@ -19,7 +19,7 @@ pub use glob::{Glob, foreign_syntax, wildcard_matches};
 pub use grants::{Grants, Patterns, Widening};
 pub use listing::Listing;
 pub use path::VaultPath;
-pub use roots::{PROJECT_MOUNT, PROTECTED_NAMES, Roots};
+pub use roots::{PROJECT_MOUNT, Roots, protected_names};
 pub use staging::{Staged, commit};
 pub use temporary::remove_abandoned;
 

@@ -1,28 +1,19 @@
 //! The folders that plugin paths start from, and what no grant reaches inside them.
 
+use crate::agent::protected;
 use crate::files;
 use crate::text::folded;
 use std::path::{Path, PathBuf};
 
-/// Files and folders that are code, or that say what code runs.
-pub const PROTECTED_NAMES: [&str; 19] = [
-    ".agents",
-    ".claude",
-    ".claude.json",
-    ".codex",
-    ".copilot",
-    ".cursor",
+/// Beside the agents' own, the files and folders that are code, or that say what code runs.
+const PROTECTED_NAMES: [&str; 9] = [
     ".envrc",
-    ".gemini",
     ".git",
     ".gitconfig",
     ".idea",
-    ".mcp.json",
     ".obsidian",
-    ".opencode",
     ".vaulthook",
     ".vscode",
-    ".windsurf",
     ".zed",
     "vaulthook.toml",
 ];
@@ -71,9 +62,7 @@ impl Roots {
             .chain(vaults)
             .map(|path| files::folded(path))
             .collect();
-        // Agents keep their worktrees in a folder that is otherwise settings.
-        let spelled = (root.to_string_lossy().replace("/.claude/worktrees/", "/"))
-            .replace("/.codex/worktrees/", "/");
+        let spelled = protected::without_worktrees_folder(&root.to_string_lossy());
         let holds_root = |path: &PathBuf| {
             root.strip_prefix(path)
                 .is_ok_and(|rest| !rest.starts_with("worktrees"))
@@ -99,8 +88,11 @@ impl Root {
     }
 }
 
+/// The names that no grant reaches, in any folder.
+pub fn protected_names() -> impl Iterator<Item = &'static str> {
+    PROTECTED_NAMES.iter().chain(&*protected::SETTINGS).copied()
+}
+
 fn has_protected_name(folded_path: &str) -> bool {
-    folded_path
-        .split('/')
-        .any(|name| PROTECTED_NAMES.contains(&name))
+    (folded_path.split('/')).any(|name| protected_names().any(|protected| protected == name))
 }

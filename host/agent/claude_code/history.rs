@@ -9,7 +9,9 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::transcript;
+use crate::agent::history::Listed;
 use crate::transcript::{Past, json_lines};
+use serde_json::Value;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -49,14 +51,8 @@ fn opened<'a>(cwd: &'a Path, transcript: &Path) -> Option<&'a Path> {
     cwd.ancestors().find(|folder| encode(folder) == name)
 }
 
-/// A conversation in `history.jsonl`, as of its last prompt.
-pub struct Listed {
-    pub opened: Option<PathBuf>,
-    pub changed: Option<Timestamp>,
-}
-
-/// The conversations in which the user typed a prompt, by id.
-pub fn listed(config: &Path) -> HashMap<String, Listed> {
+/// The conversations in which the user typed a prompt, each as of its last one.
+pub fn listed(config: &Path) -> Vec<Listed> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct Prompt {
@@ -81,13 +77,53 @@ pub fn listed(config: &Path) -> HashMap<String, Listed> {
         let changed = prompt
             .timestamp
             .and_then(|time| Timestamp::from_millisecond(time).ok());
+        let (id, opened) = (prompt.session_id, prompt.project);
         (
-            prompt.session_id,
+            id.clone(),
             Listed {
-                opened: prompt.project,
+                id,
+                opened,
                 changed,
             },
         )
     });
-    listed.collect()
+    HashMap::<_, _>::from_iter(listed).into_values().collect()
+}
+
+/// The list of prompts is no transcript, and a subagent's transcript or a long tool result is read
+/// as part of the conversation that it belongs to.
+pub fn is_side_file(relative: &Path) -> bool {
+    let name = relative
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase();
+    let mut folders = relative.iter().rev().skip(1);
+    name == "history.jsonl"
+        || name.starts_with("agent-")
+        || folders.any(|folder| folder == "subagents" || folder == "tool-results")
+}
+
+/// Whether every line is blank, a subagent's record or bookkeeping.
+pub fn has_only_side_records(path: &Path) -> io::Result<bool> {
+    for line in BufReader::new(File::open(path)?).split(b'\n') {
+        let mut line = line?;
+        crate::json::mend_surrogates(&mut line);
+        let line = String::from_utf8_lossy(&line);
+        let line = line.trim_start_matches('\u{feff}').trim();
+        if !line.is_empty() && !serde_json::from_str(line).is_ok_and(|it| is_side_record(&it)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Bookkeeping names its session and has no message, or is of one of two older types.
+fn is_side_record(record: &Value) -> bool {
+    let is_bookkeeping = match record["type"].as_str() {
+        Some("summary" | "file-history-snapshot") => true,
+        Some(_) => record["sessionId"].is_string() && record["message"].is_null(),
+        None => false,
+    };
+    is_bookkeeping || record["isSidechain"] == true
 }

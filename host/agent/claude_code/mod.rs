@@ -1,88 +1,148 @@
 //! Claude Code.
 
-mod checkup;
 mod fork;
-pub mod history;
+mod history;
+mod samples;
+mod settings;
 mod tools;
 pub mod transcript;
 
-use super::settings::{HookEvent, McpFile, Settings, Version, VersionCheck};
-use super::{Adapter, folder_from};
-use crate::reply::ContextLimit;
-use std::path::Path;
+use super::history::Listed;
+use super::settings::{Change, Launch, ListedHook, ProjectFolders, ServerList};
+use super::settings::{JsonServers, Version};
+use super::{
+    Agent, Diagnosis, Examination, HookEvent, Incoming, Payload, Profile, Sample, dialect,
+    folder_from,
+};
+use crate::reply::{ContextLimit, Reply};
+use crate::transcript::Past;
+use anyhow::Result;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
 
-pub(super) static ADAPTER: Adapter = Adapter {
+pub struct ClaudeCode;
+
+static PROFILE: Profile = Profile {
     id: "claude-code",
     title: "Claude Code",
-    // One unit more, and the model gets only the first 2,000.
+    program: "claude",
+    events: EVENTS,
+    // With one unit more, the model gets only the first 2,000.
     context_limit: ContextLimit {
         units: 10_000,
         units_of: char::len_utf16,
     },
-    can_ask: true,
-    // The payload's `cwd` follows the agent's `cd`.
-    project_variable: Some("CLAUDE_PROJECT_DIR"),
-    read_tool: tools::read,
-    reports_failures: true,
-    transcript: transcript::at,
-    history: &["projects"],
-    identify: history::identify,
-    is_fork_of: fork::is_fork_of,
-    events: EVENTS,
-    settings,
-    checkup: &checkup::CHECKUP,
+    mcp_prefix: "mcp__vaulthook__",
+    settings_names: &[".claude", ".claude.json"],
+    instruction_names: &["claude.local.md", "claude.md"],
 };
 
 const EVENTS: &[HookEvent] = &[
-    HookEvent::new("SessionStart").since(Version(1, 0, 62)),
-    HookEvent::new("UserPromptSubmit")
+    HookEvent::new("SessionStart", "session-start").since(Version(1, 0, 62)),
+    HookEvent::new("UserPromptSubmit", "prompt")
         .since(Version(1, 0, 53))
         .limited_to(30),
-    HookEvent::new("PreToolUse"),
-    HookEvent::new("PostToolUse"),
-    HookEvent::new("PostToolUseFailure").since(Version(2, 0, 56)),
-    HookEvent::new("Stop"),
+    HookEvent::new("PreToolUse", "before-tool").with_ask(),
+    HookEvent::new("PostToolUse", "after-tool"),
+    HookEvent::new("PostToolUseFailure", "after-tool").since(Version(2, 0, 56)),
+    HookEvent::new("Stop", "turn-end"),
     // A failed or interrupted turn has no Stop.
-    HookEvent::new("StopFailure").since(Version(2, 1, 78)),
-    HookEvent::new("Interrupt").since(Version(2, 1, 335)),
-    HookEvent::new("PreCompact").since(Version(1, 0, 48)),
-    // The default is 1.5 s, and 60 is the most.
-    HookEvent::new("SessionEnd").since(OLDEST).asking_for(60),
+    HookEvent::new("StopFailure", "turn-end")
+        .since(Version(2, 1, 78))
+        .without_notices(),
+    HookEvent::new("Interrupt", "turn-end")
+        .since(Version(2, 1, 335))
+        .without_notices(),
+    HookEvent::new("PreCompact", "before-compact").since(Version(1, 0, 48)),
+    // The hook gets 1.5 s unless it asks for more, and 60 s is the most.
+    HookEvent::new("SessionEnd", "session-end")
+        .since(OLDEST)
+        .asking_for(60)
+        .without_notices(),
 ];
 
-/// The first version with an event for each of the plugins' own.
+/// The first version that has an event for each of those that plugins can ask for.
 const OLDEST: Version = Version(1, 0, 85);
 
-fn settings(home: &Path) -> Settings {
-    let moved = folder_from("CLAUDE_CONFIG_DIR");
-    let folder = moved.clone().unwrap_or_else(|| home.join(".claude"));
-    Settings {
-        program: "claude",
-        hooks_file: folder.join("settings.json"),
-        project_hooks: &[".claude/settings.json", ".claude/settings.local.json"],
-        mcp_file: McpFile::Json(moved.as_deref().unwrap_or(home).join(".claude.json")),
-        hook_arguments: "hook",
-        events: EVENTS,
-        version_check: Some(VersionCheck {
-            programs: vec![home.join(".local/bin/claude"), folder.join("local/claude")],
-            embedded: versions_in_editors,
-            fallback: OLDEST,
-        }),
-        folder,
-        after_install: None,
-    }
-}
+const DECODER: dialect::Decoder = dialect::Decoder {
+    events: EVENTS,
+    read_tool: tools::read,
+    reports_failures: true,
+    transcript: transcript::at,
+};
 
-/// An editor's extension brings a client of its own. Of the versions that it keeps, the newest runs.
-fn versions_in_editors(home: &Path) -> Vec<Version> {
-    let newest = |editor: &str| {
-        let extensions = std::fs::read_dir(home.join(editor).join("extensions")).ok()?;
-        let versions = extensions.flatten().filter_map(|extension| {
-            let name = extension.file_name().into_string().ok()?;
-            Version::lowest_in(name.strip_prefix("anthropic.claude-code-")?)
-        });
-        versions.max()
-    };
-    let editors = [".vscode", ".vscode-server", ".cursor", ".windsurf"];
-    editors.into_iter().filter_map(newest).collect()
+impl Agent for ClaudeCode {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn decode(&self, payload: &Payload) -> Result<Option<Incoming>> {
+        Ok(DECODER.decode(payload)?.map(|incoming| Incoming {
+            // The payload's `cwd` follows the agent's `cd`.
+            opened: folder_from(dialect::PROJECT_VARIABLE).unwrap_or(incoming.opened),
+            ..incoming
+        }))
+    }
+
+    fn encode(&self, hook_event: &str, reply: &Reply) -> Option<String> {
+        dialect::encode(hook_event, reply)
+    }
+
+    fn folder(&self, home: &Path) -> PathBuf {
+        folder_from("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.join(".claude"))
+    }
+
+    fn install(&self, home: &Path, launch: &Launch) -> Result<Change> {
+        settings::at(home).install(launch)
+    }
+
+    fn uninstall(&self, home: &Path) -> Result<Change> {
+        settings::at(home).uninstall()
+    }
+
+    fn mcp_servers(&self, home: &Path) -> Box<dyn ServerList> {
+        let folder = folder_from("CLAUDE_CONFIG_DIR").unwrap_or(home.into());
+        Box::new(JsonServers(folder.join(".claude.json")))
+    }
+
+    fn hooks(&self, home: &Path, project: Option<ProjectFolders>) -> Vec<ListedHook> {
+        settings::at(home).hooks(project)
+    }
+
+    fn protected_paths(&self, home: &Path) -> Vec<PathBuf> {
+        vec![settings::at(home).hooks_file]
+    }
+
+    fn diagnose(&self, examination: &Examination) -> Diagnosis {
+        settings::at(examination.home).diagnose(examination)
+    }
+
+    fn samples(&self, sample: &Sample) -> Result<Vec<Value>> {
+        dialect::samples(sample, EVENTS, samples::calls, &samples::records(sample))
+    }
+
+    fn check_reply(&self, event: &HookEvent, output: &str) -> Result<()> {
+        dialect::check_reply(&PROFILE, event, output)
+    }
+
+    fn history(&self, home: &Path) -> Vec<PathBuf> {
+        vec![self.folder(home).join("projects")]
+    }
+
+    fn holds_conversations(&self, relative: &Path) -> Option<bool> {
+        history::is_side_file(relative).then_some(false)
+    }
+
+    fn read_history(&self, file: &Path, each: &mut dyn FnMut(Result<Past>)) -> Result<bool> {
+        let found = history::identify(file)?.map(|past| each(Ok(past)));
+        Ok(found.is_some() || history::has_only_side_records(file)?)
+    }
+
+    fn listed_conversations(&self, home: &Path) -> Vec<Listed> {
+        history::listed(&self.folder(home))
+    }
+
+    fn is_fork_of(&self, transcript: &Path, is_origin: &dyn Fn(&str) -> bool) -> Option<bool> {
+        fork::is_fork_of(transcript, is_origin)
+    }
 }

@@ -1,14 +1,18 @@
 //! Codex's past conversations.
 
-use std::io;
-use std::path::Path;
-
 use super::transcript::{self, files::Head};
 use crate::transcript::Past;
+use anyhow::Result;
+use std::path::Path;
 
-/// The conversation in a file, if it holds one of Codex's. A subagent's is none of the user's.
-pub fn identify(path: &Path) -> io::Result<Option<Past>> {
-    let head = Head::read(path)?.filter(|head| head.source["subagent"].is_null());
-    let past = |head: Head| Past::in_file(head.id, head.cwd, transcript::at(path.into()), path);
-    Ok(head.map(past))
+/// A subagent's transcript is Codex's, but no conversation of the user's.
+pub fn read(path: &Path, each: &mut dyn FnMut(Result<Past>)) -> Result<bool> {
+    let Some(head) = Head::read(path)? else {
+        return Ok(false);
+    };
+    if head.source["subagent"].is_null() {
+        let transcript = transcript::at(path.into());
+        each(Ok(Past::in_file(head.id, head.cwd, transcript, path)));
+    }
+    Ok(true)
 }

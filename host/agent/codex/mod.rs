@@ -1,63 +1,135 @@
-//! Codex CLI.
+//! Codex CLI. It has copied Claude Code's hook dialect, apart from the tools.
 
-mod checkup;
 mod fork;
 mod history;
+mod mcp;
+mod samples;
+mod settings;
 mod tools;
 pub mod transcript;
+mod trust;
 
-use super::settings::{HookEvent, McpFile, Settings};
-use super::{Adapter, folder_from};
-use crate::reply::ContextLimit;
-use std::path::Path;
+use super::settings::{Change, Launch, ListedHook, ProjectFolders, ServerList};
+use super::{
+    Agent, Diagnosis, Examination, HookEvent, Incoming, Payload, Profile, Sample, dialect,
+    folder_from,
+};
+use crate::reply::{ContextLimit, Reply};
+use crate::transcript::Past;
+use anyhow::Result;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
 
-pub(super) static ADAPTER: Adapter = Adapter {
+pub struct Codex;
+
+static PROFILE: Profile = Profile {
     id: "codex",
     title: "Codex",
-    // One byte more, and the middle is cut out.
+    program: "codex",
+    events: EVENTS,
+    // With one byte more, Codex cuts out the middle.
     context_limit: ContextLimit {
         units: 10_000,
         units_of: char::len_utf8,
     },
-    can_ask: false,
-    project_variable: None,
-    read_tool: tools::read,
-    reports_failures: false,
-    transcript: transcript::at,
-    history: &["sessions", "archived_sessions"],
-    identify: history::identify,
-    is_fork_of: fork::is_fork_of,
-    events: EVENTS,
-    settings,
-    checkup: &checkup::CHECKUP,
+    mcp_prefix: "mcp__vaulthook__",
+    settings_names: &[".codex"],
+    instruction_names: &["agents.override.md"],
 };
 
 const EVENTS: &[HookEvent] = &[
-    HookEvent::new("SessionStart"),
-    HookEvent::new("UserPromptSubmit"),
-    HookEvent::new("PreToolUse"),
-    HookEvent::new("PostToolUse"),
-    HookEvent::new("Stop"),
+    HookEvent::new("SessionStart", "session-start"),
+    HookEvent::new("UserPromptSubmit", "prompt"),
+    HookEvent::new("PreToolUse", "before-tool"),
+    HookEvent::new("PostToolUse", "after-tool"),
+    HookEvent::new("Stop", "turn-end"),
     // Codex allows this event and SessionEnd at most 3 s.
-    HookEvent::new("Interrupt").asking_for(3),
-    HookEvent::new("PreCompact"),
-    HookEvent::new("SessionEnd").asking_for(3),
+    HookEvent::new("Interrupt", "turn-end")
+        .asking_for(3)
+        .without_notices(),
+    HookEvent::new("PreCompact", "before-compact"),
+    HookEvent::new("SessionEnd", "session-end")
+        .asking_for(3)
+        .without_notices(),
 ];
 
-fn settings(home: &Path) -> Settings {
-    let folder = folder_from("CODEX_HOME").unwrap_or_else(|| home.join(".codex"));
-    Settings {
-        program: "codex",
-        hooks_file: folder.join("hooks.json"),
-        project_hooks: &[".codex/hooks.json"],
-        mcp_file: McpFile::Toml(folder.join("config.toml")),
-        folder,
-        // Any change to an entry voids the user's trust in it, so these must stay as they are.
-        hook_arguments: "hook --agent codex",
-        events: EVENTS,
-        version_check: None,
-        after_install: Some(
-            "Codex skips hooks that you have not trusted: start `codex` and trust them when it asks, or with /hooks.",
-        ),
+const DECODER: dialect::Decoder = dialect::Decoder {
+    events: EVENTS,
+    read_tool: tools::read,
+    reports_failures: false,
+    transcript: transcript::at,
+};
+
+impl Agent for Codex {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
+
+    fn decode(&self, payload: &Payload) -> Result<Option<Incoming>> {
+        DECODER.decode(payload)
+    }
+
+    fn encode(&self, hook_event: &str, reply: &Reply) -> Option<String> {
+        dialect::encode(hook_event, reply)
+    }
+
+    fn folder(&self, home: &Path) -> PathBuf {
+        folder_from("CODEX_HOME").unwrap_or_else(|| home.join(".codex"))
+    }
+
+    fn install(&self, home: &Path, launch: &Launch) -> Result<Change> {
+        settings::at(home).install(launch)
+    }
+
+    fn uninstall(&self, home: &Path) -> Result<Change> {
+        let mut change = settings::at(home).uninstall()?;
+        if change.changed && !self.hooks(home, None).is_empty() {
+            change.remarks.push("It may ask you to trust your other hooks again, as their positions can have changed.".into());
+        }
+        Ok(change)
+    }
+
+    fn mcp_servers(&self, home: &Path) -> Box<dyn ServerList> {
+        Box::new(mcp::TomlServers(self.folder(home).join("config.toml")))
+    }
+
+    fn hooks(&self, home: &Path, project: Option<ProjectFolders>) -> Vec<ListedHook> {
+        settings::at(home).hooks(project)
+    }
+
+    fn protected_paths(&self, home: &Path) -> Vec<PathBuf> {
+        vec![settings::at(home).hooks_file]
+    }
+
+    fn diagnose(&self, examination: &Examination) -> Diagnosis {
+        settings::at(examination.home).diagnose(examination)
+    }
+
+    fn samples(&self, sample: &Sample) -> Result<Vec<Value>> {
+        dialect::samples(sample, EVENTS, samples::calls, &samples::records(sample))
+    }
+
+    fn check_reply(&self, event: &HookEvent, output: &str) -> Result<()> {
+        dialect::check_reply(&PROFILE, event, output)
+    }
+
+    fn history(&self, home: &Path) -> Vec<PathBuf> {
+        transcript::files::FOLDERS
+            .map(|name| self.folder(home).join(name))
+            .into()
+    }
+
+    fn holds_conversations(&self, relative: &Path) -> Option<bool> {
+        let is_index =
+            relative.ends_with("history.jsonl") || relative.ends_with("session_index.jsonl");
+        is_index.then_some(false)
+    }
+
+    fn read_history(&self, file: &Path, each: &mut dyn FnMut(Result<Past>)) -> Result<bool> {
+        history::read(file, each)
+    }
+
+    fn is_fork_of(&self, transcript: &Path, is_origin: &dyn Fn(&str) -> bool) -> Option<bool> {
+        fork::is_fork_of(transcript, is_origin)
     }
 }

@@ -1,5 +1,6 @@
 //! What Codex's tools do, in the words of the plugin interface. All edits come as one patch.
 
+use crate::agent::patch;
 use crate::event::ToolCall;
 use serde_json::Value;
 
@@ -9,7 +10,7 @@ pub fn read(call: &mut ToolCall, input: &Value) -> bool {
         // Codex announces this again as `apply_patch`, and plugins should see it once.
         "Bash" if is_only_a_patch(command) => return false,
         "Bash" => call.shell_command = Some(command.into()),
-        "apply_patch" => read_patch(call, command),
+        "apply_patch" => patch::read(call, command),
         _ => {}
     }
     true
@@ -39,91 +40,9 @@ fn is_only_a_patch(command: &str) -> bool {
         && lines.next().is_none()
 }
 
-/// Each hunk becomes an edit. Unchanged lines count as both removed and added.
-fn read_patch(call: &mut ToolCall, patch: &str) {
-    for line in patch.lines() {
-        // Codex takes a header with space around it, unless it could be a hunk's unchanged line.
-        let in_hunk = call
-            .edits
-            .last()
-            .is_some_and(|edit| edit.action == "change" && !edit.removed.is_empty());
-        let header = if in_hunk {
-            line.trim_end()
-        } else {
-            line.trim()
-        };
-        if let Some((verb, path)) = header
-            .strip_prefix("*** ")
-            .and_then(|header| header.split_once(": "))
-        {
-            match verb {
-                "Add File" => call.add_edit(path, "write", "", ""),
-                "Delete File" => call.add_edit(path, "delete", "", ""),
-                "Update File" => call.add_edit(path, "change", "", ""),
-                "Move to" => {
-                    if let Some(old) = call.edits.last_mut() {
-                        old.action = "delete".into();
-                    }
-                    call.add_edit(path, "change", "", "");
-                }
-                _ => {}
-            }
-            continue;
-        }
-        let Some(edit) = call.edits.last_mut() else {
-            continue;
-        };
-        let (mark, text) = line
-            .split_at_checked(1)
-            .unwrap_or((if line.is_empty() { " " } else { "" }, ""));
-        if matches!(mark, " " | "-") && edit.action == "change" {
-            edit.removed.extend([text, "\n"]);
-        }
-        if mark == "+" || (mark == " " && edit.action == "change") {
-            edit.added.extend([text, "\n"]);
-        }
-        if line.starts_with("@@") && !(edit.added.is_empty() && edit.removed.is_empty()) {
-            let path = edit.path.clone();
-            call.add_edit(&path, "change", "", "");
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use proptest::{prelude::*, test_runner::RngSeed};
-
-    fn edits(patch: &str) -> Vec<[String; 4]> {
-        let mut call = ToolCall {
-            id: None,
-            name: "apply_patch".into(),
-            cwd: "/p".into(),
-            input: String::new(),
-            shell_command: None,
-            edits: Vec::new(),
-        };
-        assert!(read(&mut call, &serde_json::json!({ "command": patch })));
-        call.edits
-            .into_iter()
-            .map(|edit| [edit.path, edit.action, edit.removed, edit.added])
-            .collect()
-    }
-
-    #[test]
-    fn a_patch_is_an_edit_for_each_hunk_and_file() {
-        let patch = "*** Begin Patch\n*** Update File: a\n*** Move to: ../b\n@@ fn x\n same\n-old\n+new\n@@\n+more\n\
-                     *** Add File: /c\n+*** Delete File: no\n*** Delete File: d\n*** End Patch\n";
-        let expected = [
-            ["/p/a", "delete", "", ""],
-            ["/b", "change", "same\nold\n", "same\nnew\n"],
-            ["/b", "change", "", "more\n"],
-            ["/c", "write", "", "*** Delete File: no\n"],
-            ["/p/d", "delete", "", ""],
-        ];
-        assert_eq!(edits(patch), expected);
-        assert_eq!(edits(&patch.replace('\n', "\r\n")), expected);
-    }
 
     #[test]
     fn a_shell_command_that_does_more_than_patch_is_not_dropped() {
@@ -138,18 +57,6 @@ mod tests {
             format!("apply_patch <<EOF\n{patch}\nEOF"),
         ] {
             assert!(!is_only_a_patch(&command), "{command}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn an_added_file_arrives_whole(lines in prop::collection::vec("(\\*\\*\\* Add File: |@@)?\\PC{0,12}", 0..8)) {
-            let body: String = lines.iter().map(|line| format!("+{line}\n")).collect();
-            let content: String = lines.iter().map(|line| format!("{line}\n")).collect();
-            let found = edits(&format!("*** Begin Patch\n*** Add File: a\n{body}*** End Patch"));
-            prop_assert_eq!(found, [["/p/a", "write", "", &content]]);
         }
     }
 }

@@ -47,6 +47,19 @@ pub fn set(object: &CstObject, key: &str, value: CstInputValue) {
     }
 }
 
+/// Removes `parent.key`, and `parent` too if that leaves it empty.
+pub fn remove_below(top: &CstObject, parent: &str, key: &str) {
+    if let Some(parent) = top.get(parent)
+        && let Some(object) = parent.object_value()
+        && let Some(key) = object.get(key)
+    {
+        key.remove();
+        if object.properties().is_empty() {
+            parent.remove();
+        }
+    }
+}
+
 fn parse(json: &str) -> Result<(CstRootNode, CstObject)> {
     let disguised = [r"\ud", r"\uD"]
         .iter()

@@ -1,136 +1,91 @@
 //! Registers `vaulthook mcp` with an agent. Keys that the user added to our entry stay.
 
-use super::{Launch, json_file, toml_file};
+use super::{Launch, json_file};
 use crate::agent::MCP_SERVER;
-use crate::config::toml;
 use anyhow::{Context, Result};
 use jsonc_parser::json;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
-use toml_edit::{Array, Item, Table, value};
 
-/// Codex starts servers with little of the environment, and the hook's folders must be theirs.
-const VARIABLES: [&str; 5] = [
-    "CODEX_HOME",
-    "VAULTHOOK_OFF",
-    "XDG_CACHE_HOME",
-    "XDG_DATA_HOME",
-    "XDG_STATE_HOME",
-];
+/// A file in which an agent lists MCP servers. A method that edits it returns whether it changed.
+pub trait ServerList {
+    fn path(&self) -> &Path;
 
-pub enum McpFile {
-    /// Claude Code's, with `mcpServers`.
-    Json(PathBuf),
-    /// Codex's, with `mcp_servers`.
-    Toml(PathBuf),
+    /// The program and arguments of the entry under our name, if there is one.
+    fn words(&self) -> Result<Option<Vec<String>>>;
+
+    /// Adds our entry with this program and arguments, or changes it from the `old` ones.
+    fn write(&self, words: &[String], old: &[String]) -> Result<bool>;
+
+    fn remove(&self) -> Result<bool>;
 }
 
-impl McpFile {
-    pub fn path(&self) -> &Path {
-        let (Self::Json(path) | Self::Toml(path)) = self;
-        path
-    }
-
+impl dyn ServerList {
     /// How the program that is registered under our name is started, if it is told to serve.
     pub fn registered(&self) -> Result<Option<Launch>> {
-        Ok(serving(&words_of(&self.entry()?)).map(|(launch, _)| launch))
+        Ok(serving(&self.words()?.unwrap_or_default()).map(|(launch, _)| launch))
     }
 
-    fn entry(&self) -> Result<Value> {
-        let (settings, key) = match self {
-            Self::Json(path) => (json_file::read(path)?, "mcpServers"),
-            Self::Toml(path) => (toml_file::read(path)?, "mcp_servers"),
-        };
-        Ok(settings[key][MCP_SERVER].clone())
-    }
-
-    /// Whether that changed the file.
     pub fn install(&self, launch: &Launch) -> Result<bool> {
-        let (old, mut words) = (words_of(&self.entry()?), launch.words()?);
+        let (old, mut words) = (self.words()?.unwrap_or_default(), launch.words()?);
         match serving(&old) {
             Some((_, arguments)) => words.extend_from_slice(arguments),
             None => words.push("mcp".into()),
         }
-        if words == old {
-            return Ok(false);
-        }
-        let (command, arguments) = (words[0].as_str(), &words[1..]);
-        let has_arguments = old.get(1..) == Some(arguments);
-        match self {
-            Self::Json(path) => json_file::edit(path, |top| {
-                let servers = top
-                    .object_value_or_create("mcpServers")
-                    .context("its `mcpServers` is not an object")?;
-                match servers.object_value(MCP_SERVER) {
-                    Some(ours) => {
-                        json_file::set(&ours, "command", command.into());
-                        if !has_arguments {
-                            json_file::set(&ours, "args", arguments.to_vec().into());
-                        }
-                    }
-                    None => json_file::set(
-                        &servers,
-                        MCP_SERVER,
-                        json!({ "type": "stdio", "command": command, "args": (arguments.to_vec()) }),
-                    ),
-                }
-                Ok(())
-            }),
-            Self::Toml(path) => toml_file::edit(path, |document| {
-                let servers = toml::table(document, "mcp_servers")?;
-                if !servers.get(MCP_SERVER).is_some_and(Item::is_table_like) {
-                    servers.insert(MCP_SERVER, Table::new().into());
-                }
-                let ours = &mut document["mcp_servers"][MCP_SERVER];
-                ours["command"] = value(command);
-                if !has_arguments {
-                    ours["args"] = value(Array::from_iter(arguments));
-                }
-                ours["env_vars"].or_insert(value(Array::from_iter(VARIABLES)));
-                Ok(())
-            }),
-        }
+        Ok(words != old && self.write(&words, &old)?)
     }
 
-    /// Whether that changed the file.
     pub fn uninstall(&self) -> Result<bool> {
-        if self.entry()?.is_null() {
-            return Ok(false);
-        }
-        match self {
-            Self::Json(path) => json_file::edit(path, |top| {
-                let Some(key) = top.get("mcpServers") else {
-                    return Ok(());
-                };
-                if let Some(servers) = key.object_value()
-                    && let Some(ours) = servers.get(MCP_SERVER)
-                {
-                    ours.remove();
-                    if servers.properties().is_empty() {
-                        key.remove();
-                    }
-                }
-                Ok(())
-            }),
-            Self::Toml(path) => toml_file::edit(path, |document| {
-                let servers = document
-                    .as_table_mut()
-                    .get_mut("mcp_servers")
-                    .and_then(Item::as_table_like_mut);
-                servers.and_then(|servers| servers.remove(MCP_SERVER));
-                Ok(())
-            }),
-        }
+        Ok(self.words()?.is_some() && self.remove()?)
     }
 }
 
-/// An entry's program and arguments.
-fn words_of(entry: &Value) -> Vec<String> {
+/// The usual list: `mcpServers` in a JSON file.
+pub struct JsonServers(pub PathBuf);
+
+impl ServerList for JsonServers {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn words(&self) -> Result<Option<Vec<String>>> {
+        let settings = json_file::read(&self.0)?;
+        Ok(command_and_args(&settings["mcpServers"][MCP_SERVER]))
+    }
+
+    fn write(&self, words: &[String], old: &[String]) -> Result<bool> {
+        let (command, arguments) = (words[0].as_str(), words[1..].to_vec());
+        json_file::edit(&self.0, |top| {
+            let servers = top
+                .object_value_or_create("mcpServers")
+                .context("its `mcpServers` is not an object")?;
+            let Some(ours) = servers.object_value(MCP_SERVER) else {
+                let entry = json!({ "type": "stdio", "command": command, "args": arguments });
+                json_file::set(&servers, MCP_SERVER, entry);
+                return Ok(());
+            };
+            json_file::set(&ours, "command", command.into());
+            if old.get(1..) != words.get(1..) {
+                json_file::set(&ours, "args", arguments.into());
+            }
+            Ok(())
+        })
+    }
+
+    fn remove(&self) -> Result<bool> {
+        json_file::edit(&self.0, |top| {
+            json_file::remove_below(top, "mcpServers", MCP_SERVER);
+            Ok(())
+        })
+    }
+}
+
+/// The words of an entry that has `command` and `args`, if it is there at all.
+pub fn command_and_args(entry: &Value) -> Option<Vec<String>> {
     let arguments = entry["args"].as_array().into_iter().flatten();
     let words = [&entry["command"]].into_iter().chain(arguments);
-    words
-        .map_while(|word| Some(word.as_str()?.into()))
-        .collect()
+    let words = words.map_while(|word| Some(word.as_str()?.into()));
+    (!entry.is_null()).then(|| words.collect())
 }
 
 fn serving(words: &[String]) -> Option<(Launch, &[String])> {

@@ -1,7 +1,6 @@
 //! Slash commands, as skills in the agent's folder. Only a file that is ours, and unedited,
 //! is ever replaced or removed.
 
-use super::Settings;
 use crate::files;
 use crate::presets::Preset;
 use anyhow::{Context, Result};
@@ -18,21 +17,17 @@ pub struct Skill {
     pub changed: bool,
 }
 
-pub fn install(settings: &Settings, preset: Preset) -> Result<Vec<Skill>> {
+pub fn install(folder: &Path, preset: Preset) -> Result<Vec<Skill>> {
     let install = |(relative, text): (&Path, &str)| {
         let name = relative
             .parent()
             .unwrap_or(relative)
             .to_string_lossy()
             .into_owned();
-        let (path, wanted) = (settings.folder.join("skills").join(relative), signed(text));
+        let (path, wanted) = (folder.join("skills").join(relative), signed(text));
         let present = files::read(&path)?;
         // A skill would hide the user's own command of the same name.
-        let is_taken = settings
-            .folder
-            .join("commands")
-            .join(format!("{name}.md"))
-            .exists();
+        let is_taken = folder.join("commands").join(format!("{name}.md")).exists();
         let is_ours = present.as_deref().map_or(!is_taken, is_signed);
         let changed = is_ours && present.as_ref() != Some(&wanted);
         if changed {
@@ -48,13 +43,13 @@ pub fn install(settings: &Settings, preset: Preset) -> Result<Vec<Skill>> {
 }
 
 /// Whether there was any to remove.
-pub fn uninstall(settings: &Settings) -> Result<bool> {
+pub fn uninstall(folder: &Path) -> Result<bool> {
     let mut changed = false;
     for (relative, _) in Preset::value_variants()
         .iter()
         .flat_map(|preset| preset.skills())
     {
-        let path = settings.folder.join("skills").join(relative);
+        let path = folder.join("skills").join(relative);
         if fs::read_to_string(&path).is_ok_and(|text| is_signed(&text)) {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
             // This fails, as it should, if the user keeps more in the folder.

@@ -1,7 +1,6 @@
 //! Edits a TOML file that is the user's: its comments and layout stay.
 
-use crate::config::toml;
-use crate::files;
+use crate::{files, toml};
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value;
 use std::path::Path;

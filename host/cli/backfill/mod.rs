@@ -2,14 +2,15 @@
 
 mod ending;
 mod report;
-mod sources;
 mod summary;
 mod survey;
-mod unknown;
 
 use super::target::{Target, not_approved};
 use super::terminal;
-use crate::agent::{Agent, claude_code};
+use crate::agent::{
+    self,
+    history::{self, Found},
+};
 use crate::config::Permission;
 use crate::dispatch::{Host, Request, RoutedSession, Workspace, dispatch};
 use crate::event::Kind;
@@ -21,7 +22,6 @@ use ending::{Ending, judge};
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use report::Report;
-use sources::Found;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -31,7 +31,7 @@ use std::thread;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Transcripts, folders of them, or claude.ai exports [default: all of your agents' history]
+    /// Transcripts, folders of them, or a chat's data export [default: all of your agents' history]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Only conversations that went on since this day (YYYY-MM-DD)
@@ -53,7 +53,7 @@ Examples:
   vaulthook backfill --dry-run
   vaulthook backfill --since 2026-03-01
   vaulthook backfill --vault ~/work                  Only the conversations that belong in this vault
-  vaulthook backfill --vault ~/work claude-data.zip  Put these conversations in this vault";
+  vaulthook backfill --vault ~/work chat-export.zip  Put these conversations in this vault";
 
 fn start_of_day(text: &str) -> Result<Timestamp, &'static str> {
     let day = text
@@ -90,7 +90,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         args,
         named,
     };
-    let files = sources::files(&args.paths, &host.dirs.home);
+    let files = history::files(&args.paths, &host.dirs.home);
     let mut report = backfill.export_all(&files);
     if args.paths.is_empty() {
         report.gone = backfill.count_gone(&files);
@@ -119,7 +119,7 @@ type Job<'a> = (&'a Path, Result<Option<Found>>, Sender<()>);
 
 impl Backfill<'_> {
     /// One thread reads the sources, and stays only a little ahead of those that export.
-    fn export_all(&self, files: &[sources::File]) -> Report {
+    fn export_all(&self, files: &[history::File]) -> Report {
         let style = ProgressStyle::with_template("Exporting {wide_bar} {pos}/{len}")
             .expect("a valid template");
         let progress = ProgressBar::new(files.len() as u64).with_style(style);
@@ -263,18 +263,20 @@ impl Backfill<'_> {
             .is_some_and(|(changed, since)| changed < since)
     }
 
-    /// How many conversations would have been exported if Claude Code had not deleted them.
-    fn count_gone(&self, files: &[sources::File]) -> usize {
+    /// How many conversations would have been exported if their agent had not deleted them.
+    fn count_gone(&self, files: &[history::File]) -> usize {
         let kept: HashSet<_> = files
             .iter()
             .filter_map(|file| file.path.file_stem()?.to_str())
             .collect();
-        let agent = Agent::ClaudeCode;
-        let listed = claude_code::history::listed(&agent.settings(&self.host.dirs.home).folder);
-        let gone = listed.iter().filter(|(id, listed)| {
-            let opened = listed.opened.as_deref();
+        let listed = agent::ALL.iter().flat_map(|agent| {
+            let listed = agent.listed_conversations(&self.host.dirs.home);
+            listed.into_iter().map(|it| (agent.id(), it))
+        });
+        let gone = listed.filter(|(agent, listed)| {
+            let (id, opened) = (&listed.id, listed.opened.as_deref());
             let workspace =
-                || self.workspace(&RoutedSession::new(self.host, agent.id(), id, opened, None));
+                || self.workspace(&RoutedSession::new(self.host, agent, id, opened, None));
             !kept.contains(id.as_str())
                 && !self.is_too_old(listed.changed)
                 && !matches!(

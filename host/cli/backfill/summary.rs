@@ -74,7 +74,7 @@ fn print_counts(report: &Report) {
         (report.failed, "failed"),
         (
             report.gone,
-            "listed in Claude Code's history.jsonl, but with the transcript already deleted",
+            "still in an agent's list of prompts, but with the transcript already deleted",
         ),
     ];
     let counts: Vec<_> = counts.iter().filter(|(count, _)| *count > 0).collect();

@@ -4,12 +4,17 @@ mod new_files;
 
 use super::target::Target;
 use super::{consent, install};
-use crate::agent::{Agent, settings::hooks};
+use crate::agent::{
+    self,
+    settings::{ListedHook, ProjectFolders},
+};
+use crate::bundled::old_hooks::{Replacement, replacement, usual_project};
 use crate::config::{self, Config, Entry};
 use crate::dispatch::Host;
 use crate::doctor::sharing;
 use crate::files;
 use crate::presets::Preset;
+use crate::text::one_line;
 use crate::user::{Registry, mailbox};
 use crate::vault::Roots;
 use anyhow::{Context, Result, ensure};
@@ -21,7 +26,7 @@ use std::path::{Path, PathBuf};
 #[command(after_help = "\
 Examples:
   vaulthook init ~/notes
-  vaulthook init ~/KennisBank --preset kennisbank --agent claude-code")]
+  vaulthook init ~/KennisBank --preset kennisbank")]
 pub struct Args {
     /// The vault's folder; it may already hold your notes [default: the current one]
     dir: Option<PathBuf>,
@@ -33,13 +38,6 @@ pub struct Args {
     /// Leave the agents' settings alone
     #[arg(long, conflicts_with = "agents")]
     no_install: bool,
-}
-
-/// A hook of the user's that one of our plugins can take over.
-struct OldHook {
-    plugin: &'static str,
-    command: String,
-    file: PathBuf,
 }
 
 pub fn run(args: Args, target: &Target) -> Result<()> {
@@ -94,20 +92,16 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         install::add_to_agents(&host, &args.agents, config.preset)
     };
 
-    for OldHook {
-        plugin,
-        command,
-        file,
-    } in &old_hooks
-    {
+    for (hook, Replacement { plugin, .. }) in &old_hooks {
         let advice = match config.plugin(plugin) {
             Ok(entry) if entry.enabled => "remove it, or both will run".into(),
             Ok(_) => format!("to switch, remove it and run `vaulthook plugin enable {plugin}`"),
             Err(_) => continue,
         };
         say!(
-            "\nThis hook in {} seems to do the job of {plugin}; {advice}:\n  {command}",
-            host.dirs.show(file)
+            "\nThis hook in {} seems to do the job of {plugin}; {advice}:\n  {}",
+            host.dirs.show(&hook.file),
+            one_line(&hook.command, 200)
         );
     }
     for finding in sharing::check(&host, &config) {
@@ -146,17 +140,23 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
     };
     say!(
         "\nNext: say who you are in {}, and {start}.",
-        host.dirs.show(&root.join("prime.md"))
+        host.dirs.show(&root.join(Preset::FIRST_NOTE))
     );
     installed
 }
 
 /// Writes the preset, and approves it.
-fn create(host: &Host, root: &Path, preset: Preset, old_hooks: &[OldHook]) -> Result<Config> {
+fn create(
+    host: &Host,
+    root: &Path,
+    preset: Preset,
+    old_hooks: &[(ListedHook, Replacement)],
+) -> Result<Config> {
     let mut config = Config::parse(root, preset.config())?;
-    // Two trackers would write every session's header twice.
-    if old_hooks.iter().any(|hook| hook.plugin == "tracker") && config.plugin("tracker").is_ok() {
-        config = config.with_enabled("tracker", false)?;
+    for (_, job) in old_hooks {
+        if job.conflicts && config.plugin(job.plugin).is_ok() {
+            config = config.with_enabled(job.plugin, false)?;
+        }
     }
     let unchanged = || format!("{} was left as it was", host.dirs.show(root));
     let mut new_files = NewFiles::default();
@@ -189,7 +189,7 @@ fn create(host: &Host, root: &Path, preset: Preset, old_hooks: &[OldHook]) -> Re
         .map(|entry| entry.name.as_str())
         .collect();
     say!("  approved {}", enabled.join(", "));
-    let note = host.dirs.show(&root.join("prime.md"));
+    let note = host.dirs.show(&root.join(Preset::FIRST_NOTE));
     mailbox::post(
         &host.dirs,
         root,
@@ -198,33 +198,21 @@ fn create(host: &Host, root: &Path, preset: Preset, old_hooks: &[OldHook]) -> Re
     Ok(config)
 }
 
-fn old_hooks(host: &Host, root: &Path) -> Vec<OldHook> {
+/// The user's hooks whose job one of our plugins can take over.
+fn old_hooks(host: &Host, root: &Path) -> Vec<(ListedHook, Replacement)> {
     let home = &host.dirs.home;
-    let mut files: Vec<_> = Agent::ALL
-        .map(|agent| agent.settings(home).hooks_file)
-        .into();
-    // OpenWolf installs itself per project: in the vault, or beside KennisBank's `.wolf`.
-    for project in [root, &home.join("Claude")]
-        .into_iter()
-        .filter(|project| project != home)
-    {
-        files.extend(
-            Agent::ALL
-                .into_iter()
-                .flat_map(|agent| agent.settings(home).project_files(project)),
-        );
-    }
-    files.dedup();
-    let mut found = Vec::new();
-    for file in files {
-        for handler in hooks::read(&file).unwrap_or_default() {
-            let command = crate::text::one_line(&handler.command(), 200);
-            found.extend(handler.replaced_by().map(|plugin| OldHook {
-                plugin,
-                command,
-                file: file.clone(),
-            }));
+    let mut hooks = Vec::new();
+    for opened in [root, &usual_project(home)] {
+        let project = Some(ProjectFolders {
+            opened,
+            root: opened,
+        });
+        for hook in agent::ALL.iter().flat_map(|it| it.hooks(home, project)) {
+            if !hooks.contains(&hook) {
+                hooks.push(hook);
+            }
         }
     }
-    found
+    let with_job = |hook| replacement(&hook).map(|job| (hook, job));
+    hooks.into_iter().filter_map(with_job).collect()
 }

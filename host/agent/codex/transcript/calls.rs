@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Item, prompt};
+use crate::agent::patch;
 use crate::transcript::content::{self, Arguments, Raw};
 use crate::transcript::{Answer, Call, Effect, Kind, Listing, Outcome, Output, Record, Report};
 
@@ -53,7 +54,7 @@ pub fn request(item: &Item, has_items: bool, record: &mut Record) {
     let mut tool = if is_shell { "Bash" } else { &name };
     let mut effect = Effect::None;
     if name == "apply_patch" || is_shell && argument.starts_with("apply_patch") {
-        let edits = patched(&arguments.get("input").unwrap_or(argument));
+        let edits = patch::files(&arguments.get("input").unwrap_or(argument));
         let paths: Vec<_> = edits.iter().map(|(path, _)| path.as_str()).collect();
         (tool, argument) = ("apply_patch", paths.join(", "));
         effect = Effect::Edits(edits);
@@ -272,25 +273,6 @@ fn answers(output: Raw) -> Vec<(String, Answer)> {
         }
     };
     (all.answers.into_iter().map(|(id, it)| (id, answer(it)))).collect()
-}
-
-/// The files that a patch names, and what it does to each.
-fn patched(patch: &str) -> Vec<(String, &'static str)> {
-    let mut edits: Vec<(String, &str)> = Vec::new();
-    for (verb, path) in (patch.lines()).filter_map(|it| it.strip_prefix("*** ")?.split_once(": ")) {
-        let action = match (verb, edits.last_mut()) {
-            ("Add File", _) => "write",
-            ("Update File", _) => "change",
-            ("Delete File", _) => "delete",
-            ("Move to", Some(old)) => {
-                old.1 = "delete";
-                "write"
-            }
-            _ => continue,
-        };
-        edits.push((path.trim().into(), action));
-    }
-    edits
 }
 
 #[derive(Deserialize)]

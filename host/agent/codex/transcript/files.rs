@@ -14,7 +14,7 @@ use super::{FORMAT, WITHOUT_EVENTS, prompt};
 use crate::transcript::{Location, json_lines};
 
 /// The folders in Codex's own that hold transcripts.
-const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
+pub const FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
 
 /// What the first line of a transcript says.
 #[derive(Deserialize)]

@@ -1,10 +1,10 @@
 //! Reads a case file, and names the line of a mistake in it.
 
 use super::event::Event;
+use crate::config::Manifest;
 use crate::config::schema::{self, Fault};
-use crate::config::{Manifest, toml};
-use crate::files;
 use crate::vault::{PROJECT_MOUNT, Patterns, VaultPath};
+use crate::{files, toml};
 use anyhow::{Context, Result, anyhow};
 use jiff::{Timestamp, ZonedDateTime, fmt::temporal::Pieces, tz::TimeZone};
 use serde::Deserialize;

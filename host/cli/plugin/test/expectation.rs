@@ -1,7 +1,7 @@
 //! An event's `expect` table: how it is compared with what happened, and how it is recorded.
 
 use super::stage::Observed;
-use crate::config::toml;
+use crate::toml;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};

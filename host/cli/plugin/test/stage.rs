@@ -84,7 +84,11 @@ impl Stage {
             for entry in &event.transcript {
                 conversation.add(expanded(entry, &folder), &now);
             }
-            let usual_agent = if id.is_empty() { "" } else { "claude-code" };
+            let usual_agent = if id.is_empty() {
+                ""
+            } else {
+                crate::agent::default().id()
+            };
             let mut session = workspace.session(event.agent.as_deref().unwrap_or(usual_agent), id);
             session.subagent.clone_from(&event.subagent);
             let request = Request {

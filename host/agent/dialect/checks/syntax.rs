@@ -1,8 +1,8 @@
 //! Mistakes that an agent passes over without a word: in entries, event names and matchers.
 
-use super::finding::Finding;
 use super::layers::{Hook, Layers};
-use crate::agent::settings::hooks::{Flaw, Table};
+use crate::agent::dialect::hooks::{Flaw, Table};
+use crate::finding::Finding;
 use crate::text::one_line;
 use serde_json::Value;
 
@@ -36,7 +36,7 @@ fn keys(object: &Value) -> impl Iterator<Item = &str> {
 }
 
 fn malformed(layers: &Layers, table: &Table, flaw: &Flaw) -> Finding {
-    let cost = match (layers.agent.checkup().flaw_is_fatal)(flaw) {
+    let cost = match (layers.rules.flaw_is_fatal)(flaw) {
         true => "which switches off every hook in that file",
         false => "so it does not run",
     };
@@ -50,7 +50,7 @@ fn malformed(layers: &Layers, table: &Table, flaw: &Flaw) -> Finding {
 
 fn misplaced(layers: &Layers, table: &Table, key: &str) -> Option<Finding> {
     let is_misplaced =
-        layers.agent.checkup().events.contains(&key) || (key != "hooks" && letters(key) == "hooks");
+        layers.rules.events.contains(&key) || (key != "hooks" && letters(key) == "hooks");
     let flaw = Flaw {
         event: key.into(),
         text: format!("`{key}` is outside `hooks`"),
@@ -61,7 +61,7 @@ fn misplaced(layers: &Layers, table: &Table, key: &str) -> Option<Finding> {
 
 /// A name that is far from all that we know may be a newer client's.
 fn unknown_event(layers: &Layers, table: &Table, event: &str) -> Option<Finding> {
-    let known = layers.agent.checkup().events;
+    let known = layers.rules.events;
     if known.contains(&event) || event == "state" {
         return None;
     }
@@ -96,7 +96,7 @@ fn unknown_event(layers: &Layers, table: &Table, event: &str) -> Option<Finding>
 
 fn matcher(layers: &Layers, hook: &Hook) -> Option<Finding> {
     let matcher = hook.handler.matcher.as_deref()?;
-    let tools = layers.agent.checkup().tools;
+    let tools = layers.rules.tools;
     let names = || matcher.split(['|', ',']).map(str::trim);
     let miscased = |tool: &&&str| {
         names().any(|name| name.eq_ignore_ascii_case(tool)) && !names().any(|name| name == **tool)

@@ -2,7 +2,8 @@
 
 use super::handler::{Handler, LIMITING_KEYS};
 use super::table::fault_of;
-use crate::agent::settings::{Client, Launch, Settings, json_file};
+use crate::agent::dialect::{Client, Settings};
+use crate::agent::settings::{Launch, json_file};
 use crate::files;
 use anyhow::{Context, Result};
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp};
@@ -15,12 +16,12 @@ use std::path::Path;
 /// It is a shell command, not `command` and `args`: clients that do not know `args` would
 /// start us without `hook`.
 pub fn install(settings: &Settings, client: Client, launch: &Launch) -> Result<bool> {
-    let plain = format!("{} {}", launch.in_shell(), settings.hook_arguments);
+    let plain = format!("{} {}", launch.in_shell(), settings.rules.hook_arguments);
     json_file::edit(&settings.hooks_file, |top| {
         let table = top
             .object_value_or_create("hooks")
             .context("its `hooks` is not an object")?;
-        for event in settings.events {
+        for event in settings.profile.events {
             if !client.accepts(event) {
                 table.get(event.name).into_iter().for_each(remove_ours);
                 continue;

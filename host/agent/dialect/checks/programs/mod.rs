@@ -3,11 +3,11 @@
 mod needs;
 mod shell;
 
-use super::finding::Finding;
 use super::layers::{Hook, Layers};
-use crate::agent::Agent;
+use crate::agent::dialect::PROJECT_VARIABLE;
 use crate::agent::settings::on_path;
 use crate::files::quoted;
+use crate::finding::Finding;
 use needs::Need;
 use rustix::fs::Access;
 use shell::{Simple, Word};
@@ -61,12 +61,9 @@ pub fn meaning(layers: &Layers, hook: &Hook) -> Vec<String> {
 }
 
 fn commands(layers: &Layers, hook: &Hook) -> Vec<Simple> {
-    let project = layers.project.opened.to_string_lossy();
+    let project = layers.exam.project.opened.to_string_lossy();
     if is_exec_form(layers, hook) {
-        let variable = format!(
-            "${{{}}}",
-            layers.agent.project_variable().unwrap_or_default()
-        );
+        let variable = format!("${{{PROJECT_VARIABLE}}}");
         let words = hook.handler.words.iter().map(|word| Word {
             text: word.replace(&variable, &project),
             ..Word::default()
@@ -78,9 +75,10 @@ fn commands(layers: &Layers, hook: &Hook) -> Vec<Simple> {
     }
     // Other variables may have another value when the agent starts the hook.
     let value = |name: &str| match name {
-        "HOME" => Some(layers.host.dirs.home.to_string_lossy().into()),
-        _ if layers.agent.project_variable() == Some(name) => Some(project.to_string()),
-        _ if is_another_agents(layers, name) => Some(format!("${name}")),
+        "HOME" => Some(layers.exam.home.to_string_lossy().into()),
+        _ if layers.rules.project_variables.contains(&name) => Some(project.to_string()),
+        // This agent does not set it, so it stays in the path and is reported.
+        PROJECT_VARIABLE => Some(format!("${name}")),
         _ => None,
     };
     shell::split(
@@ -90,12 +88,7 @@ fn commands(layers: &Layers, hook: &Hook) -> Vec<Simple> {
 }
 
 fn is_exec_form(layers: &Layers, hook: &Hook) -> bool {
-    layers.agent.checkup().has_exec_form && hook.handler.json["args"].is_array()
-}
-
-fn is_another_agents(layers: &Layers, variable: &str) -> bool {
-    (Agent::ALL.iter())
-        .any(|agent| *agent != layers.agent && agent.project_variable() == Some(variable))
+    layers.rules.has_exec_form && hook.handler.json["args"].is_array()
 }
 
 fn fault(layers: &Layers, hook: &Hook, need: &Need) -> Option<Finding> {
@@ -132,14 +125,19 @@ fn fault(layers: &Layers, hook: &Hook, need: &Need) -> Option<Finding> {
         .filter(|_| !is_found);
     }
     let written = need.folder.join(text);
-    let path = crate::files::normalize(&layers.project.opened.join(&written));
+    let path = crate::files::normalize(&layers.exam.project.opened.join(&written));
     let (shown, exists) = (
         layers.show(&path),
-        layers.project.opened.join(&written).exists(),
+        layers.exam.project.opened.join(&written).exists(),
     );
     let is_in_project = !hook.file.starts_with(&layers.settings.folder);
     let relative = || {
-        let fix = match layers.agent.project_variable().filter(|_| is_in_project) {
+        let fix = match layers
+            .rules
+            .project_variables
+            .first()
+            .filter(|_| is_in_project)
+        {
             Some(variable) => format!(
                 "write \"${variable}\"/{}",
                 quoted(written.strip_prefix(".").unwrap_or(&written))
@@ -149,7 +147,7 @@ fn fault(layers: &Layers, hook: &Hook, need: &Need) -> Option<Finding> {
         let what = match exists {
             true => format!(
                 "finds {text} only while the agent works in {}",
-                layers.show(&layers.project.opened)
+                layers.show(layers.exam.project.opened)
             ),
             false => format!(
                 "looks for {text} in the agent's working folder, and {shown} does not exist"

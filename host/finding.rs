@@ -1,7 +1,7 @@
-//! One thing that a check found. `docs/troubleshooting.md` lists the ids, which never change.
+//! One thing that `doctor` found. `docs/troubleshooting.md` lists the ids, which never change.
 
-use super::Repair;
 use serde::Serialize;
+use std::fmt;
 
 #[derive(Serialize)]
 pub struct Finding {
@@ -12,9 +12,9 @@ pub struct Finding {
     pub message: String,
     /// The user's next step; None only if there is none to take.
     pub fix: Option<String>,
-    /// What `--fix` does about it.
+    /// What `--fix` installs again.
     #[serde(skip)]
-    pub repair: Option<Repair>,
+    pub repair: Option<Part>,
     /// The plugin that it is about, so that the dry run does not say it again.
     #[serde(skip)]
     pub plugin: Option<String>,
@@ -27,6 +27,22 @@ pub enum Level {
     /// It may be meant, or we cannot be sure of it.
     Note,
     Problem,
+}
+
+/// One of our entries in an agent's settings.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Hook,
+    McpServer,
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Hook => "the hook",
+            Self::McpServer => "the MCP server",
+        })
+    }
 }
 
 impl Finding {
@@ -54,12 +70,19 @@ impl Finding {
         }
     }
 
-    pub(super) fn only_a_note_if(self, condition: bool) -> Self {
+    pub fn repairable(id: &'static str, message: String, part: Part) -> Self {
+        Self {
+            repair: Some(part),
+            ..Self::problem(id, message, "run `vaulthook doctor --fix`")
+        }
+    }
+
+    pub fn only_a_note_if(self, condition: bool) -> Self {
         let level = if condition { Level::Note } else { self.level };
         Self { level, ..self }
     }
 
-    pub(super) fn about(self, plugin: &str) -> Self {
+    pub fn about(self, plugin: &str) -> Self {
         let plugin = Some(plugin.into());
         Self { plugin, ..self }
     }

@@ -1,24 +1,12 @@
-//! Work that is done twice: by one hook listed twice, or by a script that a plugin replaces.
+//! Hooks that are listed twice, and so run twice.
 
-use super::finding::{Finding, list};
 use super::layers::{Hook, Layers};
 use super::programs;
-use crate::agent::settings::hooks::Handler;
-use crate::config::PluginCode;
-use crate::dispatch::Workspace;
+use crate::agent::dialect::hooks::Handler;
+use crate::finding::{Finding, list};
 use std::collections::{BTreeMap, HashMap};
 
-pub fn check(layers: &Layers, workspace: Option<&Workspace>) -> Vec<Finding> {
-    let mut findings = repeated(layers);
-    findings.extend(workspace.into_iter().flat_map(|workspace| {
-        layers
-            .hooks()
-            .filter_map(|hook| replaced(layers, workspace, &hook))
-    }));
-    findings
-}
-
-fn repeated(layers: &Layers) -> Vec<Finding> {
+pub fn check(layers: &Layers) -> Vec<Finding> {
     let mut earlier: HashMap<_, Vec<Hook>> = HashMap::new();
     let mut findings = Vec::new();
     let mut our_events: BTreeMap<_, Vec<&str>> = BTreeMap::new();
@@ -62,8 +50,7 @@ fn repeated(layers: &Layers) -> Vec<Finding> {
 
 fn both_run(layers: &Layers, a: &Handler, b: &Handler) -> bool {
     let is_equal = |key| a.json[key] == b.json[key];
-    let are_merged =
-        layers.agent.checkup().merges_equal_hooks && is_equal("command") && is_equal("args");
+    let are_merged = layers.rules.merges_equal_hooks && is_equal("command") && is_equal("args");
     let share_a_name = match (&a.matcher, &b.matcher) {
         (Some(a), Some(b)) => a
             .split(['|', ','])
@@ -71,26 +58,4 @@ fn both_run(layers: &Layers, a: &Handler, b: &Handler) -> bool {
         _ => true,
     };
     !are_merged && share_a_name && is_equal("if")
-}
-
-fn replaced(layers: &Layers, workspace: &Workspace, hook: &Hook) -> Option<Finding> {
-    let job = hook
-        .handler
-        .replaced_by()
-        .filter(|_| layers.has_our_hook())?;
-    let entry = workspace
-        .entries()
-        .find(|entry| matches!(entry.source, PluginCode::Bundled(plugin) if plugin.name == job))?;
-    // OpenWolf's hook and prime.md are unmistakable; the rest is a guess from a name.
-    let is_sure = job == "tracker" || hook.handler.command().contains("prime.md");
-    let (does, name) = (if is_sure { "does" } else { "seems to do" }, &entry.name);
-    let finding = Finding::problem(
-        "job-done-twice",
-        format!(
-            "{} {does} the job of the plugin {name}, and both run",
-            layers.name(hook)
-        ),
-        format!("remove that hook, or run `vaulthook plugin disable {name}`"),
-    );
-    Some(finding.only_a_note_if(!is_sure))
 }

@@ -1,20 +1,17 @@
 //! Which hook events the installed client knows. An older Claude Code ignores its whole settings
 //! file, the user's deny rules included, over one event that it does not know.
 
-use super::search::{ask, on_path};
-use super::{HookEvent, Settings};
+use super::Settings;
+use crate::agent::HookEvent;
+use crate::agent::settings::{Version, ask, on_path};
 use crate::files;
 use std::collections::HashSet;
-use std::fmt;
 use std::path::{Path, PathBuf};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version(pub u32, pub u32, pub u32);
 
 /// How to learn the version of a client that is strict about events.
 pub struct VersionCheck {
     /// Where its installers put it, which need not be on PATH.
-    pub programs: Vec<PathBuf>,
+    pub programs: fn(&Settings) -> Vec<PathBuf>,
     /// The versions of copies that cannot be asked, such as those inside editors.
     pub embedded: fn(&Path) -> Vec<Version>,
     /// The version to assume if no copy tells its own.
@@ -32,17 +29,17 @@ pub enum Client {
 
 impl Client {
     /// Starts each copy with `--version`.
-    pub fn find(settings: &Settings, home: &Path) -> Self {
-        let Some(check) = &settings.version_check else {
+    pub fn find(settings: &Settings) -> Self {
+        let Some(check) = &settings.rules.version_check else {
             return Self::Tolerant;
         };
         let mut seen = HashSet::new();
-        let programs = on_path(settings.program)
-            .chain(check.programs.iter().cloned())
+        let programs = on_path(settings.profile.program)
+            .chain((check.programs)(settings))
             .filter(|program| program.is_file() && seen.insert(files::resolve(program)));
         let answers: Vec<_> = programs
             .map(|program| Version::lowest_in(&ask(&program, "--version")?))
-            .chain((check.embedded)(home).into_iter().map(Some))
+            .chain((check.embedded)(&settings.home).into_iter().map(Some))
             .collect();
         let all_answered = !answers.contains(&None);
         match answers.into_iter().flatten().min() {
@@ -57,23 +54,5 @@ impl Client {
             Self::Tolerant => true,
             Self::Known(version) | Self::Assumed(version) => event.since <= version,
         }
-    }
-}
-
-impl Version {
-    /// A launcher may print its own version too, and the lowest is the safe one to go by.
-    pub fn lowest_in(text: &str) -> Option<Self> {
-        let words = text.split(|c: char| !c.is_ascii_digit() && c != '.');
-        let parse = |word: &str| {
-            let mut numbers = word.split('.').map(|number| number.parse().ok());
-            Some(Self(numbers.next()??, numbers.next()??, numbers.next()??))
-        };
-        words.filter_map(parse).min()
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}.{}", self.0, self.1, self.2)
     }
 }

@@ -1,23 +1,19 @@
 //! The settings files that an agent reads for a session, and what they add up to.
 
-use super::finding::{Finding, list};
-use crate::agent::Agent;
-use crate::agent::settings::hooks::{Handler, Table};
-use crate::agent::settings::{Client, HookEvent, Settings};
-use crate::dispatch::Host;
-use crate::files;
-use crate::routing::Project;
-use crate::text::{count, one_line};
+use crate::agent::dialect::hooks::{Handler, Table};
+use crate::agent::dialect::{Client, Rules, Settings};
+use crate::agent::{Agent, Examination, HookEvent};
+use crate::finding::{Finding, list};
+use crate::text::count;
 use serde_json::Value;
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub struct Layers<'a> {
-    pub host: &'a Host,
-    pub agent: Agent,
-    pub settings: Settings,
+    pub exam: &'a Examination<'a>,
+    pub agent: &'static dyn Agent,
+    pub settings: &'a Settings,
+    pub rules: &'static Rules,
     pub client: Client,
-    pub project: &'a Project,
     pub tables: Vec<Table>,
     pub unreadable: Vec<(PathBuf, anyhow::Error)>,
 }
@@ -30,24 +26,20 @@ pub struct Hook<'a> {
 }
 
 impl<'a> Layers<'a> {
-    pub fn read(host: &'a Host, agent: Agent, project: &'a Project) -> Self {
-        let settings = agent.settings(&host.dirs.home);
-        let (mut tables, mut unreadable, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-        // In the home folder, the project's settings are the user's.
-        for path in (agent.checkup().files)(&settings, project) {
-            if seen.insert(files::resolve(&path)) {
-                match Table::read(&path) {
-                    Ok(table) => tables.push(table),
-                    Err(error) => unreadable.push((path, error)),
-                }
+    pub fn read(settings: &'a Settings, exam: &'a Examination) -> Self {
+        let (mut tables, mut unreadable) = (Vec::new(), Vec::new());
+        for path in settings.files(Some(exam.project)) {
+            match Table::read(&path) {
+                Ok(table) => tables.push(table),
+                Err(error) => unreadable.push((path, error)),
             }
         }
         Self {
-            host,
-            agent,
-            client: Client::find(&settings, &host.dirs.home),
+            exam,
+            agent: exam.agent,
             settings,
-            project,
+            rules: settings.rules,
+            client: Client::find(settings),
             tables,
             unreadable,
         }
@@ -67,7 +59,7 @@ impl<'a> Layers<'a> {
     /// The events that the hook should be on, with this client.
     pub fn events(&self) -> impl Iterator<Item = &'static HookEvent> + use<> {
         let client = self.client;
-        (self.settings.events.iter()).filter(move |event| client.accepts(event))
+        (self.settings.profile.events.iter()).filter(move |event| client.accepts(event))
     }
 
     /// Whether it is an entry such as `install` writes and mends.
@@ -75,21 +67,18 @@ impl<'a> Layers<'a> {
         let is_installed = |event: &HookEvent| event.name == hook.handler.event;
         hook.file == self.settings.hooks_file
             && hook.handler.is_ours()
-            && self.settings.events.iter().any(is_installed)
+            && self.settings.profile.events.iter().any(is_installed)
     }
 
     pub fn show(&self, path: &Path) -> String {
-        self.host.dirs.show(path)
+        self.exam.show(path)
     }
 
     /// How a message names a hook.
     pub fn name(&self, hook: &Hook) -> String {
-        let command = one_line(&hook.handler.command(), 120);
-        format!(
-            "`{command}` ({} in {})",
-            one_line(&hook.handler.event, 60),
-            self.show(hook.file)
-        )
+        self.settings
+            .list(hook.file, hook.handler)
+            .name(self.exam.home)
     }
 
     /// A file in which a key, written with dots, has such a value.
@@ -101,7 +90,7 @@ impl<'a> Layers<'a> {
 
     pub fn check(&self) -> Vec<Finding> {
         let unreadable =
-            (self.unreadable.iter()).map(|(path, error)| self.unreadable_file(path, error));
+            (self.unreadable.iter()).map(|(path, error)| self.exam.unreadable(path, error));
         (unreadable
             .chain(self.switches())
             .chain(self.passed_over())
@@ -109,16 +98,8 @@ impl<'a> Layers<'a> {
         .collect()
     }
 
-    pub fn unreadable_file(&self, path: &Path, error: &anyhow::Error) -> Finding {
-        let fix = format!(
-            "mend {}; until then, do not count on anything in it",
-            self.show(path)
-        );
-        Finding::problem("settings-unreadable", format!("{error:#}"), fix)
-    }
-
     fn switches(&self) -> Vec<Finding> {
-        let (key, off) = self.agent.checkup().off_switch;
+        let (key, off) = self.rules.off_switch;
         let all = self.file_with(key, |value| *value == off).map(|file| {
             let message = format!(
                 "`{key}` is {off} in {}, so no hook from any of your files runs",
@@ -140,25 +121,25 @@ impl<'a> Layers<'a> {
     /// Hooks further up that a session opened here does not get.
     fn passed_over(&self) -> Vec<Finding> {
         let is_read = |file: &PathBuf| self.tables.iter().any(|table| table.path == *file);
-        let above = self.project.opened.ancestors().skip(1);
+        let above = self.exam.project.opened.ancestors().skip(1);
         let mut findings = Vec::new();
-        for folder in above.take_while(|folder| !self.host.dirs.home.starts_with(folder)) {
-            for file in self
-                .settings
-                .project_files(folder)
+        for folder in above.take_while(|folder| !self.exam.home.starts_with(folder)) {
+            let files = self
+                .rules
+                .project_hooks
                 .iter()
-                .filter(|file| !is_read(file))
-            {
-                let hooks = Table::read(file).map_or(0, |table| table.handlers.len());
+                .map(|name| folder.join(name));
+            for file in files.filter(|file| !is_read(file)) {
+                let hooks = Table::read(&file).map_or(0, |table| table.handlers.len());
                 if hooks > 0 {
                     findings.push(Finding::note(
                         "settings-not-loaded",
                         format!(
                             "{} has {}, but {} does not read it when started in {}",
-                            self.show(file),
+                            self.show(&file),
                             count(hooks, "hook"),
                             self.agent,
-                            self.show(&self.project.opened)
+                            self.show(self.exam.project.opened)
                         ),
                         format!("start it in {}", self.show(folder)),
                     ));

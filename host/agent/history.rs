@@ -1,18 +1,21 @@
-//! Finds the files to read, and the conversations in each.
+//! Finds past conversations: the files to read, and the conversations in each.
 
-use super::unknown;
-use crate::agent::{Agent, claude_ai};
+use super::{ALL, claude_ai};
 use crate::files;
 use crate::transcript::Past;
 use anyhow::{Result, bail, ensure};
+use jiff::Timestamp;
 use std::collections::HashSet;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
-/// The agents' lists of their conversations.
-const INDEXES: [&str; 2] = ["history.jsonl", "session_index.jsonl"];
-/// Folders with parts of a conversation, which are read with it.
-const PARTS: [&str; 2] = ["subagents", "tool-results"];
+/// A conversation that an agent has in a list, apart from its transcript.
+pub struct Listed {
+    pub id: String,
+    pub opened: Option<PathBuf>,
+    pub changed: Option<Timestamp>,
+}
 
 pub struct Found {
     pub agent: &'static str,
@@ -32,8 +35,7 @@ pub fn files(named: &[PathBuf], home: &Path) -> Vec<File> {
     let mut roots = named.to_vec();
     if named.is_empty() {
         roots.extend(
-            Agent::ALL
-                .iter()
+            ALL.iter()
                 .flat_map(|agent| agent.history(home))
                 .filter(|folder| folder.exists()),
         );
@@ -45,7 +47,7 @@ pub fn files(named: &[PathBuf], home: &Path) -> Vec<File> {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) => match claude_ai::listed_zips(entry.path()) {
                     Some(zips) => files.extend(zips.into_iter().map(File::listed)),
-                    None if entry.depth() > 0 && !may_hold_conversations(&entry) => {}
+                    None if entry.depth() > 0 && !may_hold_conversations(entry.path(), root) => {}
                     None => files.push(File {
                         is_named: entry.depth() == 0,
                         path: entry.into_path(),
@@ -66,15 +68,20 @@ pub fn files(named: &[PathBuf], home: &Path) -> Vec<File> {
     files
 }
 
-/// A subagent's transcript is read as part of the conversation that used it, and macOS keeps a
-/// file's attributes under its name with `._` before it.
-fn may_hold_conversations(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy().to_ascii_lowercase();
-    let is_transcript = name.ends_with(".jsonl") || name.ends_with(".jsonl.zst");
-    let mut folders = entry.path().iter().rev().take(entry.depth()).skip(1);
-    (is_transcript || claude_ai::is_part(&name))
-        && !(name.starts_with("agent-") || name.starts_with("._") || INDEXES.contains(&&*name))
-        && !folders.any(|folder| PARTS.iter().any(|part| folder == *part))
+fn may_hold_conversations(file: &Path, root: &Path) -> bool {
+    let relative = file.strip_prefix(root).unwrap_or(file);
+    let name = file
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase();
+    let by_name =
+        name.ends_with(".jsonl") || name.ends_with(".jsonl.zst") || claude_ai::is_part(&name);
+    let by_agent = ALL
+        .iter()
+        .find_map(|agent| agent.holds_conversations(relative));
+    // macOS keeps a file's attributes under its name with `._` before it.
+    by_agent.unwrap_or(by_name) && !name.starts_with("._")
 }
 
 impl File {
@@ -117,28 +124,39 @@ impl File {
                 !self.is_named,
                 "it holds no conversations.json; name claude.ai's zip of conversations, or its folder"
             );
-        } else if let Some(found) = self.identify()? {
-            each(Ok(Some(found)));
+        } else if self.read_as_an_agents(each)? {
             return Ok(());
-        } else {
-            let none = "it holds no conversation of Claude Code, Codex or claude.ai";
-            match unknown::check(&self.path) {
-                Err(cause) => bail!("{none} that can be read: {cause}"),
-                Ok(()) => ensure!(!self.is_named, none),
-            }
         }
         each(Ok(None));
         Ok(())
     }
 
-    /// Codex's files are known by their first line, and Claude Code's only after a search.
-    fn identify(&self) -> Result<Option<Found>> {
-        for agent in [Agent::Codex, Agent::ClaudeCode] {
-            if let Some(past) = agent.identify(&self.path)? {
+    /// Whether the file held a conversation.
+    fn read_as_an_agents(&self, each: &mut impl FnMut(Result<Option<Found>>)) -> Result<bool> {
+        let titles: Vec<_> = ALL.iter().map(|agent| agent.profile().title).collect();
+        let none = format!(
+            "it holds no conversation of {} or claude.ai",
+            titles.join(", ")
+        );
+        // The first agent's files are known only after a search, so the others are asked before it.
+        for agent in ALL.iter().rev() {
+            let mut has_any = false;
+            let mut hand_over = |past: Result<Past>| {
+                has_any = true;
                 let agent = agent.id();
-                return Ok(Some(Found { agent, past }));
+                each(past.map(|past| Some(Found { agent, past })));
+            };
+            if agent.read_history(&self.path, &mut hand_over)? {
+                ensure!(has_any || !self.is_named, none);
+                return Ok(has_any);
             }
         }
-        Ok(None)
+        let cause = match BufReader::new(std::fs::File::open(&self.path)?).fill_buf()? {
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'{' | b'[', 0, ..] => {
+                "it is UTF-16; save it as UTF-8"
+            }
+            _ => "it is damaged, or in a format that this vaulthook does not know",
+        };
+        bail!("{none} that can be read: {cause}")
     }
 }

@@ -81,39 +81,6 @@ impl Handler {
         matcher.or_else(|| LIMITING_KEYS.into_iter().find(is_set))
     }
 
-    /// The bundled plugin that does the same job, going by the names that such scripts have.
-    pub fn replaced_by(&self) -> Option<&'static str> {
-        let command = self.words.join(" ").to_lowercase();
-        let mentions = |names: &[&str]| names.iter().any(|name| command.contains(name));
-        let memory = [
-            "prime.",
-            "prime-",
-            "prime_",
-            "kennisbank",
-            "briefing",
-            "/.memory",
-        ];
-        let injects = mentions(&["inject"]) && mentions(&["context", "memory", "vault"]);
-        let exports = [
-            "export-",
-            "export_",
-            "-export",
-            "_export",
-            "import-cc",
-            "kennisbank",
-        ];
-        match self.event.as_str() {
-            _ if self.runs_us() => None,
-            "SessionStart" if mentions(&[".wolf/hooks", "openwolf"]) => Some("tracker"),
-            "PreToolUse" if mentions(&[".wolf/hooks/pre-write", "do-not-repeat", "cerebrum"]) => {
-                Some("do-not-repeat")
-            }
-            "SessionStart" | "UserPromptSubmit" if injects || mentions(&memory) => Some("context"),
-            "Stop" | "SessionEnd" | "PreCompact" if mentions(&exports) => Some("exporter"),
-            _ => None,
-        }
-    }
-
     /// Where among its words `vaulthook hook` stands.
     fn our_place(&self) -> Option<usize> {
         let is_us = |program: &Path| {

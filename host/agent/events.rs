@@ -1,0 +1,101 @@
+//! An agent's own events: what each can carry, and what a payload of one comes to.
+
+use super::Profile;
+use super::settings::Version;
+use crate::event::Kind;
+use crate::reply::{Reply, Verdict};
+use crate::transcript::Transcript;
+use serde_json::Value;
+use std::path::PathBuf;
+
+/// An event of the agent's that the hook is installed for.
+pub struct HookEvent {
+    pub name: &'static str,
+    /// The name of the event that plugins get for it.
+    pub kind: &'static str,
+    /// The first version of the client that knows it.
+    pub since: Version,
+    /// How many seconds the agent gives the hook.
+    pub seconds: u32,
+    /// Whether the agent allows that time only to an entry that asks for it.
+    asks_for_time: bool,
+    /// Whether the user sees a message in the reply.
+    pub shows_notices: bool,
+    /// Whether the reply can have the user confirm a tool call.
+    pub can_ask: bool,
+}
+
+impl HookEvent {
+    /// An event that every client has, with ten minutes for the hook.
+    pub const fn new(name: &'static str, kind: &'static str) -> Self {
+        Self {
+            name,
+            kind,
+            since: Version(0, 0, 0),
+            seconds: 600,
+            asks_for_time: false,
+            shows_notices: true,
+            can_ask: false,
+        }
+    }
+
+    pub const fn since(self, since: Version) -> Self {
+        Self { since, ..self }
+    }
+
+    pub const fn limited_to(self, seconds: u32) -> Self {
+        Self { seconds, ..self }
+    }
+
+    pub const fn asking_for(mut self, seconds: u32) -> Self {
+        self.asks_for_time = true;
+        self.limited_to(seconds)
+    }
+
+    pub const fn without_notices(mut self) -> Self {
+        self.shows_notices = false;
+        self
+    }
+
+    pub const fn with_ask(mut self) -> Self {
+        self.can_ask = true;
+        self
+    }
+
+    /// The time limit that our entry must ask for, in seconds.
+    pub fn timeout(&self) -> Option<u32> {
+        self.asks_for_time.then_some(self.seconds)
+    }
+
+    /// Where the user cannot be asked, the call is refused and the model is told to ask.
+    pub fn fit(&self, reply: &mut Reply) {
+        if let (Some(Verdict::Ask(reason)), false) = (&reply.verdict, self.can_ask) {
+            let reason = format!("{reason} (This needs the user's consent: ask them.)");
+            reply.verdict = Some(Verdict::Deny(reason));
+        }
+    }
+}
+
+/// A decoded payload.
+pub struct Incoming {
+    pub hook_event: &'static HookEvent,
+    pub session_id: String,
+    pub subagent: Option<String>,
+    /// Where the session was opened, as far as this event tells.
+    pub opened: PathBuf,
+    pub kind: Kind,
+    pub transcript: Option<Transcript>,
+    /// The transcript's file, if this event starts a session that goes on from an earlier one.
+    pub continued_in: Option<PathBuf>,
+}
+
+impl Incoming {
+    /// The command and its arguments, if this announces a call to our own MCP server.
+    pub fn own_command(&self, agent: &Profile) -> Option<(&str, Value)> {
+        let Kind::BeforeTool(call) = &self.kind else {
+            return None;
+        };
+        let command = call.name.strip_prefix(agent.mcp_prefix)?;
+        Some((command, serde_json::from_str(&call.input).ok()?))
+    }
+}
