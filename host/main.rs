@@ -1,7 +1,7 @@
 //! One hook command that hands a coding agent's events to sandboxed plugins.
 //!
-//! Imports run one way: `cli` → `doctor` → `dispatch` → `sandbox` → `routing` and `user` →
-//! `config` → `vault` → `agent` → `transcript`. `docs/architecture.md` has the tour.
+//! Imports run one way, from `cli` down to `text`, in the order that `tests/architecture.rs` holds.
+//! `docs/architecture.md` explains how the parts fit.
 
 mod agent;
 mod bundled;

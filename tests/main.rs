@@ -3,6 +3,7 @@
 mod support;
 
 mod approval;
+mod architecture;
 mod authors;
 mod backfill;
 mod backfill_kept_out;

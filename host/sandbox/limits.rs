@@ -1,11 +1,7 @@
 //! Time and memory for one call of a plugin.
 
-use super::engine::GUEST_STACK;
-use super::guest::Guest;
-use anyhow::{Context, Result, anyhow};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::{Duration, Instant};
-use wasmtime::{Engine, ResourceLimiter, Store, UpdateDeadline};
+use std::time::Duration;
+use wasmtime::ResourceLimiter;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -17,47 +13,6 @@ pub struct Limits {
 pub struct Memory {
     used: usize,
     limit: usize,
-}
-
-/// Runs `call` on a thread of its own. An epoch stops a guest that computes, but not one that
-/// sleeps in a host call; that one is left behind, which is harmless as it has changed nothing.
-pub fn run<T: Send + 'static>(
-    engine: &Engine,
-    guest: Guest,
-    call: impl FnOnce(&mut Store<Guest>) -> wasmtime::Result<T> + Send + 'static,
-) -> Result<(T, Guest)> {
-    let limits = guest.limits;
-    let deadline = Instant::now() + limits.time;
-    let too_slow = move || {
-        format!(
-            "it ran past its `timeout-ms` of {}",
-            limits.time.as_millis()
-        )
-    };
-    let mut store = Store::new(engine, guest);
-    store.limiter(|guest| &mut guest.memory);
-    store.set_hostcall_fuel(limits.bytes);
-    // The epoch is shared by all running plugins, so each looks at its own clock.
-    store.set_epoch_deadline(1);
-    store.epoch_deadline_callback(move |_| match Instant::now() < deadline {
-        true => Ok(UpdateDeadline::Continue(1)),
-        false => Err(wasmtime::Error::msg(too_slow())),
-    });
-    let (finished, result) = mpsc::sync_channel(1);
-    let thread = std::thread::Builder::new().stack_size(4 * GUEST_STACK);
-    let work = move || {
-        let value = call(&mut store);
-        let _ = finished.send(value.map(|value| (value, store.into_data())));
-    };
-    thread.spawn(work).context("cannot start a thread for it")?;
-    match result.recv_timeout(limits.time) {
-        Ok(result) => result.map_err(|error| anyhow!("{}", error.root_cause())),
-        Err(RecvTimeoutError::Disconnected) => Err(anyhow!("vaulthook crashed while running it")),
-        Err(RecvTimeoutError::Timeout) => {
-            engine.increment_epoch();
-            Err(anyhow!(too_slow()))
-        }
-    }
 }
 
 impl Memory {

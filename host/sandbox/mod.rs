@@ -1,6 +1,7 @@
 //! Loads plugins and runs them in wasmtime. A run changes nothing: it returns a [`Proposal`].
 
 mod cache;
+mod call;
 mod code;
 mod compiling;
 mod engine;
@@ -171,12 +172,11 @@ impl Sandbox {
             Guest::new(access, limits, carries, trace.clone()),
             plugin.linked.clone(),
         );
-        let (result, guest) = limits::run(&self.engine, guest, move |store| {
+        let (result, guest) = call::run(&self.engine, guest, move |store| {
             linked
                 .instantiate(&mut *store)?
                 .call_handle(store, &event.into())
-        })
-        .map_err(|error| trace.explain(error))?;
+        })?;
         result.map_err(|reason| {
             PluginError(text::printable(&reason[..reason.floor_char_boundary(4000)]))
         })?;
@@ -231,19 +231,19 @@ impl Sandbox {
     }
 
     fn ask_manifest(&self, linked: PluginPre<Guest>) -> Result<String> {
-        let (access, trace) = (
-            Access {
-                settings: "{}".into(),
-                ..Access::default()
-            },
+        let access = Access {
+            settings: "{}".into(),
+            ..Access::default()
+        };
+        let guest = Guest::new(
+            access,
+            MANIFEST_LIMITS,
+            Carries::default(),
             Trace::default(),
         );
-        let guest = Guest::new(access, MANIFEST_LIMITS, Carries::default(), trace.clone());
-        let call = move |store: &mut wasmtime::Store<Guest>| {
+        let (manifest, _) = call::run(&self.engine, guest, move |store| {
             linked.instantiate(&mut *store)?.call_manifest(store)
-        };
-        let (manifest, _) =
-            limits::run(&self.engine, guest, call).map_err(|error| trace.explain(error))?;
+        })?;
         ensure!(
             manifest.len() <= MAX_MANIFEST_BYTES,
             "it returned more than 256 KiB"

@@ -7,12 +7,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use memchr::memmem::Finder;
 use serde_json::value::RawValue;
 
-use super::lines::MAX_LINE;
 use super::record::{Draft, Kinds};
 use super::redact::Redactor;
 use super::{Format, Kind, Record, fingerprint};
 use crate::json::mend_surrogates;
 
+/// A longer line is left out. Agents move large output to files of its own, so only pasted images
+/// make lines of some megabytes.
+pub const MAX_LINE: usize = 64 << 20;
 /// In characters: about two lines of a note.
 const CALL_LENGTH: usize = 160;
 

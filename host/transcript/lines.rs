@@ -6,7 +6,8 @@ use std::{thread, vec};
 
 use memchr::{memchr, memchr_iter};
 
-use super::{Record, bytes::Bytes, decode::Decoder};
+use super::decode::{Decoder, MAX_LINE};
+use super::{Record, bytes::Bytes};
 
 /// The unit of work. It fits a core's cache.
 const CHUNK: u64 = 256 << 10;
@@ -16,8 +17,6 @@ const PARALLEL_FROM: u64 = 2 << 20;
 const MAX_WORKERS: usize = 4;
 /// How many decoded chunks a worker keeps ready.
 const READ_AHEAD: usize = 8;
-/// Agents move large output to files of its own; only pasted images make lines of some megabytes.
-pub const MAX_LINE: usize = 64 << 20;
 
 /// The records from one offset to the end.
 pub struct Records {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 
-use super::lines::MAX_LINE;
+use super::decode::MAX_LINE;
 use super::{Transcript, compressed};
 
 pub struct Past {

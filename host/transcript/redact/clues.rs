@@ -4,52 +4,14 @@ use std::sync::LazyLock;
 
 use super::commands::{COMMANDS, Command};
 use super::families::{FAMILIES, Family};
+use super::hit::{Found, Hit};
 use super::names::{STEMS, Stem};
-use super::text::{after, before, span_of};
+use super::text::span_of;
 use super::{Spans, commands, forms, keys, tables, tokens, urls};
 
 /// How far a rule sees on each side of its clue, unless it finds a secret that goes further.
 /// This keeps the scan linear, however many clues a line has.
 const REACH: usize = 512;
-
-/// A clue in the text, with what lies around it. All are slices of `text`.
-#[derive(Clone, Copy)]
-pub struct Hit<'a> {
-    pub text: &'a str,
-    pub before: &'a str,
-    pub clue: &'a str,
-    pub after: &'a str,
-}
-
-impl<'a> Hit<'a> {
-    fn new(text: &'a str, clue: &'a str) -> Self {
-        let (before, after) = (before(text, clue), after(text, clue));
-        Self {
-            text,
-            before,
-            clue,
-            after,
-        }
-    }
-}
-
-/// What a rule finds: its secrets, and how far it has read for them.
-#[derive(Default)]
-pub struct Found<'a> {
-    pub secrets: Vec<&'a str>,
-    /// The rule would have read on, had it seen more text.
-    pub is_cut_short: bool,
-}
-
-impl<'a> From<Option<&'a str>> for Found<'a> {
-    fn from(secret: Option<&'a str>) -> Self {
-        let secrets = Vec::from_iter(secret);
-        Self {
-            secrets,
-            is_cut_short: false,
-        }
-    }
-}
 
 #[derive(Clone, Copy)]
 enum Rule {

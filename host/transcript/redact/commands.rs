@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
-use super::clues::Hit;
+use super::ends::{End, Place};
 use super::forms::LONGEST_GAP;
+use super::hit::Hit;
 use super::names::Name;
 use super::pattern::Pattern;
 use super::text::{before, start_of};
-use super::values::{self, End, Place};
+use super::values;
 
 use End::{Line, Word};
 use Place::{Argument, Code, Doubtful, Literal};

@@ -8,9 +8,30 @@ use super::text::{
     QUOTES, after, before, first_line, first_word, head, is_dashed, is_dotted, last_line, span_of,
     words_of,
 };
-use super::values::Place;
 use super::words::PROGRAMS;
 
+/// What a word without quotes is, in the place where a value stands.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Place {
+    /// A literal, as in `NAME=word`.
+    Literal,
+    /// A literal, unless it is the next option or the text is about the option: `--name word`.
+    Argument,
+    /// A literal, unless it is a type, an expression or a sentence: `name: word`.
+    Setting,
+    /// As for `Argument`, and surely a secret whatever the name: `Authorization: Bearer word`.
+    Credential,
+    /// A `Setting` in an INI file, and `Code` in a program: `name = word`.
+    Assignment,
+    /// A variable, unless nobody would give a variable that name: `call(name=word)`.
+    Code,
+    /// A word of the sentence, unless it is opaque or the sentence ends with it.
+    Prose,
+    /// Most likely something else, even in quotes, so it has to look more like a secret.
+    Doubtful,
+}
+
+/// Where a value ends.
 #[derive(Clone, Copy, PartialEq)]
 pub enum End {
     /// At white space.

@@ -2,13 +2,14 @@
 
 use std::sync::LazyLock;
 
-use super::clues::{Found, Hit};
+use super::ends::{End, Place};
+use super::hit::{Found, Hit};
 use super::names::{self, Certainty, Name, Stem};
 use super::pattern::Pattern;
 use super::shapes::{is_plain, may_hold_random};
 use super::tables;
 use super::text::{after, before, last_line, span_of, start_of, strip_any};
-use super::values::{self, End, Place};
+use super::values;
 
 use End::{Block, Element, Line, List, Until, Word};
 use Place::{Argument, Assignment, Code, Credential, Doubtful, Literal, Prose, Setting};

@@ -1,6 +1,6 @@
 //! Private keys.
 
-use super::clues::{Found, Hit};
+use super::hit::{Found, Hit};
 use super::text::{head, is_base64, is_dashed, last_line, span_of, strip_any};
 
 /// What the line before a key says, in PEM, OpenPGP, OpenVPN, PuTTY, minisign and signify.

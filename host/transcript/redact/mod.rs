@@ -11,6 +11,7 @@ mod commands;
 mod ends;
 mod families;
 mod forms;
+mod hit;
 mod keys;
 mod names;
 mod pattern;

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::clues::Hit;
+use super::hit::Hit;
 use super::pattern::Pattern;
 use super::text::{head, is_capitals, is_dashed, is_dotted, span_of, strip_any, tail, words_of};
 use super::words::{ATTRIBUTES, LOOKUPS, OWNERS, PREFIXES, QUALIFIERS, VARIANTS};

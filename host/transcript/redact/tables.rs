@@ -1,7 +1,7 @@
 //! Secrets in rows: tables, SQL's `INSERT`, and the data of a Kubernetes `Secret`.
 
-use super::clues::{Found, Hit};
 use super::code::is_expression;
+use super::hit::{Found, Hit};
 use super::names::{Certainty, Name};
 use super::pattern::Pattern;
 use super::shapes::{is_secret, is_sentence};

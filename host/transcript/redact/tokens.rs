@@ -1,7 +1,7 @@
 //! Recognises a token of one of the [families](super::families).
 
-use super::clues::Hit;
 use super::families::{Body, Family};
+use super::hit::Hit;
 use super::shapes::{is_plain, is_random};
 use super::text::{head, is_base64, is_dashed, is_dotted, span_of, tail};
 

@@ -1,6 +1,6 @@
 //! Secrets in addresses: `scheme://user:password@host`, `user:password@tcp(host)` and webhooks.
 
-use super::clues::Hit;
+use super::hit::Hit;
 use super::shapes::{is_placeholder, is_random};
 use super::text::{QUOTES, first_word, head, is_dotted, is_number, strip_any, tail};
 

@@ -1,35 +1,13 @@
 //! Decides whether the value that a name announces is a secret.
 
 use super::code::{is_call, is_expression};
-use super::ends;
-pub use super::ends::End;
+use super::ends::{self, End, Place};
 use super::names::{Certainty, Kind, Name, is_mentioned};
 use super::pattern::Pattern;
 use super::shapes::{is_message, is_opaque, is_plain, is_reference, is_secret, is_sentence};
 use super::strings::{enclosing, quoted};
 use super::text::{after, first_line, first_word, is_capitals, is_number};
 use super::words::PREDICATES;
-
-/// What a word without quotes is, in the place where a value stands.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Place {
-    /// A literal, as in `NAME=word`.
-    Literal,
-    /// A literal, unless it is the next option or the text is about the option: `--name word`.
-    Argument,
-    /// A literal, unless it is a type, an expression or a sentence: `name: word`.
-    Setting,
-    /// As for `Argument`, and surely a secret whatever the name: `Authorization: Bearer word`.
-    Credential,
-    /// A `Setting` in an INI file, and `Code` in a program: `name = word`.
-    Assignment,
-    /// A variable, unless nobody would give a variable that name: `call(name=word)`.
-    Code,
-    /// A word of the sentence, unless it is opaque or the sentence ends with it.
-    Prose,
-    /// Most likely something else, even in quotes, so it has to look more like a secret.
-    Doubtful,
-}
 
 /// The secret that starts at `start`.
 pub fn read<'a>(

@@ -1,0 +1,42 @@
+//! What a rule is given, and what it returns.
+
+use super::text::{after, before};
+
+/// A clue in the text, with what lies around it. All are slices of `text`.
+#[derive(Clone, Copy)]
+pub struct Hit<'a> {
+    pub text: &'a str,
+    pub before: &'a str,
+    pub clue: &'a str,
+    pub after: &'a str,
+}
+
+impl<'a> Hit<'a> {
+    pub fn new(text: &'a str, clue: &'a str) -> Self {
+        let (before, after) = (before(text, clue), after(text, clue));
+        Self {
+            text,
+            before,
+            clue,
+            after,
+        }
+    }
+}
+
+/// What a rule finds: its secrets, and how far it has read for them.
+#[derive(Default)]
+pub struct Found<'a> {
+    pub secrets: Vec<&'a str>,
+    /// The rule would have read on, had it seen more text.
+    pub is_cut_short: bool,
+}
+
+impl<'a> From<Option<&'a str>> for Found<'a> {
+    fn from(secret: Option<&'a str>) -> Self {
+        let secrets = Vec::from_iter(secret);
+        Self {
+            secrets,
+            is_cut_short: false,
+        }
+    }
+}
