@@ -2,7 +2,7 @@
 
 use super::target::Target;
 use super::terminal::with_progress;
-use crate::config::{Config, Entry};
+use crate::config::{Config, Entry, Widening};
 use crate::dispatch::Host;
 use crate::text::one_line;
 use crate::user::Approval;
@@ -23,15 +23,15 @@ pub fn needed(host: &Host, config: &Config) -> BTreeMap<String, Approval> {
 }
 
 /// A line each, so that no name in a config or manifest can pose as a line of ours.
-pub fn bullets(powers: &[String]) {
-    for power in powers {
-        say!("  - {}", one_line(power, usize::MAX));
+pub fn bullets(asked: &[Widening]) {
+    for widening in asked {
+        say!("  - {}", one_line(&widening.to_string(), usize::MAX));
     }
 }
 
 /// Lists what an entry may do, and whose input it could change by that.
-pub fn list(host: &Host, config: &Config, entry: &Entry, powers: &[String]) {
-    bullets(powers);
+pub fn list(host: &Host, config: &Config, entry: &Entry, asked: &[Widening]) {
+    bullets(asked);
     // Mounts may overlap the vault, and inside the vault the project is the vault.
     let on_disk = |entry: &Entry, glob: &Glob| {
         let mounts = config.mounts_of(entry, &host.dirs.home);
@@ -109,7 +109,7 @@ pub fn prepare_one(name: &str, target: &Target) -> Result<()> {
     let host = Host::load()?;
     let config = target.config(&host)?;
     let entry = config.plugin(name)?;
-    let is_approved = host.unapproved(&config, entry).is_empty();
+    let is_approved = host.is_approved(&config, entry);
     ensure!(is_approved, "{name} awaits approval; run `vaulthook trust`");
     prepare(&host, &config, [entry])
 }

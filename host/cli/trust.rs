@@ -78,14 +78,14 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
     say!("Vault {shown}");
     for entry in &config.plugins {
         let given = host.registry.approval(&config.root, &entry.name);
-        let powers = needed[&entry.name].beyond(given);
-        if !powers.is_empty() {
+        let asked = needed[&entry.name].beyond(given);
+        if !asked.is_empty() {
             let (off, also) = (
                 if entry.enabled { "" } else { ", now disabled" },
                 if given.is_some() { " now also" } else { "" },
             );
             say!("\n{} ({}{off}) may{also}:", entry.name, entry.source);
-            consent::list(host, &config, entry, &powers);
+            consent::list(host, &config, entry, &asked);
             is_news = true;
         }
     }

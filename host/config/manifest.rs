@@ -1,7 +1,7 @@
 //! What a plugin says about itself. A manifest only asks; `vaulthook.toml` grants.
 
 use super::schema::{self, Fault};
-use super::{Authority, SCHEMA, entry, formats};
+use super::{Authority, SCHEMA, Widening, entry, formats};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -93,17 +93,12 @@ impl Manifest {
         Ok(authority)
     }
 
-    /// The time and memory that it asks for, in words, if they are more than the defaults.
-    pub fn unusual_limits(&self) -> Vec<String> {
-        let limits = [
-            ("timeout-ms", entry::timeout_ms(), "ms for one event"),
-            ("memory-mb", entry::memory_mb() as u64, "MB of memory"),
-        ];
-        let unusual = limits.into_iter().filter_map(|(key, usual, unit)| {
-            let asked = self.requests.get(key)?.as_u64()?;
-            (asked > usual).then(|| format!("take up to {asked} {unit}"))
-        });
-        unusual.collect()
+    /// The time and memory that it asks for, if they are more than the defaults.
+    pub fn unusual_limits(&self) -> Vec<Widening> {
+        let above = |key, usual| self.requests.get(key)?.as_u64().filter(|it| *it > usual);
+        let time = above("timeout-ms", entry::timeout_ms()).map(Widening::TimeoutMs);
+        let memory = above("memory-mb", entry::memory_mb() as u64).map(Widening::MemoryMb);
+        time.into_iter().chain(memory).collect()
     }
 
     pub fn command(&self, name: &str) -> Result<&Command, Fault> {

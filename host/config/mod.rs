@@ -9,12 +9,15 @@ pub mod formats;
 mod manifest;
 mod patterns;
 pub mod schema;
+mod widening;
+mod wording;
 
 pub use authority::{Authority, OnError, Permission, Scope};
 pub use coerce::coerce;
 pub use entry::{Entry, PLUGIN_FOLDER, PluginCode};
 pub use formats::check as check_format;
 pub use manifest::{Command, Manifest};
+pub use widening::Widening;
 
 use crate::text::suggestion;
 use crate::vault::PROJECT_MOUNT;

@@ -2,7 +2,7 @@
 
 use super::Deadline;
 use crate::agent::protected;
-use crate::config::{Config, Entry};
+use crate::config::{Config, Entry, Widening};
 use crate::files;
 use crate::sandbox::{Plugin, Sandbox};
 use crate::user::{Approval, Busy, Dirs, Lock, Patience, Registry};
@@ -58,9 +58,13 @@ impl Host {
     }
 
     /// What an entry asks beyond its approval; empty if it may run.
-    pub fn unapproved(&self, config: &Config, entry: &Entry) -> Vec<String> {
+    pub fn unapproved(&self, config: &Config, entry: &Entry) -> Vec<Widening> {
         let given = self.registry.approval(&config.root, &entry.name);
         Approval::needed_by(entry, config, &self.dirs.home).beyond(given)
+    }
+
+    pub fn is_approved(&self, config: &Config, entry: &Entry) -> bool {
+        self.unapproved(config, entry).is_empty()
     }
 
     pub fn sandbox(&self) -> Result<&Sandbox> {

@@ -82,7 +82,7 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
     if matches!(kind, Kind::Command(_)) {
         let server = entries
             .iter()
-            .position(|entry| host.unapproved(&workspace.config, entry).is_empty());
+            .position(|entry| host.is_approved(&workspace.config, entry));
         entries = entries
             .into_iter()
             .skip(server.unwrap_or(0))
@@ -142,11 +142,7 @@ impl Outcome {
             plugin: Some(run.entry.name.clone()),
             ..Record::default()
         };
-        if !run
-            .host
-            .unapproved(&run.workspace.config, run.entry)
-            .is_empty()
-        {
+        if !run.host.is_approved(&run.workspace.config, run.entry) {
             let reason = format!(
                 "it awaits approval; run `vaulthook trust --vault {}`",
                 files::quoted(&run.workspace.config.root)

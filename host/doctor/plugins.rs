@@ -47,7 +47,7 @@ fn fault(host: &Host, workspace: &Workspace, entry: &Entry) -> Option<Finding> {
             "plugin-unapproved",
             format!(
                 "{name} is skipped until you approve that it may {}",
-                asked.join("; ")
+                Vec::from_iter(asked.iter().map(ToString::to_string)).join("; ")
             ),
             format!("run `vaulthook trust --vault {}`", quoted(&config.root)),
         ));

@@ -1,6 +1,6 @@
 //! What the user agreed to for one plugin of one vault.
 
-use crate::config::{Authority, Config, Entry};
+use crate::config::{Authority, Config, Entry, Widening};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -23,25 +23,28 @@ impl Approval {
         }
     }
 
-    /// What this asks beyond `given`; each item completes "It may ...". Empty only if approved.
-    pub fn beyond(&self, given: Option<&Self>) -> Vec<String> {
+    /// What this asks beyond `given`. It is empty only if the plugin is approved.
+    pub fn beyond(&self, given: Option<&Self>) -> Vec<Widening> {
         if given == Some(self) {
             return Vec::new();
         }
+        let Self {
+            code,
+            authority,
+            mounts,
+        } = self;
         let mut more = match given {
-            Some(given) => self.authority.beyond(&given.authority),
-            None => self.authority.describe(),
+            Some(given) => authority.beyond(&given.authority),
+            None => authority.beyond_nothing(),
         };
-        for (name, folder) in &self.mounts {
-            if given.and_then(|given| given.mounts.get(name)) != Some(folder) {
-                more.push(format!("reach {} as @{name}", folder.display()));
+        for (name, folder) in mounts.clone() {
+            if given.and_then(|given| given.mounts.get(&name)) != Some(&folder) {
+                more.push(Widening::Mount { name, folder });
             }
         }
         match given {
-            Some(given) if given.code != self.code => {
-                more.push(format!("run other code than before ({})", self.code))
-            }
-            None if more.is_empty() => more.push("be loaded, but do nothing".into()),
+            Some(given) if given.code != *code => more.push(Widening::Code(code.clone())),
+            None if more.is_empty() => more.push(Widening::Loading),
             _ => {}
         }
         more

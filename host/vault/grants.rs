@@ -13,6 +13,12 @@ pub struct Grants {
     pub write: Patterns,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
 /// One `read` or `write` list. An exclusion wins wherever it stands in the list.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<String>", into = "Vec<String>")]
@@ -24,7 +30,7 @@ pub struct Patterns {
 
 /// What one list allows beyond an approved one.
 #[derive(Debug, Default, PartialEq)]
-pub struct Widening {
+pub struct Uncovered {
     pub added: Vec<Glob>,
     /// Approved exclusions that no longer hold.
     pub lifted: Vec<Glob>,
@@ -34,15 +40,17 @@ pub struct Widening {
 pub(super) struct Excluded(Vec<Exclusion>);
 
 impl Grants {
-    /// Whether a `read` pattern includes the path. [`Excluded`] has the last word.
-    pub(super) fn includes_read(&self, path: &VaultPath) -> bool {
-        self.read.included.iter().any(|glob| glob.matches(path))
+    pub fn of(&self, access: Access) -> &Patterns {
+        match access {
+            Access::Read => &self.read,
+            Access::Write => &self.write,
+        }
     }
 
-    /// The same for `write`.
-    pub(super) fn includes_write(&self, path: &VaultPath) -> bool {
-        let mut globs = self.write.included.iter();
-        globs.any(|glob| glob.matches(path) && may_name(glob, path.file_name()))
+    /// Whether a pattern includes the path. [`Excluded`] can still take it out.
+    pub(super) fn includes(&self, access: Access, path: &VaultPath) -> bool {
+        let mut globs = self.of(access).included.iter();
+        globs.any(|glob| glob.matches(path) && may_name(access, glob, path.file_name()))
     }
 
     pub fn can_write(&self) -> bool {
@@ -50,13 +58,10 @@ impl Grants {
     }
 
     /// The reading and the writing that `approved` does not cover.
-    pub fn beyond(&self, approved: &Self) -> [Widening; 2] {
-        let covers_write =
-            |old: &Glob, new: &Glob| old.covers(new) && may_name(old, new.file_name());
-        [
-            self.read.beyond(&approved.read, Glob::covers),
-            self.write.beyond(&approved.write, covers_write),
-        ]
+    pub fn beyond(&self, approved: &Self) -> [(Access, Uncovered); 2] {
+        let Self { read, write } = self;
+        [(Access::Read, read), (Access::Write, write)]
+            .map(|(access, asked)| (access, asked.beyond(approved.of(access), access)))
     }
 
     /// The names of the mounts that these grants use, with repeats.
@@ -78,7 +83,9 @@ impl Patterns {
         globs.filter_map(Glob::mount)
     }
 
-    fn beyond(&self, approved: &Self, covers: impl Fn(&Glob, &Glob) -> bool) -> Widening {
+    fn beyond(&self, approved: &Self, access: Access) -> Uncovered {
+        let covers =
+            |old: &Glob, new: &Glob| old.covers(new) && may_name(access, old, new.file_name());
         let exclusion = |glob: &Glob| Exclusion::new(glob.below_mount());
         let still_holds = |old: &Glob| {
             let mut new = self.excluded.iter();
@@ -92,7 +99,7 @@ impl Patterns {
         let (mut added, mut lifted) = (self.included.clone(), approved.excluded.clone());
         added.retain(|new| !approved.included.iter().any(|old| covers(old, new)));
         lifted.retain(|old| !still_holds(old) && is_reached(old));
-        Widening { added, lifted }
+        Uncovered { added, lifted }
     }
 }
 
@@ -141,6 +148,7 @@ pub fn is_instructions(file_name: &str) -> bool {
     protected::is_instructions(&folded(file_name))
 }
 
-fn may_name(glob: &Glob, file_name: &str) -> bool {
-    !glob.file_name().contains('*') || !is_instructions(file_name)
+/// Whether a glob that matches a file of this name is explicit enough to grant it.
+fn may_name(access: Access, glob: &Glob, file_name: &str) -> bool {
+    access == Access::Read || !glob.file_name().contains('*') || !is_instructions(file_name)
 }

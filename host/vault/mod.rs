@@ -16,7 +16,7 @@ mod writing;
 
 pub use exclusion::Exclusion;
 pub use glob::{Glob, foreign_syntax, wildcard_matches};
-pub use grants::{Grants, Patterns, Widening};
+pub use grants::{Access, Grants, Patterns, Uncovered};
 pub use listing::Listing;
 pub use path::VaultPath;
 pub use roots::{PROJECT_MOUNT, Roots, protected_names};
@@ -74,12 +74,6 @@ pub struct Vault {
     staged: BTreeMap<PathBuf, Staged>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Access {
-    Read,
-    Write,
-}
-
 /// A path that has passed the checks.
 struct Place {
     path: VaultPath,
@@ -116,7 +110,7 @@ impl Vault {
         let staged = self.staged.values();
         let staged = staged.filter(|file| {
             glob.matches(&file.path)
-                && self.grants.includes_read(&file.path)
+                && self.grants.includes(Access::Read, &file.path)
                 && !self.unreadable.holds(&file.root, file.path.split().1)
         });
         // In front and sorted stably, a staged file takes the place of its old version.
@@ -145,14 +139,12 @@ impl Vault {
     fn check(&mut self, path: &str, access: Access) -> Result<Place, Error> {
         let path = VaultPath::new(path).map_err(|fault| malformed(path, fault))?;
         let (mount, relative) = path.split();
-        let (verb, granted) = match access {
-            Access::Read => ("read", self.grants.includes_read(&path)),
-            Access::Write => (
-                "write",
-                self.grants.includes_write(&path) && mount != Some(PROJECT_MOUNT),
-            ),
+        let verb = match access {
+            Access::Read => "read",
+            Access::Write => "write",
         };
-        if !granted {
+        let is_read_only = access == Access::Write && mount == Some(PROJECT_MOUNT);
+        if is_read_only || !self.grants.includes(access, &path) {
             let by_name = access == Access::Write && grants::is_instructions(path.file_name());
             let by_name = if by_name { " by name" } else { "" };
             return Err(Error::Denied(format!(
@@ -201,7 +193,7 @@ impl Vault {
     fn open(&mut self, place: &Place) -> Result<(File, Metadata), Error> {
         let opened =
             (self.folder(place)).and_then(|folder| disk::open_file(folder, place.path.file_name()));
-        let writable = self.grants.includes_write(&place.path);
+        let writable = self.grants.includes(Access::Write, &place.path);
         let opened = opened.map_err(|error| io_failure(&place.path, &error));
         let stamp = match &opened {
             Ok((file, _)) if !writable && disk::is_evicted(file) => {

@@ -163,14 +163,14 @@ proptest! {
 
     #[test]
     fn whatever_grants_allow_was_approved_or_is_shown(new in grants(), approved in grants()) {
-        let [reading, writing] = new.beyond(&approved);
-        prop_assert_eq!(new.beyond(&new), <[Widening; 2]>::default());
+        let uncovered = new.beyond(&approved);
+        prop_assert!(new.beyond(&new).iter().all(|(_, more)| *more == Uncovered::default()));
         let (mut new, mut approved) = (vault(Path::new("/v"), new), vault(Path::new("/v"), approved));
         for path in &PATHS[..258] {
-            for (access, shown) in [(Access::Read, &reading), (Access::Write, &writing)] {
+            for (access, shown) in &uncovered {
                 let is_lifted = |glob: &Glob| Exclusion::new(glob.below_mount()).steps_above(path.as_str()).is_some();
                 let is_shown = shown.added.iter().any(|glob| glob.matches(path)) || shown.lifted.iter().any(is_lifted);
-                let may = |vault: &mut Vault| vault.check(path.as_str(), access).is_ok();
+                let may = |vault: &mut Vault| vault.check(path.as_str(), *access).is_ok();
                 prop_assert!(!may(&mut new) || may(&mut approved) || is_shown, "{}", path);
             }
         }

@@ -68,28 +68,21 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         .approval(root, name)
         .filter(|_| old.is_some())
         .map(with_new_code);
-    let mut powers = needed.beyond(given.as_ref());
-    let old_limits = old_manifest
-        .map(|old| old.unusual_limits())
-        .unwrap_or_default();
-    powers.extend(
-        plugin
-            .manifest
-            .unusual_limits()
-            .into_iter()
-            .filter(|limit| !old_limits.contains(limit)),
-    );
+    let mut asked = needed.beyond(given.as_ref());
+    let mut limits = plugin.manifest.unusual_limits();
+    limits.retain(|limit| old_manifest.is_none_or(|old| !old.unusual_limits().contains(limit)));
+    asked.extend(limits);
 
     inspect::introduce(&plugin.manifest);
     let vault = host.dirs.show(root);
-    match (&given, powers.is_empty()) {
+    match (&given, asked.is_empty()) {
         (None, _) => say!("\nIn {vault} it asks to:"),
         (Some(_), false) => {
             say!("\nIt replaces {name} in {vault}. Beyond what that may do, it asks to:")
         }
         (Some(_), true) => say!("\nIt replaces {name} in {vault}, and asks for nothing more."),
     }
-    consent::list(&host, &config, entry, &powers);
+    consent::list(&host, &config, entry, &asked);
     let is_twin = |other: &&Entry| other.source == source && other.name != *name;
     for twin in before.plugins.iter().filter(is_twin) {
         if let Some(given) = host

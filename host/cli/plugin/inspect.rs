@@ -33,7 +33,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         }
         introduce(&plugin.manifest);
         say!("sha256 {}\n\nIt asks to:", code.sha256());
-        consent::bullets(&plugin.manifest.asks_for()?.describe());
+        consent::bullets(&plugin.manifest.asks_for()?.beyond_nothing());
         consent::bullets(&plugin.manifest.unusual_limits());
         detail(&plugin.manifest);
         return Ok(());
@@ -56,12 +56,8 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         entry.source,
         select::status(&host, &config, entry)
     );
-    consent::list(
-        &host,
-        &config,
-        entry,
-        &Approval::needed_by(entry, &config, &host.dirs.home).beyond(None),
-    );
+    let needed = Approval::needed_by(entry, &config, &host.dirs.home);
+    consent::list(&host, &config, entry, &needed.beyond(None));
     detail(&plugin.manifest);
     Ok(())
 }

@@ -41,13 +41,13 @@ pub fn list(target: &Target, as_json: bool) -> Result<()> {
 pub fn describe(host: &Host, config: &Config, entry: &Entry) -> Value {
     json!({
         "name": entry.name, "source": entry.source.to_string(), "sha256": entry.sha256,
-        "enabled": entry.enabled, "approved": host.unapproved(config, entry).is_empty(),
+        "enabled": entry.enabled, "approved": host.is_approved(config, entry),
         "grants": entry.authority, "settings": entry.settings,
     })
 }
 
 pub fn status(host: &Host, config: &Config, entry: &Entry) -> &'static str {
-    match (entry.enabled, host.unapproved(config, entry).is_empty()) {
+    match (entry.enabled, host.is_approved(config, entry)) {
         (false, _) => "disabled",
         (true, false) => "awaits `vaulthook trust`",
         (true, true) => "enabled",
@@ -67,7 +67,7 @@ pub fn switch(target: &Target, name: &str, enabled: bool) -> Result<()> {
     consent::prepare(
         &host,
         &config,
-        Some(entry).filter(|entry| host.unapproved(&config, entry).is_empty()),
+        Some(entry).filter(|entry| host.is_approved(&config, entry)),
     )
 }
 
