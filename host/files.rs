@@ -1,6 +1,6 @@
 //! Paths and files that the host handles by its own authority. Plugins go through `vault`.
 
-use crate::text;
+use crate::text::folded;
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
 use std::fs::{self, DirBuilder};
@@ -115,11 +115,7 @@ pub fn normalize(path: &Path) -> PathBuf {
 /// Whether `path` is `folder` or below it, as this system's usual file system sees names.
 pub fn is_within(path: &Path, folder: &Path) -> bool {
     path.starts_with(folder)
-        || (cfg!(target_os = "macos") && folded(path).starts_with(folded(folder)))
-}
-
-pub fn folded(path: &Path) -> PathBuf {
-    text::folded(&path.to_string_lossy()).into()
+        || (cfg!(target_os = "macos") && Path::new(&folded(path)).starts_with(folded(folder)))
 }
 
 /// A path as one word of a shell command.

@@ -1,19 +1,39 @@
 //! Text for people and for models: safe to print, short enough, and counted.
 
+use std::ffi::OsStr;
 use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
 
-/// Text that cannot steer a terminal. Line ends and tabs stay.
+/// The text without the characters that can steer a terminal. Line ends and tabs stay.
 pub fn printable(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let harmless = |c: char| matches!(c, '\n' | '\t') || !(c.is_control() || reorders(c));
     text.chars().filter(|c| harmless(*c)).collect()
 }
 
+/// The start of the text that fits in this many bytes. It never ends within what a reader sees as
+/// one character, such as a letter and its accent, or a flag.
+pub fn cut(text: &str, bytes: usize) -> &str {
+    if text.len() <= bytes {
+        return text;
+    }
+    let too_long = &text[..text.ceil_char_boundary(bytes + 1)];
+    let last = too_long.grapheme_indices(true).next_back();
+    &text[..last.map_or(0, |(start, _)| start)]
+}
+
+/// At most `limit` characters of the text, and the ellipsis to put after them if that is not all.
+pub fn shorten(text: &str, limit: usize) -> (&str, &'static str) {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => (cut(text, end), "…"),
+        None => (text, ""),
+    }
+}
+
 /// One printable line of at most `limit` characters and an ellipsis.
 pub fn one_line(text: &str, limit: usize) -> String {
-    let end = text.char_indices().nth(limit).map(|(end, _)| end);
-    let line = printable(&text[..end.unwrap_or(text.len())]).replace(['\n', '\t'], " ");
-    line.trim().to_owned() + if end.is_some() { "…" } else { "" }
+    let (kept, ellipsis) = shorten(text, limit);
+    printable(kept).replace(['\n', '\t'], " ").trim().to_owned() + ellipsis
 }
 
 /// "1 hook" or "2 hooks".
@@ -21,8 +41,9 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// A name as a file system that ignores case and Unicode form would compare it.
-pub fn folded(name: &str) -> String {
+/// A name or a path as a file system that ignores case and Unicode form would compare it.
+pub fn folded(name: impl AsRef<OsStr>) -> String {
+    let name = name.as_ref().to_string_lossy();
     if name.is_ascii() {
         return name.to_ascii_lowercase();
     }
@@ -35,9 +56,8 @@ pub fn folded(name: &str) -> String {
 /// What to say after "unknown name": the nearest valid one, or else all of them.
 pub fn suggestion<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
     let valid: Vec<_> = valid.into_iter().collect();
-    let typed = one_line(name, 100).to_lowercase();
-    let likeness =
-        |valid: &&&str| (strsim::jaro_winkler(&typed, &valid.to_lowercase()) * 100.0) as u8;
+    let typed = folded(one_line(name, 100));
+    let likeness = |valid: &&&str| (strsim::jaro_winkler(&typed, &folded(valid)) * 100.0) as u8;
     match valid.iter().max_by_key(likeness) {
         None => "there are none".into(),
         Some(nearest) if likeness(&nearest) >= 75 => format!("did you mean `{nearest}`?"),
@@ -45,7 +65,8 @@ pub fn suggestion<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> S
     }
 }
 
-/// A character's share of a token, in tenths. The weights err high.
+/// A character's share of a token, in tenths. The weights are on the high side, so that a text
+/// that fits the budget by this count also fits by the model's.
 pub fn token_tenths(c: char) -> usize {
     match c.len_utf8() {
         1 if c.is_ascii_alphabetic() || c == ' ' => 3,
@@ -67,6 +88,22 @@ mod tests {
     #[test]
     fn a_line_holds_no_escapes_and_ends_on_a_character() {
         assert_eq!(one_line("\x1b[2Jé\nb\u{202e}cdef", 9), "[2Jé bc…");
+    }
+
+    #[test]
+    fn a_cut_keeps_an_accent_with_its_letter_and_an_emoji_whole() {
+        for (text, bytes, kept) in [
+            ("abc", 3, "abc"),
+            ("abc", 2, "ab"),
+            ("a字", 3, "a"),
+            ("cafe\u{301}s", 4, "caf"),
+            ("cafe\u{301}s", 6, "cafe\u{301}"),
+            ("a👩\u{200d}🔬b", 9, "a"),
+            ("🇳🇱🇧🇪", 12, "🇳🇱"),
+            ("a\r\nb", 2, "a"),
+        ] {
+            assert_eq!(cut(text, bytes), kept, "{text} {bytes}");
+        }
     }
 
     #[test]

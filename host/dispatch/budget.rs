@@ -1,7 +1,8 @@
 //! Fits all plugins' context into one budget, and says what did not fit.
 
 use crate::reply::{ContextLimit, Fragment};
-use crate::text::token_tenths;
+use crate::text::{cut, token_tenths};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use std::cmp::Reverse;
 
 /// The source of the fragment that says what was cut.
@@ -66,7 +67,7 @@ fn share(fragments: &[Fragment], ranking: &[usize], mut room: Room) -> Vec<usize
         let is_separated = room.take(Fragment::SEPARATOR) == Fragment::SEPARATOR.len();
         let fitting = if is_separated { room.take(text) } else { 0 };
         if fitting < text.len() {
-            lengths[*index] = boundary(&text[..fitting]);
+            lengths[*index] = without_loose_end(up_to_break(cut(text, fitting))).len();
             break;
         }
         lengths[*index] = fitting;
@@ -74,33 +75,44 @@ fn share(fragments: &[Fragment], ranking: &[usize], mut room: Room) -> Vec<usize
     lengths
 }
 
-/// Where to end a text that goes on: at a paragraph, line, sentence or word, outside code.
-fn boundary(text: &str) -> usize {
-    let mut ends = ["\n\n", "\n", ". ", "。", " "]
-        .into_iter()
-        .filter_map(|mark| Some(text.rfind(mark)? + mark.len()));
-    let mut kept = &text[..ends
-        .find(|end| *end >= text.len() * 3 / 4)
-        .unwrap_or(text.len())];
-    let mut open_fence = None;
-    let mut offset = 0;
-    for line in kept.split_inclusive('\n') {
-        if ["```", "~~~"]
-            .iter()
-            .any(|fence| line.trim_start().starts_with(fence))
-        {
-            open_fence = open_fence.xor(Some(offset));
+/// The text up to its last break between paragraphs, lines, sentences or words: the first of those
+/// kinds that costs no more than a quarter of the text.
+fn up_to_break(text: &str) -> &str {
+    let marks = ["\n\n", "\n", ". ", "。", " "].into_iter();
+    let mut ends = marks.filter_map(|mark| Some(text.rfind(mark)? + mark.len()));
+    let end = ends.find(|end| *end >= text.len() * 3 / 4);
+    text[..end.unwrap_or(text.len())].trim_end()
+}
+
+/// Markdown that was cut, without an open code fence at its end, which would turn all that follows
+/// into code, and without a heading that has nothing left under it.
+fn without_loose_end(text: &str) -> &str {
+    let mut loose_from = None;
+    let mut events = Parser::new(text).into_offset_iter();
+    while let Some((event, range)) = events.next() {
+        let (start, source) = (range.start, &text[range]);
+        let is_heading = matches!(event, Event::Start(Tag::Heading { .. }));
+        match event {
+            Event::Start(tag) if is_heading && source.starts_with('#') => {
+                events.find(|(event, _)| *event == Event::End(tag.to_end()));
+                loose_from = Some(start);
+            }
+            Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+                // The parser does not tell whether a fence was closed. It was if the block goes on
+                // with fence characters after its opening line and its code.
+                let code = (events.by_ref()).take_while(|(it, _)| matches!(it, Event::Text(_)));
+                let opening = source.find(['\n', '\r']).unwrap_or(source.len());
+                let code_end = code.last().map_or(opening, |(_, code)| code.end - start);
+                let is_open = !source[code_end..].contains(['`', '~']);
+                loose_from = is_open.then(|| loose_from.unwrap_or(start));
+            }
+            Event::Start(_) | Event::End(_) => {}
+            _ => loose_from = None,
         }
-        offset += line.len();
     }
-    kept = kept[..open_fence.unwrap_or(kept.len())].trim_end();
-    // A heading with nothing under it only misleads.
-    let last_line = kept.rfind('\n').map_or(0, |end| end + 1);
-    if kept[last_line..].starts_with('#') {
-        kept[..last_line].trim_end().len()
-    } else {
-        kept.len()
-    }
+    // The whole line goes, with the marks of the list or the quote that it is in.
+    let line_start = |at: usize| text[..at].rfind(['\n', '\r']).unwrap_or(0);
+    text[..loose_from.map_or(text.len(), line_start)].trim_end()
 }
 
 /// Names as many sources as fit in a third of the budget.
@@ -182,8 +194,69 @@ mod tests {
         assert_eq!(context[0].text, "Intro");
     }
 
+    #[test]
+    fn an_open_fence_goes_however_it_is_nested() {
+        for (text, kept) in [
+            ("Intro\n\n- ```sh\n  ls", "Intro"),
+            ("1. Run:\n\n   ```sh\n   ls", "1. Run:"),
+            ("> Quote\n> ```\n> ls", "> Quote"),
+            ("> - Item\n>   ~~~\n>   ls", "> - Item"),
+            ("Intro\n````md\n```sh\nls", "Intro"),
+            ("Intro\n````md\n```sh\nls\n```", "Intro"),
+            ("Intro\n~~~\n```\nls", "Intro"),
+            ("Intro\n```\n```sh", "Intro"),
+            ("Intro\n```\n    ```", "Intro"),
+            ("Intro\r\n\r\n## *Code*\r\n```sh\r\nls", "Intro"),
+            ("Intro\n```", "Intro"),
+            ("```\nls", ""),
+        ] {
+            assert_eq!(without_loose_end(text), kept, "{text:?}");
+        }
+    }
+
+    #[test]
+    fn what_only_resembles_an_open_fence_or_a_heading_stays() {
+        for text in [
+            "## Code\n```\n```",
+            "- ```sh\n  ls\n  ```",
+            "> ```\n> ls\n> ```",
+            "````md\n```sh\n````\nAfter",
+            "~~~\n```\n~~~",
+            "```inline``` code",
+            "Intro\n\n    ```\n    indented",
+            "Intro\n#tag",
+            "A paragraph before a list\n-",
+        ] {
+            assert_eq!(without_loose_end(text), text);
+        }
+    }
+
+    const BLOCKS: [&str; 8] = [
+        "Some words. And ```more``` of them.",
+        "## Heading",
+        "```sh\nCODE one\n\nCODE two\n```",
+        "- ```\n  CODE one\n  ```",
+        "1. Item\n\n   ~~~\n   CODE ``` one\n   ~~~",
+        "> Quote\n> ```\n> CODE one\n> ```",
+        "````md\n```\nCODE one\n```\n````",
+        "~~~\n```\nCODE one\n~~~",
+    ];
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_block_of_code_is_kept_whole_or_not_at_all(blocks in prop::collection::vec(prop::sample::select(&BLOCKS[..]), 1..6)) {
+            let text = blocks.join("\n\n");
+            for end in 0..text.len() {
+                let kept = without_loose_end(up_to_break(&text[..end]));
+                let last = blocks.iter().scan(0, |at, block| {
+                    let start = std::mem::replace(at, *at + block.len() + 2);
+                    Some((kept.get(start..).filter(|it| !it.is_empty())?, *block))
+                }).last();
+                prop_assert!(last.is_none_or(|(part, block)| part == block || !part.contains("CODE")), "{:?}", kept);
+            }
+        }
 
         #[test]
         fn nothing_passes_either_limit(

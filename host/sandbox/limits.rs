@@ -1,7 +1,10 @@
-//! Time and memory for one call of a plugin.
+//! The limits on one call of a plugin, and the count of its memory.
 
 use std::time::Duration;
 use wasmtime::ResourceLimiter;
+
+/// A plugin's error, or its reason for `ask` or `deny`, is cut to this many bytes.
+pub const MAX_REASON: usize = 4000;
 
 #[derive(Clone, Copy)]
 pub struct Limits {

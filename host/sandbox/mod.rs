@@ -178,7 +178,7 @@ impl Sandbox {
                 .call_handle(store, &event.into())
         })?;
         result.map_err(|reason| {
-            PluginError(text::printable(&reason[..reason.floor_char_boundary(4000)]))
+            PluginError(text::printable(text::cut(&reason, limits::MAX_REASON)))
         })?;
         Ok(Proposal {
             reply: guest.reply,

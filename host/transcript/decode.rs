@@ -11,6 +11,7 @@ use super::record::{Draft, Kinds};
 use super::redact::Redactor;
 use super::{Format, Kind, Record, fingerprint};
 use crate::json::mend_surrogates;
+use crate::text::shorten;
 
 /// A longer line is left out. Agents move large output to files of its own, so only pasted images
 /// make lines of some megabytes.
@@ -176,12 +177,11 @@ fn as_text(bytes: &[u8]) -> Cow<'_, str> {
     }
 }
 
+/// The text's words on one line, up to [`CALL_LENGTH`].
 fn short_line(text: &str) -> String {
     let words = text.split_whitespace();
-    let mut characters = words.flat_map(|word| [' '].into_iter().chain(word.chars()));
-    let mut line: String = characters.by_ref().skip(1).take(CALL_LENGTH).collect();
-    if characters.next().is_some() {
-        line.push('…');
-    }
-    line
+    let characters = words.flat_map(|word| [' '].into_iter().chain(word.chars()));
+    let line: String = characters.skip(1).take(CALL_LENGTH + 1).collect();
+    let (kept, ellipsis) = shorten(&line, CALL_LENGTH);
+    [kept, ellipsis].concat()
 }

@@ -5,7 +5,7 @@ use crate::files;
 use std::fs;
 use std::time::Duration;
 
-const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+const DAY: Duration = Duration::from_hours(24);
 
 /// Does its work at most once a day. A failure only leaves files for the next time.
 pub fn sweep(dirs: &Dirs, registry: &Registry) {

@@ -27,12 +27,12 @@ use crate::text::one_line;
 use cap_std::fs::{Dir, File, Metadata, MetadataExt};
 use disk::Stamp;
 use grants::Excluded;
+use jiff::Timestamp;
 use roots::Root;
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 #[derive(Debug)]
 pub enum Error {
@@ -259,25 +259,19 @@ impl Vault {
 
 impl FileInfo {
     fn of(path: VaultPath, file: &Metadata) -> Self {
-        let millis = file
-            .mtime()
-            .saturating_mul(1000)
-            .saturating_add(file.mtime_nsec() / 1_000_000);
+        let modified = Timestamp::new(file.mtime(), file.mtime_nsec() as i32).unwrap_or_default();
         Self {
             path,
             size: file.len(),
-            modified_unix_ms: millis.try_into().unwrap_or(0),
+            modified_unix_ms: modified.as_millisecond().try_into().unwrap_or(0),
         }
     }
 
     fn staged(file: &Staged) -> Self {
-        let now = SystemTime::now()
-            .duration_since(UNIX_EPOCH)
-            .unwrap_or_default();
         Self {
             path: file.path.clone(),
             size: file.content.len() as u64,
-            modified_unix_ms: now.as_millis() as u64,
+            modified_unix_ms: Timestamp::now().as_millisecond().try_into().unwrap_or(0),
         }
     }
 }

@@ -51,7 +51,7 @@ impl Roots {
     /// The vault, or the mount of this name.
     pub fn get(&self, mount: Option<&str>) -> Option<Root> {
         let folder = self.folder(mount)?;
-        let root = files::folded(folder);
+        let root = PathBuf::from(folded(folder));
         let vaults = self
             .other_vaults
             .iter()
@@ -60,7 +60,7 @@ impl Roots {
             .protected
             .iter()
             .chain(vaults)
-            .map(|path| files::folded(path))
+            .map(|path| PathBuf::from(folded(path)))
             .collect();
         let spelled = protected::without_worktrees_folder(&root.to_string_lossy());
         let holds_root = |path: &PathBuf| {

@@ -3,6 +3,7 @@
 use super::Guest;
 use crate::config::Permission;
 use crate::reply::{Fragment, Verdict};
+use crate::sandbox::limits::MAX_REASON;
 use crate::sandbox::wit::errors::Error;
 use crate::sandbox::wit::reply::Host;
 use crate::text::{self, one_line, printable};
@@ -12,7 +13,6 @@ const MAX_BYTES: usize = 4 << 20;
 /// What each reply counts for beyond its text, so that a flood of empty ones ends too.
 const OVERHEAD: usize = 1 << 10;
 const MAX_LINES: usize = 10;
-const MAX_REASON: usize = 4000;
 
 impl Guest {
     fn admit(&mut self, name: &str, is_carried: bool, text: &str) -> Result<(), Error> {
@@ -36,7 +36,7 @@ impl Guest {
         verdict: fn(String) -> Verdict,
     ) -> Result<(), Error> {
         self.require(Permission::Block)?;
-        let reason = printable(&reason[..reason.floor_char_boundary(MAX_REASON)]);
+        let reason = printable(text::cut(reason, MAX_REASON));
         self.admit(name, is_carried, &reason)?;
         self.reply.decide(verdict(reason));
         Ok(())
