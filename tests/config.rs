@@ -98,7 +98,15 @@ fn every_mistake_is_named_with_its_line() {
             "must be relative to the vault",
         ),
         ("@wolf/*.md", "notes/", 16, "add `**`"),
-        ("@wolf/*.md", "*.{md,txt}", 16, "write one pattern for each"),
+        ("@wolf/*.md", "*.{md}", 16, "`{…}` without a comma"),
+        ("@wolf/*.md", "{a,../b}/*.md", 16, "`..`"),
+        ("@wolf/*.md", "{**,!diary}", 16, "`!` within braces"),
+        (
+            "memory.md",
+            "{a,@project}/b.md",
+            17,
+            "`@project` is read-only",
+        ),
         (
             "memory.md",
             "@project/memory.md",

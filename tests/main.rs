@@ -21,6 +21,7 @@ mod history;
 mod hook;
 mod install;
 mod log;
+mod patterns;
 mod plugin_add;
 mod privacy;
 mod releases;

@@ -49,8 +49,8 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         sessions.filter(|it| !it.id.is_empty() && (named.is_none() || it.vault == named));
     let ids = match &args.project {
         Some(typed) => {
-            let folder = recorded::folder_or_pattern(typed, &host.dirs.home)?;
-            of_project(&host, Rule::new(&folder), &mut recorded, sessions)?
+            let folders = recorded::folders_or_patterns(typed, &host.dirs.home)?;
+            of_project(&host, &folders, &mut recorded, sessions)?
         }
         None => {
             let typed = args.conversation.as_deref().unwrap_or_default();
@@ -93,17 +93,19 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
 /// The ids of the project's conversations. `recorded` keeps only their notes.
 fn of_project(
     host: &Host,
-    rule: Rule,
+    folders: &[PathBuf],
     recorded: &mut Recorded,
     sessions: impl Iterator<Item = SessionRecord>,
 ) -> Result<BTreeSet<String>> {
     let dirs = &host.dirs;
+    let rules: Vec<_> = folders.iter().map(|folder| Rule::new(folder)).collect();
     let sessions = sessions.filter(|record| {
-        Project::of(record, &dirs.home).is_under(&rule) && KeptOut::load(dirs, &record.id).is_none()
+        Project::of(record, &dirs.home).is_under(&rules)
+            && KeptOut::load(dirs, &record.id).is_none()
     });
     let mut ids: BTreeSet<_> = sessions.map(|record| record.id).collect();
-    let shown = dirs.show(rule.name);
-    recorded.keep_from(host, &[rule]);
+    let shown = Vec::from_iter(folders.iter().map(|it| dirs.show(it))).join(" or ");
+    recorded.keep_from(host, &rules);
     ids.extend(recorded.notes.iter().map(|note| note.session_id.clone()));
     ensure!(!ids.is_empty(), "nothing is recorded from {shown}");
     Ok(ids)

@@ -8,7 +8,7 @@ use crate::text::{count, one_line};
 use crate::transcript::REDACTED;
 use crate::user::SessionRecord;
 use crate::{files, vault};
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -38,15 +38,15 @@ impl Recorded {
     /// Keeps the notes of the conversations that one of the rules covers.
     pub fn keep_from(&mut self, host: &Host, rules: &[Rule]) {
         let (dirs, mut by_folder) = (&host.dirs, HashMap::new());
-        let is_covered = |project: Project| rules.iter().any(|rule| project.is_under(rule));
         let mut unplaced = 0;
         self.notes.retain(|note| {
             let folder = &note.project_dir;
             let record = SessionRecord::load(dirs, &note.agent, &note.session_id);
             let is_unplaced = record.is_none() && folder.to_string_lossy().contains(REDACTED);
-            let is_kept = record.is_some_and(|record| is_covered(Project::of(&record, &dirs.home)))
+            let is_kept = record
+                .is_some_and(|record| Project::of(&record, &dirs.home).is_under(rules))
                 || *by_folder.entry(folder.clone()).or_insert_with(|| {
-                    folder.is_absolute() && is_covered(Project::at(folder, &dirs.home))
+                    folder.is_absolute() && Project::at(folder, &dirs.home).is_under(rules)
                 });
             unplaced += usize::from(is_unplaced && !is_kept);
             is_kept
@@ -67,20 +67,48 @@ pub fn list(host: &Host, notes: &[Note]) {
     }
 }
 
-/// A folder or a pattern of folders as the user typed it, in the form in which rules are stored.
-pub fn folder_or_pattern(typed: &Path, home: &Path) -> Result<PathBuf> {
-    // The shell leaves `~` alone inside the quotes that a pattern needs.
+/// The rules that a typed folder or pattern stands for, in the form in which they are stored.
+pub fn folders_or_patterns(typed: &Path, home: &Path) -> Result<Vec<PathBuf>> {
+    alternatives(typed, home)?
+        .iter()
+        .map(|path| as_rule(path))
+        .collect()
+}
+
+/// The paths that `{a,b}` and `~` stand for, which the shell leaves alone inside a pattern's quotes.
+/// Braces in the name of a folder that exists are part of that name.
+pub fn alternatives(typed: &Path, home: &Path) -> Result<Vec<PathBuf>> {
     let path = files::from_home(typed, home);
-    let text = path.to_string_lossy();
-    let negation = text.starts_with('!').then_some("`!`");
-    let start = path.ancestors().find(|above| above.exists());
-    let unknown_part = start.and_then(|start| path.strip_prefix(start).ok());
-    let unknown_part = unknown_part.unwrap_or(&path).to_string_lossy();
-    if let Some(syntax) =
-        vault::foreign_syntax(&unknown_part).or(negation.filter(|_| start.is_none()))
-    {
+    let (existing, rest) = split_at_missing(&path);
+    let texts = vault::expand_braces(&rest).map_err(|fault| anyhow!("{rest} {fault}"))?;
+    if texts == [&*rest] {
+        return Ok(vec![path]);
+    }
+    ensure!(
+        !texts.contains(&String::new()),
+        "{rest} has an empty alternative"
+    );
+    let whole = |text: &String| match existing {
+        Some(existing) => existing.join(text.trim_start_matches('/')),
+        None => files::from_home(Path::new(text), home),
+    };
+    Ok(texts.iter().map(whole).collect())
+}
+
+/// The longest start of the path that exists, and the rest of it.
+fn split_at_missing(path: &Path) -> (Option<&Path>, String) {
+    let existing = path.ancestors().find(|above| above.exists());
+    let rest = existing.and_then(|existing| path.strip_prefix(existing).ok());
+    (existing, rest.unwrap_or(path).to_string_lossy().into())
+}
+
+fn as_rule(path: &Path) -> Result<PathBuf> {
+    let (existing, rest) = split_at_missing(path);
+    let negation = (existing.is_none() && rest.starts_with('!')).then_some("`!`");
+    if let Some(syntax) = vault::foreign_syntax(&rest).or(negation) {
+        let path = path.display();
         bail!(
-            "{text} has {syntax}; only `*` and `**` are wildcards, so name each folder or pattern"
+            "{path} has {syntax}; only `*`, `**` and `{{a,b}}` are wildcards, so name each folder or pattern"
         );
     }
     if path.starts_with("**") {
@@ -92,5 +120,5 @@ pub fn folder_or_pattern(typed: &Path, home: &Path) -> Result<PathBuf> {
         let fixed = fixed.display();
         warn!("{fixed} is not a folder at present; check the spelling");
     }
-    Ok(files::resolve(&path))
+    Ok(files::resolve(path))
 }

@@ -3,7 +3,7 @@
 use super::PluginCode;
 use crate::text::one_line;
 use crate::transcript;
-use crate::vault::{PROJECT_MOUNT, Patterns};
+use crate::vault::{Glob, PROJECT_MOUNT, Patterns};
 
 pub fn check(format: &str, text: &str) -> Result<(), String> {
     let require = |holds: bool, fault: &str| match holds {
@@ -26,11 +26,12 @@ pub fn check(format: &str, text: &str) -> Result<(), String> {
             require(is_hex && text.len() == 64, "is not 64 hexadecimal digits")
         }
         "regex" => transcript::check_pattern(text),
-        "glob" => Patterns::parse_one(text).map(drop),
-        "write-glob" => {
-            let (is_exclusion, glob) = Patterns::parse_one(text)?;
+        "glob" | "write-glob" => {
+            let mut patterns = Patterns::default();
+            patterns.add(text)?;
+            let mut mounts = patterns.included.iter().map(Glob::mount);
             require(
-                is_exclusion || glob.mount() != Some(PROJECT_MOUNT),
+                format == "glob" || mounts.all(|mount| mount != Some(PROJECT_MOUNT)),
                 "cannot be written: `@project` is read-only",
             )
         }

@@ -124,8 +124,8 @@ impl Config {
                 ..Entry::deserialize(table)?
             };
             entry.sha256 = entry.sha256.map(|hash| hash.to_ascii_lowercase());
-            config
-                .check_entry(&entry)
+            patterns::expand_tools(&mut entry)
+                .and_then(|()| config.check_entry(&entry))
                 .map_err(|fault| config.fault_in(&entry, fault))?;
             config.plugins.push(entry);
         }

@@ -3,7 +3,20 @@
 use super::schema::Fault;
 use super::{Config, Entry};
 use crate::text::one_line;
-use crate::vault::{Glob, foreign_syntax};
+use crate::vault::{Glob, expand_braces, foreign_syntax};
+
+/// Expands `{a,b}` in an entry's `tools`. A stored approval does not pass through here: release 0.1.0
+/// took those braces literally, so its approval of them is not one of the tools that they list.
+pub(super) fn expand_tools(entry: &mut Entry) -> Result<(), Fault> {
+    let Some(tools) = &mut entry.authority.tools else {
+        return Ok(());
+    };
+    for tool in std::mem::take(tools) {
+        let fault = |fault| Fault::new(format!("`{}` {fault}", one_line(&tool, 100)));
+        tools.extend(expand_braces(&tool).map_err(|it| fault(it).under("tools"))?);
+    }
+    Ok(())
+}
 
 impl Config {
     pub(super) fn check_patterns(&self, entry: &Entry) -> Result<(), Fault> {
@@ -17,7 +30,7 @@ impl Config {
                     && !self.names_real_files(entry, glob)
                 {
                     let message = format!(
-                        "`{text}` has {syntax}; only `*` and `**` are wildcards, so write one pattern for each name, or put `*` in its place"
+                        "`{text}` has {syntax}; only `*`, `**` and `{{a,b}}` are wildcards, so write one pattern for each name, or put `*` in its place"
                     );
                     return Err(Fault::new(message).under(key));
                 }
@@ -28,7 +41,7 @@ impl Config {
         };
         match entry.authority.tools.iter().flatten().find(is_foreign) {
             Some(tool) => Err(Fault::new(format!(
-                "`{}` is no tool's name; only `*` is a wildcard, so list each name on its own",
+                "`{}` is no tool's name; only `*` and `{{a,b}}` are wildcards, so list each name on its own",
                 one_line(tool, 100)
             ))
             .under("tools")),

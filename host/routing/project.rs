@@ -65,12 +65,12 @@ impl Project {
         markers.find(|marker| marker.symlink_metadata().is_ok())
     }
 
-    /// Whether the rule covers it by any of its names.
-    pub fn is_under(&self, rule: &Rule) -> bool {
+    /// Whether one of the rules covers it by any of its names.
+    pub fn is_under(&self, rules: &[Rule]) -> bool {
         let in_main = self.in_main_checkout(&self.opened);
         [&self.opened, &self.named, &in_main]
             .iter()
-            .any(|place| rule.covers(place))
+            .any(|place| rules.iter().any(|rule| rule.covers(place)))
     }
 
     pub fn name(&self) -> String {

@@ -3,6 +3,7 @@
 //! They are our own because approval must know whether one pattern stays within another,
 //! and because no wildcard may match a dot-name. Both are decidable for `*` and `**`.
 
+use super::braces::expand_braces;
 use super::path::VaultPath;
 use std::borrow::Cow;
 use std::fmt;
@@ -20,7 +21,7 @@ pub struct Glob {
 pub struct Progress(u64);
 
 impl Glob {
-    /// The error completes the sentence "the pattern ...".
+    /// One pattern, in which braces are ordinary characters. The error completes "the pattern ...".
     pub fn new(text: &str) -> Result<Self, &'static str> {
         if text.ends_with('/') {
             return Err("names a folder; add `**` for all that is in it");
@@ -30,17 +31,16 @@ impl Glob {
         if mount.is_some_and(|mount| mount.contains('*')) {
             return Err("has a wildcard in its mount");
         }
-        if rest
-            .split('{')
-            .skip(1)
-            .any(|after| after.contains(',') && after.contains('}'))
-        {
-            return Err(
-                "has `{a,b}`; only `*` and `**` are wildcards, so write one pattern for each",
-            );
-        }
         let parts = rest.split('/').map(|part| composed(part).into()).collect();
         Ok(Self { text, parts })
+    }
+
+    /// The globs that a pattern stands for, which may have `{a,b}`.
+    pub fn expand(pattern: &str) -> Result<Vec<Self>, &'static str> {
+        expand_braces(pattern)?
+            .iter()
+            .map(|text| Self::new(text))
+            .collect()
     }
 
     pub fn mount(&self) -> Option<&str> {
@@ -206,7 +206,7 @@ pub fn foreign_syntax(pattern: &str) -> Option<&'static str> {
         let found = [
             (part.contains('?'), "`?`"),
             (encloses('[', ']'), "`[…]`"),
-            (encloses('{', '}'), "`{…}`"),
+            (encloses('{', '}'), "`{…}` without a comma"),
             (opens_group || part.contains('|'), "`(a|b)`"),
             (
                 part.contains("**") && part.trim_start_matches('!') != "**",

@@ -71,11 +71,21 @@ impl Grants {
 }
 
 impl Patterns {
-    /// Whether the pattern is an exclusion, and its glob.
-    pub fn parse_one(text: &str) -> Result<(bool, Glob), String> {
-        let rest = text.strip_prefix('!');
-        let glob = Glob::new(rest.unwrap_or(text)).map_err(|fault| format!("`{text}` {fault}"))?;
-        Ok((rest.is_some(), glob))
+    /// Adds one pattern of a list, which may start with `!` and may have `{a,b}`.
+    pub fn add(&mut self, text: &str) -> Result<(), String> {
+        let (pattern, list) = match text.strip_prefix('!') {
+            Some(pattern) => (pattern, &mut self.excluded),
+            None => (text, &mut self.included),
+        };
+        let globs = Glob::expand(pattern).map_err(|fault| format!("`{text}` {fault}"))?;
+        // Such a grant would be read back as an exclusion once it had been stored.
+        if pattern == text && globs.iter().any(|glob| glob.to_string().starts_with('!')) {
+            return Err(format!(
+                "`{text}` has `!` within braces; give the exclusion on its own"
+            ));
+        }
+        list.extend(globs);
+        Ok(())
     }
 
     pub fn mounts(&self) -> impl Iterator<Item = &str> {
@@ -103,15 +113,13 @@ impl Patterns {
     }
 }
 
-/// Configs and manifests are checked before this. A stored approval is not, and must always load.
+/// A malformed pattern is dropped: configs and manifests have been checked before they get here,
+/// and a stored approval must always load.
 impl From<Vec<String>> for Patterns {
     fn from(texts: Vec<String>) -> Self {
         let mut patterns = Self::default();
-        for (is_exclusion, glob) in texts.iter().flat_map(|text| Self::parse_one(text)) {
-            match is_exclusion {
-                true => patterns.excluded.push(glob),
-                false => patterns.included.push(glob),
-            }
+        for text in texts {
+            let _ = patterns.add(&text);
         }
         patterns
     }

@@ -11,6 +11,7 @@ use cap_std::fs::Dir;
 /// Keeps a listing's memory to some tens of megabytes.
 const MAX_FILES: usize = 200_000;
 
+#[derive(Default)]
 pub struct Listing {
     pub files: Vec<FileInfo>,
     /// Folders that the system would not show, with the reason. They cost only themselves.
@@ -23,35 +24,35 @@ struct Walk<'a> {
     globs: Vec<&'a Glob>,
     excluded: &'a Excluded,
     mount_prefix: String,
-    listing: Listing,
+    listing: &'a mut Listing,
 }
 
-pub fn list(
-    root: &Root,
-    glob: &Glob,
-    grants: &[Glob],
-    excluded: &Excluded,
-) -> Result<Listing, Error> {
-    let grants = grants.iter().filter(|grant| grant.mount() == glob.mount());
-    let mut walk = Walk {
-        root,
-        globs: [glob].into_iter().chain(grants).collect(),
-        excluded,
-        mount_prefix: glob
-            .mount()
-            .map_or(String::new(), |mount| format!("@{mount}/")),
-        listing: Listing {
-            files: Vec::new(),
-            unreadable: Vec::new(),
-        },
-    };
-    let start: Vec<_> = walk.globs.iter().map(|glob| glob.start()).collect();
-    walk.routed(disk::open_folder(&root.folder, "", false), "", &start)?;
-    Ok(walk.listing)
+impl Listing {
+    /// Adds the files below the root that match the glob and one of the grants.
+    pub(super) fn add(
+        &mut self,
+        root: &Root,
+        glob: &Glob,
+        grants: &[Glob],
+        excluded: &Excluded,
+    ) -> Result<(), Error> {
+        let grants = grants.iter().filter(|grant| grant.mount() == glob.mount());
+        let mut walk = Walk {
+            root,
+            globs: [glob].into_iter().chain(grants).collect(),
+            excluded,
+            mount_prefix: glob
+                .mount()
+                .map_or(String::new(), |mount| format!("@{mount}/")),
+            listing: self,
+        };
+        let start: Vec<_> = walk.globs.iter().map(|glob| glob.start()).collect();
+        walk.visit(disk::open_folder(&root.folder, "", false), "", &start)
+    }
 }
 
 impl Walk<'_> {
-    fn routed(
+    fn visit(
         &mut self,
         folder: std::io::Result<Dir>,
         at: &str,
@@ -86,7 +87,7 @@ impl Walk<'_> {
             match folder.symlink_metadata(&name) {
                 Ok(entry) if as_file && entry.is_file() => self.found(&relative, &entry)?,
                 Ok(entry) if as_folder && entry.is_dir() && at.split('/').count() < MAX_DEPTH => {
-                    self.routed(folder.open_dir_nofollow(&name), &(relative + "/"), &after)?;
+                    self.visit(folder.open_dir_nofollow(&name), &(relative + "/"), &after)?;
                 }
                 _ => {}
             }
@@ -115,7 +116,7 @@ impl Walk<'_> {
     }
 
     fn found(&mut self, relative: &str, entry: &cap_std::fs::Metadata) -> Result<(), Error> {
-        if self.listing.files.len() == MAX_FILES {
+        if self.listing.files.len() >= MAX_FILES {
             let glob = self.globs[0];
             return Err(Error::TooLarge(format!(
                 "`{glob}` matches more than {MAX_FILES} files"

@@ -1,6 +1,7 @@
 //! The user's files as one run of one plugin sees them: only where granted, and with its own
 //! writes held back. Knows nothing of WebAssembly.
 
+mod braces;
 mod disk;
 mod exclusion;
 mod glob;
@@ -14,6 +15,7 @@ mod temporary;
 mod tests;
 mod writing;
 
+pub use braces::expand_braces;
 pub use exclusion::Exclusion;
 pub use glob::{Glob, foreign_syntax, wildcard_matches};
 pub use grants::{Access, Grants, Patterns, Uncovered};
@@ -102,21 +104,22 @@ impl Vault {
         Ok(self.check(path, Access::Read)?.absolute)
     }
 
-    pub fn find(&mut self, glob: &str) -> Result<Listing, Error> {
-        let glob = Glob::new(glob).map_err(|fault| malformed(glob, fault))?;
-        let root = self.root(glob.mount())?;
-        let mut listing =
-            listing::list(&root, &glob, &self.grants.read.included, &self.unreadable)?;
-        let staged = self.staged.values();
-        let staged = staged.filter(|file| {
-            glob.matches(&file.path)
-                && self.grants.includes(Access::Read, &file.path)
-                && !self.unreadable.holds(&file.root, file.path.split().1)
-        });
-        // In front and sorted stably, a staged file takes the place of its old version.
-        listing.files.splice(..0, staged.map(FileInfo::staged));
-        (listing.files).sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
-        listing.files.dedup_by(|a, b| a.path == b.path);
+    pub fn find(&mut self, pattern: &str) -> Result<Listing, Error> {
+        let mut listing = Listing::default();
+        for glob in Glob::expand(pattern).map_err(|fault| malformed(pattern, fault))? {
+            let root = self.root(glob.mount())?;
+            let staged = self.staged.values().filter(|file| {
+                glob.matches(&file.path)
+                    && self.grants.includes(Access::Read, &file.path)
+                    && !self.unreadable.holds(&file.root, file.path.split().1)
+            });
+            // The sort is stable and the first of equal paths stays, so a staged file takes the
+            // place of its version on disk.
+            listing.files.extend(staged.map(FileInfo::staged));
+            listing.add(&root, &glob, &self.grants.read.included, &self.unreadable)?;
+            (listing.files).sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
+            listing.files.dedup_by(|a, b| a.path == b.path);
+        }
         Ok(listing)
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// Deeper or longer than this is no note, and would only make matching slow.
-const MAX_BYTES: usize = 1024;
+pub const MAX_BYTES: usize = 1024;
 pub const MAX_DEPTH: usize = 32;
 
 /// `notes/a.md` or `@mount/notes/a.md`. No part is empty, `.` or `..`.

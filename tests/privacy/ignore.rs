@@ -21,10 +21,10 @@ fn a_pattern_covers_folders_that_are_made_later() {
 
     user.ok(&["vault", "forget", "**/secret"]);
     assert_has(&opened(&user, "code/a/secret").start().context, "bees");
-    for pattern in ["clients/{a,b}", "clients/a?", "!clients"] {
+    for pattern in ["clients/{a}", "clients/a?", "!clients"] {
         assert_has(
             &user.fails(&["vault", "ignore", pattern]),
-            "only `*` and `**`",
+            "only `*`, `**` and `{a,b}`",
         );
     }
 }

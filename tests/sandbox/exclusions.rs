@@ -9,7 +9,13 @@ fn what_is_excluded_is_neither_read_written_nor_listed() {
     trial.head = "mounts.again = 'notes'".into();
     trial.user.write("vault/notes/diary/2026/may.md", SECRET);
     trial.user.write("vault/notes/Diary/june.md", SECRET);
-    for exclusion in ["!notes/diary", "!notes/diary/**", "!**/diary", "!notes/d*"] {
+    for exclusion in [
+        "!notes/diary",
+        "!notes/diary/**",
+        "!**/diary",
+        "!notes/d*",
+        "!notes/{x,diary}",
+    ] {
         let patterns = format!("['{exclusion}', 'notes/**', '@again/**']");
         let keys = format!("read = {patterns}\nwrite = {patterns}");
         let steps = [
@@ -29,10 +35,9 @@ fn syntax_that_is_not_supported_is_an_error_unless_a_folder_has_that_name() {
     let user = User::new();
     let configure = |keys: &str| user.config_of("vault", &[("rogue", keys, &[])]);
     for (keys, cause) in [
-        ("read = ['*.{md,txt}']", "has `{a,b}`"),
         ("read = ['day-?.md']", "has `?`"),
         ("write = ['[ab].md']", "has `[…]`"),
-        ("read = ['**', '!{a,b}/**']", "has `{a,b}`"),
+        ("read = ['**', '!{a}/**']", "without a comma"),
         ("read = ['notes/**.md']", "`**` within a name"),
         ("read = ['@(a|b)/*']", "a|b"),
         ("tools = ['Edit|Write']", "is no tool's name"),

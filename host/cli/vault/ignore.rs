@@ -14,8 +14,8 @@ const SHOWN: usize = 10;
 
 pub fn run(host: &Host, typed: &[PathBuf]) -> Result<()> {
     let dirs = &host.dirs;
-    let names = (typed.iter()).map(|typed| recorded::folder_or_pattern(typed, &dirs.home));
-    let names = names.collect::<Result<Vec<_>>>()?;
+    let names = (typed.iter()).map(|typed| recorded::folders_or_patterns(typed, &dirs.home));
+    let names = names.collect::<Result<Vec<_>>>()?.concat();
     Registry::update(dirs, |registry| {
         registry.routes.retain(|routed, _| !names.contains(routed));
         registry.ignored.extend(names.iter().cloned());
@@ -24,7 +24,7 @@ pub fn run(host: &Host, typed: &[PathBuf]) -> Result<()> {
     for name in &names {
         say!("Nothing runs for sessions in {}.", dirs.show(name));
     }
-    if names.len() > 1 {
+    if typed.len() > 1 {
         say!("If your shell expanded a pattern, quote it: then it also covers folders made later.");
     }
 
@@ -45,8 +45,8 @@ pub fn run(host: &Host, typed: &[PathBuf]) -> Result<()> {
         if notes.len() > SHOWN {
             say!("  … and {} more", notes.len() - SHOWN);
         }
-        let project = match &names[..] {
-            [name] => quoted(name),
+        let project = match (&names[..], typed) {
+            ([name], _) | (_, [name]) => quoted(name),
             _ => "DIR".into(),
         };
         say!("To review and remove them: vaulthook erase --project {project}");

@@ -2,7 +2,7 @@
 
 mod ignore;
 
-use super::recorded::folder_or_pattern;
+use super::recorded::{alternatives, folders_or_patterns};
 use super::target::{Target, not_approved};
 use super::terminal;
 use crate::config::{Config, FILE_NAME};
@@ -47,7 +47,7 @@ pub enum Command {
     },
     /// Run nothing for the sessions in a folder, and below it
     Ignore {
-        /// Folders, or quoted patterns with `*` and `**`
+        /// Folders, or quoted patterns with `*`, `**` and `{a,b}`
         #[arg(value_name = "DIR", required = true)]
         dirs: Vec<PathBuf>,
     },
@@ -87,35 +87,46 @@ pub fn run(command: Command, target: &Target) -> Result<()> {
                 dirs.show(vault)
             ))
         }),
-        Command::Route { dir, to } => update(&|registry| {
-            let (dir, vault) = (folder_or_pattern(&dir, &dirs.home)?, approved(to.clone())?);
-            if let Some(around) = registry
-                .vaults
-                .keys()
-                .rfind(|around| dir.starts_with(around))
-            {
-                ensure!(
-                    *around == vault,
-                    "{} is inside the vault {}, which always gets it",
-                    dirs.show(&dir),
-                    dirs.show(around)
-                );
-            }
-            let done = format!(
-                "New sessions in {} go to {}.",
-                dirs.show(&dir),
-                dirs.show(&vault)
-            );
-            registry.ignored.remove(&dir);
-            registry.routes.insert(dir, vault);
-            Ok(done)
-        }),
+        Command::Route { dir, to } => {
+            let (folders, vault) = (folders_or_patterns(&dir, &dirs.home)?, approved(to)?);
+            update(&|registry| each(&folders, |dir| route(registry, dirs, dir, &vault)))
+        }
         Command::Ignore { dirs } => ignore::run(&host, &dirs),
         Command::Move { old, new } => {
             update(&|registry| follow(registry, dirs, &old, &resolve(&new)))
         }
-        Command::Forget { dir } => update(&|registry| forget(registry, dirs, &dir)),
+        Command::Forget { dir } => update(&|registry| {
+            // A stored name may hold braces of its own, and its folder may be gone.
+            forget(registry, dirs, &dir).or_else(|_| {
+                each(&alternatives(&dir, &dirs.home)?, |dir| {
+                    forget(registry, dirs, dir)
+                })
+            })
+        }),
     }
+}
+
+/// Makes a change for each of the folders, and returns what they report, a line each.
+fn each(folders: &[PathBuf], change: impl FnMut(&Path) -> Result<String>) -> Result<String> {
+    let lines: Result<Vec<_>> = folders.iter().map(PathBuf::as_path).map(change).collect();
+    Ok(lines?.join("\n"))
+}
+
+fn route(registry: &mut Registry, dirs: &Dirs, dir: &Path, vault: &Path) -> Result<String> {
+    let shown = dirs.show(dir);
+    if let Some(around) = registry.vaults.keys().rfind(|it| dir.starts_with(it)) {
+        ensure!(
+            around == vault,
+            "{shown} is inside the vault {}, which always gets it",
+            dirs.show(around)
+        );
+    }
+    registry.ignored.remove(dir);
+    registry.routes.insert(dir.into(), vault.into());
+    Ok(format!(
+        "New sessions in {shown} go to {}.",
+        dirs.show(vault)
+    ))
 }
 
 /// The path under which the list has what the user typed. Links may have changed since.
