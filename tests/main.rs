@@ -27,6 +27,7 @@ mod privacy;
 mod releases;
 mod routing;
 mod sandbox;
+mod schemas;
 mod tracker;
 mod transcript;
 mod wiki;

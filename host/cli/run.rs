@@ -87,8 +87,7 @@ fn parse(pairs: &[String], schema: &Value) -> Result<Value> {
         let (name, text) = pair
             .split_once('=')
             .with_context(|| format!("`{pair}` is not NAME=VALUE"))?;
-        let schema = &schema["properties"][name];
-        if schema::types(schema).contains(&"array") {
+        if schema::types_within(schema, &schema["properties"][name]).contains(&"array") {
             let items = serde_json::from_str(text).unwrap_or_else(|_| vec![text.into()]);
             if let Value::Array(list) = arguments.entry(name).or_insert(json!([])) {
                 list.extend(items);

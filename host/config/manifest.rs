@@ -101,6 +101,24 @@ impl Manifest {
         time.into_iter().chain(memory).collect()
     }
 
+    /// A sentence for each keyword in its schemas that values are not checked against.
+    pub fn unenforced_keywords(&self) -> Vec<String> {
+        let arguments = (self.commands.iter()).map(|command| {
+            (
+                format!("the arguments of {}", command.name),
+                &command.arguments,
+            )
+        });
+        let schemas = [("the settings".into(), &self.settings)]
+            .into_iter()
+            .chain(arguments);
+        let sentences = schemas.flat_map(|(owner, schema)| {
+            let found = schema::unenforced(schema).into_iter();
+            found.map(move |keyword| format!("in the schema for {owner}, {keyword}"))
+        });
+        sentences.collect()
+    }
+
     pub fn command(&self, name: &str) -> Result<&Command, Fault> {
         let names = self.commands.iter().map(|command| command.name.as_str());
         let hint = || crate::text::suggestion(name, names);

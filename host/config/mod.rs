@@ -2,7 +2,6 @@
 
 mod authority;
 mod cache;
-mod coerce;
 mod edit;
 mod entry;
 pub mod formats;
@@ -13,9 +12,7 @@ mod widening;
 mod wording;
 
 pub use authority::{Authority, OnError, Permission, Scope};
-pub use coerce::coerce;
 pub use entry::{Entry, PLUGIN_FOLDER, PluginCode};
-pub use formats::check as check_format;
 pub use manifest::{Command, Manifest};
 pub use widening::Widening;
 

@@ -1,7 +1,7 @@
 //! An event as one plugin gets it.
 
 use super::{Notice, Topic};
-use crate::config::{self, Config, Entry, Manifest, Permission, schema};
+use crate::config::{Config, Entry, Manifest, Permission, schema};
 use crate::event::{Event, Kind};
 use crate::transcript::Redactor;
 use anyhow::{Context, Result};
@@ -27,7 +27,7 @@ pub fn for_plugin(
     if let Kind::Command(call) = &mut event.kind {
         let command = manifest.command(&call.name)?;
         let mut arguments = serde_json::from_str(&call.arguments)?;
-        config::coerce(&mut arguments, &command.arguments);
+        schema::coerce(&mut arguments, &command.arguments);
         schema::check(&arguments, &command.arguments).context("bad arguments")?;
         if can_write && !command.read_only {
             let as_sent = arguments.clone();

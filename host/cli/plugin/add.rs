@@ -32,7 +32,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     }
     let (code, plugin) = inspect::open(&host, &args.file)?;
     let name = args.name.as_ref().unwrap_or(&plugin.manifest.name);
-    config::check_format("plugin-name", name)
+    config::formats::check("plugin-name", name)
         .map_err(|reason| anyhow!("{reason}; choose another name with --name"))?;
     let old = before.plugin(name).ok();
     let source = match old.map(|old| &old.source) {
@@ -97,6 +97,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
             consent::bullets(&given.beyond(None));
         }
     }
+    inspect::warn_of_unenforced(&plugin.manifest);
     consent::confirm("Add it?", args.yes)?;
 
     let is_unchanged = Config::load(root)?.text() == before.text();

@@ -101,6 +101,15 @@ fn detail(manifest: &Manifest) {
         );
         list_properties(&command.arguments);
     }
+    warn_of_unenforced(manifest);
+}
+
+/// The user cannot change a plugin's schemas, and a plugin that ran once must keep running. So this
+/// only warns, and it is `plugin test` that refuses.
+pub fn warn_of_unenforced(manifest: &Manifest) {
+    for keyword in manifest.unenforced_keywords() {
+        warn!("{keyword}; the plugin runs, but values are not checked against that");
+    }
 }
 
 /// A line for each key of an object's schema.
@@ -114,7 +123,7 @@ pub fn list_properties(schema: &Value) {
                     .collect::<Vec<_>>()
                     .join(" or "),
             ],
-            None => vec![schema::types(property).join(" or ")],
+            None => vec![schema::types_within(schema, property).join(" or ")],
         };
         let is_required = schema["required"]
             .as_array()

@@ -79,8 +79,14 @@ pub fn run(args: &Args) -> Result<()> {
         warn!("{reason}");
     }
     let total = paths.len();
+    let unenforced = plugin.manifest.unenforced_keywords();
+    unenforced.iter().for_each(|keyword| warn!("{keyword}"));
     ensure!(failures == 0, "{failures} of {total} failed");
     say!("{total} of {total} passed");
+    ensure!(
+        unenforced.is_empty(),
+        "its manifest has keywords that vaulthook does not enforce; take them out, and check those values in the plugin"
+    );
     Ok(())
 }
 

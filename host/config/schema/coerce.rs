@@ -1,39 +1,68 @@
 //! Gives a command's arguments the types that its schema asks for, where the meaning is plain.
 //! MCP clients send lists and numbers as text and `null` for what is left out; a shell has only text.
 
-use super::schema::{has_type, types};
+use super::keywords::{has_type, list, parts, types};
 use serde_json::Value;
+use std::mem::discriminant;
 
-/// What cannot be told stays as it is, for the schema's check to name.
+/// A value whose meaning is not plain stays as it is, so that the schema's check can name it.
 pub fn coerce(value: &mut Value, schema: &Value) {
-    if !fits(value, schema)
-        && let Some(meant) = readings(value).find(|reading| fits(reading, schema))
+    if super::check(value, schema).is_err() {
+        convert(value, schema, &parts(schema, [schema]));
+    }
+}
+
+/// `schemas` are the parts of `root` that may describe this value.
+fn convert(value: &mut Value, root: &Value, schemas: &[&Value]) {
+    if !fits(value, schemas)
+        && let Some(meant) = readings(value).find(|reading| fits(reading, schemas))
     {
         *value = meant;
     }
     match value {
-        Value::Array(items) => (items.iter_mut()).for_each(|item| coerce(item, &schema["items"])),
+        Value::Array(items) => {
+            for (index, item) in items.iter_mut().enumerate() {
+                let own = schemas
+                    .iter()
+                    .map(|it| it["prefixItems"].get(index).unwrap_or(&it["items"]));
+                convert(item, root, &parts(root, own));
+            }
+        }
         Value::Object(fields) => fields.retain(|key, field| {
-            let own = schema["properties"].get(key);
-            let own = own.unwrap_or(&schema["additionalProperties"]);
-            let is_left_out = means_nothing(field) && !fits(field, own);
-            coerce(field, own);
+            let own = schemas.iter().map(|it| {
+                it["properties"]
+                    .get(key)
+                    .unwrap_or(&it["additionalProperties"])
+            });
+            let own = parts(root, own);
+            let is_left_out = means_nothing(field) && !fits(field, &own);
+            convert(field, root, &own);
             !is_left_out
         }),
         _ => {}
     }
 }
 
-fn fits(value: &Value, schema: &Value) -> bool {
-    let wanted = types(schema);
-    let is_choice = |choices: &Vec<Value>| {
-        let kind = std::mem::discriminant;
-        choices.iter().any(|choice| kind(choice) == kind(value))
-    };
-    match wanted.is_empty() {
-        true => schema["enum"].as_array().is_none_or(is_choice),
-        false => wanted.iter().any(|name| has_type(value, name)),
-    }
+/// Whether the value is of a kind that one of the schemas asks for, or none asks for any.
+fn fits(value: &Value, schemas: &[&Value]) -> bool {
+    let verdicts = schemas.iter().filter_map(|schema| {
+        let wanted = types(schema);
+        let choices = schema
+            .get("const")
+            .map_or(list(&schema["enum"]), std::slice::from_ref);
+        match (wanted.is_empty(), choices.is_empty()) {
+            (true, true) => None,
+            // Where the alternatives are the word "auto" and a number, "3" is the number.
+            (_, false) if schemas.len() > 1 => Some(choices.contains(value)),
+            (true, false) => Some(
+                choices
+                    .iter()
+                    .any(|it| discriminant(it) == discriminant(value)),
+            ),
+            (false, _) => Some(wanted.iter().any(|name| has_type(value, name))),
+        }
+    });
+    verdicts.reduce(|a, b| a || b).unwrap_or(true)
 }
 
 fn means_nothing(value: &Value) -> bool {
@@ -86,6 +115,28 @@ mod tests {
             (&of("string"), json!("[1]"), json!("[1]")),
             (&of("string"), json!("null"), json!("null")),
             (&json!({"enum": [1, 2]}), json!("2"), json!(2)),
+            (&json!({"const": 2}), json!("2"), json!(2)),
+            (&json!({"$ref": "#/$defs/numbers"}), json!("2"), json!([2])),
+            (
+                &json!({"prefixItems": [of("boolean"), of("integer")]}),
+                json!(["true", "2"]),
+                json!([true, 2]),
+            ),
+            (
+                &json!({"anyOf": [of("integer"), of("null")]}),
+                json!("2"),
+                json!(2),
+            ),
+            (
+                &json!({"anyOf": [of("integer"), of("string")]}),
+                json!("2"),
+                json!("2"),
+            ),
+            (
+                &json!({"oneOf": [{"enum": ["auto"]}, of("integer")]}),
+                json!("2"),
+                json!(2),
+            ),
             (
                 &json!({"type": ["string", "null"]}),
                 json!(null),
@@ -93,7 +144,11 @@ mod tests {
             ),
         ] {
             let mut arguments = json!({ "a": sent });
-            coerce(&mut arguments, &json!({"properties": {"a": schema}}));
+            let numbers = json!({"type": "array", "items": of("integer")});
+            coerce(
+                &mut arguments,
+                &json!({"properties": {"a": schema}, "$defs": {"numbers": numbers}}),
+            );
             assert_eq!(arguments, json!({ "a": expected }), "{sent}");
         }
     }
