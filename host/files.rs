@@ -21,9 +21,8 @@ pub fn name_for(parts: &[&str]) -> String {
 pub fn read(path: &Path) -> Result<Option<String>> {
     match fs::read_to_string(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        other => other
-            .map(Some)
-            .with_context(|| format!("cannot read {}", path.display())),
+        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
+        Ok(text) => Ok(Some(text)),
     }
 }
 
@@ -46,7 +45,7 @@ pub fn replace_cached(path: &Path, content: &[u8]) -> Result<()> {
     write_atomically(path, content, |_| Ok(()))
 }
 
-/// New files and folders are private to the user. `finish` runs before the file gets its name.
+/// Writes a temporary file, calls `finish` on it, and renames it. New files and folders are private.
 pub fn write_atomically(
     path: &Path,
     content: &[u8],
@@ -126,13 +125,9 @@ pub fn quoted(path: &Path) -> String {
 
 /// Opens one of our own files, and creates it and its folder, both private, if need be.
 pub fn open_for_appending(path: &Path) -> io::Result<fs::File> {
-    let open = || {
-        fs::File::options()
-            .append(true)
-            .create(true)
-            .mode(0o600)
-            .open(path)
-    };
+    let mut options = fs::File::options();
+    options.append(true).create(true).mode(0o600);
+    let open = || options.open(path);
     open().or_else(|_| create_private(path.parent().unwrap_or(path)).and_then(|()| open()))
 }
 
@@ -143,14 +138,8 @@ pub fn read_cached<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
 
 /// How long ago a file last changed.
 pub fn age(path: &Path) -> Option<std::time::Duration> {
-    Some(
-        fs::metadata(path)
-            .ok()?
-            .modified()
-            .ok()?
-            .elapsed()
-            .unwrap_or_default(),
-    )
+    let modified = fs::metadata(path).ok()?.modified().ok()?;
+    Some(modified.elapsed().unwrap_or_default())
 }
 
 /// A path as people write it.

@@ -1,8 +1,17 @@
 //! Between TOML, which users write, and JSON, which schemas and plugins speak.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use serde_json::Value as Json;
 use toml_edit::{Document, DocumentMut, Item, RawString, Table, TableLike, Value};
+
+/// A TOML text as JSON. The error starts with the line of the mistake.
+pub fn parse(text: &str) -> Result<Json> {
+    let document = Document::parse(text).map_err(|error| {
+        let line = line_at(text, error.span().map_or(0, |span| span.start));
+        anyhow!("line {line}: {}", error.message())
+    })?;
+    Ok(to_json(document.as_item()))
+}
 
 pub fn to_json(item: &Item) -> Json {
     match item {
@@ -14,10 +23,7 @@ pub fn to_json(item: &Item) -> Json {
 }
 
 fn table_to_json(table: &dyn TableLike) -> Json {
-    table
-        .iter()
-        .map(|(key, item)| (key, to_json(item)))
-        .collect()
+    Json::from_iter(table.iter().map(|(key, item)| (key, to_json(item))))
 }
 
 fn value_to_json(value: &Value) -> Json {
@@ -51,11 +57,7 @@ pub fn line_of(text: &str, path: &[String]) -> usize {
 }
 
 pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text
-        .bytes()
-        .take(offset)
-        .filter(|byte| *byte == b'\n')
-        .count()
+    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count()
 }
 
 /// Changes a TOML text, keeping its comments, its line ends and its byte-order mark.
@@ -83,6 +85,19 @@ pub fn table<'a>(document: &'a mut DocumentMut, key: &str) -> Result<&'a mut dyn
         .with_context(|| format!("its `{key}` is not a table"))
 }
 
+/// Sets or removes a key. A comment on its line stays.
+pub fn set(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
+    match (table.get_mut(key).and_then(Item::as_value_mut), value) {
+        (Some(old), Some(new)) if value_to_json(old) == value_to_json(&new) => {}
+        (Some(old), Some(mut new)) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        (None, Some(new)) => drop(table.insert(key, new.into())),
+        (_, None) => drop(table.remove(key)),
+    }
+}
+
 /// Adds an empty `[key.name]` at the very end, so that the comments there stay with what is above.
 pub fn add_table(document: &mut DocumentMut, key: &str, name: &str) -> Result<()> {
     let mut new = Table::new();
@@ -96,7 +111,8 @@ pub fn add_table(document: &mut DocumentMut, key: &str, name: &str) -> Result<()
     Ok(())
 }
 
-/// Removes `[key.name]` with the comment right above it. Those before a blank line are not its own.
+/// Removes `[key.name]` and the comment right above it. Comments above a blank line stay, as they
+/// are about something else.
 pub fn remove_table(document: &mut DocumentMut, key: &str, name: &str) -> Result<()> {
     let Some(Item::Table(removed)) = table(document, key)?.remove(name) else {
         return Ok(());
@@ -117,11 +133,8 @@ pub fn remove_table(document: &mut DocumentMut, key: &str, name: &str) -> Result
 }
 
 fn text_above(table: &Table) -> &str {
-    table
-        .decor()
-        .prefix()
-        .and_then(RawString::as_str)
-        .unwrap_or_default()
+    let prefix = table.decor().prefix();
+    prefix.and_then(RawString::as_str).unwrap_or_default()
 }
 
 /// The first table in the file whose header follows that of `earlier`.

@@ -4,25 +4,23 @@ use super::target::Target;
 use super::terminal::with_progress;
 use crate::config::{Config, Entry, Widening};
 use crate::dispatch::Host;
+use crate::sandbox::Plugin;
 use crate::text::one_line;
 use crate::user::Approval;
 use crate::vault::Glob;
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Arc;
 
 /// The approvals that a whole config needs.
 pub fn needed(host: &Host, config: &Config) -> BTreeMap<String, Approval> {
-    let approval = |entry: &Entry| {
-        (
-            entry.name.clone(),
-            Approval::needed_by(entry, config, &host.dirs.home),
-        )
-    };
-    config.plugins.iter().map(approval).collect()
+    let needed = |entry| Approval::needed_by(entry, config, &host.dirs.home);
+    let entries = config.plugins.iter();
+    entries.map(|it| (it.name.clone(), needed(it))).collect()
 }
 
-/// A line each, so that no name in a config or manifest can pose as a line of ours.
+/// Prints one line for each, so that no name in a config or a manifest can pose as a line of ours.
 pub fn bullets(asked: &[Widening]) {
     for widening in asked {
         say!("  - {}", one_line(&widening.to_string(), usize::MAX));
@@ -41,10 +39,7 @@ pub fn list(host: &Host, config: &Config, entry: &Entry, asked: &[Widening]) {
     };
     let writes = entry.authority.grants.write.included.iter();
     let writes: Vec<_> = writes.map(|glob| on_disk(entry, glob)).collect();
-    let others = config
-        .plugins
-        .iter()
-        .filter(|other| other.name != entry.name);
+    let others = config.plugins.iter().filter(|it| it.name != entry.name);
     for other in others.filter(|other| other.authority.steers_the_agent()) {
         let is_writable = |read: &&Glob| {
             let read = on_disk(other, read);
@@ -53,10 +48,9 @@ pub fn list(host: &Host, config: &Config, entry: &Entry, asked: &[Widening]) {
         let reads = other.authority.grants.read.included.iter();
         let shared: Vec<_> = reads.filter(is_writable).map(Glob::to_string).collect();
         if !shared.is_empty() {
+            let (shared, name) = (shared.join(", "), &other.name);
             say!(
-                "  ! It can write {}, and so change what {} tells the model or enforces.",
-                shared.join(", "),
-                other.name
+                "  ! It can write {shared}, and so change what {name} tells the model or enforces."
             );
         }
     }
@@ -73,10 +67,8 @@ pub fn confirm(question: &str, yes: bool) -> Result<()> {
     write!(io::stderr(), "\n{question} [y/N] ")?;
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
-    ensure!(
-        matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"),
-        "nothing was changed"
-    );
+    let agrees = matches!(answer.trim().to_lowercase().as_str(), "y" | "yes");
+    ensure!(agrees, "nothing was changed");
     Ok(())
 }
 
@@ -86,14 +78,10 @@ pub fn prepare<'a>(
     config: &Config,
     entries: impl IntoIterator<Item = &'a Entry>,
 ) -> Result<()> {
-    let sandbox = host.sandbox()?;
     let mut broken = Vec::new();
     for entry in entries.into_iter().filter(|entry| entry.enabled) {
-        let plugin = with_progress(format!("Compiling {}", entry.name), || {
-            sandbox.load(entry, &config.root)
-        });
-        if let Err(error) = plugin.and_then(|plugin| config.check_against(entry, &plugin.manifest))
-        {
+        let plugin = compile(host, config, entry);
+        if let Err(error) = plugin.and_then(|it| config.check_against(entry, &it.manifest)) {
             broken.push(format!("{} cannot run yet: {error:#}", entry.name));
         }
     }
@@ -104,7 +92,13 @@ pub fn prepare<'a>(
     Ok(())
 }
 
-/// The same for one entry, if it is approved.
+/// Loads an entry's plugin behind a spinner.
+pub fn compile(host: &Host, config: &Config, entry: &Entry) -> Result<Arc<Plugin>> {
+    let message = format!("Compiling {}", entry.name);
+    with_progress(message, || host.sandbox()?.load(entry, &config.root))
+}
+
+/// [`prepare`] for one entry, which must be approved.
 pub fn prepare_one(name: &str, target: &Target) -> Result<()> {
     let host = Host::load()?;
     let config = target.config(&host)?;
@@ -114,7 +108,7 @@ pub fn prepare_one(name: &str, target: &Target) -> Result<()> {
     prepare(&host, &config, [entry])
 }
 
-/// What it means that a vault is the default.
+/// Tells the user what it means that this vault is the default.
 pub fn explain_default(host: &Host, config: &Config) {
     let vault = crate::files::quoted(&config.root);
     say!(

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// A shorter start of an id is more likely a slip than a choice.
+/// The start of an id must be this long, as a shorter one is most likely a typing error.
 const SHORTEST_ID: usize = 4;
 
 #[derive(clap::Args)]
@@ -38,10 +38,6 @@ pub struct Args {
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
     let mut recorded = Recorded::find(&host, target.named());
-    recorded
-        .unsearched
-        .iter()
-        .for_each(|reason| warn!("{reason}"));
     // A session that is running may have no note yet.
     let sessions = SessionRecord::all(&host.dirs).map(|(_, record)| record);
     let named = target.named();
@@ -68,7 +64,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     }
     recorded::list(&host, &recorded.notes);
     consent::confirm("Erase for good?", args.yes)?;
-    // Under the lock, no export that is under way can put a note back.
+    // The lock keeps an export that is under way from putting a note back.
     let _lock = host.lock()?;
     (ids.iter()).try_for_each(|id| KeptOut::Erased.save(&host.dirs, id))?;
     for note in &recorded.notes {
@@ -76,7 +72,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
             .with_context(|| format!("cannot delete {}", note.path.display()))?;
     }
     say!(
-        "\nErased. Not touched: session logs, articles and lessons that were written from it, \
+        "\nErased. Not touched: other notes that were written from it, \
          the agent's own transcript, and copies in git history or backups."
     );
     if let Some(typed) = &args.project {
@@ -84,7 +80,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         say!("To leave out its other and future conversations too: vaulthook vault ignore {typed}");
     }
     ensure!(
-        recorded.unsearched.is_empty(),
+        recorded.is_complete,
         "not every vault could be searched; mend that, and run this again"
     );
     Ok(())

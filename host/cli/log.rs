@@ -3,7 +3,7 @@
 use super::target::Target;
 use super::terminal;
 use crate::event::Kind;
-use crate::text::{one_line, suggestion};
+use crate::text::{one_line, shorten, suggestion};
 use crate::user::Dirs;
 use crate::user::log::{self, Record, Status};
 use anyhow::{Context, Result, bail};
@@ -16,7 +16,7 @@ Without --vault, the runs of all vaults are shown.
 
 Examples:
   vaulthook log --failed
-  vaulthook log --plugin exporter --since 2h")]
+  vaulthook log --plugin NAME --since 2h")]
 pub struct Args {
     /// Only this plugin, by its name in vaulthook.toml
     #[arg(long, value_name = "NAME")]
@@ -45,11 +45,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     let (dirs, vault) = (Dirs::find()?, target.named());
     let all = log::read(&dirs)?;
     let in_vault = |record: &&Record| vault.is_none() || record.vault == vault;
-    let matching: Vec<_> = all
-        .iter()
-        .filter(in_vault)
-        .filter(|it| args.selects(it))
-        .collect();
+    let matching = Vec::from_iter(all.iter().filter(in_vault).filter(|it| args.selects(it)));
     let (earlier, shown) = matching.split_at(matching.len().saturating_sub(args.count));
     if args.json {
         return terminal::json(&shown);
@@ -74,7 +70,8 @@ impl Args {
             && (!self.failed || record.went_wrong())
     }
 
-    /// A mistyped name should not pass for a plugin that had no trouble.
+    /// Ends the line that says that nothing matches. It points out a mistyped name, which would
+    /// otherwise look like a plugin that had no trouble.
     fn hint(&self, all: &[Record]) -> String {
         let names: std::collections::BTreeSet<_> =
             all.iter().filter_map(|it| it.plugin.as_deref()).collect();
@@ -93,32 +90,16 @@ fn print(dirs: &Dirs, records: &[&Record]) {
         None => record.event.clone(),
     };
     let plugin = |record: &Record| record.plugin.clone().unwrap_or("vaulthook".into());
-    let width = |cell: &dyn Fn(&Record) -> String| {
-        records
-            .iter()
-            .map(|it| cell(it).chars().count())
-            .max()
-            .unwrap_or(0)
-    };
-    let (event_width, plugin_width) = (width(&event), width(&plugin));
+    let event_width = terminal::width(records.iter().map(|it| event(it)));
+    let plugin_width = terminal::width(records.iter().map(|it| plugin(it)));
     let mut last_heading = String::new();
     for record in records {
         let time = record.time.to_zoned_datetime(zone.clone());
-        let heading = [
-            time.date().to_string(),
-            record
-                .vault
-                .as_deref()
-                .map(|vault| dirs.show(vault))
-                .unwrap_or_default(),
-            record.agent.clone(),
-            record.session.chars().take(8).collect(),
-        ];
-        let heading = heading
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-            .join("  ");
+        let mut heading = vec![time.date().to_string()];
+        heading.extend(record.vault.as_deref().map(|vault| dirs.show(vault)));
+        heading.extend([record.agent.clone(), shorten(&record.session, 8).0.into()]);
+        heading.retain(|part| !part.is_empty());
+        let heading = heading.join("  ");
         if heading != last_heading {
             say!("{heading}");
             last_heading = heading;
@@ -155,10 +136,8 @@ fn moment(text: &str) -> Result<Timestamp> {
     } else if let Ok(local) = text.parse::<civil::DateTime>() {
         Ok(local.to_zoned_datetime(TimeZone::system())?.timestamp())
     } else if let Ok(span) = text.parse::<Span>() {
-        Ok(ZonedDateTime::now()
-            .checked_sub(span.abs())
-            .context("that is too long ago")?
-            .timestamp())
+        let then = ZonedDateTime::now().checked_sub(span.abs());
+        Ok(then.context("that is too long ago")?.timestamp())
     } else {
         bail!("write a span such as 30m, 2h or 3d, or a date such as 2026-05-04")
     }

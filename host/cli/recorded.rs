@@ -14,25 +14,25 @@ use std::path::{Path, PathBuf};
 
 pub struct Recorded {
     pub notes: Vec<Note>,
-    /// Why the notes of some vaults could not be searched.
-    pub unsearched: Vec<String>,
+    /// Whether every vault could be searched. The user has been warned of each that could not.
+    pub is_complete: bool,
 }
 
 impl Recorded {
     /// The conversation notes of the named vault, or else of all.
     pub fn find(host: &Host, named: Option<PathBuf>) -> Self {
         let all = || host.registry.vaults.keys().cloned().collect();
-        let (mut notes, mut unsearched) = (Vec::new(), Vec::new());
+        let (mut notes, mut is_complete) = (Vec::new(), true);
         for vault in named.map_or_else(all, |vault| vec![vault]) {
             match Config::load(&vault).and_then(|config| exported::notes(host, config)) {
                 Ok(found) => notes.extend(found),
-                Err(error) => unsearched.push(format!(
-                    "{} was not searched: {error:#}",
-                    host.dirs.show(&vault)
-                )),
+                Err(error) => {
+                    warn!("{} was not searched: {error:#}", host.dirs.show(&vault));
+                    is_complete = false;
+                }
             }
         }
-        Self { notes, unsearched }
+        Self { notes, is_complete }
     }
 
     /// Keeps the notes of the conversations that one of the rules covers.

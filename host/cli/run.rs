@@ -12,8 +12,8 @@ use serde_json::{Map, Value, json};
 #[command(after_help = "\
 Examples:
   vaulthook run                                   List the commands and their arguments
-  vaulthook run rules
-  vaulthook run vault_search query='job queue' folder=wiki")]
+  vaulthook run COMMAND
+  vaulthook run COMMAND text='two words' tag=a tag=b")]
 pub struct Args {
     /// The command; leave it out for a list
     command: Option<String>,
@@ -28,29 +28,19 @@ pub struct Args {
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
     let mut workspace = target.workspace(&host, &here()?)?;
-    // Whoever names a vault in a shell has it open: `where = "inside"` is about sessions elsewhere.
+    // `where = "inside"` keeps a vault from sessions elsewhere, not from a user who names it.
     workspace.is_inside |= target.named().is_some();
     let Some(name) = &args.command else {
         let report = |offer: Result<Offer>| offer.inspect_err(|error| warn!("{error:#}")).ok();
-        return list(
-            &commands::offers(&host, &workspace)
-                .into_iter()
-                .filter_map(report)
-                .collect::<Vec<_>>(),
-            args.json,
-        );
+        let offers = commands::offers(&host, &workspace).into_iter();
+        return list(&Vec::from_iter(offers.filter_map(report)), args.json);
     };
     // If there is no such command, the call says why.
     let schema = commands::offer(&host, &workspace, name)
         .map(|offer| offer.command.arguments)
         .unwrap_or_default();
-    let answer = commands::call(
-        &host,
-        &workspace,
-        workspace.session("", ""),
-        name,
-        &parse(&args.arguments, &schema)?,
-    )?;
+    let (session, arguments) = (workspace.session("", ""), parse(&args.arguments, &schema)?);
+    let answer = commands::call(&host, &workspace, session, name, &arguments)?;
     if !answer.text.is_empty() {
         say!("{}", answer.text.trim_end());
     }
@@ -69,11 +59,8 @@ fn list(offers: &[Offer], as_json: bool) -> Result<()> {
         say!("No plugin offers a command here.");
     }
     for Offer { plugin, command } in offers {
-        say!(
-            "{} (from {plugin})\n  {}",
-            command.name,
-            command.description
-        );
+        say!("{} (from {plugin})", command.name);
+        say!("  {}", command.description);
         super::plugin::list_properties(&command.arguments);
         say!();
     }
@@ -94,10 +81,9 @@ fn parse(pairs: &[String], schema: &Value) -> Result<Value> {
             }
         } else {
             let earlier = arguments.insert(name.into(), text.into());
-            anyhow::ensure!(
-                earlier.is_none(),
-                "`{name}` is given twice, and takes one value"
-            );
+            if earlier.is_some() {
+                anyhow::bail!("`{name}` is given twice, and takes one value");
+            }
         }
     }
     Ok(arguments.into())

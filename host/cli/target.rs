@@ -1,6 +1,6 @@
 //! The vault that a command is about: the one named, or the one that the hook would find here.
 
-use crate::config::Config;
+use crate::config::{Config, FILE_NAME};
 use crate::dispatch::{Host, Workspace};
 use crate::files;
 use crate::routing::{Project, Reason, Route};
@@ -22,10 +22,8 @@ impl Target {
     /// Where a session opened in `folder` would go.
     pub fn route(&self, host: &Host, folder: &Path) -> (Route, Project) {
         let project = Project::at(folder, &host.dirs.home);
-        (
-            Route::find(&host.registry, &project, self.named().as_deref()),
-            project,
-        )
+        let route = Route::find(&host.registry, &project, self.named().as_deref());
+        (route, project)
     }
 
     /// The vault as a session opened in `folder` would have it.
@@ -41,14 +39,10 @@ impl Target {
 
     pub fn folder(&self, host: &Host) -> Result<PathBuf> {
         if let Some(named) = self.named() {
-            let exists = named.join(crate::config::FILE_NAME).exists()
-                || host.registry.vaults.contains_key(&named);
-            ensure!(
-                exists,
-                "{} is no vault; run `vaulthook init {}`",
-                named.display(),
-                files::quoted(&named)
-            );
+            let (shown, quoted) = (named.display(), files::quoted(&named));
+            let exists =
+                named.join(FILE_NAME).exists() || host.registry.vaults.contains_key(&named);
+            ensure!(exists, "{shown} is no vault; run `vaulthook init {quoted}`");
             return Ok(named);
         }
         let (route, _) = self.route(host, &here()?);
@@ -76,16 +70,10 @@ impl Target {
 }
 
 pub fn not_approved(folder: &Path) -> anyhow::Error {
-    let verb = if folder.join(crate::config::FILE_NAME).exists() {
-        "trust --vault"
-    } else {
-        "init"
-    };
-    anyhow!(
-        "{} is not one of your vaults; run `vaulthook {verb} {}`",
-        folder.display(),
-        files::quoted(folder)
-    )
+    let has_config = folder.join(FILE_NAME).exists();
+    let verb = if has_config { "trust --vault" } else { "init" };
+    let (shown, quoted) = (folder.display(), files::quoted(folder));
+    anyhow!("{shown} is not one of your vaults; run `vaulthook {verb} {quoted}`")
 }
 
 /// The folder named with `--project`, or else the current one.

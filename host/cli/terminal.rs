@@ -4,6 +4,7 @@ use crate::text::printable;
 use anyhow::Result;
 use indicatif::ProgressBar;
 use std::io::{self, Write};
+use std::iter::zip;
 use std::time::Duration;
 
 /// `println!` that cannot steer the terminal and is quiet on a closed pipe.
@@ -12,7 +13,7 @@ macro_rules! say {
     ($($format:tt)*) => { $crate::cli::terminal::line(std::io::stdout(), &format!($($format)*)) };
 }
 
-/// The same for standard error, under our name.
+/// [`say!`] for standard error, with `vaulthook:` in front.
 macro_rules! warn {
     ($($format:tt)*) => { $crate::cli::terminal::line(std::io::stderr(), &format!("vaulthook: {}", format_args!($($format)*))) };
 }
@@ -28,21 +29,17 @@ pub fn json(value: &impl serde::Serialize) -> Result<()> {
 
 /// Prints rows in columns.
 pub fn table<const N: usize>(rows: &[[String; N]]) {
-    let width = |column: usize| {
-        rows.iter()
-            .map(|row| row[column].chars().count())
-            .max()
-            .unwrap_or(0)
-    };
-    let widths: [usize; N] = std::array::from_fn(width);
+    let widths: [_; N] = std::array::from_fn(|column| width(rows.iter().map(|row| &row[column])));
     for row in rows {
-        let cells: Vec<_> = row
-            .iter()
-            .zip(widths)
-            .map(|(cell, width)| format!("{cell:width$}"))
-            .collect();
-        say!("{}", cells.join("  ").trim_end());
+        let cells = zip(row, widths).map(|(cell, width)| format!("{cell:width$}  "));
+        say!("{}", String::from_iter(cells).trim_end());
     }
+}
+
+/// The width of a column with these cells.
+pub fn width(cells: impl Iterator<Item = impl AsRef<str>>) -> usize {
+    let widths = cells.map(|cell| cell.as_ref().chars().count());
+    widths.max().unwrap_or(0)
 }
 
 /// Does slow work behind a spinner, which shows only on a terminal.

@@ -42,9 +42,8 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     Registry::update(&host.dirs, |registry| {
         let approvals = registry.vaults.get_mut(&root);
         if args.revoke {
-            approvals
-                .with_context(|| format!("{shown} was never approved"))?
-                .clear();
+            let approvals = approvals.with_context(|| format!("{shown} was never approved"))?;
+            approvals.clear();
         } else {
             ensure!(
                 approvals.is_none(),
@@ -80,10 +79,8 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
         let given = host.registry.approval(&config.root, &entry.name);
         let asked = needed[&entry.name].beyond(given);
         if !asked.is_empty() {
-            let (off, also) = (
-                if entry.enabled { "" } else { ", now disabled" },
-                if given.is_some() { " now also" } else { "" },
-            );
+            let off = if entry.enabled { "" } else { ", now disabled" };
+            let also = if given.is_some() { " now also" } else { "" };
             say!("\n{} ({}{off}) may{also}:", entry.name, entry.source);
             consent::list(host, &config, entry, &asked);
             is_news = true;
@@ -110,14 +107,10 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
         registry.approve(&config.root, needed);
         Ok(())
     })?;
-    say!(
-        "{}",
-        if is_news {
-            "\nApproved."
-        } else {
-            "Everything in it is approved already."
-        }
-    );
+    match is_news {
+        true => say!("\nApproved."),
+        false => say!("Everything in it is approved already."),
+    }
     if !agent::ALL.iter().any(|it| it.has_hook(&host.dirs.home)) {
         say!("No agent on this machine has the hook yet: run `vaulthook install`.");
     }

@@ -10,7 +10,7 @@ pub struct Authority {
     pub on: Vec<String>,
     #[serde(rename = "where")]
     pub scope: Scope,
-    /// `None` is every tool.
+    /// The patterns of the tool calls that it sees. With `None` it sees them all.
     pub tools: Option<Vec<String>>,
     pub commands: Vec<String>,
     pub allow: Vec<Permission>,
@@ -56,10 +56,8 @@ impl Authority {
     pub fn wants(&self, event: &Kind) -> bool {
         match event {
             Kind::Command(call) => self.commands.contains(&call.name),
-            _ => {
-                self.on.iter().any(|name| name == event.name())
-                    && event.tool_call().is_none_or(|call| self.sees(call))
-            }
+            _ if !self.on.iter().any(|name| name == event.name()) => false,
+            _ => event.tool_call().is_none_or(|call| self.sees(call)),
         }
     }
 
@@ -69,18 +67,6 @@ impl Authority {
             "shell" => call.shell_command.is_some(),
             pattern => wildcard_matches(pattern, &call.name),
         };
-        self.tools
-            .as_ref()
-            .is_none_or(|tools| tools.iter().any(selects))
-    }
-}
-
-impl Permission {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Transcript => "transcript",
-            Self::Context => "context",
-            Self::Block => "block",
-        }
+        (self.tools.as_ref()).is_none_or(|tools| tools.iter().any(selects))
     }
 }

@@ -4,11 +4,13 @@
 use super::Config;
 use crate::files;
 use anyhow::Result;
+use serde_json::json;
 use std::fs;
 use std::path::Path;
 
-/// Raise this when the checks get stricter, so that no config is let through by an earlier one.
-const CHECKS: &str = "2";
+/// Raise this when the checks get stricter or the stored form changes, so that no entry from before
+/// is used.
+const CHECKS: &str = "3";
 
 impl Config {
     /// The vault's config, or `None` if an event is named and no plugin is on it.
@@ -25,24 +27,12 @@ impl Config {
             }
         });
         if let Some(config) = known {
-            let root = root.into();
-            return Ok(config.map(|config| Self {
-                root,
-                text,
-                ..config
-            }));
+            return Ok(config.map(|config| config.of(root, text)));
         }
         let config = Self::parse(root, text)?;
-        let events: Vec<_> = config
-            .plugins
-            .iter()
-            .flat_map(|entry| &entry.authority.on)
-            .collect();
-        let lines = [
-            serde_json::to_string(&events)?,
-            serde_json::to_string(&config)?,
-        ];
-        let _ = files::replace_cached(&path, lines.join("\n").as_bytes());
+        let events = Vec::from_iter(config.plugins.iter().flat_map(|it| &it.authority.on));
+        let lines = format!("{}\n{}", json!(events), json!(config));
+        let _ = files::replace_cached(&path, lines.as_bytes());
         Ok(Some(config))
     }
 }

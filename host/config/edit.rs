@@ -3,7 +3,6 @@
 
 use super::manifest::REQUEST_KEYS;
 use super::{Config, FILE_NAME, Manifest, PluginCode};
-use crate::vault::PROJECT_MOUNT;
 use crate::{files, toml};
 use anyhow::{Context, Result, bail};
 use serde_json::Value as Json;
@@ -12,12 +11,9 @@ use toml_edit::{DocumentMut, Item, Value};
 impl Config {
     pub fn with_enabled(&self, name: &str, enabled: bool) -> Result<Self> {
         let is_change = self.plugin(name)?.enabled != enabled;
-        self.edited(|document| {
-            if is_change {
-                set(document, name, "enabled", Some(enabled.into()))
-            } else {
-                Ok(())
-            }
+        self.edited(|document| match is_change {
+            true => set(document, name, "enabled", Some(enabled.into())),
+            false => Ok(()),
         })
     }
 
@@ -26,7 +22,7 @@ impl Config {
         self.edited(|document| toml::remove_table(document, "plugins", name))
     }
 
-    /// With an entry that grants what the manifest asks for. In an entry that is already there,
+    /// The config with an entry that grants what the manifest asks for. In an entry that is already there,
     /// the user's own values stay wherever the request is the same as in the `old` manifest.
     pub fn with_plugin(
         &self,
@@ -36,21 +32,14 @@ impl Config {
         new: &Manifest,
         old: Option<&Manifest>,
     ) -> Result<Self> {
-        let is_unknown =
-            |mount: &&str| *mount != PROJECT_MOUNT && !self.mounts.contains_key(*mount);
+        let is_unknown = |mount: &&str| !self.has_mount(mount);
         if let (None, Some(mount)) = (old, new.asks_for()?.grants.mounts().find(is_unknown)) {
             bail!(
                 "it needs the mount `@{mount}`; first add `{mount} = \"FOLDER\"` under [mounts] in {FILE_NAME}"
             );
         }
         let request = |manifest: &Manifest, key| match key {
-            "commands" if !manifest.commands.is_empty() => Some(
-                manifest
-                    .commands
-                    .iter()
-                    .map(|command| command.name.as_str())
-                    .collect(),
-            ),
+            "commands" if !manifest.commands.is_empty() => Some(manifest.command_names().collect()),
             _ => manifest.requests.get(key).cloned(),
         };
         self.edited(|document| {
@@ -59,19 +48,14 @@ impl Config {
             }
             set(document, name, "source", Some(source.to_string().into()))?;
             if matches!(source, PluginCode::File(_)) {
-                let twins = self
-                    .plugins
-                    .iter()
-                    .filter(|twin| twin.source == *source)
-                    .map(|twin| twin.name.as_str());
-                twins
-                    .chain([name])
-                    .try_for_each(|name| set(document, name, "sha256", Some(sha256.into())))?;
+                let sharing = self.plugins.iter().filter(|it| it.source == *source);
+                for name in sharing.map(|it| it.name.as_str()).chain([name]) {
+                    set(document, name, "sha256", Some(sha256.into()))?;
+                }
             }
             for key in REQUEST_KEYS.into_iter().chain(["commands"]) {
-                let (asked, asked_before) =
-                    (request(new, key), old.and_then(|old| request(old, key)));
-                if asked != asked_before {
+                let asked = request(new, key);
+                if asked != old.and_then(|old| request(old, key)) {
                     set(document, name, key, asked.as_ref().map(to_toml))?;
                 }
             }
@@ -88,20 +72,11 @@ impl Config {
     }
 }
 
-/// Sets or removes one key of an entry. A comment on its line stays.
+/// Sets or removes one key of the entry with this name.
 fn set(document: &mut DocumentMut, name: &str, key: &str, value: Option<Value>) -> Result<()> {
-    let entry = toml::table(document, "plugins")?
-        .get_mut(name)
-        .and_then(Item::as_table_like_mut)
-        .context("the entry is not a table")?;
-    match (entry.get_mut(key).and_then(Item::as_value_mut), value) {
-        (Some(old), Some(mut new)) => {
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
-        }
-        (None, Some(new)) => drop(entry.insert(key, new.into())),
-        (_, None) => drop(entry.remove(key)),
-    }
+    let entry = toml::table(document, "plugins")?.get_mut(name);
+    let entry = entry.and_then(Item::as_table_like_mut);
+    toml::set(entry.context("the entry is not a table")?, key, value);
     Ok(())
 }
 
@@ -109,8 +84,7 @@ fn set(document: &mut DocumentMut, name: &str, key: &str, value: Option<Value>) 
 fn to_toml(request: &Json) -> Value {
     match request {
         Json::Array(items) => items.iter().map(to_toml).collect(),
-        _ => request
-            .as_i64()
-            .map_or_else(|| request.as_str().unwrap_or_default().into(), Into::into),
+        Json::String(text) => text.into(),
+        number => number.as_i64().unwrap_or_default().into(),
     }
 }

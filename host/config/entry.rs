@@ -16,7 +16,7 @@ pub struct Entry {
     #[serde(default)]
     pub name: String,
     pub source: PluginCode,
-    /// Lower case, and present for every [`PluginCode::File`].
+    /// The hash is in lower case, and every [`PluginCode::File`] has one.
     pub sha256: Option<String>,
     #[serde(default = "enabled")]
     pub enabled: bool,
@@ -55,8 +55,8 @@ pub enum PluginCode {
 }
 
 impl Entry {
-    /// What approval knows the code by. For a bundled plugin that is its name, so that an
-    /// upgrade needs none.
+    /// How an approval identifies the plugin's code. A bundled plugin goes by its name rather than
+    /// its hash, so that upgrading vaulthook needs no new approval.
     pub fn code(&self) -> String {
         match (&self.source, &self.sha256) {
             (PluginCode::File(_), Some(hash)) => format!("sha256:{hash}"),

@@ -15,10 +15,10 @@ pub fn check(format: &str, text: &str) -> Result<(), String> {
             is_name(text),
             "must be at most 48 letters, digits, `-` and `_`",
         ),
-        "plugin-name" => check("name", text).and(require(
-            !text.eq_ignore_ascii_case("vaulthook"),
-            "would pass for vaulthook itself",
-        )),
+        "plugin-name" => {
+            let is_ours = text.eq_ignore_ascii_case("vaulthook");
+            check("name", text).and(require(!is_ours, "would pass for vaulthook itself"))
+        }
         "mount-name" => check("name", text).and(require(text != PROJECT_MOUNT, "is built in")),
         "source" => PluginCode::try_from(text.to_owned()).map(drop),
         "sha256" => {
@@ -40,10 +40,7 @@ pub fn check(format: &str, text: &str) -> Result<(), String> {
 }
 
 /// Names end up in file names and, behind a prefix, in MCP tool names of at most 64 characters.
-fn is_name(text: &str) -> bool {
-    text.len() <= 48
-        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && text
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
+pub fn is_name(text: &str) -> bool {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    (1..=48).contains(&text.len()) && text.chars().all(is_allowed) && !text.starts_with(['-', '_'])
 }

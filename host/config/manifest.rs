@@ -51,24 +51,22 @@ fn takes_nothing() -> Value {
 }
 
 impl Manifest {
-    /// Checks what a plugin's `manifest` function returned. Done once, when it is compiled.
+    /// Checks what a plugin's `manifest` function returned. This is done once, when it is compiled.
     pub fn check(text: &str) -> Result<()> {
         let value: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .context("its manifest is not JSON")?;
         let this = env!("CARGO_PKG_VERSION");
         if let Some(needed) = value["requires"].as_str() {
-            let numbers = |version: &str| {
-                version
-                    .split('.')
+            let numbers = |it: &str| {
+                it.split('.')
                     .map(str::parse)
                     .collect::<Result<Vec<u32>, _>>()
             };
-            let fault = || {
+            let mut needed_numbers = numbers(needed).ok().with_context(|| {
                 format!(
                     "its manifest has `requires` = {needed:?}; write a version such as {this:?}"
                 )
-            };
-            let mut needed_numbers = numbers(needed).ok().with_context(fault)?;
+            })?;
             needed_numbers.resize(3, 0);
             if needed_numbers > numbers(this)? {
                 bail!("it needs vaulthook {needed}, and this is {this}; upgrade vaulthook");
@@ -85,11 +83,7 @@ impl Manifest {
 
     pub fn asks_for(&self) -> Result<Authority> {
         let mut authority = Authority::deserialize(&self.requests)?;
-        authority.commands = self
-            .commands
-            .iter()
-            .map(|command| command.name.clone())
-            .collect();
+        authority.commands = self.command_names().map(Into::into).collect();
         Ok(authority)
     }
 
@@ -119,18 +113,19 @@ impl Manifest {
         sentences.collect()
     }
 
+    pub fn command_names(&self) -> impl Iterator<Item = &str> {
+        self.commands.iter().map(|command| command.name.as_str())
+    }
+
     pub fn command(&self, name: &str) -> Result<&Command, Fault> {
-        let names = self.commands.iter().map(|command| command.name.as_str());
-        let hint = || crate::text::suggestion(name, names);
+        let hint = || crate::text::suggestion(name, self.command_names());
         let found = self.commands.iter().find(|command| command.name == name);
         found.ok_or_else(|| Fault::new(format!("the plugin has no command `{name}`; {}", hint())))
     }
 
     fn schema() -> Value {
-        let (text, name) = (
-            json!({"type": "string"}),
-            json!({"type": "string", "format": "name"}),
-        );
+        let text = json!({"type": "string"});
+        let name = json!({"type": "string", "format": "name"});
         let object_schema = json!({
             "type": "object", "required": ["type"], "additionalProperties": true,
             "properties": {"type": {"enum": ["object"]}},

@@ -2,11 +2,11 @@
 
 mod authority;
 mod cache;
+mod checks;
 mod edit;
 mod entry;
 pub mod formats;
 mod manifest;
-mod patterns;
 pub mod schema;
 mod widening;
 mod wording;
@@ -17,12 +17,11 @@ pub use manifest::{Command, Manifest};
 pub use widening::Widening;
 
 use crate::text::suggestion;
-use crate::vault::PROJECT_MOUNT;
 use crate::{files, presets::Preset, toml};
 use anyhow::{Context, Result, anyhow, ensure};
 use schema::Fault;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -36,33 +35,25 @@ const MAX_BYTES: u64 = 1 << 20;
 static SCHEMA: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_str(SCHEMA_TEXT).expect("the shipped schema is JSON"));
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct Config {
     /// The vault's folder, with links resolved.
     #[serde(skip)]
     pub root: PathBuf,
     pub preset: Preset,
+    #[serde(default = "context_tokens")]
     pub context_tokens: usize,
     pub redact: Vec<String>,
     pub plugins: Vec<Entry>,
-    /// As written; see [`Self::mounts_of`].
+    /// The folders as they are written. [`Self::mounts_of`] resolves them.
     mounts: BTreeMap<String, String>,
     #[serde(skip)]
     text: String,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-struct Keys {
-    #[serde(default)]
-    preset: Preset,
-    context_tokens: Option<usize>,
-    #[serde(default)]
-    redact: Vec<String>,
-    #[serde(default)]
-    mounts: BTreeMap<String, String>,
-    #[serde(default)]
-    plugins: Map<String, Value>,
+fn context_tokens() -> usize {
+    3000
 }
 
 impl Config {
@@ -78,55 +69,39 @@ impl Config {
                 "{path} is not there; mount the vault, or if you moved it run `vaulthook vault move {root} NEW`, or drop it with `vaulthook vault forget {root}`"
             )
         };
-        let size = fs::metadata(&path)
-            .ok()
-            .filter(fs::Metadata::is_file)
-            .with_context(missing)?
-            .len();
+        let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file);
+        let size = file.with_context(missing)?.len();
         ensure!(size <= MAX_BYTES, "{} is larger than 1 MiB", path.display());
         files::read(&path)?.with_context(missing)
     }
 
     pub fn parse(root: &Path, text: String) -> Result<Self> {
-        let path = root.join(FILE_NAME);
-        let document = toml_edit::Document::parse(text.as_str()).map_err(|error| {
-            let line = toml::line_at(&text, error.span().map_or(0, |span| span.start));
-            anyhow!("{}, line {line}: {}", path.display(), error.message())
-        })?;
-        let json = toml::to_json(document.as_item());
-        let is_newer = json["version"]
-            .as_u64()
-            .is_some_and(|version| version > VERSION);
+        let file = root.join(FILE_NAME).display().to_string();
+        let mut json = toml::parse(&text).map_err(|error| anyhow!("{file}, {error}"))?;
+        let is_known = json["version"].as_u64() <= Some(VERSION);
         ensure!(
-            !is_newer,
-            "{} is for a newer vaulthook; upgrade this one",
-            path.display()
+            is_known,
+            "{file} is for a newer vaulthook; upgrade this one"
         );
         schema::check_with(&json, &SCHEMA, &mut formats::check)
-            .map_err(|fault| locate(root, &text, &fault))?;
+            .map_err(|fault| anyhow!("{file}, {}", fault.in_toml(&text)))?;
 
-        let keys = Keys::deserialize(json)?;
-        let mut config = Self {
-            root: root.into(),
-            preset: keys.preset,
-            context_tokens: keys.context_tokens.unwrap_or(3000),
-            redact: keys.redact,
-            plugins: Vec::new(),
-            mounts: keys.mounts,
-            text,
-        };
-        for (name, table) in keys.plugins {
-            let mut entry = Entry {
-                name,
-                ..Entry::deserialize(table)?
-            };
-            entry.sha256 = entry.sha256.map(|hash| hash.to_ascii_lowercase());
-            patterns::expand_tools(&mut entry)
-                .and_then(|()| config.check_entry(&entry))
-                .map_err(|fault| config.fault_in(&entry, fault))?;
+        let tables = std::mem::replace(&mut json["plugins"], Value::Array(Vec::new()));
+        let mut config = Self::deserialize(json)?.of(root, text);
+        for (name, table) in tables.as_object().into_iter().flatten() {
+            let mut entry = Entry::deserialize(table)?;
+            entry.name.clone_from(name);
+            let checked = config.complete(&mut entry);
+            checked.map_err(|fault| config.fault_in(&entry, fault))?;
             config.plugins.push(entry);
         }
         Ok(config)
+    }
+
+    /// Adds the two fields that are not deserialized.
+    fn of(self, root: &Path, text: String) -> Self {
+        let root = root.into();
+        Self { root, text, ..self }
     }
 
     pub fn text(&self) -> &str {
@@ -135,25 +110,15 @@ impl Config {
 
     pub fn plugin(&self, name: &str) -> Result<&Entry> {
         let names = self.plugins.iter().map(|entry| entry.name.as_str());
-        let unknown = || {
-            format!(
-                "{} has no plugin `{name}`; {}",
-                self.root.display(),
-                suggestion(name, names)
-            )
-        };
-        self.plugins
-            .iter()
-            .find(|entry| entry.name == name)
-            .with_context(unknown)
+        let found = self.plugins.iter().find(|entry| entry.name == name);
+        let root = self.root.display();
+        found.with_context(|| format!("{root} has no plugin `{name}`; {}", suggestion(name, names)))
     }
 
     /// The folders behind the mounts that an entry's grants use, as they resolve right now.
     pub fn mounts_of(&self, entry: &Entry, home: &Path) -> BTreeMap<String, PathBuf> {
-        let used = self
-            .mounts
-            .iter()
-            .filter(|(name, _)| entry.authority.grants.mounts().any(|used| used == *name));
+        let is_used = |name: &String| entry.authority.grants.mounts().any(|used| used == name);
+        let used = self.mounts.iter().filter(|(name, _)| is_used(name));
         let resolved = used.map(|(name, folder)| {
             let folder = self.root.join(files::from_home(Path::new(folder), home));
             (name.clone(), files::resolve(&folder))
@@ -171,45 +136,12 @@ impl Config {
         })
     }
 
-    fn check_entry(&self, entry: &Entry) -> Result<(), Fault> {
-        if matches!(entry.source, PluginCode::File(_)) && entry.sha256.is_none() {
-            return Err(Fault::new(
-                "`sha256` is missing; `vaulthook plugin add` writes it",
-            ));
-        }
-        let known = || {
-            self.mounts
-                .keys()
-                .map(String::as_str)
-                .chain([PROJECT_MOUNT])
-        };
-        let grants = &entry.authority.grants;
-        for (key, globs) in [("read", &grants.read), ("write", &grants.write)] {
-            if let Some(mount) = globs
-                .mounts()
-                .find(|mount| !known().any(|name| name == *mount))
-            {
-                let hint = suggestion(mount, known());
-                return Err(
-                    Fault::new(format!("`[mounts]` has no `{mount}`; add it, or {hint}"))
-                        .under(key),
-                );
-            }
-        }
-        self.check_patterns(entry)
-    }
-
     /// An error for a fault within an entry, with the file and line.
     pub fn fault_in(&self, entry: &Entry, fault: Fault) -> anyhow::Error {
-        locate(
-            &self.root,
-            &self.text,
-            &fault.under(&entry.name).under("plugins"),
-        )
+        let located = fault
+            .under(&entry.name)
+            .under("plugins")
+            .in_toml(&self.text);
+        anyhow!("{}, {located}", self.root.join(FILE_NAME).display())
     }
-}
-
-fn locate(root: &Path, text: &str, fault: &Fault) -> anyhow::Error {
-    let line = toml::line_of(text, &fault.path);
-    anyhow!("{}, line {line}: {fault}", root.join(FILE_NAME).display())
 }

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 /// The source of the fragment that says what was cut.
 const SOURCE: &str = "vaulthook";
 
-/// Room in both of the measures that count.
+/// The room that is left, both in the vault's tokens and in the units that the agent counts.
 #[derive(Clone, Copy)]
 struct Room {
     token_tenths: usize,
@@ -29,11 +29,8 @@ pub fn fit(fragments: &mut Vec<Fragment>, tokens: usize, agent: ContextLimit) ->
     loop {
         let lengths = share(fragments, &ranking, room);
         let is_cut = |index: &&usize| lengths[**index] < fragments[**index].text.len();
-        let mut cut: Vec<_> = ranking
-            .iter()
-            .filter(is_cut)
-            .map(|index| fragments[*index].source.clone())
-            .collect();
+        let source = |index: &usize| fragments[*index].source.clone();
+        let mut cut: Vec<_> = ranking.iter().filter(is_cut).map(source).collect();
         cut.dedup();
         if cut.is_empty() {
             return cut;
@@ -115,21 +112,12 @@ fn without_loose_end(text: &str) -> &str {
     text[..loose_from.map_or(text.len(), line_start)].trim_end()
 }
 
-/// Names as many sources as fit in a third of the budget.
-fn remark(cut: &[String], whole: Room) -> String {
-    let mut room = Room {
-        token_tenths: whole.token_tenths / 3,
-        agent: ContextLimit {
-            units: whole.agent.units / 3,
-            ..whole.agent
-        },
-    };
-    let named: Vec<_> = cut
-        .iter()
-        .take(10)
-        .take_while(|source| room.take(source) == source.len())
-        .cloned()
-        .collect();
+/// The line that tells the model what was cut. It names as many sources as fit in a third of the room.
+fn remark(cut: &[String], mut room: Room) -> String {
+    room.token_tenths /= 3;
+    room.agent.units /= 3;
+    let fits = |source: &&String| room.take(source) == source.len();
+    let named: Vec<_> = cut.iter().take(10).take_while(fits).cloned().collect();
     match (named.join(", "), cut.len() - named.len()) {
         (named, _) if named.is_empty() => "[Some context was cut to fit.]".into(),
         (named, 0) => format!("[Cut to fit. Read the rest in: {named}]"),

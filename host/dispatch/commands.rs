@@ -1,13 +1,13 @@
 //! Plugins' commands, for `vaulthook run` and the MCP server alike.
 
 use super::{Host, Request, Workspace, dispatch};
-use crate::config::Command;
+use crate::config::{Command, Entry};
 use crate::event::{CommandCall, Kind, Session};
 use crate::text::suggestion;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-/// Far more than a model writes in one call.
+/// The limit on a call's arguments is far more than a model writes at once.
 const MAX_ARGUMENT_BYTES: usize = 4 << 20;
 
 pub struct Offer {
@@ -23,19 +23,16 @@ pub struct Answer {
 
 /// The commands that can be called here, or for each that is broken, why.
 pub fn offers(host: &Host, workspace: &Workspace) -> Vec<Result<Offer>> {
-    workspace
-        .commands(host)
-        .into_iter()
+    let served = workspace.commands(host).into_iter();
+    served
         .map(|(name, _)| offer(host, workspace, name))
         .collect()
 }
 
 pub fn offer(host: &Host, workspace: &Workspace, name: &str) -> Result<Offer> {
-    let served = workspace
-        .commands(host)
-        .into_iter()
-        .find(|(served, _)| *served == name);
-    let (_, entry) = served.with_context(|| why_not(host, workspace, name))?;
+    let mut served = workspace.commands(host).into_iter();
+    let found = served.find(|(served, _)| *served == name);
+    let (_, entry) = found.with_context(|| why_not(host, workspace, name))?;
     let command = (host.sandbox()?.load(entry, &workspace.config.root))
         .and_then(|plugin| Ok(plugin.manifest.command(name)?.clone()))
         .with_context(|| format!("{} cannot offer `{name}`", entry.name))?;
@@ -52,18 +49,14 @@ pub fn call(
     name: &str,
     arguments: &Value,
 ) -> Result<Answer> {
-    let arguments = arguments.to_string();
-    anyhow::ensure!(
-        arguments.len() <= MAX_ARGUMENT_BYTES,
-        "the arguments are larger than 4 MiB"
-    );
-    let request = Request::new(
-        session,
-        Kind::Command(CommandCall {
-            name: name.into(),
-            arguments,
-        }),
-    );
+    let call = CommandCall {
+        name: name.into(),
+        arguments: arguments.to_string(),
+    };
+    if call.arguments.len() > MAX_ARGUMENT_BYTES {
+        bail!("the arguments are larger than 4 MiB");
+    }
+    let request = Request::new(session, Kind::Command(call));
     let outcome = dispatch(host, workspace, &request);
     if outcome.records.is_empty() {
         bail!("{}", why_not(host, workspace, name));
@@ -79,32 +72,19 @@ pub fn call(
 }
 
 fn why_not(host: &Host, workspace: &Workspace, name: &str) -> String {
-    let mut entries = workspace.config.plugins.iter();
-    match entries.find(|entry| {
-        entry
-            .authority
-            .commands
-            .iter()
-            .any(|offered| offered == name)
-    }) {
-        Some(entry) if !entry.enabled => format!(
-            "`{name}` is switched off; run `vaulthook plugin enable {}`",
-            entry.name
-        ),
-        Some(_) if let Some(reason) = &workspace.withheld => {
-            format!("`{name}` is held back, as {reason}")
+    let has_it = |entry: &&Entry| entry.authority.commands.iter().any(|it| it == name);
+    let Some(entry) = workspace.config.plugins.iter().find(has_it) else {
+        let names = workspace.commands(host).into_iter().map(|(name, _)| name);
+        return format!("there is no command `{name}`; {}", suggestion(name, names));
+    };
+    let (plugin, vault) = (&entry.name, host.dirs.show(&workspace.config.root));
+    match &workspace.withheld {
+        _ if !entry.enabled => {
+            format!("`{name}` is switched off; run `vaulthook plugin enable {plugin}`")
         }
-        Some(entry) => format!(
-            "`{name}` works only inside {}; the user can change `where` under [plugins.{}] in its vaulthook.toml",
-            host.dirs.show(&workspace.config.root),
-            entry.name
-        ),
+        Some(reason) => format!("`{name}` is held back, as {reason}"),
         None => format!(
-            "there is no command `{name}`; {}",
-            suggestion(
-                name,
-                workspace.commands(host).into_iter().map(|(name, _)| name)
-            )
+            "`{name}` works only inside {vault}; the user can change `where` under [plugins.{plugin}] in its vaulthook.toml"
         ),
     }
 }

@@ -4,7 +4,7 @@
 use crate::user::Patience;
 use std::time::{Duration, Instant};
 
-/// Enough for the bundled plugins, and little enough that the agent does not seem to hang.
+/// The time for compiling is enough for the bundled plugins, and too short for the agent to seem hung.
 const FOR_COMPILING: Duration = Duration::from_secs(8);
 /// A commit takes milliseconds, so a process that keeps the lock this long is stuck.
 const FOR_ONE_LOCK_HOLDER: Duration = Duration::from_secs(4);

@@ -6,8 +6,8 @@
 use super::{Host, Workspace};
 use crate::config::{Config, Entry, Permission};
 use crate::routing::Project;
-use crate::vault::{Grants, Vault, VaultPath};
-use anyhow::{Result, anyhow};
+use crate::vault::{Grants, Vault};
+use anyhow::{Result, bail};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub struct Note {
     pub session_id: String,
     pub agent: String,
     pub title: String,
-    /// Empty if the conversation had no folder.
+    /// The path is empty if the conversation had no folder.
     pub project_dir: PathBuf,
 }
 
@@ -31,20 +31,14 @@ impl Entry {
     }
 }
 
-/// The notes with a `session_id` where such a plugin writes, and those that carry a `vaulthook`
+/// The notes with a `session_id` where an [exporting](Entry::exports) plugin writes, and
+/// those that carry a `vaulthook`
 /// property anywhere else in the vault, as the user may have moved them.
 pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
     let workspace = Workspace::new(config, Project::default());
-    let exporters: Vec<_> = workspace
-        .config
-        .plugins
-        .iter()
-        .filter(|it| it.exports())
-        .collect();
-    let writable = exporters
-        .iter()
-        .flat_map(|it| &it.authority.grants.write.included);
-    let writable: Vec<_> = writable.collect();
+    let writers = workspace.config.plugins.iter().filter(|it| it.exports());
+    let writable = writers.clone().map(|it| &it.authority.grants.write);
+    let writable: Vec<_> = writable.flat_map(|it| &it.included).collect();
     let mut globs = vec!["**/*.md".to_owned()];
     let mounted = writable.iter().filter(|glob| glob.mount().is_some());
     globs.extend(mounted.map(ToString::to_string));
@@ -52,25 +46,25 @@ pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
         read: globs.clone().into(),
         ..Grants::default()
     };
-    let roots = workspace.roots(host, exporters.iter().copied());
+    let roots = workspace.roots(host, writers);
     let mut vault = Vault::new(Arc::new(roots), grants, usize::MAX);
 
     let mut notes = BTreeMap::new();
     for glob in globs {
-        let listing = vault.find(&glob).map_err(|error| anyhow!("{error}"))?;
+        let listing = vault.find(&glob)?;
         if let Some(reason) = listing.unreadable.first() {
-            return Err(anyhow!("{reason}"));
+            bail!("{reason}");
         }
         for file in listing.files {
-            let is_exporters = |path: &VaultPath| writable.iter().any(|glob| glob.matches(path));
+            let is_writable = writable.iter().any(|glob| glob.matches(&file.path));
             let head = match vault.read(file.path.as_str(), 0, HEAD_BYTES) {
-                Err(error) if is_exporters(&file.path) => return Err(anyhow!("{error}")),
+                Err(error) if is_writable => return Err(error.into()),
                 head => head.unwrap_or_default(),
             };
             let head = String::from_utf8_lossy(&head);
             let text = |key| property(&head, key).unwrap_or_default();
             if let Some(session_id) = property(&head, "session_id")
-                && (is_exporters(&file.path) || property(&head, "vaulthook").is_some())
+                && (is_writable || property(&head, "vaulthook").is_some())
                 && let Ok(path) = vault.locate(file.path.as_str())
             {
                 let note = Note {
@@ -95,16 +89,12 @@ fn property(note: &str, key: &str) -> Option<String> {
     let mut lines = lines.take_while(|line| !is_rule(line));
     let first = lines.find_map(|line| {
         let (name, value) = line.split_once(':')?;
-        (name
-            .trim_end()
-            .trim_matches(['"', '\''])
-            .eq_ignore_ascii_case(key))
-        .then_some(value)
+        let name = name.trim_end().trim_matches(['"', '\'']);
+        name.eq_ignore_ascii_case(key).then_some(value)
     })?;
     let first = Some(first).filter(|first| !first.trim_start().starts_with(['>', '|']));
-    let parts = first
-        .into_iter()
-        .chain(lines.take_while(|line| line.starts_with(' ')));
+    let continued = lines.take_while(|line| line.starts_with(' '));
+    let parts = first.into_iter().chain(continued);
     let value = parts.map(str::trim).collect::<Vec<_>>().join(" ");
     let value = value.trim();
     let single_quoted = || {

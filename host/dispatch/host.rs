@@ -4,17 +4,16 @@ use super::Deadline;
 use crate::agent::protected;
 use crate::config::{Config, Entry, Widening};
 use crate::files;
-use crate::sandbox::{Plugin, Sandbox};
+use crate::sandbox::Sandbox;
 use crate::user::{Approval, Busy, Dirs, Lock, Patience, Registry};
 use anyhow::Result;
 use std::path::PathBuf;
-use std::process::Command;
 use std::sync::{Arc, OnceLock};
 
 pub struct Host {
     pub dirs: Dirs,
     pub registry: Registry,
-    /// Set while an agent waits for the hook.
+    /// There is a deadline only in the hook, where an agent waits for the answer.
     pub deadline: Option<Deadline>,
     /// Set once the hook has waited for the lock in vain, so that it does not wait again.
     gave_up_on_lock: OnceLock<()>,
@@ -57,7 +56,7 @@ impl Host {
         })
     }
 
-    /// What an entry asks beyond its approval; empty if it may run.
+    /// What an entry asks beyond its approval.
     pub fn unapproved(&self, config: &Config, entry: &Entry) -> Vec<Widening> {
         let given = self.registry.approval(&config.root, &entry.name);
         Approval::needed_by(entry, config, &self.dirs.home).beyond(given)
@@ -75,21 +74,6 @@ impl Host {
         Ok(self.sandbox.get_or_init(|| sandbox))
     }
 
-    /// An entry's plugin. With a deadline, a compile that takes too long goes on in the background.
-    pub fn plugin(&self, config: &Config, entry: &Entry) -> Result<Arc<Plugin>> {
-        let (sandbox, vault) = (self.sandbox()?, &config.root);
-        let Some(deadline) = self.deadline else {
-            return sandbox.load(entry, vault);
-        };
-        sandbox.load_before(entry, vault, deadline.for_compiling(), || {
-            let mut compiler = Command::new(std::env::current_exe()?);
-            compiler
-                .args(["compile", &entry.name, "--vault"])
-                .arg(vault);
-            Ok(compiler)
-        })
-    }
-
     pub fn lock(&self) -> Result<Lock> {
         let patience = match self.deadline {
             None => Patience::USUAL,
@@ -103,12 +87,10 @@ impl Host {
         lock
     }
 
-    /// Why compiled plugins cannot be kept, if that has shown.
+    /// Why compiled plugins cannot be cached, if this process has tried and failed.
     pub fn cache_failure(&self) -> Option<String> {
-        let (reason, cache) = (
-            self.sandbox.get()?.cache_failure()?,
-            self.dirs.show(&self.dirs.cache),
-        );
+        let reason = self.sandbox.get()?.cache_failure()?;
+        let cache = self.dirs.show(&self.dirs.cache);
         Some(format!(
             "plugins are compiled anew on every event, which is slow, as {cache} is unusable: {reason}"
         ))

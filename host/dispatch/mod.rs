@@ -18,7 +18,7 @@ pub use notice::{Notice, Topic};
 pub use routed_session::RoutedSession;
 pub use workspace::Workspace;
 
-use crate::config::{Entry, OnError, schema::Fault};
+use crate::config::{OnError, schema::Fault};
 use crate::event::{Event, Kind, Session};
 use crate::files;
 use crate::reply::{ContextLimit, Reply, Verdict};
@@ -47,11 +47,11 @@ pub struct Outcome {
     pub reply: Reply,
     /// The sources of the context that did not fit.
     pub cut: Vec<String>,
-    /// One for each plugin that the event was for.
+    /// A record for each plugin that the event was for.
     pub records: Vec<Record>,
     /// The files that were written, or in a dry run would have been.
     pub writes: Vec<Staged>,
-    /// From the host; the plugins' own are in `reply`.
+    /// The host's notices. Those of the plugins are in `reply`.
     pub notices: Vec<Notice>,
     /// Why a command failed, in full.
     pub error: Option<String>,
@@ -75,50 +75,39 @@ impl Request {
 
 pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcome {
     let kind = &request.event.kind;
-    let mut entries: Vec<_> = workspace
-        .entries()
-        .filter(|entry| entry.authority.wants(kind))
-        .collect();
+    let config = &workspace.config;
+    let mut entries = Vec::from_iter(workspace.entries().filter(|it| it.authority.wants(kind)));
     if matches!(kind, Kind::Command(_)) {
-        let server = entries
-            .iter()
-            .position(|entry| host.is_approved(&workspace.config, entry));
-        entries = entries
-            .into_iter()
-            .skip(server.unwrap_or(0))
-            .take(1)
-            .collect();
+        // One entry serves a command: the first that is approved, or else the first, to say why not.
+        let approved = entries.iter().find(|entry| host.is_approved(config, entry));
+        entries = Vec::from_iter(approved.or(entries.first()).copied());
     }
     if !request.dry_run && !entries.is_empty() && kind.tool_call().is_none() {
         vault::remove_abandoned(&host.dirs.commits());
     }
     let mut outcome = Outcome::default();
     for entry in entries {
-        let record = outcome.run(&Run {
+        let run = Run {
             host,
             workspace,
             entry,
             request,
             trace: Trace::default(),
-        });
-        outcome.judge(host, workspace, entry, kind, &record);
+        };
+        let record = outcome.run(&run);
+        outcome.report_trouble(&run, &record);
         outcome.records.push(record);
     }
-    outcome.cut = budget::fit(
-        &mut outcome.reply.context,
-        workspace.config.context_tokens,
-        request.context_limit,
-    );
+    let context = &mut outcome.reply.context;
+    outcome.cut = budget::fit(context, config.context_tokens, request.context_limit);
     if let Some(reason) = host.cache_failure() {
         outcome.notices.push(Topic::Cache.notice(reason));
     }
     if !request.dry_run
         && let Err(error) = log::append(&host.dirs, &outcome.records)
     {
-        let text = format!(
-            "cannot write the log in {}: {error:#}",
-            host.dirs.show(&host.dirs.state)
-        );
+        let folder = host.dirs.show(&host.dirs.state);
+        let text = format!("cannot write the log in {folder}: {error:#}");
         outcome.notices.push(Topic::Log.notice(text));
     }
     outcome
@@ -128,13 +117,14 @@ impl Outcome {
     /// Runs one plugin, if it is approved, and takes in its reply.
     fn run(&mut self, run: &Run) -> Record {
         let Event { session, kind } = &run.request.event;
+        let config = &run.workspace.config;
         let subject = match kind {
             Kind::Command(call) => Some(&call.name),
             _ => kind.tool_call().map(|call| &call.name),
         };
         let mut record = Record {
             time: jiff::Timestamp::now(),
-            vault: Some(run.workspace.config.root.clone()),
+            vault: Some(config.root.clone()),
             agent: session.agent.clone(),
             session: one_line(&session.id, 100),
             event: kind.name().into(),
@@ -142,27 +132,19 @@ impl Outcome {
             plugin: Some(run.entry.name.clone()),
             ..Record::default()
         };
-        if !run.host.is_approved(&run.workspace.config, run.entry) {
-            let reason = format!(
-                "it awaits approval; run `vaulthook trust --vault {}`",
-                files::quoted(&run.workspace.config.root)
-            );
+        if !run.host.is_approved(config, run.entry) {
+            let vault = files::quoted(&config.root);
+            let reason = format!("it awaits approval; run `vaulthook trust --vault {vault}`");
             self.error = Some(reason.clone());
-            return Record {
-                outcome: Status::Skipped,
-                error: Some(reason),
-                ..record
-            };
+            (record.outcome, record.error) = (Status::Skipped, Some(reason));
+            return record;
         }
         let start = Instant::now();
         match run.complete(&mut self.notices) {
             Ok(proposal) => {
                 record.replies = proposal.reply.kinds();
-                record.written = proposal
-                    .writes
-                    .iter()
-                    .map(|file| file.path.to_string())
-                    .collect();
+                let paths = proposal.writes.iter().map(|file| file.path.to_string());
+                record.written = paths.collect();
                 self.reply.include(&run.entry.name, proposal.reply);
                 self.writes.extend(proposal.writes);
             }
@@ -185,34 +167,24 @@ impl Outcome {
     }
 
     /// Turns what went wrong in a run into a notice for the user and, for a guard, a denial.
-    fn judge(
-        &mut self,
-        host: &Host,
-        workspace: &Workspace,
-        entry: &Entry,
-        kind: &Kind,
-        record: &Record,
-    ) {
-        let name = &entry.name;
-        let see_log = format!("see `vaulthook log --plugin {name}`");
-        let (topic, text): (fn(_) -> _, _) =
-            match (record.outcome, &record.error, record.refused.first()) {
-                (Status::Skipped, Some(reason), _) => {
-                    (Topic::Skipped, format!("{name} was skipped: {reason}"))
-                }
-                (_, Some(reason), _) => (
-                    Topic::Failed,
-                    format!("{name} failed: {reason} ({see_log})"),
-                ),
-                (_, None, Some(reason)) => (
-                    Topic::Refused,
-                    format!("{name} was refused: {reason} ({see_log})"),
-                ),
-                (_, None, None) => return,
-            };
-        // A guard that awaits a new approval still fails closed, but only as far as its old one goes.
-        let approval = host.registry.approval(&workspace.config.root, name);
-        let fails_closed = entry.authority.on_error == OnError::Deny
+    fn report_trouble(&mut self, run: &Run, record: &Record) {
+        let (workspace, name, kind) = (run.workspace, &run.entry.name, &run.request.event.kind);
+        let (topic, verb, reason): (fn(_) -> _, _, _) = match (&record.error, &record.refused[..]) {
+            (Some(reason), _) if record.outcome == Status::Skipped => {
+                (Topic::Skipped, "was skipped", reason)
+            }
+            (Some(reason), _) => (Topic::Failed, "failed", reason),
+            (None, [reason, ..]) => (Topic::Refused, "was refused", reason),
+            (None, []) => return,
+        };
+        let mut text = format!("{name} {verb}: {reason}");
+        if record.outcome != Status::Skipped {
+            text += &format!(" (see `vaulthook log --plugin {name}`)");
+        }
+        // A guard that awaits a new approval still denies, but only on the events and in the places
+        // that its old approval covers.
+        let approval = run.host.registry.approval(&workspace.config.root, name);
+        let fails_closed = run.entry.authority.on_error == OnError::Deny
             && approval.is_some_and(|given| {
                 given.authority.on_error == OnError::Deny
                     && given.authority.wants(kind)

@@ -7,8 +7,8 @@ use crate::transcript::Redactor;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-/// A command's arguments get the types of its schema, and are checked. A plugin that can write
-/// gets neither them nor the project's name with what must stay out of the vault.
+/// Converts a command's arguments to the types of its schema, and checks them. For a plugin that can
+/// write, it also redacts those arguments and the project's name, which could end up in the vault.
 pub fn for_plugin(
     event: &Event,
     config: &Config,

@@ -1,6 +1,6 @@
 //! One plugin on one event: it proposes, and the host commits.
 
-use super::{Host, Notice, Request, Topic, Workspace, plugin_input};
+use super::{Deadline, Host, Notice, Request, Topic, Workspace, plugin_input};
 use crate::config::Entry;
 use crate::event::Event;
 use crate::sandbox::{Access, Limits, Plugin, Proposal, Trace};
@@ -10,9 +10,10 @@ use anyhow::{Result, anyhow, bail};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// All attempts but the first run under the lock, where only an editor can still get in between.
+/// How often a plugin is run when what it read keeps changing before its commit. From the second
+/// attempt on the lock keeps other hooks out, so only an editor can cause a further one.
 const ATTEMPTS: usize = 4;
-/// The user notices a wait of this length, and should hear what it was for.
+/// If compiling holds up an event for this long, the user is told why.
 const NOTICEABLE: Duration = Duration::from_secs(3);
 
 pub struct Run<'a> {
@@ -26,12 +27,7 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// The proposal that took effect, or in a dry run would have.
     pub fn complete(&self, notices: &mut Vec<Notice>) -> Result<Proposal> {
-        let Self {
-            workspace,
-            entry,
-            request,
-            ..
-        } = self;
+        let (workspace, entry, request) = (self.workspace, self.entry, self.request);
         let plugin = self.load(notices)?;
         let (config, manifest) = (&workspace.config, &plugin.manifest);
         config.check_against(entry, manifest)?;
@@ -45,14 +41,10 @@ impl Run<'_> {
                     self.trace
                         .log(&format!("its writes are dropped, as {reason}"));
                 }
-                // What it stored for the whole vault, it could write down in a later session.
+                // Its state for the vault goes too, or it could write that down in a later session.
                 proposal.states[1] = State::default();
             }
-            match if request.dry_run {
-                Ok(true)
-            } else {
-                self.commit(&proposal, &mut lock)
-            } {
+            match self.commit(&proposal, &mut lock) {
                 Ok(true) => return Ok(proposal),
                 Ok(false) => {}
                 // State is a cache, so a reply does not depend on saving it.
@@ -69,8 +61,10 @@ impl Run<'_> {
 
     fn load(&self, notices: &mut Vec<Notice>) -> Result<Arc<Plugin>> {
         let start = Instant::now();
-        let plugin = self.host.plugin(&self.workspace.config, self.entry)?;
-        if self.host.deadline.is_some() && start.elapsed() >= NOTICEABLE {
+        let (sandbox, vault) = (self.host.sandbox()?, &self.workspace.config.root);
+        let deadline = self.host.deadline.map(Deadline::for_compiling);
+        let plugin = sandbox.load_before(self.entry, vault, deadline)?;
+        if deadline.is_some() && start.elapsed() >= NOTICEABLE {
             let (seconds, name) = (start.elapsed().as_secs(), &self.entry.name);
             notices.push(Topic::Compiled.notice(format!("this event waited {seconds} s while {name} was compiled, as happens once after an upgrade")));
         }
@@ -79,10 +73,8 @@ impl Run<'_> {
 
     /// One call of the plugin, within its own time and the agent's.
     fn attempt(&self, plugin: &Plugin, event: &Event) -> Result<Proposal> {
-        let (own_time, deadline) = (
-            Duration::from_millis(self.entry.timeout_ms),
-            self.host.deadline,
-        );
+        let own_time = Duration::from_millis(self.entry.timeout_ms);
+        let deadline = self.host.deadline;
         let limits = Limits {
             time: deadline.map_or(own_time, |deadline| own_time.min(deadline.remaining())),
             bytes: self.entry.memory_mb << 20,
@@ -99,53 +91,35 @@ impl Run<'_> {
     }
 
     fn access(&self) -> Access {
-        let Self {
-            host,
-            workspace,
-            entry,
-            request,
-            ..
-        } = self;
-        let session = &request.event.session;
-        let (vault, source) = (
-            workspace.config.root.to_string_lossy(),
-            entry.source.to_string(),
-        );
-        let in_session = [
-            &vault,
-            entry.name.as_str(),
-            &source,
-            &session.agent,
-            &session.id,
-        ];
+        let (host, workspace, entry) = (self.host, self.workspace, self.entry);
+        let (session, transcript) = (&self.request.event.session, &self.request.transcript);
+        let vault = workspace.config.root.to_string_lossy();
+        let source = entry.source.to_string();
+        let in_vault: [&str; 3] = [&vault, &entry.name, &source];
+        let in_session = [&in_vault[..], &[&session.agent, &session.id]].concat();
+        let commands = workspace.commands(host).into_iter();
         Access {
             settings: entry.settings.to_string(),
-            commands: workspace
-                .commands(host)
-                .into_iter()
-                .map(|(name, _)| name.into())
-                .collect(),
-            now: request.now.clone(),
+            commands: commands.map(|(name, _)| name.into()).collect(),
+            now: self.request.now.clone(),
             allow: entry.authority.allow.clone(),
-            roots: Arc::new(workspace.roots(host, [*entry])),
+            roots: Arc::new(workspace.roots(host, [entry])),
             grants: entry.authority.grants.clone(),
-            transcript: request
-                .transcript
-                .clone()
-                .filter(|_| workspace.withheld.is_none()),
+            transcript: transcript.clone().filter(|_| workspace.withheld.is_none()),
             redact: workspace.config.redact.clone(),
-            session_state: if session.id.is_empty() {
-                State::default()
-            } else {
-                State::of(&host.dirs, &in_session)
+            session_state: match session.id.is_empty() {
+                true => State::default(),
+                false => State::of(&host.dirs, &in_session),
             },
-            vault_state: State::of(&host.dirs, &in_session[..3]),
+            vault_state: State::of(&host.dirs, &in_vault),
         }
     }
 
-    /// False if the proposal rests on something that has changed. The lock is then kept.
+    /// Returns false if a file or a value that the plugin saw has changed since. The lock is then
+    /// kept, so that the next attempt cannot collide with another hook.
     fn commit(&self, proposal: &Proposal, lock: &mut Option<Lock>) -> Result<bool> {
-        if proposal.writes.is_empty() && !proposal.states.iter().any(State::has_changes) {
+        let changes_state = proposal.states.iter().any(State::has_changes);
+        if self.request.dry_run || (proposal.writes.is_empty() && !changes_state) {
             return Ok(true);
         }
         let (dirs, session) = (&self.host.dirs, &self.request.event.session);

@@ -9,17 +9,17 @@ use std::path::{Path, PathBuf};
 pub fn main_checkout(worktree: &Path) -> Option<PathBuf> {
     let admin = linked_folder(worktree)?;
     let points_to = |file| Some(files::resolve(&admin.join(first_line(&admin.join(file))?)));
-    // Anyone can ship a `.git` file; only a real worktree is named by its repository in turn.
+    // Anyone can ship a `.git` file that points at a repository, but the repository points back
+    // only at a real worktree.
     points_to("gitdir").filter(|named| *named == worktree.join(".git"))?;
     let repository = points_to("commondir").filter(|repository| {
         files::resolve(&admin).parent() == Some(&repository.join("worktrees"))
     })?;
     let is_hidden = repository.file_name()?.as_encoded_bytes().starts_with(b".");
-    Some(if is_hidden {
-        repository.parent()?.into()
-    } else {
-        repository
-    })
+    match is_hidden {
+        true => repository.parent().map(Into::into),
+        false => Some(repository),
+    }
 }
 
 /// The names of the checkout's remotes.

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
 pub struct Route {
-    /// None if nothing is to run.
+    /// The session's vault, or `None` if nothing is to run.
     pub vault: Option<PathBuf>,
     pub reason: Reason,
     /// A nearer folder whose config the user has neither trusted nor dismissed. The
@@ -27,10 +27,10 @@ pub struct Route {
 pub enum Reason {
     /// The session was opened in the vault.
     Inside,
-    /// By the user's route for this folder.
+    /// The user has a route for this folder.
     Routed(PathBuf),
     Default,
-    /// By `--vault`, or by the session's first event.
+    /// `--vault` named it, or the session got it on its first event.
     Chosen,
     /// The user ignores this folder.
     Ignored(PathBuf),
@@ -54,10 +54,9 @@ impl Route {
         let in_main = project.in_main_checkout(&project.opened);
         let rules = Rules::of(registry);
         let place = rules.ruling_place(project, &in_main);
-        let mut names = [place]
-            .into_iter()
-            .chain((project.named != project.opened).then_some(&*project.named));
-        if let Some(ignored) = names.find_map(|place| rules.ignoring(place)) {
+        let by_link =
+            || (project.named != project.opened).then(|| rules.ignoring(&project.named))?;
+        if let Some(ignored) = rules.ignoring(place).or_else(by_link) {
             return nowhere(Reason::Ignored(ignored.into()), KeptOut::Ignored);
         }
         let kept_out = project.marker().map(|_| KeptOut::Marked);
@@ -74,20 +73,19 @@ impl Route {
         let enclosing = nearest(place, &rules.vaults);
         let (vault, reason) = match (enclosing, nearest(place, &rules.routes), &registry.default) {
             (Some((_, vault)), ..) => (Some(vault.into()), Reason::Inside),
-            (_, Some((_, folder)), _) => (
-                registry.routes.get(folder).cloned(),
-                Reason::Routed(folder.into()),
+            (_, Some((_, from)), _) => (
+                registry.routes.get(from).cloned(),
+                Reason::Routed(from.into()),
             ),
             (.., Some(vault)) => (Some(vault.clone()), Reason::Default),
             _ => (None, Reason::NoVault),
         };
         let limit = enclosing.map_or(usize::MAX, |(distance, _)| distance);
-        let places = [&project.opened]
-            .into_iter()
-            .chain((in_main != project.opened).then_some(&in_main));
+        let mut places = vec![&project.opened, &in_main];
+        places.dedup();
         let has_config =
             |folder: &Path| folder.is_absolute() && folder.join(crate::config::FILE_NAME).exists();
-        let undecided = places
+        let undecided = (places.iter())
             .flat_map(|place| place.ancestors().take(limit))
             .filter(|folder| has_config(folder))
             .map(|folder| match project.in_main_checkout(folder) {
@@ -136,35 +134,27 @@ impl<'a> Rules<'a> {
         }
     }
 
-    /// A worktree goes where its main checkout goes, unless the user named the worktree itself or
-    /// has no rule for the main checkout. Next comes the folder that it lies in, and last the name
-    /// that it had before links were followed.
+    /// The folder whose rules decide for the project. That is the opened folder if a rule names a
+    /// place within the project. Otherwise it is the first that any rule covers of: the same place in
+    /// the main checkout, the opened folder, and its name before links were followed.
     fn ruling_place<'p>(&self, project: &'p Project, in_main: &'p Path) -> &'p Path {
         let all = || self.vaults.iter().chain(&self.routes).chain(&self.ignored);
         let within_project = project.opened.strip_prefix(&project.dir);
         let depth = within_project.map_or(0, |below| below.components().count());
-        let names_it = |rule: &Rule| {
-            rule.steps_above(&project.opened)
-                .is_some_and(|steps| steps <= depth)
-        };
-        let places = [in_main, &project.opened, &project.named];
-        let ruled = places
-            .into_iter()
-            .find(|place| all().any(|rule| rule.covers(place)));
-        ruled
-            .filter(|_| !all().any(names_it))
-            .unwrap_or(&project.opened)
+        let mut distances = all().filter_map(|rule| rule.steps_above(&project.opened));
+        if distances.any(|steps| steps <= depth) {
+            return &project.opened;
+        }
+        let mut places = [in_main, &project.opened, &project.named].into_iter();
+        let ruled = places.find(|place| all().any(|rule| rule.covers(place)));
+        ruled.unwrap_or(&project.opened)
     }
 
     /// The rule that ignores the place, unless a vault or a route is nearer.
     fn ignoring(&self, place: &Path) -> Option<&'a Path> {
         let (distance, ignored) = nearest(place, &self.ignored)?;
-        let mut others = [&self.vaults, &self.routes]
-            .into_iter()
-            .filter_map(|rules| nearest(place, rules));
-        others
-            .all(|(other, _)| distance <= other)
-            .then_some(ignored)
+        let is_nearer = |rules| nearest(place, rules).is_some_and(|(other, _)| other < distance);
+        (!is_nearer(&self.vaults) && !is_nearer(&self.routes)).then_some(ignored)
     }
 }
 

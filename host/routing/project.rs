@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub struct Project {
     /// Where the session was opened, with links resolved.
     pub opened: PathBuf,
-    /// The same before links were resolved. A link that was made since must not void a rule.
+    /// That folder before links were resolved, so that a rule still covers it after it became a link.
     pub(super) named: PathBuf,
     /// The repository's or worktree's root, else `opened`.
     pub dir: PathBuf,
@@ -22,14 +22,10 @@ impl Project {
     pub fn at(opened: &Path, home: &Path) -> Self {
         let (named, opened) = (files::normalize(opened), files::resolve(opened));
         // A repository of dotfiles at home does not make one project of everything below it.
-        let mut candidates = opened
-            .ancestors()
-            .take_while(|folder| !home.starts_with(folder));
+        let mut candidates = opened.ancestors().take_while(|it| !home.starts_with(it));
         let root = candidates.find(|folder| folder.join(".git").exists());
         let dir = root.unwrap_or(&opened).to_owned();
-        let main = root
-            .and_then(git::main_checkout)
-            .unwrap_or_else(|| dir.clone());
+        let main = root.and_then(git::main_checkout).unwrap_or(dir.clone());
         Self {
             opened,
             named,
@@ -80,9 +76,7 @@ impl Project {
 
     /// For a folder in a worktree, the same place in the main checkout; else that folder.
     pub fn in_main_checkout(&self, folder: &Path) -> PathBuf {
-        let moved = folder
-            .strip_prefix(&self.dir)
-            .map(|below| self.main.join(below));
+        let moved = folder.strip_prefix(&self.dir).map(|it| self.main.join(it));
         files::normalize(moved.as_deref().unwrap_or(folder))
     }
 

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub struct Rule<'a> {
-    /// As it is stored.
+    /// The folder or pattern as it is stored.
     pub name: &'a Path,
     /// That name, and wherever links lead it now: people move a folder and leave a link behind.
     spellings: Vec<PathBuf>,
@@ -23,7 +23,7 @@ impl<'a> Rule<'a> {
         Self { name, spellings }
     }
 
-    /// A rule that follows no links, for a vault: one that has moved needs the user's approval.
+    /// A rule that follows no links. Vaults get these, since a vault that has moved needs approval.
     pub fn exact(name: &'a Path) -> Self {
         let spellings = vec![name.to_owned()];
         Self { name, spellings }

@@ -12,33 +12,32 @@ use wasmtime::component::Component;
 
 pub struct Cache {
     folder: PathBuf,
-    /// Stands for all that compiled code depends on: wasmtime, its settings, the processor, us.
-    flavour: u64,
+    /// A hash of all that compiled code depends on: wasmtime, its settings, the processor and our
+    /// own version.
+    compiler: u64,
 }
 
-/// The modification time of every intact entry. Any write to one moves it, so damage shows
-/// without hashing megabytes on each event.
-fn seal() -> SystemTime {
+/// The modification time of every intact entry. Any write to an entry changes that time, so damage
+/// shows without hashing megabytes on each event.
+fn intact_time() -> SystemTime {
     UNIX_EPOCH + Duration::from_secs(1_000_000_000)
 }
 
 impl Cache {
     pub fn new(folder: &Path, engine: &Engine) -> Self {
-        let made_by = (
-            engine.precompile_compatibility_hash(),
-            env!("CARGO_PKG_VERSION"),
-        );
+        let wasmtime = engine.precompile_compatibility_hash();
+        let hasher = BuildHasherDefault::<DefaultHasher>::new();
         Self {
             folder: folder.into(),
-            flavour: BuildHasherDefault::<DefaultHasher>::new().hash_one(made_by),
+            compiler: hasher.hash_one((wasmtime, env!("CARGO_PKG_VERSION"))),
         }
     }
 
     /// The compiled code with this hash, and its manifest.
     pub fn load(&self, engine: &Engine, sha256: &str) -> Option<(Component, String)> {
         self.check_private().ok()?;
-        let manifest = fs::read_to_string(self.sealed(sha256, "json")?).ok()?;
-        let code = self.sealed(sha256, "cwasm")?;
+        let manifest = fs::read_to_string(self.if_intact(sha256, "json")?).ok()?;
+        let code = self.if_intact(sha256, "cwasm")?;
         #[allow(unsafe_code)]
         // SAFETY: This maps native code and trusts it. The file is the user's own, in a folder
         // that no one else and no plugin can write, and unchanged since `store` wrote it. We
@@ -60,7 +59,10 @@ impl Cache {
             ("json", manifest.as_bytes()),
             ("cwasm", &component.serialize()?),
         ] {
-            let finish = |file: &File| file.set_modified(seal()).and_then(|()| file.sync_all());
+            let finish = |file: &File| {
+                file.set_modified(intact_time())
+                    .and_then(|()| file.sync_all())
+            };
             files::write_atomically(&self.path(sha256, kind), content, finish)?;
         }
         ensure!(
@@ -85,16 +87,11 @@ impl Cache {
     }
 
     /// A marker that says that this version of a plugin's file was found to have this hash.
-    pub fn receipt(&self, sha256: &str, file: &fs::Metadata) -> PathBuf {
-        let version = (
-            file.dev(),
-            file.ino(),
-            file.size(),
-            file.ctime(),
-            file.ctime_nsec(),
-        );
-        self.folder
-            .join(files::name_for(&[sha256, &format!("{version:?}")]) + ".checked")
+    pub fn checked_marker(&self, sha256: &str, file: &fs::Metadata) -> PathBuf {
+        let place = (file.dev(), file.ino());
+        let version = (place, file.size(), file.ctime(), file.ctime_nsec());
+        let name = files::name_for(&[sha256, &format!("{version:?}")]);
+        self.folder.join(name + ".checked")
     }
 
     fn prepare(&self) -> Result<()> {
@@ -103,22 +100,20 @@ impl Cache {
     }
 
     fn check_private(&self) -> Result<()> {
-        ensure!(
-            is_private(&fs::metadata(&self.folder)?),
-            "others can write to it; run `chmod 700` on it"
-        );
+        let is_private = is_private(&fs::metadata(&self.folder)?);
+        ensure!(is_private, "others can write to it; run `chmod 700` on it");
         Ok(())
     }
 
-    fn sealed(&self, sha256: &str, kind: &str) -> Option<PathBuf> {
+    fn if_intact(&self, sha256: &str, kind: &str) -> Option<PathBuf> {
         let path = self.path(sha256, kind);
         let metadata = fs::metadata(&path).ok()?;
-        (is_private(&metadata) && metadata.modified().ok()? == seal()).then_some(path)
+        (is_private(&metadata) && metadata.modified().ok()? == intact_time()).then_some(path)
     }
 
     fn path(&self, sha256: &str, kind: &str) -> PathBuf {
         self.folder
-            .join(format!("{sha256}-{:016x}.{kind}", self.flavour))
+            .join(format!("{sha256}-{:016x}.{kind}", self.compiler))
     }
 }
 

@@ -7,8 +7,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Instant;
 use wasmtime::{Engine, Store, UpdateDeadline};
 
-/// Runs `call` on a thread of its own. An epoch stops a guest that computes, but not one that
-/// sleeps in a host call; that one is left behind, which is harmless as it has changed nothing.
+/// Runs `call` on a thread of its own. wasmtime's epoch interruption stops a guest that computes,
+/// but not one that sleeps in a host call. That one is abandoned, which is harmless because none of
+/// its effects have been committed.
 pub fn run<T: Send + 'static>(
     engine: &Engine,
     guest: Guest,
@@ -16,12 +17,8 @@ pub fn run<T: Send + 'static>(
 ) -> Result<(T, Guest)> {
     let (limits, trace) = (guest.limits, guest.trace.clone());
     let deadline = Instant::now() + limits.time;
-    let too_slow = move || {
-        format!(
-            "it ran past its `timeout-ms` of {}",
-            limits.time.as_millis()
-        )
-    };
+    let millis = limits.time.as_millis();
+    let too_slow = move || format!("it ran past its `timeout-ms` of {millis}");
     let mut store = Store::new(engine, guest);
     store.limiter(|guest| &mut guest.memory);
     store.set_hostcall_fuel(limits.bytes);

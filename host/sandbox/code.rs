@@ -8,10 +8,11 @@ use std::borrow::Cow;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// A Python plugin brings its interpreter, and is about a third of this.
+/// The limit leaves room for a plugin that brings its interpreter: a Python one is a third of this.
 const MAX_BYTES: u64 = 64 << 20;
 
-/// Whatever is compiled was hashed from the very same bytes in memory.
+/// The bytes are read once and hashed in memory, so the file cannot be swapped between the check of
+/// its hash and its compilation.
 pub struct Code {
     sha256: String,
     bytes: Cow<'static, [u8]>,
@@ -19,14 +20,11 @@ pub struct Code {
 
 impl Code {
     pub fn read(path: &Path) -> Result<Self> {
-        let failed = || format!("cannot read {}", path.display());
+        let shown = path.display();
+        let failed = || format!("cannot read {shown}");
         let file = fs::metadata(path).with_context(failed)?;
-        ensure!(file.is_file(), "{} is not a file", path.display());
-        ensure!(
-            file.len() <= MAX_BYTES,
-            "{} is larger than 64 MiB",
-            path.display()
-        );
+        ensure!(file.is_file(), "{shown} is not a file");
+        ensure!(file.len() <= MAX_BYTES, "{shown} is larger than 64 MiB");
         let bytes = fs::read(path).with_context(failed)?;
         Ok(Self {
             sha256: files::sha256(&bytes),

@@ -1,6 +1,8 @@
 //! Compiling during an event, which cannot wait long. A process of its own does the work, and
 //! finishes it after the hook has answered.
 
+use super::code::Code;
+use crate::config::Entry;
 use crate::files;
 use anyhow::{Context, Result, anyhow, bail};
 use std::os::unix::process::CommandExt;
@@ -13,29 +15,31 @@ use wasmtime::component::Component;
 
 /// A plugin of this size brings a language runtime, and takes far longer than an event can wait.
 const LARGE_BYTES: usize = 4 << 20;
-/// A large plugin gets only this much, so that the others of the event still have time.
+/// An event waits only this long for a large plugin, so that its other plugins still have time.
 const WAIT_FOR_LARGE: Duration = Duration::from_secs(1);
 
-/// Starts `compiler` unless one is running already, and waits for it until the deadline.
+/// Starts `vaulthook compile` unless it is running already, and waits for it until the deadline.
 ///
-/// A compiler holds the lock on `lock_file` through its standard input, until it exits.
+/// That process holds the lock on `lock_file` through its standard input, until it exits.
 pub fn in_background(
-    mut compiler: Command,
+    entry: &Entry,
+    vault: &Path,
+    code: &Code,
     lock_file: &Path,
-    bytes: usize,
     mut deadline: Instant,
 ) -> Result<()> {
-    if bytes > LARGE_BYTES {
+    if code.bytes().len() > LARGE_BYTES {
         deadline = deadline.min(Instant::now() + WAIT_FOR_LARGE);
     }
     let lock = files::open_for_appending(lock_file)?;
     if lock.try_lock().is_ok() {
-        compiler.stdin(lock).stdout(Stdio::null());
-        // In a group of its own, it outlives the agent's clean-up after the hook.
+        let mut compiler = Command::new(std::env::current_exe()?);
+        compiler.args(["compile", &entry.name, "--vault"]);
+        compiler.arg(vault).stdin(lock).stdout(Stdio::null());
+        // The agent kills the hook's process group afterwards, so the compiler gets its own.
         let started = compiler.stderr(Stdio::null()).process_group(0).spawn();
         started.context("cannot start a process to compile it")?;
     }
-    drop(compiler);
     let lock = files::open_for_appending(lock_file)?;
     while lock.try_lock().is_err() {
         if Instant::now() >= deadline {

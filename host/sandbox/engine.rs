@@ -10,7 +10,8 @@ pub const GUEST_STACK: usize = 1 << 20;
 pub fn new() -> Result<Engine> {
     let mut config = Config::new();
     config.epoch_interruption(true).max_wasm_stack(GUEST_STACK);
-    // These serve debuggers and backtraces, and loading them would cost every event.
+    // Unwind tables and address maps serve only debuggers and backtraces, and every event would
+    // have to load them.
     config
         .native_unwind_info(false)
         .generate_address_map(false)

@@ -53,14 +53,11 @@ pub struct Guest {
 
 impl Guest {
     pub(super) fn new(mut access: Access, limits: Limits, carries: Carries, trace: Trace) -> Self {
+        let grants = std::mem::take(&mut access.grants);
         let mut resources = ResourceTable::new();
         resources.set_max_capacity(1000);
         Self {
-            vault: Vault::new(
-                access.roots.clone(),
-                std::mem::take(&mut access.grants),
-                limits.bytes,
-            ),
+            vault: Vault::new(access.roots.clone(), grants, limits.bytes),
             access,
             limits,
             carries,
@@ -75,16 +72,19 @@ impl Guest {
     }
 
     pub(super) fn require(&self, permission: Permission) -> Result<(), Error> {
-        match self.access.allow.contains(&permission) {
-            true => Ok(()),
-            false => Err(self.refuse(Error::Denied(format!(
-                "`allow` lacks \"{}\"",
-                permission.name()
-            )))),
+        if self.access.allow.contains(&permission) {
+            return Ok(());
         }
+        let reason = format!("`allow` lacks {}", serde_json::json!(permission));
+        Err(self.refuse(Error::Denied(reason)))
     }
 
-    /// Passes an error on. One that a grant or a limit caused is noted for the user.
+    /// The error for a limit that the plugin has reached.
+    pub(super) fn too_large(&self, reason: impl Into<String>) -> Error {
+        self.refuse(Error::TooLarge(reason.into()))
+    }
+
+    /// Returns the error, after noting it for the user if a grant or a limit caused it.
     pub(super) fn refuse(&self, error: Error) -> Error {
         if let Error::Denied(reason) | Error::TooLarge(reason) = &error {
             self.trace.refuse(reason);

@@ -23,7 +23,8 @@ impl Memory {
         Self { used: 0, limit }
     }
 
-    /// An error rather than `false`: that traps, and the user gets the real reason.
+    /// Past the limit this returns an error rather than `false`, so that the plugin traps with our
+    /// reason instead of failing in its own allocator.
     fn grow(&mut self, bytes: usize) -> wasmtime::Result<bool> {
         self.used = self.used.saturating_add(bytes);
         wasmtime::ensure!(
@@ -58,7 +59,7 @@ impl ResourceLimiter for Memory {
         self.grow((wanted - now).saturating_mul(size_of::<usize>()))
     }
 
-    // Each of these takes address space or host memory even while it is empty.
+    // An instance, a table or a memory takes address space or host memory even while it is empty.
     fn instances(&self) -> usize {
         200
     }

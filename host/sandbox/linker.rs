@@ -18,12 +18,10 @@ const WASI: [&str; 6] = [
     "wasi:sockets/",
 ];
 
-/// Defining WASI takes longer than running a small plugin, so only those that import it pay.
+/// A linker without WASI and one with it. Defining WASI takes longer than running a small plugin, so
+/// it is done only for a plugin that imports it.
 #[derive(Default)]
-pub struct Linkers {
-    plain: OnceLock<Linker<Guest>>,
-    with_wasi: OnceLock<Linker<Guest>>,
-}
+pub struct Linkers([OnceLock<Linker<Guest>>; 2]);
 
 impl Linkers {
     pub fn link(&self, engine: &Engine, component: &Component) -> Result<PluginPre<Guest>> {
@@ -43,13 +41,8 @@ impl Linkers {
                 bail!("it imports `{name}`, which vaulthook does not provide");
             }
         }
-        let linker = if needs_wasi {
-            &self.with_wasi
-        } else {
-            &self.plain
-        };
-        let linker =
-            linker.get_or_init(|| define(engine, needs_wasi).expect("no name is defined twice"));
+        let linker = self.0[usize::from(needs_wasi)]
+            .get_or_init(|| define(engine, needs_wasi).expect("no name is defined twice"));
         let linked = linker.instantiate_pre(component);
         let linked = linked
             .map_err(|error| anyhow!("it needs a newer vaulthook, or other WIT: {error:#}"))?;

@@ -30,13 +30,12 @@ use guest::{Carries, Guest};
 use linker::Linkers;
 use std::collections::HashMap;
 use std::path::Path;
-use std::process::Command;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use wasmtime::Engine;
 use wit::PluginPre;
 
-/// For `manifest`, which runs before anyone has agreed to more.
+/// The limits on a plugin's `manifest` function, which runs before the user has approved any.
 const MANIFEST_LIMITS: Limits = Limits {
     time: Duration::from_secs(5),
     bytes: 256 << 20,
@@ -47,7 +46,7 @@ pub struct Sandbox {
     engine: Engine,
     cache: Cache,
     linkers: Linkers,
-    /// By the hash of their code.
+    /// The plugins that this process has loaded, by the hash of their code.
     loaded: Mutex<HashMap<String, Arc<Plugin>>>,
     cache_failure: OnceLock<String>,
 }
@@ -61,6 +60,7 @@ pub struct Plugin {
 pub struct Proposal {
     pub reply: Reply,
     pub writes: Vec<Staged>,
+    /// The state for the session, and that for the vault.
     pub states: [State; 2],
 }
 
@@ -90,36 +90,28 @@ impl Sandbox {
 
     /// The plugin that an entry of this vault pins, however long it takes to compile.
     pub fn load(&self, entry: &Entry, vault: &Path) -> Result<Arc<Plugin>> {
-        self.load_with(entry, vault, |code| self.compile(code, None))
+        self.load_before(entry, vault, None)
     }
 
-    /// The same for an event. `compiler` makes the command that puts the plugin in the cache.
+    /// [`Self::load`] for an event. With a deadline, another process compiles the plugin into the
+    /// cache, and goes on with that if the deadline passes.
     pub fn load_before(
         &self,
         entry: &Entry,
         vault: &Path,
-        deadline: Instant,
-        compiler: impl FnOnce() -> Result<Command>,
+        deadline: Option<Instant>,
     ) -> Result<Arc<Plugin>> {
-        self.load_with(entry, vault, |code| {
-            match self.cache.lock_file(code.sha256()) {
-                Ok(lock) => {
-                    compiling::in_background(compiler()?, &lock, code.bytes().len(), deadline)?
+        let compile = |code: &Code| {
+            if let Some(deadline) = deadline {
+                match self.cache.lock_file(code.sha256()) {
+                    Ok(lock) => compiling::in_background(entry, vault, code, &lock, deadline)?,
+                    Err(error) => self.note_cache_failure(&error),
                 }
-                Err(error) => self.note_cache_failure(&error),
             }
-            // If the compiler left nothing, doing its work again shows why.
+            // If the other process cached nothing, compiling here gives the reason as an error.
             let cached = self.cached(code.sha256());
-            cached.map_or_else(|| self.compile(code, Some(deadline)), Ok)
-        })
-    }
-
-    fn load_with(
-        &self,
-        entry: &Entry,
-        vault: &Path,
-        compile: impl FnOnce(&Code) -> Result<Plugin>,
-    ) -> Result<Arc<Plugin>> {
+            cached.map_or_else(|| self.compile(code, deadline), Ok)
+        };
         let code = || Code::of(entry, vault);
         let (name, sha256) = match &entry.source {
             PluginCode::Bundled(plugin) => return self.obtain(plugin.sha256, || compile(&code()?)),
@@ -128,14 +120,16 @@ impl Sandbox {
         // Only the pinned code can ever run. The file is checked so that a swap is noticed,
         // and only when it has changed, as hashing megabytes takes longer than a whole event.
         let file = std::fs::metadata(path_of(vault, name));
-        let receipt = file.ok().map(|file| self.cache.receipt(sha256, &file));
-        if receipt.as_ref().is_some_and(|receipt| receipt.exists()) {
+        let marker = file
+            .ok()
+            .map(|file| self.cache.checked_marker(sha256, &file));
+        if marker.as_ref().is_some_and(|marker| marker.exists()) {
             return self.obtain(sha256, || compile(&code()?));
         }
         let code = code()?;
         let plugin = self.obtain(sha256, || compile(&code))?;
-        if let Some(receipt) = receipt {
-            let _ = files::open_for_appending(&receipt);
+        if let Some(marker) = marker {
+            let _ = files::open_for_appending(&marker);
         }
         Ok(plugin)
     }
@@ -149,7 +143,7 @@ impl Sandbox {
         self.cache.remove(sha256);
     }
 
-    /// Why compiled code could not be kept. That is slow, not fatal.
+    /// Why compiled code could not be cached. Plugins then still run, but are compiled every time.
     pub fn cache_failure(&self) -> Option<&String> {
         self.cache_failure.get()
     }
@@ -168,14 +162,11 @@ impl Sandbox {
             deny: event.kind.can_be_denied(),
             answer: matches!(event.kind, Kind::Command(_)),
         };
-        let (guest, linked) = (
-            Guest::new(access, limits, carries, trace.clone()),
-            plugin.linked.clone(),
-        );
+        let guest = Guest::new(access, limits, carries, trace.clone());
+        let linked = plugin.linked.clone();
         let (result, guest) = call::run(&self.engine, guest, move |store| {
-            linked
-                .instantiate(&mut *store)?
-                .call_handle(store, &event.into())
+            let instance = linked.instantiate(&mut *store)?;
+            instance.call_handle(store, &event.into())
         })?;
         result.map_err(|reason| {
             PluginError(text::printable(text::cut(&reason, limits::MAX_REASON)))
@@ -187,7 +178,7 @@ impl Sandbox {
         })
     }
 
-    /// From memory, else from the cache, else from `compile`.
+    /// The plugin with this hash: from memory, else from the cache, else from `compile`.
     fn obtain(
         &self,
         sha256: &str,
@@ -217,17 +208,14 @@ impl Sandbox {
     fn compile(&self, code: &Code, deadline: Option<Instant>) -> Result<Plugin> {
         let component = compiling::here(&self.engine, code.component()?, deadline)?;
         let linked = self.linkers.link(&self.engine, &component)?;
-        let manifest = self
-            .ask_manifest(linked.clone())
-            .context("its `manifest` function failed")?;
-        Manifest::check(&manifest)?;
-        if let Err(error) = self.cache.store(code.sha256(), &component, &manifest) {
+        let text = self.ask_manifest(linked.clone());
+        let text = text.context("its `manifest` function failed")?;
+        Manifest::check(&text)?;
+        if let Err(error) = self.cache.store(code.sha256(), &component, &text) {
             self.note_cache_failure(&error);
         }
-        Ok(Plugin {
-            manifest: Manifest::parse(&manifest)?,
-            linked,
-        })
+        let manifest = Manifest::parse(&text)?;
+        Ok(Plugin { manifest, linked })
     }
 
     fn ask_manifest(&self, linked: PluginPre<Guest>) -> Result<String> {
@@ -244,10 +232,8 @@ impl Sandbox {
         let (manifest, _) = call::run(&self.engine, guest, move |store| {
             linked.instantiate(&mut *store)?.call_manifest(store)
         })?;
-        ensure!(
-            manifest.len() <= MAX_MANIFEST_BYTES,
-            "it returned more than 256 KiB"
-        );
+        let fits = manifest.len() <= MAX_MANIFEST_BYTES;
+        ensure!(fits, "it returned more than 256 KiB");
         Ok(manifest)
     }
 }

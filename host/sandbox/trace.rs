@@ -8,7 +8,7 @@ const MAX_LINES: usize = 50;
 const MAX_REFUSALS: usize = 10;
 const MAX_CHARACTERS: usize = 500;
 /// What Rust's and Python's runtimes print after the reason for a crash.
-const SIGN_OFFS: [&str; 3] = [
+const CLOSING_LINES: [&str; 3] = [
     "thread '",
     "Python function threw",
     "note: run with `RUST_BACKTRACE",
@@ -19,7 +19,7 @@ pub struct Trace(Arc<Mutex<Lines>>);
 
 #[derive(Default)]
 struct Lines {
-    /// The last ones, where a panic's message is.
+    /// Only the last lines are kept, because that is where a panic's message is.
     log: VecDeque<String>,
     dropped: usize,
     /// Standard output that has not reached a line end yet.
@@ -51,16 +51,14 @@ impl Trace {
         }
     }
 
-    /// A trap says little. What a runtime prints just before one is its reason.
+    /// Replaces the error for a trap, which says little, by the reason that the plugin's runtime
+    /// printed just before it.
     pub(super) fn explain(&self, error: anyhow::Error) -> anyhow::Error {
         let mut lines = self.lines();
         lines.finish_line();
-        let panic = lines
-            .log
-            .iter()
-            .rfind(|line| line.starts_with("panicked at"));
-        let is_telling = |line: &&String| !SIGN_OFFS.iter().any(|start| line.starts_with(start));
-        match panic.or_else(|| lines.log.iter().rfind(is_telling)) {
+        let panic = lines.log.iter().rfind(|it| it.starts_with("panicked at"));
+        let is_reason = |line: &&String| !CLOSING_LINES.iter().any(|start| line.starts_with(start));
+        match panic.or_else(|| lines.log.iter().rfind(is_reason)) {
             Some(line) if error.to_string().contains("unreachable") => {
                 anyhow::anyhow!("it crashed: {line}")
             }
@@ -73,9 +71,8 @@ impl Trace {
         let mut lines = std::mem::take(&mut *self.lines());
         lines.finish_line();
         if lines.dropped > 0 {
-            lines
-                .log
-                .push_front(format!("({} earlier lines dropped)", lines.dropped));
+            let remark = format!("({} earlier lines dropped)", lines.dropped);
+            lines.log.push_front(remark);
         }
         (lines.log.into(), lines.refused)
     }

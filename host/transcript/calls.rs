@@ -84,7 +84,7 @@ pub struct Answer {
 /// What a record says about one call.
 pub(super) enum Mention {
     Call(Call),
-    /// With the number of its entry within the record.
+    /// A call's output, and the number of its entry within the record.
     Output(Output, usize),
     /// The record itself lists the files that this call changed.
     Changes(String),
@@ -100,7 +100,7 @@ struct Known {
 #[derive(Default)]
 pub(super) struct Calls {
     known: HashMap<String, Known>,
-    /// The last script, until it makes a call.
+    /// The id of the last script, until a call is made that may be that script's.
     script: Option<String>,
     /// The folder against which paths are resolved.
     folder: Option<String>,

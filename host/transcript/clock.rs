@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use jiff::{Timestamp, tz::TimeZone};
 
-/// `TimeZone::system` first lists every zone on the machine, which takes over a millisecond.
+/// The user's zone is read directly where possible, because `TimeZone::system` first lists every
+/// zone on the machine, which takes over a millisecond.
 static ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
     let local = || TimeZone::tzif("local", &std::fs::read("/etc/localtime").ok()?).ok();
     let is_overridden = std::env::var_os("TZ").is_some();

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
-/// A small file can unpack to any size, and would fill the disk.
+/// The unpacked size is limited, because a small file could otherwise fill the disk.
 const MAX_SIZE: u64 = 4 << 30;
 
 pub fn is_compressed(path: &Path) -> bool {
     path.extension().is_some_and(|it| it == "zst")
 }
 
-/// Checks first, because opening a pipe would wait forever.
+/// Opens a file after checking that it is a regular one, because opening a pipe would wait forever.
 pub fn regular_file(path: &Path) -> io::Result<File> {
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("not a regular file"));

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-/// A value that has only been stepped over.
+/// A JSON value that has not been parsed yet.
 pub type Raw<'a> = Option<&'a RawValue>;
 
 /// The string, or nothing if it is something else.

@@ -1,5 +1,5 @@
-//! Turns that a client wrote a second time under new ids, as Claude Code does when it resumes a
-//! session from the web or from an editor. A copy keeps the time of its original, to the millisecond.
+//! Turns that a client wrote a second time under new ids, as some do when they resume a session
+//! from the web or from an editor. A copy keeps the time of its original, to the millisecond.
 
 use std::collections::{HashMap, HashSet};
 

@@ -16,7 +16,7 @@ use crate::text::shorten;
 /// A longer line is left out. Agents move large output to files of its own, so only pasted images
 /// make lines of some megabytes.
 pub const MAX_LINE: usize = 64 << 20;
-/// In characters: about two lines of a note.
+/// A tool call's text is cut to this many characters, which is about two lines of a note.
 const CALL_LENGTH: usize = 160;
 
 #[derive(Clone)]
@@ -40,7 +40,8 @@ impl Decoder {
         }
     }
 
-    /// A line that is not finished may still be being written, and so is not damaged yet.
+    /// Adds the line's records. A line without its line end may still be being written, and so does
+    /// not count as damaged yet.
     pub fn line(&self, line: &mut [u8], offset: u64, is_finished: bool, records: &mut Vec<Record>) {
         if line.len() > MAX_LINE {
             let mut record = self.unreadable(&[], offset);
@@ -53,8 +54,8 @@ impl Decoder {
             return;
         }
         let mut record = self.blank(offset);
-        let is_glued = || self.opening.find(&line[1..]).is_some();
-        if (self.format.skim)(line, &mut record) && !is_glued() {
+        let has_second_record = || self.opening.find(&line[1..]).is_some();
+        if (self.format.skim)(line, &mut record) && !has_second_record() {
             return records.extend(self.finish(record));
         }
         mend_surrogates(line);
@@ -97,7 +98,7 @@ impl Decoder {
         }
     }
 
-    /// It has an id, so that a cursor can pass it and it is counted once.
+    /// The record for a damaged line. It has an id, so that a cursor can pass it and count it once.
     fn unreadable(&self, line: &[u8], offset: u64) -> Record {
         let mut record = self.blank(offset);
         record.name_by_place(line);
@@ -115,7 +116,7 @@ impl Decoder {
         Some(record)
     }
 
-    /// `None` for a record that tells nothing.
+    /// Drops the unwanted entries and redacts the others. Returns `None` for a record that is empty.
     fn finish(&self, mut record: Record) -> Option<Record> {
         if !record.is_foreign && !self.has_read_any.load(Relaxed) {
             self.has_read_any.store(true, Relaxed);
@@ -125,19 +126,20 @@ impl Decoder {
         }
         record.key = fingerprint(&record.id);
         record.has_last_answer = self.has_last_answer(&record);
-        // The history copies the model's name into entries that are redacted by then.
+        // The model's name is redacted here, as the history copies it into entries that already were.
         (record.facts.model.iter_mut()).for_each(|name| self.redactor.redact(name));
         record.wanted = self.wanted;
         let mut drafts = std::mem::take(&mut record.drafts);
         drafts.retain(|draft| self.wanted.has(record.shown_as(draft.kind)));
-        // An error is not complete until the history has added its call.
+        // A tool's error is redacted later, once the history has added its call to it.
         let complete = drafts.iter_mut().filter(|it| it.kind != Kind::ToolError);
         complete.for_each(|draft| self.redact(draft));
         record.drafts = drafts;
         Some(record)
     }
 
-    /// A client may report all the blocks of a message, of which a record holds the last.
+    /// Whether the record holds the answer that the agent reported. The report may join all blocks of
+    /// a message while the record has only the last, so a match at the end is enough.
     fn has_last_answer(&self, record: &Record) -> bool {
         let Some(reported) = (self.last_answer.as_ref()).filter(|_| record.subagent.is_none())
         else {

@@ -9,7 +9,7 @@ use super::{Kind, Parent, Record, Role};
 
 #[derive(Default)]
 pub struct History {
-    /// Set while only the records from a cursor onwards are known: the latest time before them.
+    /// While only the records from a cursor onwards are known, the latest time of those before it.
     pub gap_until: Option<u64>,
     /// The latest time of any record, in milliseconds.
     pub latest: u64,
@@ -82,7 +82,7 @@ impl History {
             return step;
         }
         self.queue.follow(record);
-        // The queue's records are written ahead of older ones.
+        // A change to the queue is written ahead of records that are older, so its time does not count.
         if !record.is_queue_change || record.parts > 0 {
             self.latest = self.latest.max(record.millis().unwrap_or(0));
         }
@@ -120,8 +120,8 @@ impl History {
         }
     }
 
-    /// A rewind is the human continuing from a turn other than the last. A record whose parent
-    /// is missing counts as part of the last turn, so damage never looks like one.
+    /// Gives the record its turn. It is a rewind if the human continues from a turn other than the
+    /// last. A record whose parent is missing joins the last turn, so damage never looks like a rewind.
     fn place(&mut self, record: &Record) -> Step {
         if record.id.is_empty() {
             return Step::Onward;
@@ -142,7 +142,8 @@ impl History {
         if rewinds || record.role == Role::Prompt {
             self.turn += 1;
         }
-        // Bookkeeping can stand between the point of a rewind and the new prompt.
+        // A record without entries stays in its parent's turn, since such records can stand between
+        // the point of a rewind and the new prompt.
         let turn = if record.parts == 0 {
             continues
         } else {

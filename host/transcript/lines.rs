@@ -9,11 +9,11 @@ use memchr::{memchr, memchr_iter};
 use super::decode::{Decoder, MAX_LINE};
 use super::{Record, bytes::Bytes};
 
-/// The unit of work. It fits a core's cache.
+/// A worker decodes this many bytes at a time, which fit a core's cache.
 const CHUNK: u64 = 256 << 10;
-/// Below this, starting threads costs about as much as it saves.
+/// With fewer bytes than this to read, starting threads costs about as much as it saves.
 const PARALLEL_FROM: u64 = 2 << 20;
-/// More than any plugin can keep up with.
+/// This many workers decode faster than any plugin can take the entries.
 const MAX_WORKERS: usize = 4;
 /// How many decoded chunks a worker keeps ready.
 const READ_AHEAD: usize = 8;
@@ -87,11 +87,8 @@ impl Job {
         let buffer = &mut self.buffer;
         let mut end = self.bytes.read(base, CHUNK, buffer, 0)?;
         let breaks = memchr_iter(b'\n', &buffer[..end]).map(|at| at + 1);
-        let starts: Vec<_> = (chunk == 0)
-            .then_some(0)
-            .into_iter()
-            .chain(breaks)
-            .collect();
+        let mut starts = Vec::from_iter((chunk == 0).then_some(0));
+        starts.extend(breaks);
         let Some(&last) = starts.last() else {
             return Ok(Vec::new());
         };

@@ -14,7 +14,7 @@ pub fn opening_tag(text: &str) -> Option<&str> {
 }
 
 /// The contents, if the text is nothing but elements whose names are of the client's kind.
-/// A person who pastes markup says something about it, and a client does not.
+/// Any text around them shows that a person pasted the markup, since a client adds none.
 pub fn envelopes(mut text: &str, is_clients: impl Fn(&str) -> bool) -> Option<String> {
     let mut contents = Vec::new();
     while !text.trim().is_empty() {

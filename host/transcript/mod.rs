@@ -78,7 +78,7 @@ enum Store {
 
 /// What an agent has on disk of the conversation that a path stands for.
 pub struct Location {
-    /// They are read as one, in this order.
+    /// The files are read as one, in this order.
     pub files: Vec<PathBuf>,
     pub format: &'static Format,
     /// A title that is kept outside these files.
@@ -88,35 +88,31 @@ pub struct Location {
 impl Transcript {
     /// `locate` is called each time that a reader is opened.
     pub fn in_file(path: PathBuf, locate: fn(&Path) -> Location) -> Self {
-        Self {
-            store: Store::File(path, locate),
-            last_answer: None,
-            offset: None,
-        }
+        Self::in_store(Store::File(path, locate))
     }
 
     pub fn in_memory(lines: Vec<u8>, format: &'static Format) -> Self {
+        Self::in_store(Store::Memory(lines.into(), format))
+    }
+
+    fn in_store(store: Store) -> Self {
         Self {
-            store: Store::Memory(lines.into(), format),
+            store,
             last_answer: None,
             offset: None,
         }
     }
 
     /// Gives times with this UTC offset instead of the user's, for `plugin test`.
-    pub fn with_offset(self, offset: Offset) -> Self {
-        Self {
-            offset: Some(offset),
-            ..self
-        }
+    pub fn with_offset(mut self, offset: Offset) -> Self {
+        self.offset = Some(offset);
+        self
     }
 
     /// Adds the answer that the agent reported at the end of the turn, and may not have stored yet.
-    pub fn with_last_answer(self, text: Option<String>) -> Self {
-        Self {
-            last_answer: text.filter(|text| !text.trim().is_empty()),
-            ..self
-        }
+    pub fn with_last_answer(mut self, text: Option<String>) -> Self {
+        self.last_answer = text.filter(|text| !text.trim().is_empty());
+        self
     }
 
     /// Starts after `cursor`, leaves out the kinds in `skip`, and removes the built-in secrets

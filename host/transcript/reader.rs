@@ -20,7 +20,7 @@ use super::{Details, Entry, Kind, Record, Store, Transcript, local_time};
 
 /// A batch ends with the record that takes it past this many bytes.
 const BATCH: usize = 256 << 10;
-/// How far before the cursor a turn looks for the answer of a late Stop, in bytes.
+/// How many bytes before the cursor are searched for the answer of a `turn-end` that came late.
 const LOOK_BACK: u64 = 2 << 20;
 
 pub struct Reader {
@@ -32,7 +32,7 @@ pub struct Reader {
     subagents: Subagents,
     history: History,
     cursor: Cursor,
-    /// Set when the cursor's own record is gone: nothing up to this time is new.
+    /// If the cursor's own record is gone, the time up to which all entries have been given.
     given_until: Option<u64>,
     /// Where the last record before the cursor starts.
     resumed_at: Option<u64>,
@@ -185,7 +185,8 @@ impl Reader {
         if is_given {
             record.facts.unreadable = 0;
         }
-        // An empty cursor tells the next reader that it is the first to give an entry.
+        // The cursor moves past damage so that it is counted once, but an empty cursor stays empty:
+        // that tells the next reader that it is the first to give an entry.
         let passes_damage = record.facts.unreadable > 0 && !self.cursor.keys.is_empty();
         self.facts.update(std::mem::take(&mut record.facts));
         if self.from_start && self.facts.started.is_none() && record.parts > 0 {
@@ -201,12 +202,8 @@ impl Reader {
         let (before, offset, key) = (entries.len(), record.offset, record.key);
         if step == Step::Rewind && self.decoder.wanted.has(Kind::Rewind) {
             let id = format!("{}.rewind", record.id);
-            entries.push(entry(
-                id,
-                Kind::Rewind,
-                self.time_of(&record),
-                String::new(),
-            ));
+            let time = self.time_of(&record);
+            entries.push(entry(id, Kind::Rewind, time, String::new()));
         }
         let mut unreadable = 0;
         self.subagents.read(work, &mut |record| {
@@ -223,7 +220,7 @@ impl Reader {
 
     fn give(&self, mut record: Record, entries: &mut Vec<Entry>) {
         for mut draft in std::mem::take(&mut record.drafts) {
-            // What the history has added still has its secrets.
+            // Entries that the history added or completed have not been redacted yet.
             self.decoder.redact(&mut draft);
             entries.push(self.finish(&record, draft));
         }
@@ -275,8 +272,10 @@ impl Reader {
         Err(io::Error::new(io::ErrorKind::InvalidData, message))
     }
 
-    /// A Stop can arrive before its answer is stored, and also after later turns are. The same words
-    /// in any turn count as stored: a new answer comes with the next reading, but a repeat would stay.
+    /// The answer that the agent reported with `turn-end`, unless the transcript has it. That event
+    /// can arrive before the answer is stored, and also after later turns are. The same words in any
+    /// turn count as stored, because an answer that is wrongly held back comes with the next reading,
+    /// while one that is wrongly repeated would stay in the note.
     fn pending_answer(&self) -> io::Result<Option<Entry>> {
         let Some(answer) = &self.decoder.last_answer else {
             return Ok(None);
@@ -286,15 +285,12 @@ impl Reader {
         }
         let mut text = answer.to_string();
         self.decoder.redactor.redact(&mut text);
-        Ok(Some(entry(
-            "pending".into(),
-            Kind::PendingAnswer,
-            None,
-            text,
-        )))
+        let pending = entry("pending".into(), Kind::PendingAnswer, None, text);
+        Ok(Some(pending))
     }
 
-    /// A Stop that brings nothing new is no ordinary turn, and can afford to search everything.
+    /// Searches [`LOOK_BACK`] bytes for the reported answer. If this reading brought nothing new,
+    /// which is rare, it can afford to search the whole transcript.
     fn is_last_answer_before_cursor(&self) -> io::Result<bool> {
         let Some(end) = self.resumed_at else {
             return Ok(false);

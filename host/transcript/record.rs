@@ -113,7 +113,7 @@ pub struct Facts {
     pub model: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub interactive: Option<bool>,
-    /// Counted by the reader.
+    /// The number of damaged records, which the reader counts.
     #[serde(skip_serializing_if = "is_default")]
     pub unreadable: usize,
     /// Where the agent works from here on, if its calls do not say.
@@ -199,7 +199,7 @@ pub struct Record {
     pub is_queue_change: bool,
     /// Whether its client gives a record of its own to a prompt that is typed during a turn.
     pub stores_queued: Option<bool>,
-    /// It is JSON, but nothing shows it to be of this format.
+    /// Whether nothing shows the line to be of this format, even if it is JSON.
     pub is_foreign: bool,
     /// The subagents that have stopped working.
     pub finished: Vec<Subagent>,
@@ -301,7 +301,7 @@ impl Record {
         self.mentions.push(Mention::Output(output, part));
     }
 
-    /// Adds a dialog's question with its answer. Only what the user typed is in their name.
+    /// Adds a dialog's question with its answer. Only what the user typed becomes a "user" entry.
     pub fn add_answer(&mut self, question: &str, answer: &Answer) {
         self.add_text(Kind::Notice, || match answer.picked.as_str() {
             "" => question.into(),
@@ -327,7 +327,7 @@ impl Record {
         self.offset == 0
     }
 
-    /// Gives an id to a line that has none, and that can equal another without repeating it.
+    /// Makes an id from a line's text and offset, for formats in which two equal lines are two records.
     pub fn name_by_place(&mut self, line: impl AsRef<[u8]>) {
         let line = fingerprint(line.as_ref().trim_ascii());
         self.id = format!("{line:x}-{:x}", self.offset);
@@ -344,12 +344,12 @@ impl Record {
         });
     }
 
-    /// In milliseconds since 1970.
+    /// The record's time in milliseconds since 1970.
     pub(super) fn millis(&self) -> Option<u64> {
         self.time?.as_millisecond().try_into().ok()
     }
 
-    /// A subagent's entries go by one name, but a changed file is a changed file.
+    /// The kind that a plugin sees. All of a subagent's entries are `subagent`, except its file changes.
     pub(super) fn shown_as(&self, kind: Kind) -> Kind {
         if self.subagent.is_some() && kind != Kind::FileChange {
             Kind::Subagent

@@ -9,7 +9,7 @@ use super::history::{History, Step};
 use super::lines::Records;
 use super::{Kind, Record};
 
-/// Subagents within subagents.
+/// How deeply subagents that were started by subagents are followed.
 const MAX_DEPTH: usize = 5;
 
 pub struct Subagents {
@@ -83,7 +83,7 @@ impl Subagents {
                 if history.follow(&mut record) == Step::Duplicate {
                     continue;
                 } else if record.subagent.is_none() {
-                    // Damage has no time, so it counts when the subagent first finishes.
+                    // A damaged line has no time, so it is counted only when the subagent first finishes.
                     if record.facts.unreadable > 0 && after.is_none() {
                         record.drafts.clear();
                         give(record);

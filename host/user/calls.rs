@@ -14,7 +14,7 @@ pub struct Caller {
     pub subagent: Option<String>,
 }
 
-/// What both sides know of a call.
+/// What both the hook and the MCP server know of a call.
 pub struct Call<'a> {
     pub command: &'a str,
     pub arguments: &'a Value,

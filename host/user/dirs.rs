@@ -19,13 +19,11 @@ pub struct Dirs {
 impl Dirs {
     pub fn find() -> Result<Self> {
         let xdg = Xdg::new().context("cannot find your home folder; set HOME")?;
+        let state = xdg.state_dir().unwrap_or_else(|| xdg.data_dir());
         Ok(Self {
             home: files::resolve(xdg.home_dir()),
             data: xdg.data_dir().join("vaulthook"),
-            state: xdg
-                .state_dir()
-                .unwrap_or_else(|| xdg.data_dir())
-                .join("vaulthook"),
+            state: state.join("vaulthook"),
             cache: xdg.cache_dir().join("vaulthook"),
         })
     }

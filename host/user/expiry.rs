@@ -7,7 +7,7 @@ use std::time::Duration;
 
 const DAY: Duration = Duration::from_hours(24);
 
-/// Does its work at most once a day. A failure only leaves files for the next time.
+/// Removes the expired files, at most once a day. A failure only leaves files for the next time.
 pub fn sweep(dirs: &Dirs, registry: &Registry) {
     let stamp = dirs.state.join("swept");
     if files::age(&stamp).is_some_and(|age| age < DAY)
@@ -28,9 +28,7 @@ pub fn sweep(dirs: &Dirs, registry: &Registry) {
         (dirs.cache.clone(), 90),
     ] {
         for file in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let last_use = file
-                .metadata()
-                .and_then(|file| Ok(file.modified()?.max(file.accessed()?)));
+            let last_use = (file.metadata()).and_then(|it| Ok(it.modified()?.max(it.accessed()?)));
             if last_use.is_ok_and(|time| time.elapsed().is_ok_and(|unused| unused > DAY * days)) {
                 let _ = fs::remove_file(file.path());
             }

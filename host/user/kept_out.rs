@@ -35,7 +35,7 @@ impl KeptOut {
         }
     }
 
-    /// The first reason stays.
+    /// Keeps the conversation out. If it is kept out already, the earlier reason stays.
     pub fn save(self, dirs: &Dirs, id: &str) -> Result<()> {
         let path = path(dirs, id);
         match path.exists() {

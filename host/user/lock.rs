@@ -1,4 +1,4 @@
-//! Parallel hooks take turns here. There is one lock per user, as vaults can share a mount.
+//! The lock under which parallel hooks commit. There is one per user, as vaults can share a mount.
 
 use super::Dirs;
 use crate::files;
@@ -16,9 +16,9 @@ pub struct Lock {
 /// How long to wait for the lock.
 #[derive(Clone, Copy)]
 pub struct Patience {
-    /// While it passes from one process to the next.
+    /// The whole wait, while the lock passes from one process to the next.
     pub in_all: Duration,
-    /// While one process keeps it, as one that was suspended does.
+    /// The wait while one and the same process keeps the lock, as a suspended one does.
     pub for_one_holder: Duration,
 }
 

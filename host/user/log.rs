@@ -24,12 +24,12 @@ pub struct Record {
     pub event: String,
     /// The tool's or the command's name.
     pub subject: Option<String>,
-    /// None for the host.
+    /// The plugin's name, or `None` for a failure of the host's own.
     pub plugin: Option<String>,
     pub ms: f64,
     pub outcome: Status,
     pub error: Option<String>,
-    /// What it said, without the words: `context`, `notify`, `ask`, `deny`, `answer`.
+    /// The kinds of its replies, without their text: `context`, `notify`, `ask`, `deny`, `answer`.
     pub replies: Vec<String>,
     pub written: Vec<String>,
     pub refused: Vec<String>,
@@ -66,7 +66,7 @@ pub fn append(dirs: &Dirs, records: &[Record]) -> Result<()> {
     let mut file = files::open_for_appending(&newer)?;
     // One write to a file in append mode does not mix with another process's.
     file.write_all(&lines)?;
-    // While the lock is taken, the log grows a little longer, and a later event replaces it.
+    // If another process has the lock, the log grows a little longer and a later event rotates it.
     if file.metadata()?.len() > MAX_BYTES
         && let Ok(_lock) = Lock::take(dirs, Patience::NONE)
         && fs::metadata(&newer).is_ok_and(|file| file.len() > MAX_BYTES)
@@ -76,7 +76,7 @@ pub fn append(dirs: &Dirs, records: &[Record]) -> Result<()> {
     Ok(())
 }
 
-/// Oldest first. A line that a crash tore is left out.
+/// All records, oldest first. A line that a crash left incomplete is skipped.
 pub fn read(dirs: &Dirs) -> Result<Vec<Record>> {
     let mut records: Vec<Record> = Vec::new();
     for path in paths(dirs).iter().filter(|path| path.exists()) {
@@ -95,10 +95,7 @@ pub fn mark_fired(dirs: &Dirs, agent: &str, event: &str) -> std::io::Result<()> 
 }
 
 pub fn last_fired(dirs: &Dirs, agent: &str, event: &str) -> Option<SystemTime> {
-    fs::metadata(fired(dirs, agent, event))
-        .ok()?
-        .modified()
-        .ok()
+    fired(dirs, agent, event).metadata().ok()?.modified().ok()
 }
 
 fn fired(dirs: &Dirs, agent: &str, event: &str) -> PathBuf {

@@ -6,7 +6,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// Enough for several; more would be the same failure over and over.
+/// The file has room for several notices. Any more would be the same failure over and over.
 const MAX_BYTES: u64 = 4096;
 
 pub fn post(dirs: &Dirs, vault: &Path, line: &str) {
@@ -21,17 +21,12 @@ pub fn post(dirs: &Dirs, vault: &Path, line: &str) {
 pub fn collect(dirs: &Dirs, vault: &Path) -> Vec<String> {
     let path = path(dirs, vault);
     let text = fs::read_to_string(&path).and_then(|text| fs::remove_file(&path).map(|()| text));
-    let mut lines: Vec<_> = text
-        .unwrap_or_default()
-        .lines()
-        .map(str::to_owned)
-        .collect();
+    let mut lines = Vec::from_iter(text.unwrap_or_default().lines().map(str::to_owned));
     lines.dedup();
     lines
 }
 
 fn path(dirs: &Dirs, vault: &Path) -> PathBuf {
-    dirs.state
-        .join("mail")
-        .join(files::name_for(&[&vault.to_string_lossy()]))
+    let name = files::name_for(&[&vault.to_string_lossy()]);
+    dirs.state.join("mail").join(name)
 }

@@ -19,7 +19,8 @@ impl Registry {
         known.filter(|old| *old != vault).find(is_same)
     }
 
-    /// Returns how many sessions went along. Call this under [`Registry::update`].
+    /// Moves all that is stored about a vault, and returns how many sessions that includes.
+    /// Call this under [`Registry::update`].
     pub fn move_vault(&mut self, dirs: &Dirs, old: &Path, new: &Path) -> Result<usize> {
         let moved = |path: &Path| Some(files::normalize(&new.join(path.strip_prefix(old).ok()?)));
         let follow = |path: &mut PathBuf| *path = moved(path).unwrap_or(path.clone());
@@ -52,8 +53,8 @@ impl Registry {
     }
 }
 
-/// What stays the same when a folder is renamed. Its time of birth tells it from a later folder
-/// that got the same number.
+/// A folder's inode and creation time, which stay the same when it is renamed. The time tells it
+/// from a later folder that got the same inode.
 pub(super) fn identity(folder: &Path) -> Option<String> {
     let folder = folder.metadata().ok()?;
     let born = folder.created().ok()?.duration_since(std::time::UNIX_EPOCH);

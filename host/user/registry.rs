@@ -25,7 +25,7 @@ pub struct Registry {
     pub dismissed: BTreeSet<PathBuf>,
     /// Each vault's approvals, by plugin name.
     pub vaults: BTreeMap<PathBuf, BTreeMap<String, Approval>>,
-    /// By which a vault is recognised after a rename, even if it was forgotten in between.
+    /// Each vault's [`identity`], by which it is recognised after a rename, even once forgotten.
     pub(super) identities: BTreeMap<PathBuf, String>,
 }
 
@@ -48,13 +48,14 @@ impl Registry {
         if let Some(registry) = Self::read(&list).with_context(damaged)? {
             return Ok(registry);
         }
-        let mut registry = (Self::read(&backup).with_context(|| {
+        let damaged_too = || {
             let backup = backup.display();
             format!(
                 "{backup} is damaged too; delete it, and set your routes and ignored folders again"
             )
-        })?)
-        .unwrap_or_default();
+        };
+        let saved = Self::read(&backup).with_context(damaged_too)?;
+        let mut registry = saved.unwrap_or_default();
         registry.vaults.values_mut().for_each(BTreeMap::clear);
         Ok(registry)
     }
@@ -64,7 +65,7 @@ impl Registry {
         matches!(Self::read(&backup), Ok(Some(_)))
     }
 
-    /// Changes the stored list, in turn with any other process that does.
+    /// Changes the stored list under the lock, so that no other process's change is lost.
     pub fn update<T>(dirs: &Dirs, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let _lock = Lock::take(dirs, Patience::USUAL)?;
         let mut registry = Self::load(dirs)?;
@@ -73,7 +74,7 @@ impl Registry {
         Ok(result)
     }
 
-    /// Gives a list of 0.1.0 its backup, unless another process is at work.
+    /// Makes the backup, which release 0.1.0 did not write, unless another process has the lock.
     pub(super) fn add_backup(dirs: &Dirs) {
         if !Self::has_backup(dirs)
             && let Ok(_lock) = Lock::take(dirs, Patience::NONE)
@@ -106,22 +107,17 @@ impl Registry {
             return Ok(None);
         };
         let registry: Self = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
-        ensure!(
-            registry.version == VERSION,
-            "its version is {}",
-            registry.version
-        );
+        let version = registry.version;
+        ensure!(version == VERSION, "its version is {version}");
         Ok(Some(registry))
     }
 
     fn save(mut self, dirs: &Dirs) -> Result<()> {
         self.version = VERSION;
-        let present = self
-            .vaults
-            .keys()
-            .filter(|vault| vault.join(FILE_NAME).exists());
-        (self.identities)
-            .extend(present.filter_map(|vault| Some((vault.clone(), identity(vault)?))));
+        for vault in self.vaults.keys().filter(|it| it.join(FILE_NAME).exists()) {
+            self.identities
+                .extend(identity(vault).map(|it| (vault.clone(), it)));
+        }
         let json = serde_json::to_string_pretty(&self)? + "\n";
         // The backup goes first, so that it never lacks a rule that the list has.
         let mut paths = Self::paths(dirs).into_iter().rev();

@@ -15,9 +15,9 @@ type Values = BTreeMap<String, String>;
 /// The values of one plugin for one lifetime.
 #[derive(Default)]
 pub struct State {
-    /// None keeps nothing: for a session without an id.
+    /// The file with the values. A session without an id has none, and so keeps nothing.
     path: Option<PathBuf>,
-    /// As stored when the plugin first looked.
+    /// The values as they were stored when the plugin first asked for one.
     stored: Option<Values>,
     size: usize,
     /// The stored keys that it saw or changed. Another process may change the others meanwhile.
@@ -39,10 +39,7 @@ impl State {
     pub fn get(&mut self, key: &str) -> Option<&String> {
         if self.stored.is_none() {
             let stored = self.read();
-            self.size = stored
-                .iter()
-                .map(|(key, value)| size_of(key, Some(value)))
-                .sum();
+            self.size = stored.iter().map(|(key, it)| size_of(key, Some(it))).sum();
             self.stored = Some(stored);
         }
         let stored = self.stored.as_ref().and_then(|stored| stored.get(key));
@@ -73,7 +70,7 @@ impl State {
         self.path.is_some() && !self.changes.is_empty()
     }
 
-    /// Whether all that the plugin saw still holds. Ask under the lock.
+    /// Whether all that the plugin saw still holds. The caller must have the lock.
     pub fn is_current(&self) -> bool {
         let Some(then) = &self.stored else {
             return true;
@@ -84,7 +81,7 @@ impl State {
         self.seen.iter().all(|key| now.get(key) == then.get(key)) && !now.keys().any(appeared)
     }
 
-    /// Stores the changes. Call under the lock.
+    /// Stores the changes. The caller must have the lock.
     pub fn save(&self) -> Result<()> {
         let Some(path) = self.path.as_ref().filter(|_| self.has_changes()) else {
             return Ok(());
@@ -100,10 +97,8 @@ impl State {
     }
 
     fn read(&self) -> Values {
-        self.path
-            .as_deref()
-            .and_then(files::read_cached)
-            .unwrap_or_default()
+        let stored = self.path.as_deref().and_then(files::read_cached);
+        stored.unwrap_or_default()
     }
 }
 
@@ -111,7 +106,7 @@ fn size_of(key: &str, value: Option<&String>) -> usize {
     value.map_or(0, |value| KEY_BYTES + key.len() + value.len())
 }
 
-/// A collision only runs the plugin once more.
+/// Sixteen bits are enough, because a collision only makes the plugin run once more.
 fn short_hash(key: &str) -> u16 {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
     BuildHasherDefault::<DefaultHasher>::new().hash_one(key) as u16

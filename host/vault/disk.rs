@@ -48,10 +48,7 @@ pub fn open_file(folder: &Dir, name: &str) -> io::Result<(File, Metadata)> {
     let file = opened.map_err(|error| explain(folder, name, error))?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
-        return Err(io::Error::new(
-            ErrorKind::Unsupported,
-            "it is not a regular file",
-        ));
+        return Err(refusal("it is not a regular file"));
     }
     Ok((file, metadata))
 }
@@ -72,23 +69,27 @@ pub fn evicted() -> io::Error {
     io::Error::other("iCloud has evicted it; choose Download Now or Keep Downloaded in Finder")
 }
 
-/// `Unsupported` marks what we refuse, as opposed to what the system does.
+/// The kind `Unsupported` tells what we refuse from what the system refuses.
+fn refusal(reason: &str) -> io::Error {
+    io::Error::new(ErrorKind::Unsupported, reason)
+}
+
+/// The error for a name that could not be opened, with its real cause where we know a better one.
 fn explain(folder: &Dir, name: &str, error: io::Error) -> io::Error {
-    if error.kind() == ErrorKind::NotFound {
-        // Older macOS leaves a placeholder. Taking the note for absent would make a second one.
-        let placeholder = folder.symlink_metadata(format!(".{name}.icloud"));
-        return if placeholder.is_ok() {
-            evicted()
-        } else {
-            error
-        };
+    // Older macOS puts a placeholder in the place of an evicted note. If that passed for no note,
+    // a plugin would write a second one.
+    let has_placeholder = || folder.symlink_metadata(format!(".{name}.icloud")).is_ok();
+    match error.kind() {
+        ErrorKind::NotFound if has_placeholder() => evicted(),
+        ErrorKind::NotFound => error,
+        _ if folder
+            .symlink_metadata(name)
+            .is_ok_and(|it| it.is_symlink()) =>
+        {
+            refusal(&format!(
+                "`{name}` is a symbolic link; use a mount to reach another folder"
+            ))
+        }
+        _ => error,
     }
-    if folder
-        .symlink_metadata(name)
-        .is_ok_and(|entry| entry.is_symlink())
-    {
-        let reason = format!("`{name}` is a symbolic link; use a mount to reach another folder");
-        return io::Error::new(ErrorKind::Unsupported, reason);
-    }
-    error
 }

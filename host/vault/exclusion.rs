@@ -13,7 +13,7 @@ pub struct Exclusion {
 impl Exclusion {
     pub fn new(pattern: &str) -> Self {
         let mut parts = names(pattern);
-        // What is below a match is left out anyway.
+        // A `**` at the end adds nothing, since all that is below a match is left out anyway.
         parts.pop_if(|last| last == "**");
         Self { parts }
     }
@@ -28,7 +28,7 @@ impl Exclusion {
                 let first = matched.iter().position(|is_matched| *is_matched)?;
                 matched[first..].fill(true);
             } else {
-                // `**` is a name only when the path is another pattern, and a `*` is less than that.
+                // `covers` passes a pattern as the path, and a `*` does not cover its `**`.
                 let fits = |name: &String| name != "**" && wildcard_matches(part, name);
                 let next = names.iter().zip(&matched);
                 let next = next.map(|(name, before)| *before && fits(name));

@@ -59,11 +59,9 @@ impl Glob {
 
     /// The same pattern from the top of the disk, if its mount or the vault is this folder.
     pub fn below(&self, folder: &Path) -> Option<Self> {
-        Self::new(&format!(
-            "disk{}",
-            folder.join(self.below_mount()).display()
-        ))
-        .ok()
+        let absolute = folder.join(self.below_mount());
+        // A glob is relative, so the top of the disk needs some name.
+        Self::new(&format!("disk{}", absolute.display())).ok()
     }
 
     pub fn matches(&self, path: &VaultPath) -> bool {
@@ -91,8 +89,8 @@ impl Glob {
         self.next_parts(progress).next().is_some()
     }
 
-    /// The one name that can come next, if that spares listing a folder. Other letters than
-    /// ASCII do not: the disk may hold them in another Unicode form.
+    /// The one name that can come next, if there is just one, so that the folder need not be listed.
+    /// A name that is not ASCII does not count, as the disk may hold it in another Unicode form.
     pub fn only_next(&self, progress: Progress) -> Option<&str> {
         let mut next = self.next_parts(progress);
         let (_, part) = next.next()?;
@@ -117,22 +115,16 @@ impl Glob {
         let mut reach = vec![0; self.parts.len() + 1];
         reach[0] = other.start().0;
         for (index, part) in self.parts.iter().enumerate() {
-            let step = |from| {
-                other
-                    .advance(Progress(from), |theirs| names_overlap(part, theirs))
-                    .0
-            };
+            let fits = |theirs: &str| names_overlap(part, theirs);
+            let step = |from| other.advance(Progress(from), fits).0;
             if part == "**" {
                 for _ in &other.parts {
                     reach[index] |= step(reach[index]);
                 }
             }
             let may_be_empty = part == "**" && index + 1 < self.parts.len();
-            reach[index + 1] = if may_be_empty {
-                reach[index]
-            } else {
-                step(reach[index])
-            };
+            let here = reach[index];
+            reach[index + 1] = if may_be_empty { here } else { step(here) };
         }
         self.mount() == other.mount() && other.accepts(Progress(reach[self.parts.len()]))
     }
@@ -219,10 +211,9 @@ pub fn foreign_syntax(pattern: &str) -> Option<&'static str> {
 
 /// macOS programs store `é` as two characters; people type it as one.
 fn composed(name: &str) -> Cow<'_, str> {
-    if name.is_ascii() {
-        name.into()
-    } else {
-        name.nfc().collect()
+    match name.is_ascii() {
+        true => name.into(),
+        false => name.nfc().collect(),
     }
 }
 

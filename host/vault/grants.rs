@@ -24,7 +24,7 @@ pub enum Access {
 #[serde(from = "Vec<String>", into = "Vec<String>")]
 pub struct Patterns {
     pub included: Vec<Glob>,
-    /// Those written with `!`, without it.
+    /// The patterns that were written with a `!` in front, without that mark.
     pub excluded: Vec<Glob>,
 }
 
@@ -93,6 +93,12 @@ impl Patterns {
         globs.filter_map(Glob::mount)
     }
 
+    /// Each glob, with its text as a list would hold it.
+    pub fn as_written(&self) -> impl Iterator<Item = (String, &Glob)> {
+        let included = self.included.iter().map(|glob| (glob.to_string(), glob));
+        included.chain(self.excluded.iter().map(|glob| (format!("!{glob}"), glob)))
+    }
+
     fn beyond(&self, approved: &Self, access: Access) -> Uncovered {
         let covers =
             |old: &Glob, new: &Glob| old.covers(new) && may_name(access, old, new.file_name());
@@ -127,9 +133,7 @@ impl From<Vec<String>> for Patterns {
 
 impl From<Patterns> for Vec<String> {
     fn from(patterns: Patterns) -> Self {
-        let excluded = patterns.excluded.iter().map(|glob| format!("!{glob}"));
-        let included = patterns.included.iter().map(Glob::to_string);
-        included.chain(excluded).collect()
+        patterns.as_written().map(|(text, _)| text).collect()
     }
 }
 

@@ -7,14 +7,15 @@ use super::roots::Root;
 use super::{Error, FileInfo, disk};
 use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
+use std::iter::zip;
 
-/// Keeps a listing's memory to some tens of megabytes.
+/// This limit keeps a listing's memory to some tens of megabytes.
 const MAX_FILES: usize = 200_000;
 
 #[derive(Default)]
 pub struct Listing {
     pub files: Vec<FileInfo>,
-    /// Folders that the system would not show, with the reason. They cost only themselves.
+    /// Why some folders could not be listed. The rest of the listing is complete all the same.
     pub unreadable: Vec<String>,
 }
 
@@ -99,28 +100,20 @@ impl Walk<'_> {
         if let Some(name) = self.globs[0].only_next(progress) {
             return Ok(vec![name.to_owned()]);
         }
-        let entries = folder.entries()?.flatten();
-        Ok(entries
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .collect())
+        let names = folder.entries()?.flatten().map(|entry| entry.file_name());
+        Ok(names.filter_map(|name| name.into_string().ok()).collect())
     }
 
     /// Whether the test holds for the glob that was asked for, and for one of the grants.
     fn all_agree(&self, progress: &[Progress], test: fn(&Glob, Progress) -> bool) -> bool {
-        let mut results = self
-            .globs
-            .iter()
-            .zip(progress)
-            .map(|(glob, at)| test(glob, *at));
+        let mut results = zip(&self.globs, progress).map(|(glob, at)| test(glob, *at));
         results.next() == Some(true) && results.any(|granted| granted)
     }
 
     fn found(&mut self, relative: &str, entry: &cap_std::fs::Metadata) -> Result<(), Error> {
         if self.listing.files.len() >= MAX_FILES {
-            let glob = self.globs[0];
-            return Err(Error::TooLarge(format!(
-                "`{glob}` matches more than {MAX_FILES} files"
-            )));
+            let reason = format!("`{}` matches more than {MAX_FILES} files", self.globs[0]);
+            return Err(Error::TooLarge(reason));
         }
         if let Ok(path) = VaultPath::new(&format!("{}{relative}", self.mount_prefix)) {
             self.listing.files.push(FileInfo::of(path, entry));

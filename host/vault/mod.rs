@@ -52,6 +52,8 @@ impl std::fmt::Display for Error {
     }
 }
 
+impl std::error::Error for Error {}
+
 pub struct FileInfo {
     pub path: VaultPath,
     pub size: u64,
@@ -68,9 +70,10 @@ pub struct Vault {
     /// The most bytes in one read, and in all writes together.
     byte_limit: usize,
     opened_roots: HashMap<Option<String>, Arc<Root>>,
-    /// A plugin that reads many notes reads them folder by folder.
+    /// The last folder stays open, because a plugin that reads many notes reads them folder by folder.
     last_folder: Option<(PathBuf, Dir)>,
-    /// By absolute path, like `staged`, so that overlapping mounts agree.
+    /// The version in which the plugin first saw each file that it may write. Like `staged`, this
+    /// goes by absolute path, so that a file which two mounts reach is one file.
     first_seen: HashMap<PathBuf, Option<Stamp>>,
     seen_bytes: usize,
     staged: BTreeMap<PathBuf, Staged>,
@@ -138,7 +141,7 @@ impl Vault {
         self.content(&place, offset, length)
     }
 
-    /// The one door: every path goes through here, on every call.
+    /// Checks a path against the grants. Every call that takes a path goes through here.
     fn check(&mut self, path: &str, access: Access) -> Result<Place, Error> {
         let path = VaultPath::new(path).map_err(|fault| malformed(path, fault))?;
         let (mount, relative) = path.split();
@@ -146,28 +149,25 @@ impl Vault {
             Access::Read => "read",
             Access::Write => "write",
         };
+        let denied = |reason| Err(Error::Denied(reason));
         let is_read_only = access == Access::Write && mount == Some(PROJECT_MOUNT);
         if is_read_only || !self.grants.includes(access, &path) {
             let by_name = access == Access::Write && grants::is_instructions(path.file_name());
             let by_name = if by_name { " by name" } else { "" };
-            return Err(Error::Denied(format!(
-                "no `{verb}` grant covers `{path}`{by_name}"
-            )));
+            return denied(format!("no `{verb}` grant covers `{path}`{by_name}"));
         }
         let root = self.root(mount)?;
         if root.protects(relative) {
-            return Err(Error::Denied(format!(
-                "`{path}` is protected: no grant can {verb} it"
-            )));
+            return denied(format!("`{path}` is protected: no grant can {verb} it"));
         }
         let excluded = match access {
             Access::Read => &self.unreadable,
             Access::Write => &self.unwritable,
         };
         if excluded.holds(&root.folder, relative) {
-            return Err(Error::Denied(format!(
+            return denied(format!(
                 "a `!` pattern keeps `{path}` out of the `{verb}` grant"
-            )));
+            ));
         }
         let absolute = root.folder.join(relative);
         Ok(Place {
@@ -182,12 +182,8 @@ impl Vault {
         if let Some(root) = self.opened_roots.get(&key) {
             return Ok(root.clone());
         }
-        let absent = || {
-            Error::NotFound(format!(
-                "this session has no `@{}`",
-                mount.unwrap_or_default()
-            ))
-        };
+        let name = mount.unwrap_or_default();
+        let absent = || Error::NotFound(format!("this session has no `@{name}`"));
         let root = Arc::new(self.roots.get(mount).ok_or_else(absent)?);
         Ok(self.opened_roots.entry(key).or_insert(root).clone())
     }
@@ -221,11 +217,8 @@ impl Vault {
         let folder = match self.last_folder.take() {
             Some(last) if last.0.as_os_str() == wanted.as_os_str() => last,
             _ => {
-                let (relative, _) = place.path.split().1.rsplit_once('/').unwrap_or_default();
-                (
-                    wanted.into(),
-                    disk::open_folder(&place.root.folder, relative, false)?,
-                )
+                let opened = disk::open_folder(&place.root.folder, place.path.folder(), false)?;
+                (wanted.into(), opened)
             }
         };
         Ok(&self.last_folder.insert(folder).1)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// Deeper or longer than this is no note, and would only make matching slow.
+/// No note's path is longer or deeper than these limits, and such a path would make matching slow.
 pub const MAX_BYTES: usize = 1024;
 pub const MAX_DEPTH: usize = 32;
 
@@ -38,14 +38,13 @@ impl VaultPath {
 
     /// The mount's name without `@`, and the path below the mount or the vault.
     pub fn split(&self) -> (Option<&str>, &str) {
-        match self
-            .0
-            .strip_prefix('@')
-            .and_then(|rest| rest.split_once('/'))
-        {
-            Some((mount, rest)) => (Some(mount), rest),
-            None => (None, &self.0),
-        }
+        let mounted = self.0.strip_prefix('@').and_then(|it| it.split_once('/'));
+        mounted.map_or((None, &self.0), |(mount, rest)| (Some(mount), rest))
+    }
+
+    /// The file's folder, below the mount or the vault. It is empty at the top.
+    pub fn folder(&self) -> &str {
+        self.split().1.rsplit_once('/').unwrap_or_default().0
     }
 
     pub fn file_name(&self) -> &str {

@@ -21,18 +21,13 @@ pub struct Staged {
 }
 
 impl Staged {
-    /// The file's folder, below its root.
-    fn folder(&self) -> &str {
-        let (folder, _) = self.path.split().1.rsplit_once('/').unwrap_or_default();
-        folder
-    }
-
     fn open_folder(&self) -> io::Result<Dir> {
-        // A missing vault is an unmounted one, and must not come back as an empty folder.
+        // Only a mount's folder is created. A vault that is missing is on a disk that is not
+        // mounted, and an empty folder in its place would hide that.
         if self.path.split().0.is_some() {
             std::fs::create_dir_all(&self.root)?;
         }
-        disk::open_folder(&self.root, self.folder(), true)
+        disk::open_folder(&self.root, self.path.folder(), true)
     }
 
     fn prepare<'a>(&self, list: &List, index: usize, folder: &'a Dir) -> Result<Temporary<'a>> {
@@ -75,8 +70,11 @@ pub fn commit(
         .map(|write| write.open_folder().with_context(|| failed(write)));
     let folders = folders.collect::<Result<Vec<_>>>()?;
     let pairs = || writes.iter().zip(&folders);
-    let list = List::new(lists, writes.iter().map(|it| it.root.join(it.folder())))
-        .with_context(|| format!("cannot write in {}", lists.display()))?;
+    let list = List::new(
+        lists,
+        writes.iter().map(|it| it.root.join(it.path.folder())),
+    )
+    .with_context(|| format!("cannot write in {}", lists.display()))?;
     let files = pairs().enumerate().map(|(index, (write, folder))| {
         (write.prepare(&list, index, folder)).with_context(|| failed(write))
     });

@@ -101,7 +101,7 @@ pub fn remove_abandoned(lists: &Path) {
             for path in paths.filter(|path| Path::new(path).file_name().is_some_and(is_ours)) {
                 let _ = fs::remove_file(path);
             }
-            // An empty list may be one that its commit is about to lock.
+            // An empty list stays, as its commit may have only just created it and not yet locked it.
             if list.metadata().is_ok_and(|list| list.len() > 0) {
                 let _ = fs::remove_file(list.path());
             }

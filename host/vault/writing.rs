@@ -2,7 +2,7 @@
 
 use super::{Access, Error, Place, Staged, Vault};
 
-/// Each takes two descriptors while it is committed, and macOS allows a process 256.
+/// Each staged file takes two file descriptors during the commit, and macOS allows a process 256.
 const MAX_STAGED_FILES: usize = 100;
 
 impl Vault {
@@ -32,16 +32,12 @@ impl Vault {
             None => Err(Error::Other(format!(
                 "cannot splice past the end of `{path}`"
             ))),
-            Some(end) => {
-                (self.check_room(&place, (size - length) as usize + text.len())).map(|()| {
-                    drop(
-                        staged
-                            .content
-                            .splice(start as usize..end as usize, text.bytes()),
-                    )
-                })
-            }
+            Some(_) => self.check_room(&place, (size - length) as usize + text.len()),
         };
+        if result.is_ok() {
+            let replaced = start as usize..(start + length) as usize;
+            staged.content.splice(replaced, text.bytes());
+        }
         if was_staged || result.is_ok() {
             self.staged.insert(place.absolute, staged);
         }
@@ -54,14 +50,9 @@ impl Vault {
     }
 
     pub fn into_writes(self) -> Vec<Staged> {
-        let is_private = self.is_private;
-        let writes = self.staged.into_values();
+        let mut writes: Vec<_> = self.staged.into_values().collect();
+        (writes.iter_mut()).for_each(|write| write.is_private = self.is_private);
         writes
-            .map(|write| Staged {
-                is_private,
-                ..write
-            })
-            .collect()
     }
 
     /// The file's pending version, taken out of `staged`, or else a new one.
@@ -84,32 +75,20 @@ impl Vault {
 
     /// Whether this file, at this size, fits beside the other staged ones.
     fn check_room(&self, place: &Place, size: usize) -> Result<(), Error> {
-        let others = || {
-            self.staged
-                .iter()
-                .filter(|(path, _)| **path != place.absolute)
-        };
-        if others().any(|(other, _)| {
-            other.starts_with(&place.absolute) || place.absolute.starts_with(other)
-        }) {
-            return Err(Error::Other(format!(
-                "with `{}`, one name would be both a file and a folder",
-                place.path
-            )));
+        let (path, own) = (&place.path, &place.absolute);
+        let mut others = self.staged.iter().filter(|(other, _)| *other != own);
+        let bytes: usize = others.clone().map(|(_, other)| other.content.len()).sum();
+        let count = others.clone().count();
+        if others.any(|(other, _)| other.starts_with(own) || own.starts_with(other)) {
+            let reason = format!("with `{path}`, one name would be both a file and a folder");
+            Err(Error::Other(reason))
+        } else if count >= MAX_STAGED_FILES {
+            let reason = format!("one run may write at most {MAX_STAGED_FILES} files");
+            Err(Error::TooLarge(reason))
+        } else if bytes + size > self.byte_limit {
+            Err(self.too_large(&format!("with `{path}`, its writes are")))
+        } else {
+            Ok(())
         }
-        if others().count() >= MAX_STAGED_FILES {
-            return Err(Error::TooLarge(format!(
-                "one run may write at most {MAX_STAGED_FILES} files"
-            )));
-        }
-        if others()
-            .map(|(_, other)| other.content.len())
-            .sum::<usize>()
-            + size
-            > self.byte_limit
-        {
-            return Err(self.too_large(&format!("with `{}`, its writes are", place.path)));
-        }
-        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use super::inspect;
 use crate::cli::consent;
 use crate::cli::target::{Target, not_approved};
-use crate::config::{self, Config, Entry, PluginCode};
+use crate::config::{self, Config, PluginCode};
 use crate::dispatch::Host;
 use crate::files;
 use crate::sandbox::{Code, path_of};
@@ -41,13 +41,9 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         _ => format!("{name}.wasm"),
     };
     let source = PluginCode::try_from(source).map_err(|reason| anyhow!(reason))?;
-    let is_taken = match old {
-        Some(old) => old.source != source,
-        None => {
-            matches!(source, PluginCode::File(_))
-                && before.plugins.iter().any(|other| other.source == source)
-        }
-    };
+    let is_file = matches!(source, PluginCode::File(_));
+    let sharing = || before.plugins.iter().filter(|other| other.source == source);
+    let is_taken = old.map_or(is_file && sharing().count() > 0, |old| old.source != source);
     ensure!(
         !is_taken,
         "the vault has another plugin named {name}; choose a different name with --name"
@@ -63,11 +59,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         code: needed.code.clone(),
         ..given.clone()
     };
-    let given = host
-        .registry
-        .approval(root, name)
-        .filter(|_| old.is_some())
-        .map(with_new_code);
+    let given = (old.and(host.registry.approval(root, name))).map(with_new_code);
     let mut asked = needed.beyond(given.as_ref());
     let mut limits = plugin.manifest.unusual_limits();
     limits.retain(|limit| old_manifest.is_none_or(|old| !old.unusual_limits().contains(limit)));
@@ -83,16 +75,12 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         (Some(_), true) => say!("\nIt replaces {name} in {vault}, and asks for nothing more."),
     }
     consent::list(&host, &config, entry, &asked);
-    let is_twin = |other: &&Entry| other.source == source && other.name != *name;
-    for twin in before.plugins.iter().filter(is_twin) {
-        if let Some(given) = host
-            .registry
-            .approval(root, &twin.name)
-            .filter(|given| given.code != needed.code)
-        {
+    for other in sharing().filter(|other| other.name != *name) {
+        let given = host.registry.approval(root, &other.name);
+        if let Some(given) = given.filter(|given| given.code != needed.code) {
             say!(
                 "\n{} uses the same file, so the new build may also:",
-                twin.name
+                other.name
             );
             consent::bullets(&given.beyond(None));
         }
@@ -109,29 +97,25 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     if let PluginCode::File(file) = &source
         && let Err(error) = store(&code, &path_of(root, file))
     {
-        // The old pin, with the old file, still works.
+        // The old config pins the file that is still there, so putting it back keeps that working.
         before.save()?;
         return Err(error);
     }
     Registry::update(&host.dirs, |registry| {
         let approvals = registry.vaults.entry(root.clone()).or_default();
         // Other entries of the same file move to the new build with the grants that they have.
-        for twin in before.plugins.iter().filter(|twin| twin.source == source) {
-            if let Some(given) = approvals
-                .get_mut(&twin.name)
-                .filter(|given| given.code == twin.code())
-            {
+        for other in sharing() {
+            let given = approvals.get_mut(&other.name);
+            if let Some(given) = given.filter(|given| given.code == other.code()) {
                 *given = with_new_code(given);
             }
         }
         approvals.insert(name.clone(), needed.clone());
         Ok(())
     })?;
-    say!(
-        "\nAdded {name}. Its entry is in {}.",
-        host.dirs.show(&root.join(config::FILE_NAME))
-    );
-    // The plugin is in; a setting that it still needs is the user's next step, not our failure.
+    let file = host.dirs.show(&root.join(config::FILE_NAME));
+    say!("\nAdded {name}. Its entry is in {file}.");
+    // The plugin has been added, so a setting that it still needs is only a warning.
     if let Err(error) = consent::prepare(&host, &config, [entry]) {
         warn!("{error:#}");
     }
@@ -142,7 +126,7 @@ fn store(code: &Code, path: &Path) -> Result<()> {
     if Code::read(path).is_ok_and(|stored| stored.sha256() == code.sha256()) {
         return Ok(());
     }
-    // A cloned vault could point one at any of the user's files.
+    // A cloned vault could hold a link to any of the user's files, which this would overwrite.
     ensure!(
         !path.is_symlink(),
         "{} is a link; remove it and try again",

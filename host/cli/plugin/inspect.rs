@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    // No entry's name holds one of these.
+    // An entry's name has none of these characters, so this is a file or `bundled:NAME`.
     if args.plugin.contains(['.', '/', ':']) {
         let (code, plugin) = open(&host, &args.plugin)?;
         if args.json {
@@ -40,9 +40,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     }
     let config = target.config(&host)?;
     let entry = config.plugin(&args.plugin)?;
-    let plugin = with_progress(format!("Compiling {}", entry.name), || {
-        host.sandbox()?.load(entry, &config.root)
-    });
+    let plugin = consent::compile(&host, &config, entry);
     let plugin = plugin.with_context(|| format!("cannot load {}", entry.name))?;
     if args.json {
         let mut description = select::describe(&host, &config, entry);
@@ -50,12 +48,8 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         return terminal::json(&description);
     }
     introduce(&plugin.manifest);
-    say!(
-        "{} ({}): {}\n\nIt may:",
-        entry.name,
-        entry.source,
-        select::status(&host, &config, entry)
-    );
+    let status = select::status(&host, &config, entry);
+    say!("{} ({}): {status}\n\nIt may:", entry.name, entry.source);
     let needed = Approval::needed_by(entry, &config, &host.dirs.home);
     consent::list(&host, &config, entry, &needed.beyond(None));
     detail(&plugin.manifest);
@@ -75,30 +69,22 @@ pub fn open(host: &Host, named: &str) -> Result<(Code, Arc<Plugin>)> {
     Ok((code, plugin.with_context(|| format!("cannot use {named}"))?))
 }
 
-/// On one line each, so that a description cannot pose as our own account of the plugin.
+/// Prints the name and the description on one line, so that they cannot pose as lines of ours.
 pub fn introduce(manifest: &Manifest) {
-    say!(
-        "{} {}: \"{}\"",
-        manifest.name,
-        one_line(&manifest.version, 40),
-        one_line(&manifest.description, 300)
-    );
+    let version = one_line(&manifest.version, 40);
+    let description = one_line(&manifest.description, 300);
+    say!("{} {version}: \"{description}\"", manifest.name);
 }
 
 fn detail(manifest: &Manifest) {
-    if manifest.settings["properties"]
-        .as_object()
-        .is_some_and(|known| !known.is_empty())
-    {
+    let settings = manifest.settings["properties"].as_object();
+    if settings.is_some_and(|known| !known.is_empty()) {
         say!("\nSettings:");
         list_properties(&manifest.settings);
     }
     for command in &manifest.commands {
-        say!(
-            "\nCommand {}: {}",
-            command.name,
-            one_line(&command.description, 500)
-        );
+        let description = one_line(&command.description, 500);
+        say!("\nCommand {}: {description}", command.name);
         list_properties(&command.arguments);
     }
     warn_of_unenforced(manifest);
@@ -116,29 +102,17 @@ pub fn warn_of_unenforced(manifest: &Manifest) {
 pub fn list_properties(schema: &Value) {
     for (name, property) in schema["properties"].as_object().into_iter().flatten() {
         let mut facts = match property["enum"].as_array() {
-            Some(choices) => vec![
-                choices
-                    .iter()
-                    .map(Value::to_string)
-                    .collect::<Vec<_>>()
-                    .join(" or "),
-            ],
-            None => vec![schema::types_within(schema, property).join(" or ")],
+            Some(choices) => Vec::from_iter(choices.iter().map(Value::to_string)).join(" or "),
+            None => schema::types_within(schema, property).join(" or "),
         };
-        let is_required = schema["required"]
-            .as_array()
-            .is_some_and(|names| names.contains(&json!(name)));
-        facts.extend(is_required.then(|| "required".into()));
-        facts.extend(
-            property
-                .get("default")
-                .map(|default| format!("default {default}")),
-        );
-        let line = format!(
-            "{name} ({}): {}",
-            facts.join(", "),
-            property["description"].as_str().unwrap_or_default()
-        );
+        if (schema["required"].as_array()).is_some_and(|names| names.contains(&json!(name))) {
+            facts += ", required";
+        }
+        if let Some(default) = property.get("default") {
+            facts += &format!(", default {default}");
+        }
+        let description = property["description"].as_str().unwrap_or_default();
+        let line = format!("{name} ({facts}): {description}");
         say!("    {}", one_line(line.trim_end_matches(": "), 500));
     }
 }

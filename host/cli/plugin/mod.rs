@@ -16,7 +16,7 @@ use anyhow::Result;
 Examples:
   vaulthook plugin inspect guard.wasm    See what it asks for
   vaulthook plugin add guard.wasm
-  vaulthook plugin disable tracker
+  vaulthook plugin disable guard
   vaulthook plugin new reminders --lang python")]
 pub enum Command {
     /// Show the vault's plugins

@@ -1,13 +1,23 @@
 //! Starts a plugin project. A template is only data: a folder in `host/templates`.
 
+use crate::config::formats;
 use crate::files;
 use anyhow::{Context, Result, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The interface and the SDK are links there, so that each has one copy.
+/// In this folder the interface and the SDK are symbolic links, so that the repository holds each once.
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/host/templates");
+
+const NEXT_STEPS: &str = "\
+Created {{name}}. Its handler is {{handler}}, and manifest.json says what it asks for.
+Building needs {{needs}}.
+
+  cd {{folder}}
+  {{build}}
+  vaulthook plugin test {{built}}
+  vaulthook plugin add {{built}}";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -72,7 +82,7 @@ pub fn run(args: &Args) -> Result<()> {
     let resolved = files::resolve(project);
     let name = resolved.file_name().unwrap_or_default().to_string_lossy();
     ensure!(
-        is_name(&name),
+        formats::is_name(&name) && !name.starts_with(|c: char| c.is_ascii_digit()),
         "`{name}` cannot name a plugin; start with a letter, and use at most 48 letters, digits, `-` and `_`"
     );
     let is_empty = || fs::read_dir(project).is_ok_and(|mut folder| folder.next().is_none());
@@ -81,43 +91,25 @@ pub fn run(args: &Args) -> Result<()> {
         "{} exists already; choose another name",
         project.display()
     );
-    let Template {
-        handler,
-        needs,
-        build,
-        built,
-        ..
-    } = template;
     let values = [
         ("{{name}}", &*name),
-        ("{{handler}}", handler),
-        ("{{needs}}", needs),
-        ("{{build}}", build),
-        ("{{built}}", built),
+        ("{{handler}}", template.handler),
+        ("{{needs}}", template.needs),
+        ("{{build}}", template.build),
+        ("{{built}}", template.built),
     ];
     for folder in ["common", template.folder] {
         let folder = TEMPLATES.get_dir(folder).expect("it is embedded");
         copy(folder, project, &values)
             .with_context(|| format!("cannot create {}", project.display()))?;
     }
-    say!(
-        "Created {name}. Its handler is {handler}, and manifest.json says what it asks for.
-Building needs {needs}.
-
-  cd {}
-  {build}
-  vaulthook plugin test {built}
-  vaulthook plugin add {built}",
-        files::quoted(project)
-    );
+    let next_steps = fill(NEXT_STEPS, &values).replace("{{folder}}", &files::quoted(project));
+    say!("{next_steps}");
     Ok(())
 }
 
-/// What both a manifest and Cargo accept.
-fn is_name(name: &str) -> bool {
-    name.len() <= 48
-        && name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && (name.chars()).all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
+fn fill(text: &str, values: &[(&str, &str)]) -> String {
+    (values.iter()).fold(text.into(), |text, (key, value)| text.replace(key, value))
 }
 
 fn copy(from: &Dir, to: &Path, values: &[(&str, &str)]) -> std::io::Result<()> {
@@ -129,11 +121,10 @@ fn copy(from: &Dir, to: &Path, values: &[(&str, &str)]) -> std::io::Result<()> {
         let target = to.join(name.trim_end_matches(".in"));
         match entry {
             DirEntry::Dir(folder) => copy(folder, &target, values),
-            DirEntry::File(file) => {
-                let text = String::from_utf8_lossy(file.contents()).into_owned();
-                let fill = |text: String, (key, value): &(&str, &str)| text.replace(key, value);
-                fs::write(target, values.iter().fold(text, fill))
-            }
+            DirEntry::File(file) => fs::write(
+                target,
+                fill(&String::from_utf8_lossy(file.contents()), values),
+            ),
         }
     })
 }

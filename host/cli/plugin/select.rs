@@ -13,13 +13,8 @@ pub fn list(target: &Target, as_json: bool) -> Result<()> {
     let host = Host::load()?;
     let config = target.config(&host)?;
     if as_json {
-        return terminal::json(
-            &config
-                .plugins
-                .iter()
-                .map(|entry| describe(&host, &config, entry))
-                .collect::<Vec<_>>(),
-        );
+        let describe = |entry| describe(&host, &config, entry);
+        return terminal::json(&Vec::from_iter(config.plugins.iter().map(describe)));
     }
     let mut rows = vec![["NAME", "STATUS", "SOURCE", "RUNS ON"].map(String::from)];
     for entry in &config.plugins {
@@ -59,16 +54,10 @@ pub fn switch(target: &Target, name: &str, enabled: bool) -> Result<()> {
     let config = target.config(&host)?.with_enabled(name, enabled)?;
     config.save()?;
     let entry = config.plugin(name)?;
-    say!(
-        "{name} in {}: {}",
-        host.dirs.show(&config.root),
-        status(&host, &config, entry)
-    );
-    consent::prepare(
-        &host,
-        &config,
-        Some(entry).filter(|entry| host.is_approved(&config, entry)),
-    )
+    let vault = host.dirs.show(&config.root);
+    say!("{name} in {vault}: {}", status(&host, &config, entry));
+    let approved = host.is_approved(&config, entry).then_some(entry);
+    consent::prepare(&host, &config, approved)
 }
 
 pub fn remove(target: &Target, name: &str) -> Result<()> {
@@ -78,11 +67,8 @@ pub fn remove(target: &Target, name: &str) -> Result<()> {
     let config = config.without(name)?;
     config.save()?;
     Registry::update(&host.dirs, |registry| {
-        registry
-            .vaults
-            .get_mut(&config.root)
-            .and_then(|approvals| approvals.remove(name));
-        Ok(())
+        let approvals = registry.vaults.get_mut(&config.root);
+        Ok(approvals.and_then(|approvals| approvals.remove(name)))
     })?;
     if let PluginCode::File(file) = &source
         && config.plugins.iter().all(|other| other.source != source)
@@ -91,9 +77,7 @@ pub fn remove(target: &Target, name: &str) -> Result<()> {
     {
         std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
     }
-    say!(
-        "Removed {name} from {}. The notes that it wrote are still there.",
-        host.dirs.show(&config.root)
-    );
+    let vault = host.dirs.show(&config.root);
+    say!("Removed {name} from {vault}. The notes that it wrote are still there.");
     Ok(())
 }

@@ -31,16 +31,10 @@ pub fn run(host: &Host, typed: &[PathBuf]) -> Result<()> {
     let rules: Vec<_> = names.iter().map(|name| Rule::new(name)).collect();
     let mut recorded = Recorded::find(host, None);
     recorded.keep_from(host, &rules);
-    recorded
-        .unsearched
-        .iter()
-        .for_each(|reason| warn!("{reason}"));
     let notes = &recorded.notes;
     if !notes.is_empty() {
-        say!(
-            "\nAlready exported from there: {}",
-            count(notes.len(), "note")
-        );
+        let number = count(notes.len(), "note");
+        say!("\nAlready exported from there: {number}");
         recorded::list(host, &notes[..notes.len().min(SHOWN)]);
         if notes.len() > SHOWN {
             say!("  … and {} more", notes.len() - SHOWN);

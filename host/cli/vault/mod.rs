@@ -62,11 +62,11 @@ pub fn run(command: Command, target: &Target) -> Result<()> {
     let dirs = &host.dirs;
     let approved = |named: Option<PathBuf>| {
         let vault = named.map_or_else(|| target.folder(&host), |vault| Ok(resolve(&vault)))?;
-        if host.registry.vaults.contains_key(&vault) {
-            Ok(vault)
-        } else {
-            Err(not_approved(&vault))
-        }
+        ensure!(
+            host.registry.vaults.contains_key(&vault),
+            not_approved(&vault)
+        );
+        Ok(vault)
     };
     let update = |change: &dyn Fn(&mut Registry) -> Result<String>| {
         say!("{}", Registry::update(dirs, change)?);
@@ -129,7 +129,8 @@ fn route(registry: &mut Registry, dirs: &Dirs, dir: &Path, vault: &Path) -> Resu
     ))
 }
 
-/// The path under which the list has what the user typed. Links may have changed since.
+/// The stored path that the user means. It may be spelled differently, as links can have changed
+/// since it was stored.
 fn stored<'a>(
     typed: &Path,
     dirs: &Dirs,
@@ -204,12 +205,8 @@ fn list(host: &Host, as_json: bool) -> Result<()> {
     let Host { registry, dirs, .. } = host;
     let is_default = |vault| registry.default.as_ref() == Some(vault);
     let projects = |vault: &PathBuf| {
-        registry
-            .routes
-            .iter()
-            .filter(|(_, to)| *to == vault)
-            .map(|(dir, _)| dir)
-            .collect::<Vec<_>>()
+        let routes = registry.routes.iter().filter(|(_, to)| *to == vault);
+        Vec::from_iter(routes.map(|(dir, _)| dir))
     };
     let problem = |vault: &PathBuf| Config::load(vault).err().map(|error| format!("{error:#}"));
     if as_json {
@@ -223,30 +220,24 @@ fn list(host: &Host, as_json: bool) -> Result<()> {
         say!("You have no vault yet; run `vaulthook init DIR`.");
     }
     for vault in registry.vaults.keys() {
-        say!(
-            "{}{}",
-            dirs.show(vault),
-            if is_default(vault) { " (default)" } else { "" }
-        );
-        projects(vault)
-            .iter()
-            .for_each(|dir| say!("  gets {}", dirs.show(dir)));
-        problem(vault)
-            .iter()
-            .for_each(|problem| say!("  runs nothing: {problem}"));
+        let mark = if is_default(vault) { " (default)" } else { "" };
+        say!("{}{mark}", dirs.show(vault));
+        for dir in projects(vault) {
+            say!("  gets {}", dirs.show(dir));
+        }
+        if let Some(problem) = problem(vault) {
+            say!("  runs nothing: {problem}");
+        }
     }
     for dir in &registry.ignored {
-        let is_there = is_pattern(dir) || dir.exists();
-        let remark = if is_there {
-            ""
-        } else {
-            " (not there now; if you moved it, ignore its new place too)"
+        let remark = match is_pattern(dir) || dir.exists() {
+            true => "",
+            false => " (not there now; if you moved it, ignore its new place too)",
         };
         say!("ignored: {}{remark}", dirs.show(dir));
     }
-    registry
-        .dismissed
-        .iter()
-        .for_each(|dir| say!("config dismissed: {}", dirs.show(dir)));
+    for dir in &registry.dismissed {
+        say!("config dismissed: {}", dirs.show(dir));
+    }
     Ok(())
 }

@@ -13,6 +13,7 @@ pub use coerce::coerce;
 pub use keywords::{types_within, unenforced};
 
 use crate::text::{count, one_line, suggestion};
+use crate::toml;
 use keywords::{has_type, list, types};
 use regex_lite::Regex;
 use serde_json::{Map, Value};
@@ -43,6 +44,11 @@ impl Fault {
     pub fn under(mut self, key: impl ToString) -> Self {
         self.path.insert(0, key.to_string());
         self
+    }
+
+    /// An error that starts with the fault's line in the TOML text that was checked.
+    pub fn in_toml(&self, text: &str) -> anyhow::Error {
+        anyhow::anyhow!("line {}: {self}", toml::line_of(text, &self.path))
     }
 }
 

@@ -8,7 +8,8 @@ use crate::sandbox::wit::errors::Error;
 use crate::sandbox::wit::reply::Host;
 use crate::text::{self, one_line, printable};
 
-/// Far more than an agent takes, so that the budget does the cutting and can say so.
+/// The limit on all replies together. It is far more than an agent takes, so that it is the context
+/// budget that cuts a long text, and tells the model so.
 const MAX_BYTES: usize = 4 << 20;
 /// What each reply counts for beyond its text, so that a flood of empty ones ends too.
 const OVERHEAD: usize = 1 << 10;
@@ -20,9 +21,7 @@ impl Guest {
             return Err(Error::Other(format!("this event cannot carry `{name}`")));
         }
         if self.reply_bytes + text.len() + OVERHEAD > MAX_BYTES {
-            return Err(self.refuse(Error::TooLarge(
-                "its replies would be larger than 4 MiB".into(),
-            )));
+            return Err(self.too_large("its replies would be larger than 4 MiB"));
         }
         self.reply_bytes += text.len() + OVERHEAD;
         Ok(())
@@ -66,9 +65,8 @@ impl Host for Guest {
         if self.reply.notices.len() < MAX_LINES {
             self.reply.notices.push(one_line(&text, 500));
         } else {
-            self.trace.refuse(&format!(
-                "it can show at most {MAX_LINES} lines on one event"
-            ));
+            let reason = format!("it can show at most {MAX_LINES} lines on one event");
+            self.trace.refuse(&reason);
         }
     }
 

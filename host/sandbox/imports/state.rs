@@ -22,9 +22,7 @@ impl Host for Guest {
     fn set(&mut self, lifetime: Lifetime, key: String, value: String) -> Result<(), Error> {
         match self.state(lifetime).set(key, Some(value)) {
             true => Ok(()),
-            false => Err(self.refuse(Error::TooLarge(
-                "its state would be larger than 1 MiB".into(),
-            ))),
+            false => Err(self.too_large("its state would be larger than 1 MiB")),
         }
     }
 

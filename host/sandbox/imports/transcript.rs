@@ -8,7 +8,7 @@ use crate::transcript::Reader;
 use std::io;
 use wasmtime::component::Resource;
 
-/// Each holds buffers outside the plugin's own memory.
+/// Readers are limited because each holds buffers that the plugin's `memory-mb` does not count.
 const MAX_READERS: usize = 2;
 
 impl Host for Guest {}
@@ -21,57 +21,42 @@ impl HostReader for Guest {
     ) -> Result<Resource<Reader>, Error> {
         self.require(Permission::Transcript)?;
         if self.open_readers == MAX_READERS {
-            return Err(self.refuse(Error::TooLarge(format!(
-                "at most {MAX_READERS} readers can be open"
-            ))));
+            return Err(self.too_large(format!("at most {MAX_READERS} readers can be open")));
         }
-        let transcript = self
-            .access
-            .transcript
-            .as_ref()
-            .ok_or_else(|| failure(io::ErrorKind::NotFound.into()))?;
-        let reader = transcript
-            .open(cursor.as_deref(), &skip, &self.access.redact)
-            .map_err(failure)?;
+        let reader = match &self.access.transcript {
+            Some(transcript) => transcript.open(cursor.as_deref(), &skip, &self.access.redact),
+            None => Err(io::ErrorKind::NotFound.into()),
+        };
+        let reader = reader.map_err(failure)?;
         self.open_readers += 1;
         // Agents keep their transcripts from other users, and a copy should be no easier to read.
         self.vault.keep_private();
-        self.resources
-            .push(reader)
-            .map_err(|error| Error::TooLarge(error.to_string()))
+        let handle = self.resources.push(reader);
+        handle.map_err(|error| Error::TooLarge(error.to_string()))
     }
 
     fn next(&mut self, reader: Resource<Reader>) -> Result<Vec<Entry>, Error> {
-        let reader = self
-            .resources
-            .get_mut(&reader)
-            .map_err(|error| Error::Other(error.to_string()))?;
-        let entries = reader
-            .next()
-            .map_err(failure)?
-            .into_iter()
-            .map(|entry| Entry {
-                id: entry.id,
-                kind: entry.kind.into(),
-                time: entry.time,
-                text: entry.text,
-                details: entry.details,
-            });
-        Ok(entries.collect())
+        let reader = self.resources.get_mut(&reader);
+        let reader = reader.map_err(|error| Error::Other(error.to_string()))?;
+        let convert = |entry: crate::transcript::Entry| Entry {
+            id: entry.id,
+            kind: entry.kind.into(),
+            time: entry.time,
+            text: entry.text,
+            details: entry.details,
+        };
+        let entries = reader.next().map_err(failure)?;
+        Ok(entries.into_iter().map(convert).collect())
     }
 
     fn cursor(&mut self, reader: Resource<Reader>) -> String {
-        self.resources
-            .get(&reader)
-            .map(Reader::cursor)
-            .unwrap_or_default()
+        let reader = self.resources.get(&reader);
+        reader.map(Reader::cursor).unwrap_or_default()
     }
 
     fn info(&mut self, reader: Resource<Reader>) -> String {
-        self.resources
-            .get(&reader)
-            .map(Reader::info)
-            .unwrap_or_default()
+        let reader = self.resources.get(&reader);
+        reader.map(Reader::info).unwrap_or_default()
     }
 
     fn drop(&mut self, reader: Resource<Reader>) -> wasmtime::Result<()> {

@@ -23,10 +23,8 @@ impl Guest {
 
 impl Host for Guest {
     fn locate(&mut self, path: String) -> Result<String, Error> {
-        Ok(self
-            .in_vault(|vault| vault.locate(&path))?
-            .to_string_lossy()
-            .into())
+        let absolute = self.in_vault(|vault| vault.locate(&path))?;
+        Ok(absolute.to_string_lossy().into())
     }
 
     fn find(&mut self, glob: String) -> Result<Vec<File>, Error> {

@@ -36,15 +36,9 @@ fn clues() -> Vec<(&'static str, Rule)> {
     let mut clues = Vec::new();
     let mut add =
         |words: &'static str, rule| clues.extend(words.split('|').map(|word| (word, rule)));
-    STEMS
-        .iter()
-        .for_each(|stem| add(stem.spellings, Rule::Name(stem)));
-    FAMILIES
-        .iter()
-        .for_each(|family| add(family.markers, Rule::Token(family)));
-    COMMANDS
-        .iter()
-        .for_each(|command| add(command.names, Rule::Command(command)));
+    (STEMS.iter()).for_each(|it| add(it.spellings, Rule::Name(it)));
+    (FAMILIES.iter()).for_each(|it| add(it.markers, Rule::Token(it)));
+    (COMMANDS.iter()).for_each(|it| add(it.names, Rule::Command(it)));
     add("://", Rule::Other(|hit| urls::password(hit).into()));
     add(
         "@tcp(|@unix(|@(",
@@ -77,7 +71,8 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     let (mut first, mut entries) = (vec![0; 1 << HASH_BITS], Vec::new());
     for (clue, rule) in clues() {
         let bytes = clue.as_bytes();
-        // A clue of two bytes is entered with every third. The hash takes the rest of ASCII for these.
+        // A clue of two bytes is entered once for each third byte from ` ` to `_`. That covers all of
+        // printable ASCII, because the hash ignores the bit that tells the rest from these.
         for third in bytes.get(2).map_or(b' '..=b'_', |&third| third..=third) {
             let slot = &mut first[hash([bytes[0], bytes[1], third, 0])];
             entries.push((clue, rule, *slot));
@@ -100,7 +95,8 @@ pub fn find_secrets(text: &str) -> Spans {
             let Some(clue) = found.filter(|found| found.eq_ignore_ascii_case(clue)) else {
                 continue;
             };
-            // A clue near the end of a secret may announce the next one.
+            // A clue within a known secret is skipped, unless it is near the end and so may announce
+            // the next one.
             if at < done.start || at + REACH / 8 >= done.end {
                 for secret in secrets_at(text, clue, rule) {
                     let span = span_of(text, secret);
@@ -115,7 +111,8 @@ pub fn find_secrets(text: &str) -> Spans {
     spans
 }
 
-/// Shows the rule twice as much text for as long as what it finds runs up to the edge.
+/// Applies the rule to the text around the clue. As long as what it finds runs up to the end of that
+/// text, it is applied again to twice as much.
 fn secrets_at<'a>(text: &'a str, clue: &'a str, rule: Rule) -> Vec<&'a str> {
     let at = span_of(text, clue);
     let start = text.ceil_char_boundary(at.start.saturating_sub(REACH));

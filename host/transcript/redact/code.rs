@@ -24,15 +24,12 @@ pub fn is_expression(line: &str, in_code: bool) -> bool {
     {
         return false;
     }
-    let first = head(
-        path.trim_start_matches(['&', '$', '*', '!', '_']),
-        is_identifier,
-    );
+    let without_sigil = path.trim_start_matches(['&', '$', '*', '!', '_']);
+    let first = head(without_sigil, is_identifier);
     let is_member = path.contains(['.', ':', '>']);
-    let is_type = first.starts_with(char::is_uppercase)
-        && ["Str", "String", "Type", "Bytes", "Key", "Token"]
-            .iter()
-            .any(|end| path.ends_with(end));
+    let endings = ["Str", "String", "Type", "Bytes", "Key", "Token"];
+    let is_type =
+        first.starts_with(char::is_uppercase) && endings.iter().any(|end| path.ends_with(end));
     // `password2` is a variable, and `hunter22` is not.
     let digits = path.bytes().rev().take_while(u8::is_ascii_digit).count();
     let is_variable = digits == 0 || digits == 1 && (is_member || is_mentioned(path));
@@ -81,15 +78,13 @@ fn is_bracketed(text: &str) -> bool {
     if !text.starts_with(['(', '[', '<', '{']) {
         return false;
     }
-    let (mut open, loose) = (
-        Vec::new(),
-        text.find([' ', '"', '\'']).unwrap_or(text.len()),
-    );
+    let mut open = Vec::new();
+    let loose = text.find([' ', '"', '\'']).unwrap_or(text.len());
     for (at, c) in text.char_indices() {
         open.extend("([<{".find(c));
         match ")]>}".find(c) {
             Some(kind) if open.last() == Some(&kind) => open.truncate(open.len() - 1),
-            // A comparison or an arrow, or a bracket in a string
+            // An unmatched bracket may be a comparison, an arrow, or part of a string.
             Some(_) if c == '>' || at > loose => {}
             Some(_) => return false,
             None => {}
@@ -105,7 +100,6 @@ fn is_bracketed(text: &str) -> bool {
 
 /// Whether an expression can end before `rest`.
 fn is_end(rest: &str) -> bool {
-    first_word(rest)
-        .chars()
-        .all(|c| ",;:)]}?!\"'`.".contains(c))
+    let is_closing = |c| ",;:)]}?!\"'`.".contains(c);
+    first_word(rest).chars().all(is_closing)
 }

@@ -169,7 +169,8 @@ pub fn find<'a>(hit: Hit<'a>, stem: &Stem) -> Found<'a> {
     let Some(name) = names::read(hit, stem) else {
         return Found::default();
     };
-    // Most names are weak ones in ordinary text, which is quicker to see than their form is.
+    // Most names announce only a random value, and none follows. Checking that first is quicker
+    // than finding their form.
     if name.certainty == Certainty::Possible && !may_hold_random(hit.after) {
         return Found::default();
     }
@@ -184,7 +185,7 @@ fn value<'a>(text: &'a str, name: Name<'a>) -> Option<&'a str> {
     let rest = strip_any(rest, &["&quot;", "</b>", "</strong>"]).unwrap_or(rest);
     let closed = rest.trim_start_matches(['"', '\'', '`', '\\', ']', '*', '”']);
     let rest = start_of(closed, LONGEST_GAP);
-    // A weak name in a sentence has no secret to announce. Seeing that is quicker than trying each form.
+    // In an ordinary sentence only a sure name announces a secret, so others need not try each form.
     if name.certainty < Certainty::Sure && is_ordinary_speech(rest) {
         return None;
     }

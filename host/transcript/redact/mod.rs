@@ -1,8 +1,8 @@
 //! Removes private passages and secrets from text.
 //!
-//! One pass finds the [`clues`]: telling words, tokens' prefixes, programs' names. Each clue has a
-//! rule that reads the text around it: a name's [`forms`], a token's [`families`], a program's
-//! [`commands`]. Text without a clue costs only that pass.
+//! One pass finds the [`clues`]: words that announce a secret ("telling words", such as `password`),
+//! tokens' prefixes and programs' names. Each clue has a rule that reads the text around it: a name's
+//! [`forms`], a token's [`families`], a program's [`commands`]. Text without a clue costs only that pass.
 
 mod clues;
 mod code;

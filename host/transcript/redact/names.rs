@@ -26,6 +26,7 @@ impl Certainty {
     }
 }
 
+/// What kind of telling word a name has.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     /// People say it in sentences, and its value may be one ordinary word.
@@ -107,10 +108,8 @@ pub fn read<'a>(hit: Hit<'a>, stem: &Stem) -> Option<Name<'a>> {
     if !is_distinct && !ends_word(rest) {
         return None;
     }
-    let (left, right) = (
-        start_of_name(hit),
-        head(rest, is_dotted).trim_end_matches(['.', '-']),
-    );
+    let left = start_of_name(hit);
+    let right = head(rest, is_dotted).trim_end_matches(['.', '-']);
     let lead = &hit.before[..hit.before.len() - left.len()];
     let text = &hit.text[lead.len()..span_of(hit.text, right).end];
 
@@ -128,7 +127,7 @@ pub fn read<'a>(hit: Hit<'a>, stem: &Stem) -> Option<Name<'a>> {
         Kind::Key if is_qualified => Sure,
         Kind::Token if is_qualified || is_owned => Sure,
         Kind::Token if left.is_empty() && is_after_user(hit) => Sure,
-        // `monkey` and `bypass`
+        // A short clue is often the end of another word, as in `monkey` and `bypass`.
         _ if is_glued && hit.clue.len() < 5 && !is_owned => return None,
         Kind::Token if is_capitals(text) => Sure,
         Kind::Key if is_capitals(text) && !left.is_empty() => Likely,
@@ -180,13 +179,7 @@ pub fn is_mentioned(text: &str) -> bool {
 
 /// Whether `word` is a telling word in one of the languages.
 pub fn is_telling(word: &str) -> bool {
-    static SPELLINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        STEMS
-            .iter()
-            .flat_map(|stem| stem.spellings.split('|'))
-            .collect()
-    });
-    SPELLINGS
-        .iter()
-        .any(|spelling| spelling.eq_ignore_ascii_case(word))
+    static SPELLINGS: LazyLock<Vec<&str>> =
+        LazyLock::new(|| Vec::from_iter(STEMS.iter().flat_map(|stem| stem.spellings.split('|'))));
+    SPELLINGS.iter().any(|it| it.eq_ignore_ascii_case(word))
 }

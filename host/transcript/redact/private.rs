@@ -18,13 +18,14 @@ const LONGEST_TAG: usize = 256;
 struct Tag {
     span: Range<usize>,
     closes: bool,
-    /// It may be a mention, a type or a placeholder, and so hides nothing unless it has a partner.
+    /// Whether the tag may be a mention, a type or a placeholder. Such a tag hides text only as one
+    /// of a pair.
     is_doubtful: bool,
 }
 
 pub fn find(text: &str) -> Spans {
     let (mut spans, mut open) = (Spans::new(), Vec::<Tag>::new());
-    // The `v` is the word's rarest letter.
+    // The search is for the `v` of `private`, which is that word's rarest letter.
     let letters = memchr::memchr2_iter(b'v', b'V', text.as_bytes());
     for tag in letters.filter_map(|at| tag(text, at.checked_sub("pri".len())?)) {
         if !tag.closes {
@@ -32,7 +33,7 @@ pub fn find(text: &str) -> Spans {
         } else if let Some(opening) = open.pop() {
             spans.push(opening.span.start..tag.span.end);
         } else if let Some(last) = spans.last_mut().filter(|_| !tag.is_doubtful) {
-            // The closing tag before this one was part of the passage.
+            // This closing tag has no opening one, so the passage before it had not ended yet.
             last.end = tag.span.end;
         }
     }

@@ -7,6 +7,7 @@ use super::text::{
 };
 use super::words::{GRAMMAR, KEYWORDS, MESSAGES, TERMS};
 
+/// A random value has at least this many bytes, and [`FEWEST_ODD`] of them are in no word.
 const SHORTEST_RANDOM: usize = 16;
 const FEWEST_ODD: usize = 10;
 
@@ -26,7 +27,7 @@ pub fn is_wordlike(piece: &str) -> bool {
         |word: &str| word.len() <= 24 && word.split(is_vowel).all(|run| run.len() <= 5);
     let digits = piece.bytes().filter(u8::is_ascii_digit).count();
     let short_words = words_of(piece).filter(|word| word.len() < 3).count();
-    // Random letters have fewer vowels than words have, and many more of these.
+    // Random letters have fewer vowels than words have, and many more of the rare consonants.
     let rare = piece.matches(|c| "jkqxzJKQXZ".contains(c)).count();
     let vowels = piece.matches(is_vowel).count();
     piece.len() <= 3
@@ -39,9 +40,8 @@ pub fn is_wordlike(piece: &str) -> bool {
 }
 
 fn pieces(value: &str) -> impl Iterator<Item = &str> {
-    value
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|piece| !piece.is_empty())
+    let pieces = value.split(|c: char| !c.is_ascii_alphanumeric());
+    pieces.filter(|piece| !piece.is_empty())
 }
 
 /// Whether all of `value` is words, with only what joins the words of a name, a path or a phrase.
@@ -96,10 +96,10 @@ fn odd_length(value: &str) -> usize {
 fn is_location(value: &str) -> bool {
     let scheme = head(value, |c| c.is_ascii_lowercase() || c == '+');
     let is_path = |path: &str| {
+        let first = pieces(path).next().unwrap_or_default();
         path.chars().all(|c| is_dotted(c) || c == '/' || c == '\\')
-            && pieces(path)
-                .next()
-                .is_some_and(|first| is_wordlike(first) && first.len() > 2)
+            && first.len() > 2
+            && is_wordlike(first)
     };
     scheme.len() > 1 && value[scheme.len()..].starts_with("://")
         || strip_any(value, &["~/", "./", "../", "c:\\"]).is_some_and(is_path)
@@ -197,17 +197,12 @@ pub fn is_sentence(value: &str) -> bool {
 }
 
 fn has_word(value: &str, test: impl Fn(&str) -> bool) -> bool {
-    let mut words = value
-        .split(' ')
-        .map(|word| word.trim_matches(['.', ',', '!', '?', '(', ')']));
-    value.contains(' ') && words.any(test)
+    let passes = |word: &str| test(word.trim_matches(['.', ',', '!', '?', '(', ')']));
+    value.contains(' ') && value.split(' ').any(passes)
 }
 
 /// Whether a word of a sentence is opaque, apart from the punctuation around it.
 fn is_mixed(word: &str) -> bool {
-    is_opaque(
-        &word
-            .trim_matches(|c: char| !c.is_alphanumeric())
-            .replace('\'', ""),
-    ) && !is_reference(word)
+    let bare = word.trim_matches(|c: char| !c.is_alphanumeric());
+    is_opaque(&bare.replace('\'', "")) && !is_reference(word)
 }

@@ -8,6 +8,7 @@ use super::shapes::{is_secret, is_sentence};
 use super::strings::quoted;
 use super::text::{
     after, before, block, first_line, indent, is_dotted, last_line, next_lines, skip_blanks,
+    span_of,
 };
 
 /// The secrets under a heading of a table in Markdown, in CSV or from a database's client.
@@ -15,16 +16,10 @@ use super::text::{
 pub fn column<'a>(text: &'a str, name: Name<'a>) -> Option<Found<'a>> {
     let (earlier, rest) = (before(text, name.text), after(text, name.text));
     let lead = last_line(earlier);
-    let next = rest
-        .trim_start_matches([' ', '*', '`', '"'])
-        .chars()
-        .next()?;
-    let separator = if matches!(next, '\r' | '\n') {
-        lead.chars().rfind(|&c| is_separator(c))?
-    } else {
-        next
+    let separator = match rest.chars().find(|c| !" *`\"".contains(*c))? {
+        '\r' | '\n' => lead.chars().rfind(|&c| is_separator(c))?,
+        next => is_separator(next).then_some(next)?,
     };
-    is_separator(separator).then_some(())?;
     let mut rows = next_lines(rest)?;
     let heading = first_line(&text[earlier.len() - lead.len()..]);
     if matches!(separator, '|' | '│') {
@@ -39,10 +34,7 @@ pub fn column<'a>(text: &'a str, name: Name<'a>) -> Option<Found<'a>> {
         let above = last_line(earlier[..earlier.len() - lead.len()].trim_end_matches(['\r', '\n']));
         (heading.split(separator).all(is_label) && !above.contains(separator)).then_some(())?;
     }
-    let (place, count) = (
-        lead.matches(separator).count(),
-        heading.matches(separator).count(),
-    );
+    let [place, count] = [lead, heading].map(|cells| cells.matches(separator).count());
     let mut found = Found {
         is_cut_short: true,
         ..Found::default()
@@ -53,14 +45,12 @@ pub fn column<'a>(text: &'a str, name: Name<'a>) -> Option<Found<'a>> {
             found.is_cut_short = after(text, row).is_empty();
             break;
         };
-        // Any separator too many is taken to be part of the secret.
+        // If the row has more separators than the heading, they are taken to be part of the secret.
         let mut cells = row.split(separator).skip(place);
         let first = cells.next()?;
         let last = cells.take(surplus).last().unwrap_or(first);
-        found.secrets.extend(judge(
-            &row[before(row, first).len()..row.len() - after(row, last).len()],
-            name,
-        ));
+        let cell = &row[span_of(row, first).start..span_of(row, last).end];
+        found.secrets.extend(secret_in(cell, name));
     }
     Some(found)
 }
@@ -71,17 +61,13 @@ pub fn inserted<'a>(text: &'a str, name: Name<'a>) -> Option<Found<'a>> {
     static CELL: Pattern =
         Pattern::starting(r"(?:'(?:[^'\\]|\\.|'')*'|\([^()]*\)|[^,()'])*(?:,|\)(?:\s*,\s*\()?)");
     let mut rest = ROWS.skip(after(text, name.text))?;
-    let place = before(text, name.text)
-        .rsplit_once('(')?
-        .1
-        .matches(',')
-        .count();
+    let (_, earlier_columns) = before(text, name.text).rsplit_once('(')?;
+    let place = earlier_columns.matches(',').count();
     let (mut found, mut column) = (Found::default(), 0);
     while let Some(cell) = CELL.regex().find(rest).map(|cell| cell.as_str()) {
         let value = quoted(cell.trim_start()).filter(|_| column == place);
-        found
-            .secrets
-            .extend(value.filter(|value| is_secret(value, name.certainty)));
+        let secret = value.filter(|value| is_secret(value, name.certainty));
+        found.secrets.extend(secret);
         if cell.ends_with(')') {
             return Some(found);
         }
@@ -100,11 +86,10 @@ fn is_rule(line: &str) -> bool {
     (line.contains("--") || line.contains('─')) && line.chars().all(|c| "|-+: ─┼├┤".contains(c))
 }
 
-fn judge<'a>(cell: &'a str, name: Name) -> Option<&'a str> {
+fn secret_in<'a>(cell: &'a str, name: Name) -> Option<&'a str> {
     let cell = cell.trim();
-    let value = quoted(cell)
-        .filter(|inside| inside.len() + 2 == cell.len())
-        .unwrap_or(cell);
+    let inside = quoted(cell).filter(|inside| inside.len() + 2 == cell.len());
+    let value = inside.unwrap_or(cell);
     let is_description = is_sentence(value) || is_expression(value, false);
     (is_secret(value, name.certainty) && !is_description).then_some(value)
 }
@@ -131,15 +116,12 @@ pub fn kubernetes_secret(hit: Hit) -> Found {
     };
     let depth = indent(last_line(before(rest, data))) + last_line(before(rest, data)).trim().len();
     for line in data.lines().filter(|_| is_secret_kind) {
-        let value = if indent(line) > depth {
-            line
-        } else {
-            line.split_once(": ").map_or(&line[..0], |(_, value)| value)
-        }
-        .trim();
-        found.secrets.extend(
-            Some(quoted(value).unwrap_or(value)).filter(|value| is_secret(value, Certainty::Sure)),
-        );
+        let value = match indent(line) > depth {
+            true => line.trim(),
+            false => line.split_once(": ").map_or(&line[..0], |it| it.1.trim()),
+        };
+        let value = quoted(value).unwrap_or(value);
+        (found.secrets).extend(is_secret(value, Certainty::Sure).then_some(value));
     }
     found
 }

@@ -34,14 +34,14 @@ pub fn find<'a>(hit: Hit<'a>, family: &Family) -> Option<&'a str> {
     let fits = family.length.contains(&body.len())
         && match family.body {
             Body::Hex | Body::Capitals => !rest.starts_with(|c: char| c.is_ascii_alphanumeric()),
-            // A header may be longer than what a rule sees at first.
+            // The first part of a JWT may be longer than what a rule sees at first, so no `.` shows.
             Body::Parts => body.contains('.') && is_random(token) || body.len() > 400,
             _ => is_random(token) || !is_plain(body),
         };
     fits.then_some(token)
 }
 
-/// A word also starts after `\n` or `%3D`.
+/// Whether a word can start after this text. It can also after an escape, such as `\n` or `%3D`.
 fn starts_word(before: &str) -> bool {
     match before.as_bytes() {
         [.., b'\\', _] | [.., b'%', _, _] | [] => true,

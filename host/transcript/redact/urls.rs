@@ -21,8 +21,9 @@ pub fn webhook(hit: Hit<'_>) -> Option<&str> {
 /// The password, or the token that stands for a user, after a `://`.
 pub fn password(hit: Hit<'_>) -> Option<&str> {
     let user = head(hit.after, |c| is_dotted(c) || "%+@$\\{}<>~!*=|".contains(c));
+    let token_as_user = || Some(user.rsplit_once('@')?.0).filter(|token| is_random(token));
     let Some(rest) = hit.after[user.len()..].strip_prefix(':') else {
-        return Some(user.rsplit_once('@')?.0).filter(|token| is_random(token));
+        return token_as_user();
     };
     let scheme = tail(hit.before, |c| is_dotted(c) || c == '+' || c == ':');
     let digits = head(rest, |c| c.is_ascii_digit());
@@ -34,10 +35,7 @@ pub fn password(hit: Hit<'_>) -> Option<&str> {
             || is_web && rest.starts_with(['/', '?', '#'])
     };
     if is_port {
-        return user
-            .rsplit_once('@')
-            .map(|(token, _)| token)
-            .filter(|token| is_random(token));
+        return token_as_user();
     }
     // The password may hold an `@` too, so the last one before the end of the address counts.
     let mut address = first_word(rest);

@@ -47,11 +47,8 @@ pub fn read<'a>(
             is_secret(value, certainty) && !is_label && !is_term
         }
         (None, _) => {
-            let line = if matches!(end, End::Until(_)) {
-                value
-            } else {
-                line
-            };
+            let is_delimited = matches!(end, End::Until(_));
+            let line = if is_delimited { value } else { line };
             let certainty = certainty_of_bare(line, value, name, place, certainty)?;
             if certainty < Certainty::Sure {
                 return Some(first_word(value)).filter(|word| is_secret(word, certainty));
@@ -59,12 +56,9 @@ pub fn read<'a>(
             is_secret(value, certainty)
         }
     };
-    is_found.then(|| {
-        if end == End::List {
-            ends::list(rest, value)
-        } else {
-            value
-        }
+    is_found.then(|| match end {
+        End::List => ends::list(rest, value),
+        _ => value,
     })
 }
 
@@ -90,12 +84,10 @@ fn certainty_of_bare(
         Place::Prose => !is_given_away(line, value, name),
         _ => false,
     };
-    let most = if must_be_opaque {
-        Certainty::Likely
-    } else {
-        Certainty::Sure
-    };
-    (!is_other && !is_reference(line)).then_some(certainty.min(most))
+    (!is_other && !is_reference(line)).then(|| match must_be_opaque {
+        true => certainty.min(Certainty::Likely),
+        false => certainty,
+    })
 }
 
 /// Whether a quote at the start of `rest` ends the string around the name: `input("Password: ")`.
@@ -106,7 +98,7 @@ fn closes_string(lead: &str, rest: &str) -> bool {
     enclosing(lead).is_some_and(is_quote) && CLOSING.matches(rest)
 }
 
-/// Outside a section of an INI file, `password = new_password` is code.
+/// Whether the value is a variable, as in `password = new_password` outside an INI section.
 fn is_variable(lead: &str, line: &str) -> bool {
     let is_section = |line: &str| line.starts_with('[') && line.trim_end().ends_with(']');
     let is_named = is_mentioned(line) || line.contains(['_', '(']) || line.ends_with(';');
@@ -130,13 +122,10 @@ fn is_about_option(line: &str, value: &str) -> bool {
 fn is_given_away(line: &str, value: &str, name: Name) -> bool {
     static CLAUSE_END: Pattern =
         Pattern::starting(r"[*_]* *(?:$|[.,;!)]|[^ -~])| (?:and|en|und|et|y|e)\b");
-    let has_number = value
-        .split(|c: char| !c.is_ascii_digit())
-        .any(|digits| digits.len() >= 4);
-    let is_predicate = PREDICATES.has(value)
-        || ["ed", "ing", "ly", "ble"]
-            .iter()
-            .any(|end| value.ends_with(end));
+    let mut numbers = value.split(|c: char| !c.is_ascii_digit());
+    let has_number = numbers.any(|digits| digits.len() >= 4);
+    let endings = ["ed", "ing", "ly", "ble"];
+    let is_predicate = PREDICATES.has(value) || endings.iter().any(|end| value.ends_with(end));
     let is_word = value.len() >= 5 && value.is_ascii() && !is_predicate && !is_message(value);
     matches!(name.kind, Kind::Password | Kind::Phrase)
         && (has_number || is_word && CLAUSE_END.matches(after(line, value)))

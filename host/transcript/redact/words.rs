@@ -102,7 +102,7 @@ pub static MESSAGES: Words = Words::new(
     obrigatória optional please required should tekens too verplicht wrong your zeichen",
 );
 
-/// Words that make a sentence of what has them.
+/// A value that has one of these words is a sentence.
 pub static GRAMMAR: Words = Words::new(
     "a an and are as be by das de der die een ein eine el for from het if in is it la le les no not
     of or that the this to um uma un una une use used when will with",

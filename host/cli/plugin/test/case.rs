@@ -5,7 +5,7 @@ use crate::config::Manifest;
 use crate::config::schema::{self, Fault};
 use crate::vault::{PROJECT_MOUNT, Patterns, VaultPath};
 use crate::{files, toml};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use jiff::{Timestamp, ZonedDateTime, fmt::temporal::Pieces, tz::TimeZone};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -18,13 +18,13 @@ pub const FOLDER: &str = "$CASE";
 pub struct Case {
     #[serde(skip)]
     pub path: PathBuf,
-    /// As it is stored.
+    /// The file's text, with the line ends that it was saved with.
     #[serde(skip)]
     pub text: String,
     #[serde(default)]
     pub settings: Map<String, Value>,
     pub inside: Option<bool>,
-    /// These two take the place of the manifest's.
+    /// `read` and `write` take the place of the manifest's grants.
     pub read: Option<Patterns>,
     pub write: Option<Patterns>,
     /// From a path as plugins write it to the file's text.
@@ -37,15 +37,9 @@ pub struct Case {
 impl Case {
     pub fn read(path: &Path, manifest: &Manifest) -> Result<Self> {
         let text = files::read(path)?.context("it is gone")?;
-        let at = |line, message: &dyn std::fmt::Display| anyhow!("line {line}: {message}");
         // A line end in a multi-line string is "\n", however the file was saved.
-        let plain = text.replace("\r\n", "\n");
-        let document = toml_edit::Document::parse(plain.as_str()).map_err(|error| {
-            let offset = error.span().map_or(0, |span| span.start);
-            at(toml::line_at(&plain, offset), &error.message())
-        })?;
-        let json = toml::to_json(document.as_item());
-        check(&json, manifest).map_err(|fault| at(toml::line_of(&text, &fault.path), &fault))?;
+        let json = toml::parse(&text.replace("\r\n", "\n"))?;
+        check(&json, manifest).map_err(|fault| fault.in_toml(&text))?;
         Ok(Self {
             path: path.into(),
             text,

@@ -14,7 +14,7 @@ use toml_edit::{InlineTable, Item, Table, TableLike};
 pub struct Expectation {
     #[serde(flatten)]
     pub effects: Effects,
-    /// Each is a part of the message.
+    /// `error` and `refused` each hold a part of the message that is expected.
     error: Option<String>,
     refused: Option<String>,
 }
@@ -101,15 +101,11 @@ impl Effects {
 fn diff(old: &str, new: &str) -> String {
     let diff = (TextDiff::configure().timeout(Duration::from_secs(1))).diff_lines(old, new);
     let show = |change: similar::Change<&str>| {
-        let sign = match change.tag() {
-            ChangeTag::Delete => '-',
-            ChangeTag::Insert => '+',
-            ChangeTag::Equal => ' ',
-        };
+        let sign = change.tag();
         let line = change.value().trim_end_matches('\n');
-        // These would not show, and may be the whole difference.
+        // A carriage return or a byte-order mark would not show, and may be the whole difference.
         let line = line.replace('\r', "␍").replace('\u{feff}', "<BOM>");
-        let is_open = change.missing_newline() && sign != ' ';
+        let is_open = change.missing_newline() && sign != ChangeTag::Equal;
         let end = if is_open { "  (no line end)" } else { "" };
         format!("{sign} {line}{end}\n")
     };
@@ -128,12 +124,12 @@ pub fn record(text: &str, recordings: &[(usize, &Effects)]) -> Result<String> {
             let event = event.context("the event is not a table")?;
             let expect = table(event, "expect")?;
             for (key, text) in effects.replies() {
-                set(expect, key, text);
+                toml::set(expect, key, text.map(Into::into));
             }
             let writes = table(expect, "writes")?;
             let old: Vec<_> = writes.iter().map(|(path, _)| path.to_owned()).collect();
             for path in old.iter().chain(effects.writes.keys()) {
-                set(writes, path, effects.writes.get(path).map(String::as_str));
+                toml::set(writes, path, effects.writes.get(path).map(Into::into));
             }
             if effects.writes.is_empty() {
                 expect.remove("writes");
@@ -155,20 +151,6 @@ fn table<'a>(parent: &'a mut dyn TableLike, key: &str) -> Result<&'a mut dyn Tab
     }
     let table = parent.get_mut(key).and_then(Item::as_table_like_mut);
     table.with_context(|| format!("`{key}` is not a table"))
-}
-
-/// A comment on the key stays.
-fn set(table: &mut dyn TableLike, key: &str, text: Option<&str>) {
-    match (table.get_mut(key).and_then(Item::as_value_mut), text) {
-        (_, None) => drop(table.remove(key)),
-        (None, Some(text)) => drop(table.insert(key, text.into())),
-        (Some(old), Some(text)) if old.as_str() == Some(text) => {}
-        (Some(old), Some(text)) => {
-            let decor = old.decor().clone();
-            *old = text.into();
-            *old.decor_mut() = decor;
-        }
-    }
 }
 
 #[cfg(test)]
@@ -194,7 +176,7 @@ mod tests {
         ) {
             let effects = Effects { context, writes, ..Effects::default() };
             let text = record(case, &[(0, &effects)]).unwrap().replace("\r\n", "\n");
-            let json = toml::to_json(toml_edit::Document::parse(&text).unwrap().as_item());
+            let json = toml::parse(&text).unwrap();
             let read = Expectation::deserialize(&json["event"][0]["expect"]).unwrap().effects;
             prop_assert_eq!(read.replies(), effects.replies());
             prop_assert_eq!(read.writes, effects.writes);

@@ -41,12 +41,8 @@ pub struct Args {
     verbose: bool,
 }
 
-/// How one case went, with the lines that explain it.
-struct Report {
-    passed: bool,
-    recorded: bool,
-    lines: Vec<String>,
-}
+/// The verdict on a case that failed. The others are `ok` and `recorded`.
+const FAILED: &str = "FAILED";
 
 pub fn run(args: &Args) -> Result<()> {
     let paths = find_cases(&args.cases)?;
@@ -61,19 +57,10 @@ pub fn run(args: &Args) -> Result<()> {
             let observed = stage.play(&case, &args.plugin, code.sha256(), &plugin.manifest)?;
             judge(&case, &observed, args)
         });
-        let report = report.unwrap_or_else(|error| Report {
-            passed: false,
-            recorded: false,
-            lines: vec![format!("{error:#}")],
-        });
-        let verdict = match (report.passed, report.recorded) {
-            (false, _) => "FAILED",
-            (true, true) => "recorded",
-            (true, false) => "ok",
-        };
+        let (verdict, lines) = report.unwrap_or_else(|error| (FAILED, vec![format!("{error:#}")]));
         say!("{verdict:8} {}", path.display());
-        report.lines.iter().for_each(|line| say!("  {line}"));
-        failures += usize::from(!report.passed);
+        lines.iter().for_each(|line| say!("  {line}"));
+        failures += usize::from(verdict == FAILED);
     }
     if let Some(reason) = stage.host.cache_failure() {
         warn!("{reason}");
@@ -95,7 +82,7 @@ fn find_cases(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
     for place in places {
         let before = cases.len();
         let walk = walkdir::WalkDir::new(place).follow_links(true);
-        // An editor's lock and backup files have a dot in front.
+        // Names that start with a dot are skipped: editors keep their locks and backups under them.
         let entries = (walk.sort_by_file_name().into_iter()).filter_entry(|entry| {
             entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
         });
@@ -113,7 +100,8 @@ fn find_cases(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
     Ok(cases)
 }
 
-fn judge(case: &Case, observed: &[Observed], args: &Args) -> Result<Report> {
+/// The verdict on a case, and the lines that explain it.
+fn judge(case: &Case, observed: &[Observed], args: &Args) -> Result<(&'static str, Vec<String>)> {
     let (mut passed, mut lines, mut recordings) = (true, Vec::new(), Vec::new());
     for (index, (event, seen)) in case.events.iter().zip(observed).enumerate() {
         let expected = event.expect.clone().unwrap_or_default();
@@ -123,7 +111,7 @@ fn judge(case: &Case, observed: &[Observed], args: &Args) -> Result<Report> {
         // A crash or a refusal is never recorded, and the events after one may depend on it.
         if !troubles.is_empty() {
             passed = false;
-            // After an error everything is missing, which is no news.
+            // After an error every expected effect is missing, which is not worth listing.
             remarks.retain(|_| seen.error.is_none());
             remarks.splice(..0, troubles);
         } else if differs && args.record {
@@ -144,16 +132,12 @@ fn judge(case: &Case, observed: &[Observed], args: &Args) -> Result<Report> {
             lines.extend(indented.map(|line| format!("  {line}")));
         }
     }
-    let recorded = passed && !recordings.is_empty();
-    if recorded {
-        let text = expectation::record(&case.text, &recordings)?;
-        files::replace(&case.path, text.as_bytes()).context("cannot record")?;
+    if !passed || recordings.is_empty() {
+        return Ok((if passed { "ok" } else { FAILED }, lines));
     }
-    Ok(Report {
-        passed,
-        recorded,
-        lines,
-    })
+    let text = expectation::record(&case.text, &recordings)?;
+    files::replace(&case.path, text.as_bytes()).context("cannot record")?;
+    Ok(("recorded", lines))
 }
 
 /// A compiled interpreter takes tens of megabytes, and an author builds many. So the build that
