@@ -1,18 +1,15 @@
 //! Reads a case file, and names the line of a mistake in it.
 
 use super::event::Event;
+use super::values::check_paths;
 use crate::config::Manifest;
 use crate::config::schema::{self, Fault};
-use crate::vault::{PROJECT_MOUNT, Patterns, VaultPath};
+use crate::vault::Patterns;
 use crate::{files, toml};
 use anyhow::{Context, Result};
-use jiff::{Timestamp, ZonedDateTime, fmt::temporal::Pieces, tz::TimeZone};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
-
-/// Stands for the temporary folder, both in what a case gives and in what it expects.
-pub const FOLDER: &str = "$CASE";
 
 #[derive(Deserialize)]
 pub struct Case {
@@ -52,16 +49,6 @@ impl Case {
     }
 }
 
-/// A time that keeps the offset it was written with. The error is a sentence about the text.
-pub fn time(text: &str) -> Result<ZonedDateTime, String> {
-    let parse = || {
-        let offset = Pieces::parse(text).ok()?.to_numeric_offset()?;
-        let instant: Timestamp = text.parse().ok()?;
-        Some(instant.to_zoned_datetime(TimeZone::fixed(offset)))
-    };
-    parse().ok_or_else(|| "expected a time with an offset, as in 2026-05-04T09:30:00+02:00".into())
-}
-
 fn check(case: &Value, manifest: &Manifest) -> Result<(), Fault> {
     let globs = |format| json!({"type": "array", "items": {"type": "string", "format": format}});
     let outline = json!({"properties": {
@@ -86,21 +73,4 @@ fn check(case: &Value, manifest: &Manifest) -> Result<(), Fault> {
     events.iter().enumerate().try_for_each(|(index, event)| {
         Event::check(event, manifest).map_err(|fault| fault.under(index).under("event"))
     })
-}
-
-/// Checks a table from paths to the files' texts.
-pub fn check_paths(files: &Value) -> Result<(), Fault> {
-    for (path, text) in files.as_object().into_iter().flatten() {
-        let fault = match VaultPath::new(path) {
-            Err(fault) => format!("the path {fault}"),
-            Ok(_) if text.is_object() => r#"put the path in quotes, as in "todo.md""#.into(),
-            Ok(_) if !text.is_string() => "expected the file's text".into(),
-            Ok(path) if matches!(path.split().0, Some("" | "." | "..")) => {
-                format!("expected a mount's name after `@`, such as `{PROJECT_MOUNT}`")
-            }
-            Ok(_) => continue,
-        };
-        return Err(Fault::new(fault).under(path));
-    }
-    Ok(())
 }

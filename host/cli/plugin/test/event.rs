@@ -1,8 +1,8 @@
 //! One `[[event]]` of a case: the keys that it takes, and the plugin's event that they make.
 
-use super::case::{self, FOLDER};
 use super::conversation;
 use super::expectation::Expectation;
+use super::values::{check_paths, expanded, time};
 use crate::config::Manifest;
 use crate::config::schema::{self, Fault};
 use crate::event::{CommandCall, Edit, Kind, ToolCall, ToolOutcome};
@@ -31,10 +31,8 @@ impl Event {
         let named = json!({"required": ["on"], "properties": {"on": {"enum": Kind::NAMES}}, "additionalProperties": true});
         schema::check(event, &named)?;
         let on = event["on"].as_str().unwrap_or_default();
-        schema::check_with(event, &schema_for(on), &mut |_, text| {
-            case::time(text).map(drop)
-        })?;
-        case::check_paths(&event["expect"]["writes"])
+        schema::check_with(event, &schema_for(on), &mut |_, text| time(text).map(drop))?;
+        check_paths(&event["expect"]["writes"])
             .map_err(|fault| fault.under("writes").under("expect"))?;
 
         let has = |key| event.get(key).is_some();
@@ -49,7 +47,7 @@ impl Event {
         }
     }
 
-    /// `folder` takes the place of [`FOLDER`].
+    /// `folder` takes the place of `$CASE`.
     pub fn kind(&self, folder: &str, project: &Path) -> Kind {
         let keys = expanded(&self.details.clone().into(), folder);
         let text = |key: &str, default: &str| keys[key].as_str().unwrap_or(default).to_owned();
@@ -70,18 +68,6 @@ impl Event {
                 arguments: keys.get("arguments").map_or("{}".into(), Value::to_string),
             }),
         }
-    }
-}
-
-/// The value with `folder` for [`FOLDER`] in all of its texts.
-pub fn expanded(value: &Value, folder: &str) -> Value {
-    match value {
-        Value::String(text) => text.replace(FOLDER, folder).into(),
-        Value::Array(items) => items.iter().map(|item| expanded(item, folder)).collect(),
-        Value::Object(fields) => (fields.iter())
-            .map(|(key, value)| (key, expanded(value, folder)))
-            .collect(),
-        other => other.clone(),
     }
 }
 

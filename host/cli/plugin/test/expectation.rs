@@ -1,6 +1,5 @@
 //! An event's `expect` table: how it is compared with what happened, and how it is recorded.
 
-use super::stage::Observed;
 use crate::toml;
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -42,10 +41,10 @@ impl Expectation {
     }
 
     /// A failure or refusal that was not expected, or that was and did not come.
-    pub fn troubles(&self, seen: &Observed) -> Vec<String> {
+    pub fn troubles(&self, error: &Option<String>, refused: &[String]) -> Vec<String> {
         let kinds = [
-            ("error", &self.error, seen.error.as_slice()),
-            ("refused", &self.refused, &seen.refused),
+            ("error", &self.error, error.as_slice()),
+            ("refused", &self.refused, refused),
         ];
         let mut troubles = Vec::new();
         for (key, expected, messages) in kinds {

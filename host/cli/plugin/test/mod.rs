@@ -5,6 +5,7 @@ mod conversation;
 mod event;
 mod expectation;
 mod stage;
+mod values;
 
 use super::inspect;
 use crate::dispatch::Host;
@@ -105,7 +106,7 @@ fn judge(case: &Case, observed: &[Observed], args: &Args) -> Result<(&'static st
     let (mut passed, mut lines, mut recordings) = (true, Vec::new(), Vec::new());
     for (index, (event, seen)) in case.events.iter().zip(observed).enumerate() {
         let expected = event.expect.clone().unwrap_or_default();
-        let troubles = expected.troubles(seen);
+        let troubles = expected.troubles(&seen.error, &seen.refused);
         let mut remarks = expected.effects.differences(&seen.effects);
         let differs = !remarks.is_empty() || event.expect.is_none();
         // A crash or a refusal is never recorded, and the events after one may depend on it.

@@ -1,9 +1,9 @@
 //! Plays a case in a temporary folder that holds a home, a vault and a project of its own.
 
-use super::case::{self, Case, FOLDER};
+use super::case::Case;
 use super::conversation::Conversation;
-use super::event::expanded;
 use super::expectation::Effects;
+use super::values::{self, FOLDER, expanded};
 use crate::config::{Config, Manifest, PluginCode, Scope};
 use crate::dispatch::{Host, Outcome, Request, Workspace, dispatch};
 use crate::reply::Verdict;
@@ -71,7 +71,7 @@ impl Stage {
         }
         let workspace = self.workspace(case, named, sha256, manifest)?;
         let folder = self.folder.to_string_lossy();
-        let time = |text: &str| case::time(text).map_err(|reason| anyhow!(reason));
+        let time = |text: &str| values::time(text).map_err(|reason| anyhow!(reason));
         let mut now = time(case.events[0].now.as_deref().unwrap_or(NOW))?;
         self.lay_out(case, &workspace, now.timestamp())?;
 
