@@ -102,9 +102,18 @@ fn braces_in_the_name_of_a_project_are_no_pattern() {
         user.write(file, file);
     }
     let keys = "on = ['prompt']\nread = ['@project/*', '!@project/closed.md']";
-    user.vault_of("vault", &[("rogue", keys, &["find @project/*"])]);
+    user.vault_of(
+        "vault",
+        &[(
+            "rogue",
+            keys,
+            &["find @project/*", "find @project/{a,b}.md"],
+        )],
+    );
     user.session("{a,b}").prompt("Hello");
-    assert_eq!(user.results("rogue"), ["ok @project/open.md"]);
+    let results = user.results("rogue");
+    assert_eq!(results[0], "ok @project/open.md");
+    assert_has(&results[1], "denied `find` takes no `{a,b}`");
 
     user.ok_in("{a,b}", &["vault", "ignore", "."]);
     user.ok(&["vault", "ignore", "~/{a,b}"]);

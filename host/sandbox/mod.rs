@@ -162,7 +162,8 @@ impl Sandbox {
             deny: event.kind.can_be_denied(),
             answer: matches!(event.kind, Kind::Command(_)),
         };
-        let guest = Guest::new(access, limits, carries, trace.clone());
+        let mut guest = Guest::new(access, limits, carries, trace.clone());
+        guest.project_name.clone_from(&event.session.project_name);
         let linked = plugin.linked.clone();
         let (result, guest) = call::run(&self.engine, guest, move |store| {
             let instance = linked.instantiate(&mut *store)?;

@@ -28,6 +28,13 @@ impl Host for Guest {
     }
 
     fn find(&mut self, glob: String) -> Result<Vec<File>, Error> {
+        // Plugins put the project's name into their patterns, and older ones know nothing of braces.
+        // A repository named `{a,b}` would so be handed the notes of the projects `a` and `b`.
+        let expands = |text: &str| !vault::expand_braces(text).is_ok_and(|all| all == [text]);
+        if expands(&self.project_name) && expands(&glob) {
+            let reason = "`find` takes no `{a,b}` in a project whose own name has such braces";
+            return Err(self.refuse(Error::Denied(reason.into())));
+        }
         let listing = self.in_vault(|vault| vault.find(&glob))?;
         for reason in &listing.unreadable {
             self.trace.refuse(reason);
