@@ -6,14 +6,15 @@
 
 use std::{fmt, io};
 
-/// Enough to find the place again after a pruner has dropped the last few records.
+/// A cursor keeps this many keys, so that its place is still found after a tool that shrinks
+/// transcripts has dropped the last few records.
 const KEYS: usize = 4;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cursor {
     pub offset: u64,
     pub latest: u64,
-    /// Newest first. Empty at the beginning.
+    /// The fingerprints of the last records, newest first. At the beginning there are none.
     pub keys: Vec<u64>,
 }
 

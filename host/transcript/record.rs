@@ -25,7 +25,7 @@ pub enum Kind {
     PendingAnswer,
 }
 
-/// In the order of [`Kind`].
+/// The kinds' names, in the order of [`Kind`].
 const NAMES: [&str; 14] = [
     "user",
     "assistant",

@@ -8,7 +8,7 @@ use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
-/// Held until it is dropped or the process ends, however that happens.
+/// The lock is held until it is dropped or the process ends, however that happens.
 pub struct Lock {
     _file: File,
 }

@@ -43,7 +43,7 @@ impl Exclusion {
         self.steps_above(&other.parts.join("/")).is_some()
     }
 
-    /// False only if it surely leaves out nothing that this glob matches.
+    /// Whether it may leave out something that this glob matches. In doubt the answer is yes.
     pub fn may_meet(&self, glob: &str) -> bool {
         (self.parts.iter().zip(names(glob)))
             .take_while(|(ours, theirs)| *ours != "**" && theirs != "**")

@@ -109,7 +109,7 @@ pub(super) fn parts<'a>(
     reachable(root, schemas, false)
 }
 
-/// The same, and `with_not` also those that the value is asked not to fit.
+/// The [`parts`] of these schemas. `with_not` adds those that the value is asked not to fit.
 fn reachable<'a>(
     root: &'a Value,
     schemas: impl IntoIterator<Item = &'a Value>,

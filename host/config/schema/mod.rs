@@ -23,6 +23,15 @@ use std::fmt;
 /// How many `$ref`s and other subschemas may be open at once, so that the stack cannot overflow.
 const MAX_DEPTH: usize = 400;
 
+/// Returns a [`Fault`] with this message unless the condition holds.
+macro_rules! require {
+    ($holds:expr, $($message:tt)*) => {
+        let true = $holds else {
+            return Err(Fault::new(format!($($message)*)));
+        };
+    };
+}
+
 /// Judges a string that has a `format`. The error is a sentence about the string.
 pub type Formats<'a> = &'a mut dyn FnMut(&str, &str) -> Result<(), String>;
 
@@ -103,9 +112,10 @@ struct Checker<'a, 'f> {
 impl<'a> Checker<'a, '_> {
     fn check(&mut self, value: &Value, schema: &'a Value, others: OtherKeys) -> Result<(), Fault> {
         let Some(keywords) = schema.as_object() else {
-            return require(*schema != false, || "is not allowed here".into());
+            require!(*schema != false, "is not allowed here");
+            return Ok(());
         };
-        require(self.depth < MAX_DEPTH, || "is nested too deeply".into())?;
+        require!(self.depth < MAX_DEPTH, "is nested too deeply");
         check_type_and_choice(value, schema)?;
         self.depth += 1;
         let result = (keywords.iter())
@@ -126,55 +136,46 @@ impl<'a> Checker<'a, '_> {
         rule: &'a Value,
     ) -> Result<(), Fault> {
         match (keyword, value, rule) {
-            ("$ref", ..) => self.follow(value, rule),
+            ("$ref", ..) => self.follow(value, rule)?,
             ("allOf", _, Value::Array(all)) => {
-                (all.iter()).try_for_each(|it| self.check(value, it, OtherKeys::Allowed))
+                (all.iter()).try_for_each(|it| self.check(value, it, OtherKeys::Allowed))?;
             }
             ("anyOf" | "oneOf", _, Value::Array(choices)) if !choices.is_empty() => {
-                let results = choices
-                    .iter()
-                    .map(|it| self.check(value, it, OtherKeys::Allowed));
-                let faults = Vec::from_iter(results.filter_map(Result::err));
+                let fault = |it| Some(self.check(value, it, OtherKeys::Allowed).err()?.to_string());
+                let faults: Vec<_> = choices.iter().filter_map(fault).collect();
                 let fitting = choices.len() - faults.len();
-                require(fitting > 0, || {
-                    let faults = Vec::from_iter(faults.iter().map(Fault::to_string)).join("; or ");
-                    format!("fits none of its alternatives: {}", one_line(&faults, 400))
-                })?;
+                let reasons = || one_line(&faults.join("; or "), 400);
+                require!(fitting > 0, "fits none of its alternatives: {}", reasons());
                 let is_ambiguous = keyword == "oneOf" && fitting > 1 && self.is_all_enforced();
-                require(!is_ambiguous, || {
-                    "fits more than one of its alternatives".into()
-                })
+                require!(!is_ambiguous, "fits more than one of its alternatives");
             }
-            ("not", ..) => {
-                let fits = self.check(value, rule, OtherKeys::Allowed).is_ok();
-                require(!(fits && self.is_all_enforced()), || {
-                    format!("{} is not allowed here", shown(value))
-                })
+            ("not", ..) if self.check(value, rule, OtherKeys::Allowed).is_ok() => {
+                require!(
+                    !self.is_all_enforced(),
+                    "{} is not allowed here",
+                    shown(value)
+                );
             }
-            ("const", ..) => require(value == rule, || format!("must be {}", shown(rule))),
+            ("const", ..) => {
+                require!(value == rule, "must be {}", shown(rule));
+            }
             ("format", Value::String(text), Value::String(format)) => {
-                (self.formats)(format, text).map_err(Fault::new)
+                (self.formats)(format, text).map_err(Fault::new)?;
             }
             ("pattern", Value::String(text), Value::String(pattern)) => {
-                let regex = self
-                    .patterns
-                    .entry(pattern)
-                    .or_insert_with(|| keywords::regex(pattern));
+                let regex = self.patterns.entry(pattern);
+                let regex = regex.or_insert_with(|| keywords::regex(pattern));
                 let matches = regex.as_ref().is_none_or(|regex| regex.is_match(text));
-                require(matches, || {
-                    format!("must match `{}`", one_line(pattern, 200))
-                })
+                require!(matches, "must match `{}`", one_line(pattern, 200));
             }
             ("uniqueItems", Value::Array(items), Value::Bool(true)) => {
                 let distinct: HashSet<_> = items.iter().collect();
-                require(distinct.len() == items.len(), || {
-                    "must not repeat an item".into()
-                })
+                require!(distinct.len() == items.len(), "must not repeat an item");
             }
-            _ => rule
-                .as_f64()
-                .map_or(Ok(()), |limit| check_limit(value, keyword, limit)),
+            _ if let Some(limit) = rule.as_f64() => check_limit(value, keyword, limit)?,
+            _ => {}
         }
+        Ok(())
     }
 
     /// A value may fit a subschema only because a keyword in it is passed over. So a fit counts
@@ -237,9 +238,10 @@ impl<'a> Checker<'a, '_> {
                 .and_then(|()| self.check(value, own.unwrap_or(additional), others))
                 .map_err(|fault| fault.under(key))?;
         }
-        let mut required = list(&schema["required"]).iter().filter_map(Value::as_str);
-        required
-            .try_for_each(|key| require(fields.contains_key(key), || format!("`{key}` is missing")))
+        for key in list(&schema["required"]).iter().filter_map(Value::as_str) {
+            require!(fields.contains_key(key), "`{key}` is missing");
+        }
+        Ok(())
     }
 
     fn check_key(&mut self, key: &str, schema: &'a Value) -> Result<(), Fault> {
@@ -253,22 +255,18 @@ impl<'a> Checker<'a, '_> {
 
 fn check_type_and_choice(value: &Value, schema: &Value) -> Result<(), Fault> {
     let wanted = types(schema);
-    require(
-        wanted.is_empty() || wanted.iter().any(|name| has_type(value, name)),
-        || {
-            let wanted: Vec<_> = wanted.into_iter().map(in_words).collect();
-            format!("expected {}, not {}", wanted.join(" or "), shown(value))
-        },
-    )?;
-    let choices = schema["enum"].as_array();
-    require(
-        choices.is_none_or(|choices| choices.contains(value)),
-        || {
-            let choices: Vec<_> = list(&schema["enum"]).iter().map(bare).collect();
-            let hint = suggestion(&bare(value), choices.iter().map(String::as_str));
-            format!("unknown value {}; {hint}", shown(value))
-        },
-    )
+    let fits = wanted.is_empty() || wanted.iter().any(|name| has_type(value, name));
+    let wanted = || Vec::from_iter(wanted.into_iter().map(in_words)).join(" or ");
+    require!(fits, "expected {}, not {}", wanted(), shown(value));
+    if let Some(choices) = schema["enum"].as_array().filter(|it| !it.contains(value)) {
+        let choices: Vec<_> = choices.iter().map(bare).collect();
+        let hint = suggestion(&bare(value), choices.iter().map(String::as_str));
+        return Err(Fault::new(format!(
+            "unknown value {}; {hint}",
+            shown(value)
+        )));
+    }
+    Ok(())
 }
 
 /// Checks a keyword that bounds a number, or the size of a text, a list or a table.
@@ -285,20 +283,17 @@ fn check_limit(value: &Value, keyword: &str, limit: f64) -> Result<(), Fault> {
                 ("exclusiveMaximum", Some(number)) => (number < limit, "less than"),
                 _ => return Ok(()),
             };
-            return require(holds, || format!("must be {relation} {limit}"));
+            require!(holds, "must be {relation} {limit}");
+            return Ok(());
         }
     };
     let (holds, relation) = match keyword.starts_with("min") {
         true => (size as f64 >= limit, "at least"),
         false => (size as f64 <= limit, "at most"),
     };
-    require(holds, || {
-        format!("must have {relation} {}", count(limit as usize, noun))
-    })
-}
-
-fn require(holds: bool, message: impl FnOnce() -> String) -> Result<(), Fault> {
-    holds.then_some(()).ok_or_else(|| Fault::new(message()))
+    let limit = || count(limit as usize, noun);
+    require!(holds, "must have {relation} {}", limit());
+    Ok(())
 }
 
 fn in_words(type_name: &str) -> &str {
@@ -314,9 +309,7 @@ fn in_words(type_name: &str) -> &str {
 }
 
 fn bare(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
+    value.as_str().map_or(value.to_string(), str::to_owned)
 }
 
 fn shown(value: &Value) -> String {
