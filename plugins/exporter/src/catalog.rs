@@ -7,8 +7,8 @@
 use crate::file::VaultFile;
 use crate::head::{Head, PROGRESS_KEY};
 use crate::progress::{Digest, Progress};
-use crate::time::{self, now};
 use notes::saving;
+use notes::time::{self, now};
 use std::fmt::Write;
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::{Result, vault};
@@ -38,7 +38,7 @@ pub fn scan(glob: &str, keys: Keys, started: Option<&str>) -> Result<Vec<String>
         files.retain(|file| file.modified_unix_ms >= since_ms);
     }
     files.retain(|file| {
-        (file.size < HEAD.into() && saving::is_recent(file.modified_unix_ms, now))
+        (file.size < HEAD.into() && saving::is_recent(file, now))
             || key(&file.path).is_some_and(|key| keys.contains(&key))
     });
     Ok(files.into_iter().map(|file| file.path).collect())

@@ -1,46 +1,37 @@
 //! A file in the vault, as a note sees it.
 
 use crate::note::File;
+use crate::postpone;
 use crate::transcript::Transcript;
-use crate::{saving, time};
+use notes::{saving, time};
 use std::ops::Range;
 use vaulthook_sdk::{Result, optional, vault};
 
 #[derive(Clone)]
-pub struct VaultFile {
-    path: String,
-    size: u64,
-    modified_unix_ms: u64,
-}
+pub struct VaultFile(vault::File);
 
 impl VaultFile {
     /// A file that does not exist yet.
     pub fn new(path: String) -> Self {
-        Self {
+        Self(vault::File {
             path,
             size: 0,
             modified_unix_ms: 0,
-        }
+        })
     }
 
     /// The size comes from `stat`, never from a listing: the host notices only a change that
     /// follows the plugin's first look at the file itself.
     pub fn existing(path: &str) -> Result<Option<Self>> {
-        let found = optional(vault::stat(path))?;
-        Ok(found.map(|file| Self {
-            path: file.path,
-            size: file.size,
-            modified_unix_ms: file.modified_unix_ms,
-        }))
+        Ok(optional(vault::stat(path))?.map(Self))
     }
 
     /// Whether no editor is in the middle of saving it.
-    pub fn is_at_rest(&self, transcript: &impl Transcript) -> Result<bool> {
-        let look = format!("{} {} {}", self.modified_unix_ms, self.size, self.path);
-        Ok(
-            !notes::saving::is_recent(self.modified_unix_ms, time::now())
-                || saving::has_lasted_a_turn(&look, transcript)?,
-        )
+    pub fn is_fully_saved(&self, transcript: &impl Transcript) -> Result<bool> {
+        let file = &self.0;
+        let fingerprint = format!("{} {} {}", file.modified_unix_ms, file.size, file.path);
+        let is_recent = saving::is_recent(file, time::now());
+        Ok(!is_recent || postpone::has_lasted_a_turn(&fingerprint, transcript)?)
     }
 
     /// Whether a remembered path is still there. Unlike `stat`, this does not alarm the user
@@ -52,26 +43,26 @@ impl VaultFile {
 
 impl File for VaultFile {
     fn path(&self) -> &str {
-        &self.path
+        &self.0.path
     }
 
     fn size(&self) -> u64 {
-        self.size
+        self.0.size
     }
 
     fn read(&self, range: Range<u64>) -> Result<Vec<u8>> {
         let length = (range.end - range.start).try_into()?;
-        Ok(vault::read_range(&self.path, range.start, length)?)
+        Ok(vault::read_range(&self.0.path, range.start, length)?)
     }
 
     fn splice(&mut self, range: Range<u64>, text: &str) -> Result {
         let length = range.end - range.start;
-        if range.start == self.size {
-            vault::append(&self.path, text)?;
+        if range.start == self.0.size {
+            vault::append(&self.0.path, text)?;
         } else {
-            vault::splice(&self.path, range.start, length, text)?;
+            vault::splice(&self.0.path, range.start, length, text)?;
         }
-        self.size = self.size - length + text.len() as u64;
+        self.0.size = self.0.size - length + text.len() as u64;
         Ok(())
     }
 }

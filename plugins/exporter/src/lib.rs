@@ -9,21 +9,21 @@ mod head;
 mod locate;
 mod note;
 mod opening;
+mod postpone;
 mod progress;
 mod render;
 mod restore;
-mod saving;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod text;
-mod time;
 mod transcript;
 
 use export::Export;
 use file::VaultFile;
 use locate::{Locator, Place, VaultNote};
 use note::File;
+use notes::time;
 use opening::Opening;
 use restore::{Loss, Repair};
 use settings::Settings;
@@ -95,7 +95,7 @@ impl Run<'_> {
                 let repair = Repair::new(*cut, first, &self.transcript, session, settings)?;
                 self.repair(repair, &locator)?;
             }
-            Place::Saving(path) => saving::postpone(&path, self.is_last)?,
+            Place::Saving(path) => postpone::export(&path, self.is_last)?,
             Place::Exported(path) => host::log(&format!("skipped: already exported to {path}")),
             Place::Free(..) if settings.interactive_only && is_scripted => {
                 host::log("skipped: not an interactive session");
@@ -117,8 +117,8 @@ impl Run<'_> {
 
     fn repair(&self, repair: Repair<VaultFile>, locator: &Locator) -> Result {
         let path = repair.file.path();
-        if repair.loss != Loss::Nothing && !repair.file.is_at_rest(&self.transcript)? {
-            return saving::postpone(path, self.is_last);
+        if repair.loss != Loss::Nothing && !repair.file.is_fully_saved(&self.transcript)? {
+            return postpone::export(path, self.is_last);
         }
         if repair.loss == Loss::Deleted {
             reply::notify(&format!(

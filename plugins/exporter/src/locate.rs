@@ -4,7 +4,8 @@ use crate::file::VaultFile;
 use crate::note::{Cut, File, Note, Opened};
 use crate::progress::Digest;
 use crate::settings::short_id;
-use crate::{Run, catalog, saving, time};
+use crate::{Run, catalog, postpone};
+use notes::time;
 use vaulthook_sdk::Result;
 use vaulthook_sdk::state::{self, Lifetime};
 
@@ -80,7 +81,7 @@ impl<'a> Locator<'a> {
     }
 
     pub fn remember(&self, path: &str) -> Result {
-        saving::forget();
+        postpone::forget();
         state::set(Lifetime::Session, SINCE_KEY, &time::now().to_string())?;
         Ok(state::set(Lifetime::Session, PATH_KEY, path)?)
     }
@@ -144,10 +145,10 @@ impl<'a> Locator<'a> {
             return Ok(None);
         }
         if let Some(path) = self.missing.take().filter(|path| path != free) {
-            return Ok((!saving::has_lasted_a_turn(&path, transcript)?).then_some(path));
+            return Ok((!postpone::has_lasted_a_turn(&path, transcript)?).then_some(path));
         }
         match self.unnamed.take() {
-            Some(file) if !file.is_at_rest(transcript)? => Ok(Some(file.path().into())),
+            Some(file) if !file.is_fully_saved(transcript)? => Ok(Some(file.path().into())),
             _ => Ok(None),
         }
     }
@@ -165,7 +166,7 @@ impl<'a> Locator<'a> {
         let unfinished = match Note::open(file.clone(), &session.id, transcript)? {
             Opened::Ours(note) if note.may_lack_end() => Some(Place::Note(note)),
             Opened::Ours(note) => {
-                saving::forget();
+                postpone::forget();
                 return Ok(Some(Place::Note(note)));
             }
             Opened::Cut(cut) => return Ok(Some(Place::Cut(cut))),
@@ -186,7 +187,7 @@ impl<'a> Locator<'a> {
                 None
             }
         };
-        Ok(match file.is_at_rest(transcript)? {
+        Ok(match file.is_fully_saved(transcript)? {
             true => unfinished,
             false => Some(Place::Saving(path.into())),
         })

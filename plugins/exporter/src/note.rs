@@ -126,7 +126,7 @@ impl<F: File> Note<F> {
     /// Whether a save may have paused within what the user keeps below the conversation.
     pub fn may_lack_end(&self) -> bool {
         let size = self.file.size();
-        size > self.seam.range.end + "\r\n".len() as u64 && notes::saving::is_blocks(size)
+        size > self.seam.range.end + "\r\n".len() as u64 && notes::saving::may_be_partial(size)
     }
 
     /// If the conversation ends with the text that has this length and digest, returns it.

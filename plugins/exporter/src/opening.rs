@@ -5,8 +5,9 @@ use crate::note::{File, Note};
 use crate::progress::{Digest, Progress, Rank};
 use crate::render::{self, Details};
 use crate::settings::{self, Settings};
-use crate::{text, time};
+use crate::text;
 use notes::frontmatter::quote;
+use notes::time;
 use vaulthook_sdk::{Result, Session, transcript::Entry};
 
 /// The length of a title that is taken from a prompt.

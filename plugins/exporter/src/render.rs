@@ -4,7 +4,8 @@
 use crate::call::{self, Failure, Search};
 use crate::progress::{Digest, Flow, Last};
 use crate::settings::{Extra, LongMessages, Settings};
-use crate::{text, time};
+use crate::text;
+use notes::time;
 use serde::Deserialize;
 use vaulthook_sdk::{Session, transcript::Entry};
 

@@ -66,7 +66,7 @@ impl<F: File> Repair<F> {
             let repeats = has_last_turn && letters(rest).len() > letters(&closing).len();
             (is_within_line
                 || note.len() < bytes.len()
-                || notes::saving::is_blocks(cut.file.size()))
+                || notes::saving::may_be_partial(cut.file.size()))
                 && !repeats
         };
         let line_ends = body.len() - body.trim_end_matches('\n').len();

@@ -3,7 +3,6 @@
 mod header;
 mod hint;
 
-use jiff::Timestamp;
 use serde::Deserialize;
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::{Event, Kind, Result, Session, host, optional, reply, settings, vault};
@@ -51,7 +50,7 @@ fn handle(event: Event) -> Result {
         record(memory, &event.session, &now)?;
     }
     // Trouble with one note must not discard the header in the other.
-    let hint = freshness(&settings, &now).unwrap_or_else(|error| Some(error.to_string()));
+    let hint = freshness(&settings).unwrap_or_else(|error| Some(error.to_string()));
     let today = notes::time::date(&now);
     if let Some(hint) = hint
         && state::get(Lifetime::Vault, "hinted").as_deref() != Some(today)
@@ -73,7 +72,7 @@ fn record(memory: &str, session: &Session, now: &str) -> Result {
     Ok(())
 }
 
-fn freshness(settings: &Settings, now: &str) -> Result<Option<String>> {
+fn freshness(settings: &Settings) -> Result<Option<String>> {
     let path = &settings.lessons;
     let unreadable = |error: vaulthook_sdk::Error| error.message().to_owned();
     let Some(file) = optional(vault::stat(path)).map_err(unreadable)? else {
@@ -84,7 +83,6 @@ fn freshness(settings: &Settings, now: &str) -> Result<Option<String>> {
     } else {
         hint::entries(&vault::read(path).map_err(unreadable)?)
     };
-    let now_ms = u64::try_from(now.parse::<Timestamp>()?.as_millisecond())?;
-    let age_ms = now_ms.saturating_sub(file.modified_unix_ms);
+    let age_ms = (notes::time::now() * 1000).saturating_sub(file.modified_unix_ms);
     Ok(entries.and_then(|entries| hint::about(settings, entries, age_ms)))
 }

@@ -4,7 +4,8 @@ use crate::candidates::MISSING_LOG;
 use crate::fold::{self, slug};
 use crate::layout::{self, Layout, Words, folder_glob};
 use crate::library::{Head, Library};
-use crate::{edit, links, safe, saving, wording};
+use crate::{edit, links, safe, wording};
+use notes::saving;
 use serde::Deserialize;
 use std::collections::HashSet;
 use vaulthook_sdk::{Result, host, optional, vault};
@@ -79,7 +80,7 @@ fn choose_path(arguments: &Arguments, layout: &Layout, today: &str) -> Result<St
     if existing.is_none() {
         // While an editor has emptied an article, its title cannot be read.
         let mut empty = articles.files.iter().filter(|file| file.size == 0);
-        empty.try_for_each(saving::ensure_at_rest)?;
+        empty.try_for_each(saving::ensure_finished)?;
     }
     Ok(existing.unwrap_or(&new).clone())
 }

@@ -3,9 +3,10 @@
 use crate::layout::Layout;
 use crate::library::date_in;
 use crate::notation::{Avoid, Rule};
-use crate::{edit, safe, saving, wording};
+use crate::{edit, safe, wording};
 use cerebrum::{Entry, Topic};
 use notes::outline::Section;
+use notes::saving;
 use serde::Deserialize;
 use vaulthook_sdk::{Result, host, vault};
 

@@ -17,7 +17,6 @@ mod notation;
 mod page;
 mod rank;
 mod safe;
-mod saving;
 mod search;
 mod wording;
 

@@ -2,7 +2,8 @@
 
 use crate::layout::{self, Layout, Words};
 use crate::library::{Head, Library};
-use crate::{candidates, conversations, edit, fold, links, safe, saving, wording};
+use crate::{candidates, conversations, edit, fold, links, safe, wording};
+use notes::saving;
 use serde::Deserialize;
 use vaulthook_sdk::{Result, Session, host, vault};
 

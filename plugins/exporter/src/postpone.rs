@@ -1,7 +1,6 @@
 //! Leaves a file alone while an editor may be saving it.
 
 use crate::transcript::Transcript;
-use notes::saving::PAUSE_SECONDS;
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::{Result, host};
 
@@ -28,11 +27,12 @@ pub fn forget() {
 }
 
 /// Leaves the export to the next event, or to the user if this `is_last`.
-pub fn postpone(path: &str, is_last: bool) -> Result {
-    let cause = format!("{path} seems to be in the middle of a save");
+pub fn export(path: &str, is_last: bool) -> Result {
     if is_last {
-        return Err(format!("{cause}; run `vaulthook backfill` in {PAUSE_SECONDS} seconds").into());
+        return Err(notes::saving::error(path, "run `vaulthook backfill`").into());
     }
-    host::log(&format!("left to the next event: {cause}"));
+    host::log(&format!(
+        "left to the next event: {path} seems to be in the middle of a save"
+    ));
     Ok(())
 }
