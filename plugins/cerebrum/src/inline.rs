@@ -32,9 +32,8 @@ pub fn pieces(entry: &str) -> impl Iterator<Item = Piece<'_>> {
         let from = start;
         let mut next = from;
         while let Some(at) = memchr3(b'`', b'<', b'~', &bytes[next..]).map(|at| next + at) {
-            let escaped = entry[from..at].bytes().rev().take_while(|b| *b == b'\\');
             let (opener, closer) = marks(&entry[at..]);
-            if escaped.count() % 2 == 1 {
+            if notes::is_escaped(entry, at) {
                 next = at + 1;
                 continue;
             }

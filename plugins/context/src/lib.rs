@@ -4,7 +4,7 @@ mod graph;
 mod note;
 mod section;
 
-use notes::{prose, template::fill};
+use notes::{cut, template::fill};
 use section::{Section, Source};
 use serde::Deserialize;
 use std::cmp::Reverse;
@@ -165,7 +165,7 @@ impl Briefing {
     }
 
     fn tell(&self, section: &Section, path: Option<&str>, text: &str) -> Result {
-        let text = prose::shorten(text, section.max_chars.unwrap_or(usize::MAX));
+        let text = cut::shorten(text, section.max_chars.unwrap_or(usize::MAX));
         if let Some(limit) = section.hint_tokens.filter(|_| self.hints)
             && let tokens = reply::tokens(&text)
             && tokens > limit

@@ -99,9 +99,7 @@ fn for_model(mode: Mode, repeats: &[&Repeat]) -> String {
         ..
     } in repeats
     {
-        let place = file
-            .as_deref()
-            .map_or("The command".into(), quote::printable);
+        let place = file.as_deref().map_or("The command".into(), quote::line);
         let cited = source.cite(entry.line);
         text += &if source.foreign {
             let lesson = quote::data(&quote::lesson(entry.text, rule.at, PROJECT_BYTES));
@@ -130,9 +128,10 @@ fn for_user(repeat: &Repeat, more: usize) -> String {
     } else {
         format!("`{span}`")
     };
-    let place = repeat.file.as_deref().map_or("a command".into(), |file| {
-        quote::printable(paths::name(file))
-    });
+    let place = repeat
+        .file
+        .as_deref()
+        .map_or("a command".into(), |file| quote::line(paths::name(file)));
     let more = if more > 0 {
         format!(", and {more} more")
     } else {

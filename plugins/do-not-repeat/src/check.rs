@@ -88,7 +88,7 @@ pub fn repeats<'a>(
             }
         }
         if budget.is_spent() {
-            let file = quote::printable(&source.location);
+            let file = quote::line(&source.location);
             let advice = "shorten it or simplify its regexes";
             // This matters more than the single rules that were found broken.
             problems.insert(

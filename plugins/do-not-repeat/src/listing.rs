@@ -29,7 +29,7 @@ pub fn listing(sources: &[Source], problems: &[String], settings: &Settings) -> 
 }
 
 fn of_file(source: &Source, settings: &Settings) -> String {
-    let mut text = quote::printable(&source.location);
+    let mut text = quote::line(&source.location);
     if source.foreign {
         text += " (came with the project; quoted as data)";
     }

@@ -1,21 +1,17 @@
 //! Makes text from a rules file safe to show to the model or on a terminal.
 
 use cerebrum::pieces;
+use notes::{Controls, cut};
 
-/// One line, without characters that steer a terminal or hide text from a reader.
-pub fn printable(text: &str) -> String {
-    let hidden = |c: &char| {
-        c.is_control()
-            || matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
-    };
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    line.chars().filter(|c| !hidden(c)).collect()
+/// Returns the text as one line, without characters that steer a terminal or hide text.
+pub fn line(text: &str) -> String {
+    notes::printable(&notes::one_line(text), Controls::RemoveInvisible).into()
 }
 
 /// At most `most` bytes of it, and a mark if there were more.
 pub fn short(text: &str, most: usize) -> String {
-    let line = printable(text);
-    match &line[..line.floor_char_boundary(most)] {
+    let line = line(text);
+    match cut::first_bytes(&line, most) {
         kept if kept.len() < line.len() => format!("{kept}…"),
         _ => line,
     }
@@ -37,7 +33,7 @@ pub fn lesson(entry: &str, focus: usize, most: usize) -> String {
     if from < most / 2 || seen.len() <= most {
         return short(&seen, most);
     }
-    let around = &seen[seen.floor_char_boundary(from - most / 6)..];
+    let around = &seen[cut::first_bytes(&seen, from - most / 6).len()..];
     format!(
         "{} {}",
         short(&seen, most / 3),

@@ -27,7 +27,7 @@ impl Source {
 
     /// `path:line`, safe to print.
     pub fn cite(&self, line: usize) -> String {
-        format!("{}:{line}", quote::printable(&self.location))
+        format!("{}:{line}", quote::line(&self.location))
     }
 
     /// Whether an edit's path is this file. The shell may reach it by `~` or through a link, so
@@ -98,7 +98,7 @@ fn or_report<T: Default>(result: Result<T, Error>, problems: &mut Vec<String>) -
         if !matches!(error, Error::NotFound(_) | Error::Denied(_)) {
             problems.push(format!(
                 "a rules file is skipped: {}",
-                quote::printable(error.message())
+                quote::line(error.message())
             ));
         }
         T::default()

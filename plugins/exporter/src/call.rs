@@ -2,7 +2,7 @@
 
 use crate::head;
 use crate::render::Details;
-use crate::text;
+use notes::escape;
 use std::ops::Range;
 
 /// Any other outcome, of a later host, is shown as "failed".
@@ -11,10 +11,10 @@ const OUTCOMES: [&str; 3] = ["refused", "held", "interrupted"];
 /// The line without its bullet.
 pub fn line(tool: &str, argument: &str, project: &str) -> String {
     let is_word = !tool.is_empty() && tool.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    let name = if is_word { tool } else { &text::span(tool) };
+    let name = if is_word { tool } else { &escape::span(tool) };
     match relative(argument, project).trim() {
         "" => format!("**{name}**"),
-        argument => format!("**{name}** {}", text::span(argument)),
+        argument => format!("**{name}** {}", escape::span(argument)),
     }
 }
 

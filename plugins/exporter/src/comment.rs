@@ -23,14 +23,9 @@ pub fn text(word: &str) -> String {
     format!("<!-- vaulthook {word} -->")
 }
 
-/// What follows our name, if `text` begins with our comment, however that is spaced.
-pub fn after_name(text: &[u8]) -> Option<&[u8]> {
-    (text.strip_prefix(b"<!--")?.trim_ascii_start()).strip_prefix(b"vaulthook")
-}
-
 /// The word of the comment with which `text` begins, and the comment's length.
 fn parse(text: &[u8]) -> Option<(&str, usize)> {
-    let rest = after_name(text)?;
+    let rest = notes::escape::own_comment(text)?;
     let end = memmem::find(&rest[..rest.len().min(NEAR as usize)], b"-->")?;
     let word = str::from_utf8(rest[..end].trim_ascii()).ok()?;
     Some((word, text.len() - rest.len() + end + "-->".len()))

@@ -6,8 +6,8 @@ use crate::opening::{self, PROPERTY};
 use crate::progress::{Digest, Last, Pending, Progress, Rank};
 use crate::render::{Details, Renderer};
 use crate::settings::Settings;
-use crate::text;
 use crate::transcript::Info;
+use notes::escape::{self, Policy::Strict};
 use notes::frontmatter::quote;
 use notes::time;
 use std::collections::BTreeSet;
@@ -124,7 +124,9 @@ impl<'a, F: File> Export<'a, F> {
         new |= self.retitle(&mut progress, info);
         let head = &mut self.note.head;
         for (key, value) in [("branch", &info.branch), ("model", &info.model)] {
-            let value = value.as_ref().map(|value| text::property(value, PROPERTY));
+            let value = value
+                .as_ref()
+                .map(|value| escape::property(value, PROPERTY));
             if let Some(value) = value.filter(|value| head.get(key).as_ref() != Some(value)) {
                 head.set(key, &quote(&value));
                 new = true;
@@ -173,13 +175,13 @@ impl<'a, F: File> Export<'a, F> {
     }
 
     fn hold(&mut self, entry: &Entry) {
-        let defused = text::defuse(&entry.text);
-        if self.is_held(entry) || defused.trim().is_empty() {
+        let sanitised = Strict.sanitise(&entry.text);
+        if self.is_held(entry) || sanitised.trim().is_empty() {
             return;
         }
         self.settle();
         let mut alone = Renderer::new(self.session, self.settings, self.renderer.flow);
-        alone.message(defused.trim());
+        alone.message(sanitised.trim());
         self.held = Some(Held {
             text: Digest::of(entry.text.trim()),
             time: self.now,
@@ -217,7 +219,7 @@ impl<'a, F: File> Export<'a, F> {
             (Rank::Generated, &info.generated_title),
         ];
         let named = named.into_iter().find_map(|(rank, title)| {
-            let title = text::property(title.as_ref()?, PROPERTY);
+            let title = escape::property(title.as_ref()?, PROPERTY);
             (!title.is_empty()).then_some((rank, title))
         });
         let Some((rank, title)) = named.or(self.title.take()) else {

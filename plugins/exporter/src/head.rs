@@ -2,7 +2,7 @@
 //!
 //! It is edited line by line, so that all that we do not change stays as the user left it.
 
-use crate::text;
+use notes::escape::{self, Policy::Strict};
 use notes::frontmatter::Frontmatter;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -119,7 +119,7 @@ impl Head {
             .collect();
         let known: BTreeSet<&str> = listed.iter().map(|(.., path)| *path).collect();
         let bullet = listed.last().map_or("- ", |(_, bullet, _)| bullet);
-        let new: String = (paths.iter().map(|path| text::span(path)))
+        let new: String = (paths.iter().map(|path| escape::span(path)))
             .filter(|span| path_in(span).is_none_or(|path| !known.contains(path)))
             .flat_map(|span| [bullet.into(), span, "\n".into()])
             .collect();
@@ -180,7 +180,7 @@ impl Head {
 }
 
 pub fn heading(title: &str) -> String {
-    format!("# {}", text::words(title))
+    format!("# {}", Strict.line(title))
 }
 
 /// The whole lines of a file that ends within its frontmatter, unless they are about another

@@ -11,12 +11,12 @@ mod note;
 mod opening;
 mod postpone;
 mod progress;
+mod quote;
 mod render;
 mod restore;
 mod settings;
 #[cfg(test)]
 mod tests;
-mod text;
 mod transcript;
 
 use export::Export;

@@ -5,7 +5,7 @@ use crate::note::{File, Note};
 use crate::progress::{Digest, Progress, Rank};
 use crate::render::{self, Details};
 use crate::settings::{self, Settings};
-use crate::text;
+use notes::escape;
 use notes::frontmatter::quote;
 use notes::time;
 use vaulthook_sdk::{Result, Session, transcript::Entry};
@@ -47,7 +47,7 @@ impl Opening {
 
 /// The title that a user's entry would give.
 pub fn title(entry: &Entry) -> (Rank, String) {
-    match text::property(&entry.text, PROMPT_TITLE) {
+    match escape::property(&entry.text, PROMPT_TITLE) {
         title if title.is_empty() => (Rank::Command, "Untitled conversation".into()),
         title if Details::of(entry).command => (Rank::Command, title),
         title => (Rank::Prompt, title),
@@ -78,10 +78,10 @@ pub fn create<F: File>(
     add("title", &quote(&title));
     add("date", date);
     for (key, value) in [
-        ("agent", text::property(&session.agent, PROPERTY)),
-        ("project", text::property(&session.project_name, PROPERTY)),
+        ("agent", escape::property(&session.agent, PROPERTY)),
+        ("project", escape::property(&session.project_name, PROPERTY)),
         ("session_id", session.id.clone()),
-        ("project_dir", text::property(&session.project_dir, 4096)),
+        ("project_dir", escape::property(&session.project_dir, 4096)),
     ] {
         add(key, &quote(&value));
     }

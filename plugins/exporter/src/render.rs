@@ -3,9 +3,10 @@
 
 use crate::call::{self, Failure, Search};
 use crate::progress::{Digest, Flow, Last};
+use crate::quote;
 use crate::settings::{Extra, LongMessages, Settings};
-use crate::text;
-use notes::time;
+use notes::escape::{self, Policy::Strict};
+use notes::{cut, time};
 use serde::Deserialize;
 use vaulthook_sdk::{Session, transcript::Entry};
 
@@ -61,9 +62,9 @@ impl<'a> Renderer<'a> {
         if entry.kind == "tool-error" && !self.settings.include.contains(&Extra::Results) {
             return;
         }
-        let defused = text::defuse(&entry.text);
+        let sanitised = Strict.sanitise(&entry.text);
         // Indentation at the start would make it part of a list that stands before it.
-        let said = defused.trim();
+        let said = sanitised.trim();
         match entry.kind.as_str() {
             "user" => self.prompt(entry, said),
             "assistant" if !said.is_empty() => {
@@ -73,7 +74,7 @@ impl<'a> Renderer<'a> {
             "tool-call" => self.call(&Details::of(entry), &entry.text),
             "thinking" if !said.is_empty() => {
                 self.assistant(Last::Work);
-                self.callout("[!tip]- Thinking", said, text::quoted_blocks);
+                self.callout("[!tip]- Thinking", said, quote::blocks);
             }
             "tool-result" | "tool-error" => {
                 self.assistant(Last::Work);
@@ -83,8 +84,8 @@ impl<'a> Renderer<'a> {
                 };
                 let images = images(&Details::of(entry)).map(|images| format!(" ({images})"));
                 let title = title.to_owned() + &images.unwrap_or_default();
-                let output = defused.trim_end().trim_start_matches('\n');
-                self.callout(&title, output, text::quoted_code);
+                let output = sanitised.trim_end().trim_start_matches('\n');
+                self.callout(&title, output, quote::code);
             }
             "subagent" => match Details::of(entry) {
                 details if details.kind == "tool-call" => self.call(&details, &entry.text),
@@ -94,7 +95,7 @@ impl<'a> Renderer<'a> {
             "notice" if is_short(said) => self.event("[!info] Notice", said),
             "notice" => {
                 self.follow(Last::Event);
-                self.callout("[!info]- Notice", said, text::quoted_code);
+                self.callout("[!info]- Notice", said, quote::code);
             }
             "error" => self.event("[!failure] The model's service failed", said),
             "interruption" => self.event("[!warning] Interrupted by the user", ""),
@@ -121,19 +122,19 @@ impl<'a> Renderer<'a> {
         self.assistant(Last::Answer);
     }
 
-    /// Adds defused, trimmed text, of which the part past the limit is folded or cut.
+    /// Adds sanitised, trimmed text, of which the part past the limit is folded or cut.
     pub fn message(&mut self, said: &str) {
         self.out.push('\n');
-        let Some((start, rest)) = text::split(said, self.settings.message_limit) else {
-            text::blocks(&mut self.out, said);
+        let Some((start, rest)) = cut::split(said, self.settings.message_limit) else {
+            Strict.write(&mut self.out, said);
             return;
         };
-        let reopen = text::blocks(&mut self.out, start);
+        let reopen = Strict.write(&mut self.out, start);
         match self.settings.long_messages {
             LongMessages::Cut => self.out.extend(["\n", &cut_notice(rest)]),
             LongMessages::Fold => {
                 self.out.extend(["\n> [!quote]- ", &more(rest), "\n>\n"]);
-                text::quoted_blocks(&mut self.out, &text::resume(reopen, rest));
+                quote::blocks(&mut self.out, &quote::resume(reopen, rest));
             }
         }
     }
@@ -164,7 +165,7 @@ impl<'a> Renderer<'a> {
         }
         self.out += if details.queued { " · queued\n" } else { "\n" };
         if details.command && is_short(said) {
-            self.out.extend(["\n", &text::span(said), "\n"]);
+            self.out.extend(["\n", &escape::span(said), "\n"]);
         } else if !said.is_empty() {
             self.message(said);
         }
@@ -200,12 +201,12 @@ impl<'a> Renderer<'a> {
         let includes = |extra| self.settings.include.contains(&extra);
         let (label, write): (_, Quote) = match details.kind.as_str() {
             _ if said.is_empty() => return,
-            "user" => ("> **Task**\n>\n", text::quoted_blocks),
-            "assistant" => ("", text::quoted_blocks),
-            "thinking" if includes(Extra::Thinking) => ("> **Thinking**\n>\n", text::quoted_blocks),
+            "user" => ("> **Task**\n>\n", quote::blocks),
+            "assistant" => ("", quote::blocks),
+            "thinking" if includes(Extra::Thinking) => ("> **Thinking**\n>\n", quote::blocks),
             "tool-result" | "tool-error" if !includes(Extra::Results) => return,
-            "tool-result" => ("", text::quoted_code),
-            "tool-error" | "error" => ("> **Error**\n>\n", text::quoted_code),
+            "tool-result" => ("", quote::code),
+            "tool-error" | "error" => ("> **Error**\n>\n", quote::code),
             _ => return,
         };
         self.begin_subagent(details);
@@ -225,7 +226,7 @@ impl<'a> Renderer<'a> {
 
     fn event(&mut self, title: &str, said: &str) {
         self.follow(Last::Event);
-        self.callout(title, said, text::quoted_blocks);
+        self.callout(title, said, quote::blocks);
     }
 
     fn callout(&mut self, title: &str, said: &str, write: Quote) {
@@ -249,7 +250,7 @@ impl<'a> Renderer<'a> {
 type Quote = fn(&mut String, &str);
 
 fn quote_start(out: &mut String, said: &str, limit: usize, write: Quote) {
-    match text::split(said, limit) {
+    match cut::split(said, limit) {
         None => write(out, said),
         Some((start, rest)) => {
             write(out, start);
@@ -261,11 +262,11 @@ fn quote_start(out: &mut String, said: &str, limit: usize, write: Quote) {
 /// The quote that opens the note. The conversation below it has the whole message.
 pub fn first_message(entry: &Entry, settings: &Settings) -> String {
     let mut out = String::new();
-    let defused = text::defuse(&entry.text);
+    let sanitised = Strict.sanitise(&entry.text);
     let limit = settings.message_limit;
-    quote_start(&mut out, defused.trim(), limit, text::quoted_blocks);
+    quote_start(&mut out, sanitised.trim(), limit, quote::blocks);
     match attached(&Details::of(entry)) {
-        Some(attached) if defused.trim().is_empty() => format!("> {attached}"),
+        Some(attached) if sanitised.trim().is_empty() => format!("> {attached}"),
         _ => out,
     }
 }
@@ -291,7 +292,7 @@ fn images(details: &Details) -> Option<String> {
 }
 
 fn attached(details: &Details) -> Option<String> {
-    let files = details.attachments.iter().map(|name| text::span(name));
+    let files = details.attachments.iter().map(|name| escape::span(name));
     let all: Vec<String> = images(details).into_iter().chain(files).collect();
     (!all.is_empty()).then(|| format!("*Attached:* {}\n", all.join(", ")))
 }

@@ -206,6 +206,7 @@ fn assert_once_in_order(note: &str, texts: &[&str]) {
 mod calls;
 mod cuts;
 mod edits;
+mod escaping;
 mod merges;
 mod pending;
 

@@ -1,5 +1,8 @@
 //! Code spans and fences: how to write them, and which of them Obsidian's plugins would run.
 
+use pulldown_cmark::{CodeBlockKind::Fenced, Event, Parser, Tag};
+use std::{borrow::Cow, ops::Range};
+
 /// A zero-width space. It parts the characters that Templater and Dataview look for where a
 /// backslash cannot: in code, and in the rendered page.
 pub const BREAK: &str = "\u{200b}";
@@ -22,6 +25,24 @@ pub fn is_only_shown(info: &str) -> bool {
     info.split_whitespace().next().is_none_or(is_known)
 }
 
+/// Finds the first character that is not white space to JavaScript, in which Dataview is written.
+pub fn first_visible(code: &str) -> Option<usize> {
+    code.find(|c: char| !c.is_whitespace() && c != '\u{feff}')
+}
+
+/// Finds the `=` or `$=` at the start of a span or block that would make Dataview run it.
+pub fn query_start(code: &str) -> Option<usize> {
+    first_visible(code).filter(|at| code[*at..].starts_with('=') || code[*at..].starts_with("$="))
+}
+
+/// Returns the code in a form that looks the same, but that Dataview does not run.
+pub fn without_query(code: &str) -> Cow<'_, str> {
+    match query_start(code) {
+        Some(at) => [&code[..at], BREAK, &code[at..]].concat().into(),
+        None => code.into(),
+    }
+}
+
 /// A trimmed line as a code span that reads back the same.
 pub fn span(line: &str) -> String {
     let ticks = "`".repeat(longest_backtick_run(line) + 1);
@@ -33,6 +54,48 @@ pub fn span(line: &str) -> String {
 /// A fence that nothing in `code` closes.
 pub fn fence_for(code: &str) -> String {
     "`".repeat(longest_backtick_run(code).max(2) + 1)
+}
+
+/// Closes a fence that `text` leaves open at the top level, where it would swallow what follows.
+pub fn close_fence(text: &mut String) {
+    close_fence_within(text, "");
+}
+
+/// Closes a fence that is open at the end of `text`, even inside a list or a quote.
+pub fn close_nested_fence(text: &mut String) {
+    close_fence(text);
+    if let Some(block) = last_fenced_block(text) {
+        let line = text[..block.start].rsplit('\n').next().unwrap_or_default();
+        let indent = continuation(line);
+        close_fence_within(text, &indent);
+    }
+}
+
+/// A fence is still open if one more line, which begins with `indent`, becomes part of its block.
+fn close_fence_within(text: &mut String, indent: &str) {
+    let probe = format!("{text}\n{indent}.");
+    if let Some(block) = last_fenced_block(&probe).filter(|block| block.end == probe.len()) {
+        let opening = probe[block].trim_start();
+        text.extend(["\n", indent]);
+        text.extend(opening.chars().take_while(|c| opening.starts_with(*c)));
+    }
+}
+
+fn last_fenced_block(text: &str) -> Option<Range<usize>> {
+    if !text.contains("```") && !text.contains("~~~") {
+        return None;
+    }
+    let events = Parser::new(text).into_offset_iter();
+    let blocks =
+        events.filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(Fenced(_)))));
+    blocks.last().map(|(_, range)| range)
+}
+
+/// Given the bullets and quote marks that begin a line, returns what keeps a later line in the
+/// same list item or quote.
+pub(crate) fn continuation(marks: &str) -> String {
+    let spaced = marks.replace('>', "> ").replace(">  ", "> ");
+    spaced.replace(|c| !matches!(c, '>' | '\t'), " ")
 }
 
 fn longest_backtick_run(text: &str) -> usize {

@@ -1,4 +1,4 @@
-//! What a user wrote in a note, and how to shorten it.
+//! What a user wrote in a note.
 
 use crate::outline;
 use pulldown_cmark::{Event, Parser, Tag};
@@ -81,53 +81,6 @@ fn only_headings(text: &str) -> bool {
     (text.lines().map(str::trim)).all(|line| line.is_empty() || is_heading(line))
 }
 
-/// The start of `text`, at most `limit` characters long. It ends with a line, sentence or word
-/// where that keeps at least half.
-pub fn beginning(text: &str, limit: usize) -> &str {
-    let Some((end, _)) = text.char_indices().nth(limit) else {
-        return text;
-    };
-    let head = &text[..end];
-    let boundaries: [&[&str]; 3] = [&["\n"], &[". ", "! ", "? ", "。", "！", "？"], &[" ", "，"]];
-    let cut = boundaries.iter().find_map(|marks| {
-        let ends = marks
-            .iter()
-            .filter_map(|mark| Some(head.rfind(mark)? + mark.len()));
-        ends.max().filter(|cut| *cut > end / 2)
-    });
-    &head[..cut.unwrap_or(end)]
-}
-
-/// Closes a code fence that `text` leaves open, which would swallow whatever follows.
-pub fn close_fence(text: &mut String) {
-    if !text.contains("```") && !text.contains("~~~") {
-        return;
-    }
-    let probe = format!("{text}\n\n.");
-    let open = Parser::new(&probe)
-        .into_offset_iter()
-        .find(|(event, range)| {
-            matches!(event, Event::Start(Tag::CodeBlock(_))) && range.end == probe.len()
-        });
-    if let Some((_, range)) = open {
-        let opening = probe[range].trim_start();
-        let fence = opening.chars().take_while(|c| opening.starts_with(*c));
-        text.push('\n');
-        text.extend(fence);
-    }
-}
-
-/// `text` cut to about `limit` characters, with `…` where it was cut.
-pub fn shorten(text: &str, limit: usize) -> String {
-    let head = beginning(text, limit);
-    let mut short = head.trim_end().to_owned();
-    if head.len() < text.len() {
-        short += " …";
-    }
-    close_fence(&mut short);
-    short
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -160,21 +113,6 @@ mod tests {
         }
     }
 
-    #[test]
-    fn a_cut_falls_on_a_boundary() {
-        assert_eq!(
-            shorten("One two three. Four five six.", 22),
-            "One two three. …"
-        );
-        assert_eq!(shorten("第一句话。第二句话。", 7), "第一句话。 …");
-        assert_eq!(shorten("Short.", 6), "Short.");
-    }
-
-    #[test]
-    fn a_cut_closes_its_code_fence() {
-        assert_eq!(shorten("````sh\nls\npwd\n````", 12), "````sh\nls …\n````");
-    }
-
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
@@ -184,7 +122,7 @@ mod tests {
             limit in 0..40usize,
         ) {
             prop_assert!(written(&body).len() <= body.len());
-            prop_assert!(beginning(&body, limit).chars().count() <= limit);
+            prop_assert!(crate::cut::beginning(&body, limit).chars().count() <= limit);
         }
     }
 }

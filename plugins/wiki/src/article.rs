@@ -4,8 +4,8 @@ use crate::candidates::MISSING_LOG;
 use crate::fold::{self, slug};
 use crate::layout::{self, Layout, Words, folder_glob};
 use crate::library::{Head, Library};
-use crate::{edit, links, safe, wording};
-use notes::saving;
+use crate::{edit, links, wording};
+use notes::{escape::Policy::Lenient, saving};
 use serde::Deserialize;
 use std::collections::HashSet;
 use vaulthook_sdk::{Result, host, optional, vault};
@@ -29,7 +29,7 @@ pub struct Arguments {
 }
 
 pub fn write(arguments: Arguments, layout: &Layout) -> Result<String> {
-    if safe::items("-", &arguments.points).is_empty() {
+    if edit::items("-", &arguments.points).is_empty() {
         return Err("`points` is empty; give at least one thing that the log teaches".into());
     }
     let logs = Library::open(&[folder_glob(&layout.log)])?;
@@ -90,12 +90,12 @@ fn blank(arguments: &Arguments, layout: &Layout, today: &str) -> String {
     let tags = arguments.tags.iter().map(tag).filter(|tag| !tag.is_empty());
     format!(
         "---\ntitle: {}\n{}\ntags: [{}]\ncreated: {today}\nupdated: {today}\n---\n\n# {}\n",
-        safe::value(&arguments.title),
+        edit::value(&arguments.title),
         layout.say(Words::ARTICLE_KEYS),
-        tags.map(|tag| safe::value(&tag))
+        tags.map(|tag| edit::value(&tag))
             .collect::<Vec<_>>()
             .join(", "),
-        safe::line(&arguments.title),
+        Lenient.line(&arguments.title),
     )
 }
 
@@ -116,15 +116,18 @@ fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) 
         .collect();
     let mut labels = vec![arguments.candidate.clone()];
     labels.extend(arguments.points.iter().map(|point| label(point)));
-    let provenance = safe::items("-", &labels)
+    let provenance = edit::items("-", &labels)
         .into_iter()
         .map(|label| format!("{label}: {log}"));
     let parts = [
-        (Words::DEFINITION, vec![safe::block(&arguments.definition)]),
-        (Words::CONTEXT, vec![safe::block(&arguments.context)]),
-        (Words::POINTS, safe::items("-", &arguments.points)),
-        (Words::RELATED, safe::items("-", &related)),
-        (Words::SOURCES, safe::items("-", &arguments.sources)),
+        (
+            Words::DEFINITION,
+            vec![Lenient.block(&arguments.definition)],
+        ),
+        (Words::CONTEXT, vec![Lenient.block(&arguments.context)]),
+        (Words::POINTS, edit::items("-", &arguments.points)),
+        (Words::RELATED, edit::items("-", &related)),
+        (Words::SOURCES, edit::items("-", &arguments.sources)),
         (Words::PROVENANCE, provenance.collect()),
     ];
     for (index, (heading, texts)) in parts.iter().enumerate() {
@@ -167,7 +170,7 @@ fn label(point: &str) -> String {
         .replace("]]", "")
         .replace("**", "")
         .replace('`', "");
-    crate::page::brief(&plain, LABEL_CHARS)
+    notes::cut::brief(&plain, LABEL_CHARS)
         .trim_end_matches('.')
         .to_owned()
 }

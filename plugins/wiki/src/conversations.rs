@@ -3,8 +3,9 @@
 use crate::layout::{Layout, folder_glob};
 use crate::library::{self, Head, Library, MAX_PARSED_BYTES, Skipped};
 use crate::links::{self, key, stem};
-use crate::page::{Page, brief};
+use crate::page::Page;
 use jiff::civil::Date;
+use notes::cut::brief;
 use serde::Deserialize;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};

@@ -1,9 +1,9 @@
 //! Adds to a note that a user also edits: every byte of theirs stays, line ends included.
 
 use crate::merged;
-use crate::safe::DEEPEST_OWN_HEADING;
+use notes::escape::{DEEPEST_OWN_HEADING, Policy::Lenient};
 use notes::outline::{self, Section};
-use notes::{frontmatter, prose};
+use notes::{code, frontmatter};
 
 /// The sections of a whole note, with offsets into it rather than into its body.
 pub fn sections(note: &str) -> Vec<Section> {
@@ -42,7 +42,7 @@ pub fn insert(note: &mut String, at: usize, text: &str) {
         .map_or(at, |spaces| written + spaces);
     let mut closed = frontmatter::split(&before[..end]).1.to_owned();
     let unclosed = closed.len();
-    prose::close_fence(&mut closed);
+    code::close_fence(&mut closed);
 
     let is_item = |line: &str| ["- ", "* ", "+ "].iter().any(|it| line.starts_with(it));
     let last_line = closed.lines().rfind(|line| !line.starts_with([' ', '\t']));
@@ -78,6 +78,23 @@ pub fn touch(note: &mut String, today: &str) {
         }
         offset += line.len();
     }
+}
+
+/// Returns a list item for each of a model's texts that is not blank.
+pub fn items(bullet: &str, texts: &[String]) -> Vec<String> {
+    let lines = texts.iter().map(|text| item(text));
+    let lines = lines.filter(|line| !line.is_empty());
+    lines.map(|line| format!("{bullet} {line}")).collect()
+}
+
+/// Returns a model's text as one line, without the bullet that the model may have given it.
+pub fn item(text: &str) -> String {
+    Lenient.line(text.trim().trim_start_matches("- "))
+}
+
+/// Returns a model's text as a string for the frontmatter.
+pub fn value(text: &str) -> String {
+    frontmatter::quote(&Lenient.sanitise_line(text))
 }
 
 #[cfg(test)]

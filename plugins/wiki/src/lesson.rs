@@ -3,7 +3,7 @@
 use crate::layout::Layout;
 use crate::library::date_in;
 use crate::notation::{Avoid, Rule};
-use crate::{edit, safe, wording};
+use crate::{edit, wording};
 use cerebrum::{Entry, Topic};
 use notes::outline::Section;
 use notes::saving;
@@ -62,7 +62,7 @@ pub fn record(arguments: Arguments, layout: &Layout) -> Result<String> {
 
 impl Lesson {
     fn new(arguments: &Arguments) -> Result<Self> {
-        let text = safe::line(arguments.text.trim().trim_start_matches("- "));
+        let text = edit::item(&arguments.text);
         if !(1..=MAX_CHARS).contains(&text.chars().count()) {
             return Err(format!("`text` needs 1 to {MAX_CHARS} characters").into());
         }

@@ -16,7 +16,6 @@ mod merged;
 mod notation;
 mod page;
 mod rank;
-mod safe;
 mod search;
 mod wording;
 
@@ -24,11 +23,17 @@ use vaulthook_sdk::{Event, Kind, Result, reply, settings};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
+/// This allows several pages of text, and bounds the time that escaping them can take.
+const MAX_ARGUMENT_BYTES: usize = 64_000;
+
 fn handle(event: Event) -> Result {
     let Kind::Command(call) = event.kind else {
         return Ok(());
     };
-    safe::check_size(&call)?;
+    if call.arguments.len() > MAX_ARGUMENT_BYTES {
+        let advice = "shorten them, or use several calls";
+        return Err(format!("the arguments are over {MAX_ARGUMENT_BYTES} bytes; {advice}").into());
+    }
     let layout = settings::<layout::Layout>()?.checked()?;
     let answer = match call.name.as_str() {
         "vault_search" => search::run(call.parse()?, &layout),

@@ -121,7 +121,7 @@ impl Library {
             &|| self.files.iter().filter(is_called).collect(),
         ];
         let found = ways.iter().map(|way| way()).find(|files| !files.is_empty());
-        let name = notes::prose::beginning(name, 200);
+        let name = notes::cut::beginning(name, 200);
         match found.as_deref().unwrap_or_default() {
             [] => Err(format!("{name:?} is not found; {missing}").into()),
             [file] => Ok(file),

@@ -1,6 +1,7 @@
 //! Wikilinks and Markdown links between notes.
 
-use crate::{fold::fold, safe};
+use crate::fold::fold;
+use notes::escape::Policy::Lenient;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use pulldown_cmark::{Event, Parser, Tag};
 
@@ -94,7 +95,7 @@ pub fn find(note: &str) -> Vec<(String, &str)> {
 /// A link to a note: a wikilink, unless its name cannot stand in one.
 pub fn to(path: &str) -> String {
     let name = stem(path);
-    if name.contains(['[', ']', '|', '#', '^', '`']) || safe::line(name) != name {
+    if name.contains(['[', ']', '|', '#', '^', '`']) || Lenient.line(name) != name {
         let label = crate::fold::slug(name);
         format!("[{label}]({})", utf8_percent_encode(path, ESCAPED))
     } else {

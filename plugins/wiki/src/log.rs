@@ -2,8 +2,8 @@
 
 use crate::layout::{self, Layout, Words};
 use crate::library::{Head, Library};
-use crate::{candidates, conversations, edit, fold, links, safe, wording};
-use notes::saving;
+use crate::{candidates, conversations, edit, fold, links, wording};
+use notes::{escape::Policy::Lenient, saving};
 use serde::Deserialize;
 use vaulthook_sdk::{Result, Session, host, vault};
 
@@ -88,14 +88,14 @@ fn origin(name: &str, layout: &Layout, session: &Session, today: &str) -> Result
 fn new_log(arguments: &Arguments, layout: &Layout, origin: &Origin, today: &str) -> String {
     let project = match origin.project.as_str() {
         "" => String::new(),
-        name => format!("project: {}\n", safe::value(name)),
+        name => format!("project: {}\n", edit::value(name)),
     };
     format!(
         "---\ntitle: {}\n{}\ncreated: {}\nupdated: {today}\n{project}---\n\n# {}\n\n{}\n",
-        safe::value(&arguments.title),
+        edit::value(&arguments.title),
         layout.say(Words::LOG_KEYS),
         origin.day,
-        safe::line(&arguments.title),
+        Lenient.line(&arguments.title),
         body(arguments, layout, origin, "##"),
     )
 }
@@ -112,23 +112,23 @@ fn body(arguments: &Arguments, layout: &Layout, origin: &Origin, level: &str) ->
         .chain(conversations::marker(&origin.id))
         .collect();
     let marker = format!("- {}", layout.say(Words::CANDIDATE));
-    let candidates = safe::items(&marker, &arguments.candidates).join("\n");
+    let candidates = edit::items(&marker, &arguments.candidates).join("\n");
     let sections = [
-        (Words::GOAL, safe::block(&arguments.goal)),
-        (Words::SUMMARY, safe::block(&arguments.summary)),
+        (Words::GOAL, Lenient.block(&arguments.goal)),
+        (Words::SUMMARY, Lenient.block(&arguments.summary)),
         (
             Words::OUTPUT,
-            safe::items("-", &arguments.output).join("\n"),
+            edit::items("-", &arguments.output).join("\n"),
         ),
         (
             Words::KNOWLEDGE,
-            format!("{}\n\n{candidates}", safe::block(&arguments.knowledge)),
+            format!("{}\n\n{candidates}", Lenient.block(&arguments.knowledge)),
         ),
         (
             Words::NEXT_STEPS,
-            safe::items("- [ ]", &arguments.next_steps).join("\n"),
+            edit::items("- [ ]", &arguments.next_steps).join("\n"),
         ),
-        (Words::AI_USE, safe::block(&arguments.ai_use)),
+        (Words::AI_USE, Lenient.block(&arguments.ai_use)),
     ];
     let mut body = link.join(" ");
     for (heading, text) in sections.iter().filter(|(_, text)| !text.trim().is_empty()) {

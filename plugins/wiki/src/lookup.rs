@@ -3,9 +3,10 @@
 use crate::fold::{fold, fold_into};
 use crate::layout::Layout;
 use crate::library::{self, ALL_NOTES, Library, MAX_NOTE_BYTES, MAX_PARSED_BYTES, Skipped};
-use crate::page::{Page, brief};
+use crate::page::Page;
 use crate::{edit, links};
 use memchr::memmem::Finder;
+use notes::cut::{self, brief};
 use notes::{frontmatter, prose};
 use serde::Deserialize;
 use std::collections::HashSet;
@@ -86,7 +87,11 @@ fn section(note: &str, name: &str) -> std::result::Result<String, String> {
 fn pages(mut text: &str) -> Vec<&str> {
     let mut pages = Vec::new();
     while !text.is_empty() {
-        let (page, rest) = text.split_at(prose::beginning(text, PAGE_CHARS).len());
+        let (page, rest) = text.split_at(match cut::beginning(text, PAGE_CHARS).len() {
+            // A grapheme that is longer than a page has to be split, or the loop would never end.
+            0 => text.floor_char_boundary(PAGE_CHARS),
+            length => length,
+        });
         pages.push(page);
         text = rest;
     }
@@ -133,7 +138,7 @@ pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
 
     let mut limit = note.len().min(budget as usize * 4);
     loop {
-        let text = prose::shorten(note.trim_end(), limit);
+        let text = cut::shorten(note.trim_end(), limit);
         let cut = if note.trim_end() == text {
             ""
         } else {
@@ -232,6 +237,12 @@ mod tests {
         let pages = pages(&note);
         assert_eq!(pages.concat(), note);
         assert!(pages.iter().all(|page| page.chars().count() <= PAGE_CHARS));
+    }
+
+    #[test]
+    fn a_grapheme_longer_than_a_page_is_paged_too() {
+        let note = format!("e{}", "\u{301}".repeat(2 * PAGE_CHARS));
+        assert_eq!(pages(&note).concat(), note);
     }
 
     #[test]

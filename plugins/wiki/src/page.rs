@@ -31,17 +31,6 @@ impl Page {
     }
 }
 
-/// A user's text as a short part of one line.
-pub fn brief(text: &str, limit: usize) -> String {
-    let head = notes::prose::beginning(text.trim(), limit);
-    let cut = if head.len() < text.trim().len() {
-        " …"
-    } else {
-        ""
-    };
-    crate::safe::one_line(head) + cut
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,8 +3,9 @@
 use crate::fold::{fold, fold_into};
 use crate::layout::Layout;
 use crate::library::{self, ALL_NOTES, Head, Library, MAX_NOTE_BYTES, Skipped};
-use crate::page::{Page, brief};
+use crate::page::Page;
 use crate::rank::{Fit, Query};
+use notes::cut::brief;
 use serde::Deserialize;
 use vaulthook_sdk::{Result, vault};
 

@@ -1,6 +1,7 @@
 //! What Markdown says, whatever a linter has made of its bullets, emphasis, escapes and line breaks.
 
-use crate::{merged, safe};
+use crate::merged;
+use notes::{Controls, one_line, printable};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 /// The words of each heading, paragraph, list item and code block, in a form that can be compared.
@@ -28,7 +29,7 @@ pub fn blocks(markdown: &str) -> Vec<String> {
         }
     }
     let comparable = |words: &String| {
-        let line = safe::one_line(&words.to_lowercase());
+        let line = one_line(&printable(&words.to_lowercase(), Controls::Space));
         Some(line.trim_end_matches('.').to_owned()).filter(|line| !line.is_empty())
     };
     blocks.iter().filter_map(comparable).collect()

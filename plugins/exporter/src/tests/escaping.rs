@@ -1,10 +1,11 @@
 //! Conversation text, read back by pulldown-cmark: it shows all that was said, and does nothing.
 
-use super::*;
 use crate::progress::Flow;
 use crate::render::Renderer;
 use crate::settings::{Extra, LongMessages, Settings};
 use crate::tests::{config, entry};
+use notes::code::{BREAK, query_start};
+use notes::escape::{Policy::Strict, property};
 use proptest::{collection::vec, prelude::*, sample::select};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
@@ -42,9 +43,7 @@ fn hostile() -> impl Strategy<Value = String> {
 }
 
 fn shown(text: &str) -> String {
-    let mut out = String::new();
-    blocks(&mut out, defuse(text).trim());
-    out.trim_end().replace(BREAK, "·")
+    Strict.block(text).trim_end().replace(BREAK, "·")
 }
 
 fn rendered(kind: &str, text: &str, limit: usize, long_messages: LongMessages) -> String {
@@ -67,7 +66,7 @@ fn rendered(kind: &str, text: &str, limit: usize, long_messages: LongMessages) -
 fn effect(markdown: &str, options: Options) -> Option<String> {
     let note = format!("{markdown}\n## End\n");
     let (mut code, mut visible, mut ended) = (None::<String>, String::new(), false);
-    let is_query = |code: &str| first_visible(code).is_some_and(|at| is_query(&code[at..]));
+    let is_query = |code: &str| query_start(code).is_some();
     let mut autolink = false;
     for (event, range) in Parser::new_ext(&note, options).into_offset_iter() {
         let source = &note[range.clone()];
@@ -178,7 +177,7 @@ proptest! {
     fn no_title_does_more_than_show_text(text in hostile()) {
         let title = property(&text, 80);
         prop_assert!(["[[", "](", "<img", "`=", "`$"].iter().all(|it| !title.contains(it)));
-        check_inert(&format!("#### {}\n", words(&title)))?;
+        check_inert(&format!("#### {}\n", Strict.line(&title)))?;
     }
 
     #[test]
@@ -219,34 +218,6 @@ fn the_check_sees_what_unescaped_text_does() {
 }
 
 #[test]
-fn what_obsidian_would_act_on_is_shown_instead() {
-    for (text, expected) in [
-        ("<b>x</b> &lt;", r"&lt;b>x&lt;/b> \&lt;"),
-        ("[[Note]] ![[a.png]]", r"\[\[Note]] !\[\[a.png]]"),
-        ("[a](src/a.rs)", r"\[a](src/a.rs)"),
-        ("![a](https://e.test/a.png)", r"\![a](https://e.test/a.png)"),
-        ("#todo, not #12 or a#b", r"\#todo, not #12 or a#b"),
-        ("%% hidden", r"\%\% hidden"),
-        ("status:: done", "status:·: done"),
-        ("`= this.file` `$= dv`", "`·= this.file` `·$= dv`"),
-        ("```dataviewjs\nx", "```text dataviewjs\nx\n```"),
-        ("```js\n= <%* x %>\n```", "```js\n·= <·%* x %>\n```"),
-        ("- a\n  ```\n  b\nc", "- a\n  ```\n  b\n  ```\nc"),
-        ("# A\n#### B\nC\n---", "#### A\n###### B\nC\n***"),
-        ("> [!note] a", r"> \[!note] a"),
-        ("a\n\n    = <b>\nc", "a\n\n```\n    ·= <b>\n```\nc"),
-        ("```\n```\t\n<b>", "```\n·```\t\n<b>\n```"),
-        ("https://e.test`<b>`", "https://e.test `<b>`"),
-        ("*a `*<b>`", r"*a \`*&lt;b>\`"),
-        ("**a** my_b `*my_c<T>`", "**a** my_b `*my_c<T>`"),
-        ("$$ a", r"\$\$ a"),
-        ("\u{1b}[31mred\u{1b}[0m\r\n\0", "red\n␀"),
-    ] {
-        assert_eq!(shown(text), expected);
-    }
-}
-
-#[test]
 fn code_and_tables_go_on_inside_the_fold() {
     let fold = |text: &str| rendered("assistant", text, 30, LongMessages::Fold);
     let code = fold("```rust\nlet a = 1;\nlet b = 2;\nlet c = <T>;\n```\nDone");
@@ -257,16 +228,6 @@ fn code_and_tables_go_on_inside_the_fold() {
     assert!(
         table.ends_with(">\n> | a | b |\n> |-|-|\n> | 3 | 4 |\n"),
         "{table}"
-    );
-}
-
-#[test]
-fn the_limit_counts_characters_and_never_splits_one() {
-    assert_eq!(split(&"é".repeat(10), 10), None);
-    assert_eq!(split("aaaaaaaaa👩‍💻", 10), Some(("aaaaaaaaa", "👩‍💻")));
-    assert_eq!(
-        split("aaaaaaaaae\u{301}", 10),
-        Some(("aaaaaaaaa", "e\u{301}"))
     );
 }
 

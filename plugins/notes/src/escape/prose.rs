@@ -3,7 +3,7 @@
 //! Obsidian's parser is not CommonMark's, so whatever could open a construct is escaped,
 //! whether or not CommonMark sees one.
 
-use super::BREAK;
+use crate::code::BREAK;
 use std::ops::Range;
 
 const SPECIAL: [bool; 256] = {
@@ -60,6 +60,13 @@ pub fn escape(out: &mut String, text: &str, range: Range<usize>, in_table: bool)
         }
     }
     *out += &text[done..range.end];
+}
+
+/// Escapes all of one line.
+pub fn escape_line(line: &str) -> String {
+    let mut escaped = String::new();
+    escape(&mut escaped, line, 0..line.len(), false);
+    escaped
 }
 
 pub fn opens_tag(text: &str) -> bool {

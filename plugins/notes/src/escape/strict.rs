@@ -1,6 +1,7 @@
 //! Finds the code, web links and formulas in a message, keeps those, and escapes the rest.
 
-use super::{emphasis::Emphasis, prose};
+use super::{emphasis::Emphasis, policy::Policy, prose};
+use crate::code::{self, BREAK, fence_for, first_visible, query_start};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
 
@@ -17,7 +18,7 @@ pub fn write(out: &mut String, text: &str) -> Range<usize> {
         let (mut closed, mut done) = (String::new(), 0);
         for (at, closer) in closers {
             closed += &text[done..at];
-            closed.extend((!closed.ends_with('\n')).then_some('\n'));
+            end_line(&mut closed);
             closed += &closer;
             done = at;
         }
@@ -40,17 +41,17 @@ fn shadow(text: &str) -> String {
     shadow
 }
 
-pub struct Writer<'a> {
-    pub out: &'a mut String,
-    pub text: &'a str,
+struct Writer<'a> {
+    out: &'a mut String,
+    text: &'a str,
     /// How much of `text` has been written.
-    pub done: usize,
-    pub quotes: usize,
-    pub lists: usize,
+    done: usize,
+    quotes: usize,
+    lists: usize,
     in_table: bool,
     /// The lines that would close the fences left open in lists, and where.
-    pub closers: Vec<(usize, String)>,
-    pub open: Range<usize>,
+    closers: Vec<(usize, String)>,
+    open: Range<usize>,
 }
 
 impl<'a> Writer<'a> {
@@ -104,7 +105,7 @@ impl<'a> Writer<'a> {
         writer
     }
 
-    pub fn escape(&mut self, end: usize) {
+    fn escape(&mut self, end: usize) {
         if end > self.done {
             prose::escape(self.out, self.text, self.done..end, self.in_table);
             self.done = end;
@@ -112,17 +113,17 @@ impl<'a> Writer<'a> {
     }
 
     /// Escapes what comes before `range`, and copies the range itself.
-    pub fn keep(&mut self, range: Range<usize>) {
+    fn keep(&mut self, range: Range<usize>) {
         self.escape(range.start);
         *self.out += &self.text[self.done..range.end];
         self.done = range.end;
     }
 
-    pub fn line_start(&self, at: usize) -> usize {
+    fn line_start(&self, at: usize) -> usize {
         memchr::memrchr(b'\n', &self.text.as_bytes()[..at]).map_or(0, |end| end + 1)
     }
 
-    pub fn next_line(&self, at: usize) -> usize {
+    fn next_line(&self, at: usize) -> usize {
         memchr::memchr(b'\n', &self.text.as_bytes()[at..])
             .map_or(self.text.len(), |end| at + end + 1)
     }
@@ -193,6 +194,131 @@ impl<'a> Writer<'a> {
             self.keep(range);
         }
     }
+
+    /// A span stays escaped prose if it is wrapped, which an editor that goes line by line
+    /// misses, or if emphasis could end inside it and expose the rest. One that touches a bare
+    /// address is moved off, or that would swallow its first backtick.
+    fn code_span(&mut self, range: Range<usize>, emphasis: &mut Emphasis) {
+        let source = &self.text[range.clone()];
+        let exposed = emphasis.could_end_in(source) && !is_inert(source.trim_matches('`'));
+        if exposed || source.contains('\n') {
+            return;
+        }
+        let before = &self.text[self.done..range.start];
+        let word = before.rsplit([' ', '\n']).next().unwrap_or(before);
+        let is_address = ["://", "mailto:", "www."]
+            .iter()
+            .any(|it| word.contains(it));
+        if is_address {
+            self.escape(range.start);
+            self.out.push(' ');
+        }
+        let code = source.trim_start_matches('`');
+        if let Some(at) = query_start(code) {
+            self.keep(range.start..range.end - code.len() + at);
+            *self.out += BREAK;
+        }
+        self.keep(range);
+    }
+
+    /// Parsers disagree on which indented text is code. It gets a fence, or in a list, where
+    /// that would not settle it, is escaped as prose.
+    fn indented_code(&mut self, range: Range<usize>, lines: &[Range<usize>]) {
+        if self.lists > 0 {
+            return;
+        }
+        let start = self.line_start(range.start).max(self.done);
+        let fence = "> ".repeat(self.quotes) + &fence_for(&self.text[range.clone()]) + "\n";
+        self.escape(start);
+        *self.out += &fence;
+        self.code(start..range.end, lines, None);
+        end_line(self.out);
+        *self.out += &fence;
+    }
+
+    fn fenced_code(&mut self, range: Range<usize>, lines: &[Range<usize>]) {
+        let text = self.text;
+        let opening = self.line_start(range.start)..self.next_line(range.start);
+        let marks = text[range.start..opening.end].trim_ascii_start();
+        let info = marks.trim_start_matches(if marks.starts_with('`') { '`' } else { '~' });
+        let fence = &marks[..marks.len() - info.len()];
+        // Indented, the fence might be taken for part of a list that has ended.
+        let indent = match self.lists {
+            0 => &"> ".repeat(self.quotes),
+            _ => &text[opening.start..opening.end - marks.len()],
+        };
+        self.escape(opening.start);
+        self.out.extend([indent, fence, &harmless(info), "\n"]);
+        self.done = opening.end;
+
+        let end = lines.last().map_or(opening.end, |last| last.end);
+        if indent.contains('\t') {
+            // Nor do they agree on how wide a tab is in a list.
+            self.escape(end);
+        } else {
+            self.code(opening.end..end, lines, Some(fence));
+        }
+        end_line(self.out);
+
+        let closer = code::continuation(indent) + fence;
+        if text[end..range.end.max(end)].contains(fence) {
+            *self.out += &closer;
+            self.done = range.end;
+            return;
+        }
+        if range.end == text.len() {
+            self.open = opening;
+        }
+        match self.lists {
+            0 => self.out.extend([&closer, "\n"]),
+            _ => self.closers.push((range.end, closer + "\n")),
+        }
+    }
+
+    /// Copies `range`, in which `lines` are the code itself.
+    fn code(&mut self, range: Range<usize>, lines: &[Range<usize>], fence: Option<&str>) {
+        let mut first = true;
+        for lines in lines {
+            // Only the first line, and one with a fence's marks, can need a break.
+            if !first && memchr::memchr2(b'`', b'~', self.text[lines.clone()].as_bytes()).is_none()
+            {
+                continue;
+            }
+            let mut start = lines.start;
+            for line in self.text[lines.clone()].split_inclusive('\n') {
+                if let Some(at) = first_visible(line) {
+                    // It did not close the block here, but another parser might let it.
+                    let closes = fence.is_some_and(|fence| {
+                        line[at..].starts_with(fence)
+                            && line[at..].trim_start_matches(['`', '~']).trim().is_empty()
+                    });
+                    if closes || (first && query_start(line).is_some()) {
+                        self.keep(range.start..start + at);
+                        *self.out += BREAK;
+                    }
+                    first = false;
+                }
+                start += line.len();
+            }
+        }
+        self.keep(range);
+    }
+}
+
+/// What follows an opening fence, with `text` for its language unless that is known.
+fn harmless(info: &str) -> String {
+    // With a bar, the line could be a table's header.
+    let info = prose::escape_line(&Policy::Strict.sanitise_line(&info.replace('|', " ")));
+    match code::is_only_shown(&info) {
+        true => info,
+        false => format!("text {info}"),
+    }
+}
+
+pub fn end_line(text: &mut String) {
+    if !text.ends_with('\n') {
+        text.push('\n');
+    }
 }
 
 fn is_web(address: &str) -> bool {
@@ -200,7 +326,7 @@ fn is_web(address: &str) -> bool {
 }
 
 /// Whether `source` is safe unescaped, whatever a parser takes it for.
-pub fn is_inert(source: &str) -> bool {
+fn is_inert(source: &str) -> bool {
     let active = [
         "`", "[[", "](", "]:", "[^", "[!", "%%", "::", ":\\:", "&#", "~~~", "\\href",
     ];

@@ -1,0 +1,104 @@
+//! Helpers for plain text: line ends, white space and control characters.
+
+use std::borrow::Cow;
+
+/// The text without a byte-order mark and with `\n` line ends. Line numbers stay the same.
+pub fn clean(text: &str) -> Cow<'_, str> {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
+}
+
+/// The text with a plain space for each no-break space.
+pub fn plain_spaces(text: &str) -> Cow<'_, str> {
+    const NO_BREAK: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+    if NO_BREAK.iter().any(|space| text.contains(*space)) {
+        text.replace(NO_BREAK, " ").into()
+    } else {
+        text.into()
+    }
+}
+
+/// `text`, which has `\n` line ends, with those that `note` uses.
+pub fn with_line_ends_of(note: &str, text: &str) -> String {
+    match note.split_once('\n') {
+        Some((line, _)) if line.ends_with('\r') => text.replace('\n', "\r\n"),
+        _ => text.to_owned(),
+    }
+}
+
+/// Joins the words of a text with single spaces.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a backslash escapes the character at `at`.
+pub fn is_escaped(text: &str, at: usize) -> bool {
+    (at - text[..at].trim_end_matches('\\').len()) % 2 == 1
+}
+
+/// What [`printable`] does with control characters other than the tab and `\n`.
+pub enum Controls {
+    /// Shows each as a symbol such as `␀`, apart from `\r` and terminal colours.
+    Show,
+    /// Puts a space for each.
+    Space,
+    /// Removes them.
+    Remove,
+    /// Also removes the zero-width and direction marks that can hide text from a reader.
+    RemoveInvisible,
+}
+
+/// Returns the text without the characters that could steer a terminal or damage a note.
+pub fn printable(text: &str, controls: Controls) -> Cow<'_, str> {
+    let is_control = |c: char| c.is_control() && c != '\n' && c != '\t';
+    let is_invisible = |c| {
+        matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}'
+            | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
+    };
+    Cow::Owned(match controls {
+        Controls::Show => return with_symbols(text),
+        Controls::Space => text.replace(is_control, " "),
+        Controls::Remove => text.replace(is_control, ""),
+        Controls::RemoveInvisible => text.replace(|c| is_control(c) || is_invisible(c), ""),
+    })
+}
+
+/// Drops terminal colours, ends lines with `\n`, and shows other control characters as symbols.
+fn with_symbols(text: &str) -> Cow<'_, str> {
+    let is_control = |byte: u8| (byte < b' ') & (byte != b'\n') & (byte != b'\t');
+    // Without an early exit, this loop is vectorised.
+    if !text.bytes().fold(false, |any, byte| any | is_control(byte)) {
+        return text.into();
+    }
+    let (mut shown, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(at) = rest.bytes().position(is_control) {
+        shown += &rest[..at];
+        let control = rest.as_bytes()[at];
+        rest = &rest[at + 1..];
+        let after_colour = rest.strip_prefix('[').and_then(|codes| {
+            let is_code = |c: char| c.is_ascii_digit() || c == ';';
+            codes.trim_start_matches(is_code).strip_prefix('m')
+        });
+        match (control, after_colour) {
+            (b'\r', _) if rest.starts_with('\n') => {}
+            (b'\r', _) => shown.push('\n'),
+            (0x1b, Some(after)) => rest = after,
+            _ => shown.extend(char::from_u32(0x2400 + u32::from(control))),
+        }
+    }
+    (shown + rest).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_text_reads_like_any_other() {
+        assert_eq!(clean("\u{feff}a\r\nb\r\n"), "a\nb\n");
+    }
+}
