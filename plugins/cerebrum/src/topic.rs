@@ -25,7 +25,6 @@ impl Topic {
                 "dontrepeat",
                 "neverrepeat",
                 "nietherhalen",
-                "nãorepetir",
                 "naorepetir",
                 "norepetir",
                 "不要重复",
@@ -34,8 +33,8 @@ impl Topic {
             ],
             Self::Decisions => &["decisionlog"],
         };
-        let letters = heading.chars().filter(|c| c.is_alphabetic());
-        let letters: String = letters.flat_map(char::to_lowercase).collect();
+        let mut letters = notes::fold::fold(heading);
+        letters.retain(char::is_alphabetic);
         names.iter().any(|name| letters.contains(name))
     }
 }

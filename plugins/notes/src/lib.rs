@@ -3,6 +3,7 @@
 pub mod code;
 pub mod cut;
 pub mod escape;
+pub mod fold;
 pub mod frontmatter;
 pub mod outline;
 pub mod prose;

@@ -1,9 +1,9 @@
 //! `wiki_article`: creates an article or adds to one, citing the log for each point.
 
 use crate::candidates::MISSING_LOG;
-use crate::fold::{self, slug};
 use crate::layout::{self, Layout, Words, folder_glob};
 use crate::library::{Head, Library};
+use crate::words::{self, slug};
 use crate::{edit, links, wording};
 use notes::{escape::Policy::Lenient, saving};
 use serde::Deserialize;
@@ -69,7 +69,7 @@ fn choose_path(arguments: &Arguments, layout: &Layout, today: &str) -> Result<St
     if arguments.title.trim().is_empty() {
         return Err("give `title` for a new article, or `path` for an existing one".into());
     }
-    let new = layout::path(&layout.article, today, &fold::file_slug(&arguments.title)?);
+    let new = layout::path(&layout.article, today, &words::file_slug(&arguments.title)?);
     let names = [slug(links::stem(&new)), slug(&arguments.title)];
     let paths = || articles.files.iter().map(|file| &file.path);
     let existing = (paths().find(|path| **path == new))

@@ -3,11 +3,11 @@
 //! An article's provenance is the only record of that. Marking the log instead would make an
 //! old log the newest.
 
-use crate::fold::{self, slug};
 use crate::layout::{Layout, Words, folder_glob};
 use crate::library::{self, Head, Library, MAX_PARSED_BYTES, Skipped};
 use crate::links::{self, key, stem};
 use crate::page::Page;
+use crate::words::{self, slug};
 use notes::cut::brief;
 use serde::Deserialize;
 use std::cmp::Reverse;
@@ -74,7 +74,7 @@ fn words(slug: &str) -> HashSet<String> {
     let is_telling =
         |word: &String| word.len() > 2 && !FILLERS.split(' ').any(|filler| filler == word);
     let root = |word: String| word.trim_end_matches('s').chars().take(6).collect();
-    fold::words(&slug.replace('-', " "))
+    words::split(&slug.replace('-', " "))
         .into_iter()
         .filter(is_telling)
         .map(root)

@@ -5,7 +5,6 @@ mod article;
 mod candidates;
 mod conversations;
 mod edit;
-mod fold;
 mod layout;
 mod lesson;
 mod library;
@@ -18,6 +17,7 @@ mod page;
 mod rank;
 mod search;
 mod wording;
+mod words;
 
 use vaulthook_sdk::{Event, Kind, Result, reply, settings};
 

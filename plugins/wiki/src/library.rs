@@ -3,9 +3,9 @@
 //! A name from a model is only ever compared with this listing, never opened, so it cannot
 //! reach past the grants.
 
-use crate::fold::slug;
 use crate::links::{self, key, stem};
 use crate::merged;
+use crate::words::slug;
 use jiff::{Timestamp, civil::Date, fmt::temporal::Pieces, tz::Offset};
 use notes::frontmatter::{self, Frontmatter};
 use std::cell::OnceCell;

@@ -1,7 +1,7 @@
 //! Wikilinks and Markdown links between notes.
 
-use crate::fold::fold;
 use notes::escape::Policy::Lenient;
+use notes::fold::fold;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use pulldown_cmark::{Event, Parser, Tag};
 
@@ -96,7 +96,7 @@ pub fn find(note: &str) -> Vec<(String, &str)> {
 pub fn to(path: &str) -> String {
     let name = stem(path);
     if name.contains(['[', ']', '|', '#', '^', '`']) || Lenient.line(name) != name {
-        let label = crate::fold::slug(name);
+        let label = crate::words::slug(name);
         format!("[{label}]({})", utf8_percent_encode(path, ESCAPED))
     } else {
         format!("[[{name}]]")

@@ -2,7 +2,7 @@
 
 use crate::layout::{self, Layout, Words};
 use crate::library::{Head, Library};
-use crate::{candidates, conversations, edit, fold, links, wording};
+use crate::{candidates, conversations, edit, links, wording, words};
 use notes::{escape::Policy::Lenient, saving};
 use serde::Deserialize;
 use vaulthook_sdk::{Result, Session, host, vault};
@@ -31,7 +31,7 @@ struct Origin {
 }
 
 pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result<String> {
-    let slug = fold::file_slug(&arguments.title)?;
+    let slug = words::file_slug(&arguments.title)?;
     if arguments.summary.trim().is_empty() {
         return Err("`summary` is empty; say in a few sentences what was done".into());
     }

@@ -1,12 +1,12 @@
 //! `vault_get` and `vault_context`: one note, alone or among its neighbours.
 
-use crate::fold::{fold, fold_into};
 use crate::layout::Layout;
 use crate::library::{self, ALL_NOTES, Library, MAX_NOTE_BYTES, MAX_PARSED_BYTES, Skipped};
 use crate::page::Page;
 use crate::{edit, links};
 use memchr::memmem::Finder;
 use notes::cut::{self, brief};
+use notes::fold::{fold, fold_into};
 use notes::{frontmatter, prose};
 use serde::Deserialize;
 use std::collections::HashSet;

@@ -1,7 +1,8 @@
 //! How well a note fits a query: BM25 over its text, plus weight for its names and tags.
 
-use crate::fold::{fold, is_unspaced, words};
+use crate::words::{self, is_unspaced};
 use memchr::memmem::{self, Finder};
+use notes::fold::fold;
 
 /// Each term is a pass over the vault.
 const MAX_TERMS: usize = 32;
@@ -40,7 +41,7 @@ impl Query {
                     word.trim_end_matches(|c| ",.;:?!()]`'*".contains(c))
                         .to_owned()
                 };
-                terms.extend(words(part).iter().map(bare));
+                terms.extend(words::split(part).iter().map(bare));
             }
         }
         terms.retain(|term| !term.is_empty());

@@ -1,11 +1,11 @@
 //! `vault_search`: one pass over every note. There is no index that could go stale.
 
-use crate::fold::{fold, fold_into};
 use crate::layout::Layout;
 use crate::library::{self, ALL_NOTES, Head, Library, MAX_NOTE_BYTES, Skipped};
 use crate::page::Page;
 use crate::rank::{Fit, Query};
 use notes::cut::brief;
+use notes::fold::{fold, fold_into};
 use serde::Deserialize;
 use vaulthook_sdk::{Result, vault};
 

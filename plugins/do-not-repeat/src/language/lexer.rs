@@ -99,12 +99,11 @@ fn word(text: &str) -> (u64, &str) {
     )
 }
 
-/// A Latin letter or a digit, in lower case and without its accent.
+/// Returns a Western European letter or a digit in lower case and without its accent.
 fn letter(c: char) -> Option<u8> {
-    const FROM_C0: &[u8; 32] = b"aaaaaaaceeeeiiiidnooooo ouuuuyts";
     match c {
         _ if c.is_ascii_alphanumeric() => Some(c.to_ascii_lowercase() as u8),
-        '\u{c0}'..='\u{ff}' => Some(FROM_C0[c as usize % 32]).filter(|letter| *letter != b' '),
+        '\u{c0}'..='\u{ff}' if c.is_alphabetic() => Some(notes::fold::base(c) as u8),
         _ => None,
     }
 }

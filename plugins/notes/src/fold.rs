@@ -1,23 +1,19 @@
-//! Text without case and accents, for comparing and for naming files.
+//! Text without case and accents, for comparing.
 
 use std::sync::LazyLock;
 use unicode_normalization::char::decompose_canonical;
-
-/// Long enough to tell subjects apart, and within any system's 255 bytes for a name.
-const SLUG_CHARS: usize = 50;
 
 /// Latin, Greek and Cyrillic end here, apart from two blocks from U+1E00.
 const ALPHABETS_END: char = '\u{540}';
 
 static ALPHABETS: LazyLock<Vec<char>> = LazyLock::new(|| ('\0'..ALPHABETS_END).map(base).collect());
 
-fn base(letter: char) -> char {
+/// Returns a letter in lower case and without its accent.
+pub fn base(letter: char) -> char {
     let mut first = None;
     decompose_canonical(letter, |part| first = first.or(Some(part)));
-    match first
-        .and_then(|first| first.to_lowercase().next())
-        .unwrap_or(letter)
-    {
+    let lowercase = first.and_then(|first| first.to_lowercase().next());
+    match lowercase.unwrap_or(letter) {
         'ø' => 'o',
         'ł' => 'l',
         'đ' => 'd',
@@ -63,20 +59,14 @@ pub fn fold_into(mut text: &[u8], folded: &mut Vec<u8>) {
     while !text.is_empty() {
         let blocks = text.as_chunks().0.iter();
         let skipped = 32 * blocks.take_while(|block| !any_may_fold(block)).count();
-        let plain = skipped
-            + text[skipped..]
-                .iter()
-                .take_while(|b| !may_fold(**b))
-                .count();
+        let unskipped = text[skipped..].iter().take_while(|byte| !may_fold(**byte));
+        let plain = skipped + unskipped.count();
         folded.extend(text[..plain].iter().map(u8::to_ascii_lowercase));
         text = &text[plain..];
         while let Some(&first) = text.first().filter(|first| may_fold(**first)) {
-            let encoded = text
-                .get(..if first < 0xe0 { 2 } else { 3 })
-                .unwrap_or_default();
-            let letter = str::from_utf8(encoded)
-                .ok()
-                .and_then(|one| one.chars().next());
+            let length = if first < 0xe0 { 2 } else { 3 };
+            let encoded = str::from_utf8(text.get(..length).unwrap_or_default());
+            let letter = encoded.ok().and_then(|one| one.chars().next());
             match letter {
                 Some(letter) => push(letter, folded),
                 None => folded.push(first),
@@ -86,54 +76,11 @@ pub fn fold_into(mut text: &[u8], folded: &mut Vec<u8>) {
     }
 }
 
+/// Returns the text in lower case and without accents, whichever Unicode form it is in.
 pub fn fold(text: &str) -> String {
     let mut folded = Vec::new();
     fold_into(text.as_bytes(), &mut folded);
     String::from_utf8_lossy(&folded).into_owned()
-}
-
-/// Letters, digits and hyphens that stand for `title`: equal for titles that mean the same.
-pub fn slug(title: &str) -> String {
-    let spelt = fold(title)
-        .replace("++", "pp")
-        .replace("c#", "csharp")
-        .replace("f#", "fsharp");
-    let words = spelt.split(|c: char| !c.is_alphanumeric());
-    words
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("-")
-}
-
-/// The slug of `title` as a part of a file's name.
-pub fn file_slug(title: &str) -> Result<String, &'static str> {
-    let short: String = slug(title).chars().take(SLUG_CHARS).collect();
-    match short.trim_end_matches('-') {
-        "" => Err("`title` needs at least one letter or digit"),
-        short => Ok(short.to_owned()),
-    }
-}
-
-/// Chinese and Japanese characters, which have no spaces between words.
-pub fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
-}
-
-/// The words of folded text. In unspaced text each pair of characters counts as one.
-pub fn words(folded: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for spaced in folded.split(|c: char| c.is_whitespace() || "，。、！？；：".contains(c)) {
-        let letters: Vec<char> = spaced.chars().collect();
-        for run in letters.chunk_by(|a, b| is_unspaced(*a) == is_unspaced(*b)) {
-            let width = if is_unspaced(run[0]) {
-                run.len().min(2)
-            } else {
-                run.len()
-            };
-            words.extend(run.windows(width).map(String::from_iter));
-        }
-    }
-    words
 }
 
 #[cfg(test)]
@@ -146,21 +93,6 @@ mod tests {
         assert_eq!(
             fold("CAFÉ cafe\u{301} Straße Łódź İ Việt ΟΔΌΣ Ёж 数据"),
             "cafe cafe strasse lodz i viet οδοσ еж 数据"
-        );
-    }
-
-    #[test]
-    fn a_slug_holds_no_path_and_tells_languages_apart() {
-        assert_eq!(slug("../Één: C++ / C#?"), "een-cpp-csharp");
-        assert_eq!(file_slug(&"数".repeat(200)).unwrap().len(), 150);
-        assert!(file_slug("../..").is_err());
-    }
-
-    #[test]
-    fn chinese_is_split_into_pairs() {
-        assert_eq!(
-            words("redis缓存层，好 a.b"),
-            ["redis", "缓存", "存层", "好", "a.b"]
         );
     }
 
