@@ -1,6 +1,6 @@
 //! Finds the entries of a note, or of one topic in it.
 
-use crate::Topic;
+use crate::topic::Topic;
 use memchr::{memchr, memmem};
 use std::ops::Range;
 

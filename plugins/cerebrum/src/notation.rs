@@ -1,6 +1,6 @@
 //! The explicit notation, as in "Avoid text: `a` or `b` in `*.py`", and its limits.
 
-use crate::Piece;
+use crate::inline::Piece;
 
 /// Longer spans are examples, not patterns.
 pub const MAX_PATTERN_BYTES: usize = 500;

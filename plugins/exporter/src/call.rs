@@ -1,7 +1,7 @@
 //! A tool call's line in the list of calls, and the mark that it gets if the call did not succeed.
 
 use crate::head;
-use crate::render::Details;
+use crate::transcript::Details;
 use notes::escape;
 use std::ops::Range;
 

@@ -3,7 +3,7 @@
 //! The comment changes together with the text above it, so a merge keeps or drops both. The
 //! `vaulthook` property is far from that text, and only stands in for a comment that is gone.
 
-use crate::note::{FIRST_READ, File, LONGEST_READ};
+use crate::file::{FIRST_READ, File, LONGEST_READ};
 use crate::progress::{Digest, Progress};
 use crate::transcript::Transcript;
 use memchr::memmem;

@@ -1,12 +1,13 @@
 //! Brings a note up to date with the entries after its cursor.
 
 use crate::call::{self, Search};
-use crate::note::{File, Note};
+use crate::file::File;
+use crate::note::Note;
 use crate::opening::{self, PROPERTY};
 use crate::progress::{Digest, Last, Pending, Progress, Rank};
-use crate::render::{Details, Renderer};
+use crate::render::Renderer;
 use crate::settings::Settings;
-use crate::transcript::Info;
+use crate::transcript::{Details, Info};
 use notes::escape::{self, Policy::Strict};
 use notes::frontmatter::quote;
 use notes::time;

@@ -1,11 +1,23 @@
 //! A file in the vault, as a note sees it.
 
-use crate::note::File;
 use crate::postpone;
 use crate::transcript::Transcript;
 use notes::{saving, time};
 use std::ops::Range;
 use vaulthook_sdk::{Result, optional, vault};
+
+/// The first read at either end of a note. Each further one is four times as long.
+pub const FIRST_READ: u64 = 8 << 10;
+/// The longest read, and so the longest head.
+pub const LONGEST_READ: u64 = 8 << 20;
+
+/// What a note needs of the vault.
+pub trait File {
+    fn path(&self) -> &str;
+    fn size(&self) -> u64;
+    fn read(&self, range: Range<u64>) -> Result<Vec<u8>>;
+    fn splice(&mut self, range: Range<u64>, text: &str) -> Result;
+}
 
 #[derive(Clone)]
 pub struct VaultFile(vault::File);

@@ -20,11 +20,11 @@ mod tests;
 mod transcript;
 
 use export::Export;
-use file::VaultFile;
+use file::{File, VaultFile};
 use locate::{Locator, Place, VaultNote};
-use note::File;
 use notes::time;
 use opening::Opening;
+use postpone::Trigger;
 use restore::{Loss, Repair};
 use settings::Settings;
 use transcript::HostTranscript;
@@ -38,22 +38,23 @@ struct Run<'a> {
     session: &'a Session,
     settings: &'a Settings,
     transcript: HostTranscript,
-    backfill: bool,
-    /// Whether no later event will catch up with what this one leaves out.
-    is_last: bool,
+    trigger: Trigger,
 }
 
 fn handle(event: Event) -> Result {
     let settings = &vaulthook_sdk::settings()?;
-    let backfill = matches!(&event.kind, Kind::TurnEnd(how) if how == "backfill");
+    let trigger = match &event.kind {
+        Kind::TurnEnd(how) if how == "backfill" => Trigger::Backfill,
+        Kind::SessionEnd => Trigger::SessionEnd,
+        _ => Trigger::Turn,
+    };
     let run = Run {
         session: &event.session,
         settings,
-        transcript: HostTranscript::new(settings, backfill),
-        backfill,
-        is_last: backfill || event.kind == Kind::SessionEnd,
+        transcript: HostTranscript::new(settings, trigger == Trigger::Backfill),
+        trigger,
     };
-    let mut locator = Locator::new(&run);
+    let mut locator = Locator::new(run.session, &run.transcript, trigger);
     match locator.remembered()? {
         Some(Place::Note(note)) => run.resume(*note),
         remembered => run.begin(locator, remembered),
@@ -72,7 +73,7 @@ impl Run<'_> {
         let first = loop {
             let entries = reader.next()?;
             if entries.is_empty() {
-                return transcript::info(&reader)?.report_damage(self.backfill);
+                return self.transcript.report_damage(&transcript::info(&reader)?);
             }
             opening.extend(entries);
             if let Some(first) = opening.first_message() {
@@ -95,13 +96,13 @@ impl Run<'_> {
                 let repair = Repair::new(*cut, first, &self.transcript, session, settings)?;
                 self.repair(repair, &locator)?;
             }
-            Place::Saving(path) => postpone::export(&path, self.is_last)?,
+            Place::Saving(path) => postpone::export(&path, self.trigger)?,
             Place::Exported(path) => host::log(&format!("skipped: already exported to {path}")),
             Place::Free(..) if settings.interactive_only && is_scripted => {
                 host::log("skipped: not an interactive session");
             }
             Place::Free(file, kept) => {
-                if self.backfill && is_scripted {
+                if self.trigger == Trigger::Backfill && is_scripted {
                     reply::notify(
                         "scripted runs, such as `claude -p`, get notes too; to leave them out, \
                          set `interactive-only = true` in this plugin's settings in vaulthook.toml",
@@ -118,7 +119,7 @@ impl Run<'_> {
     fn repair(&self, repair: Repair<VaultFile>, locator: &Locator) -> Result {
         let path = repair.file.path();
         if repair.loss != Loss::Nothing && !repair.file.is_fully_saved(&self.transcript)? {
-            return postpone::export(path, self.is_last);
+            return postpone::export(path, self.trigger);
         }
         if repair.loss == Loss::Deleted {
             reply::notify(&format!(
@@ -145,7 +146,7 @@ impl Run<'_> {
             let entries = reader.next()?;
             if entries.is_empty() {
                 let info = transcript::info(reader)?;
-                info.report_damage(self.backfill)?;
+                self.transcript.report_damage(&info)?;
                 return export.finish(reader.cursor(), &info);
             }
             entries.into_iter().try_for_each(|it| export.push(it))?;

@@ -1,13 +1,15 @@
 //! Finds a conversation's note: where it was last, where it belongs, or wherever it has gone.
 
-use crate::file::VaultFile;
-use crate::note::{Cut, File, Note, Opened};
+use crate::catalog;
+use crate::file::{File, VaultFile};
+use crate::note::{Cut, Note, Opened};
+use crate::postpone::{self, Trigger};
 use crate::progress::Digest;
 use crate::settings::short_id;
-use crate::{Run, catalog, postpone};
+use crate::transcript::HostTranscript;
 use notes::time;
-use vaulthook_sdk::Result;
 use vaulthook_sdk::state::{self, Lifetime};
+use vaulthook_sdk::{Result, Session};
 
 /// In the session's state: where its note is, and since when, in seconds since 1970.
 const PATH_KEY: &str = "path";
@@ -42,7 +44,9 @@ enum Clue {
 }
 
 pub struct Locator<'a> {
-    run: &'a Run<'a>,
+    session: &'a Session,
+    transcript: &'a HostTranscript,
+    trigger: Trigger,
     /// The remembered path, if nothing is there.
     missing: Option<String>,
     /// Another exporter's note of this conversation.
@@ -52,9 +56,11 @@ pub struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(run: &'a Run) -> Self {
+    pub fn new(session: &'a Session, transcript: &'a HostTranscript, trigger: Trigger) -> Self {
         Self {
-            run,
+            session,
+            transcript,
+            trigger,
             missing: None,
             foreign: None,
             unnamed: None,
@@ -112,10 +118,16 @@ impl<'a> Locator<'a> {
             return Ok(Place::Saving(path));
         }
         // A conversation that is still going on needs a note that can grow.
-        Ok(match self.foreign.take().filter(|_| self.run.backfill) {
-            Some(path) => Place::Exported(path),
-            None => Place::Free(free, kept),
-        })
+        Ok(
+            match self
+                .foreign
+                .take()
+                .filter(|_| self.trigger == Trigger::Backfill)
+            {
+                Some(path) => Place::Exported(path),
+                None => Place::Free(free, kept),
+            },
+        )
     }
 
     /// The files in the grant that may be the note. A copy has a longer name than its original.
@@ -124,10 +136,10 @@ impl<'a> Locator<'a> {
             Some((mount, _)) if mount.starts_with('@') => &stem[..=mount.len()],
             _ => "",
         };
-        let (glob, session) = (format!("{root}**/*.md"), self.run.session);
+        let (glob, session) = (format!("{root}**/*.md"), self.session);
         let keys = [&session.id, &short_id(session)].map(|id| Digest::of(id));
         let since = state::get(Lifetime::Session, SINCE_KEY).and_then(|time| time.parse().ok());
-        let mut paths = if self.run.backfill {
+        let mut paths = if self.trigger == Trigger::Backfill {
             catalog::look_up(&glob, keys, since.unwrap_or(0))?
         } else {
             // A note that is known to have existed is worth the longest search.
@@ -140,8 +152,8 @@ impl<'a> Locator<'a> {
     /// Where a renamed note may be hidden by a save. One at the `free` path needs no such care:
     /// the editor's version replaces a new note there, and the next export continues that.
     fn perhaps_saved(&mut self, free: &str) -> Result<Option<String>> {
-        let transcript = &self.run.transcript;
-        if self.run.is_last {
+        let transcript = self.transcript;
+        if self.trigger != Trigger::Turn {
             return Ok(None);
         }
         if let Some(path) = self.missing.take().filter(|path| path != free) {
@@ -157,7 +169,7 @@ impl<'a> Locator<'a> {
         let Some(file) = VaultFile::existing(path)? else {
             return Ok(None);
         };
-        let (session, transcript) = (self.run.session, &self.run.transcript);
+        let (session, transcript) = (self.session, self.transcript);
         let short_id = short_id(session);
         let is_about = |named: Option<String>| match named {
             Some(id) => id == session.id || id == short_id,

@@ -2,24 +2,12 @@
 
 use crate::call::{Failure, Search};
 use crate::comment;
+use crate::file::{FIRST_READ, File, LONGEST_READ};
 use crate::head::{self, Head, PROGRESS_KEY};
 use crate::progress::{Digest, Progress};
 use crate::transcript::Transcript;
 use std::ops::Range;
 use vaulthook_sdk::Result;
-
-/// The first read at either end of a note. Each further one is four times as long.
-pub const FIRST_READ: u64 = 8 << 10;
-/// The longest read, and so the longest head.
-pub const LONGEST_READ: u64 = 8 << 20;
-
-/// What a note needs of the vault.
-pub trait File {
-    fn path(&self) -> &str;
-    fn size(&self) -> u64;
-    fn read(&self, range: Range<u64>) -> Result<Vec<u8>>;
-    fn splice(&mut self, range: Range<u64>, text: &str) -> Result;
-}
 
 /// What a file is to one conversation.
 pub enum Opened<F> {

@@ -1,10 +1,12 @@
 //! The start of a conversation: whether it is worth a note, and the head that the note gets.
 
+use crate::file::File;
 use crate::head::{self, CONVERSATION_HEADING, KEYS};
-use crate::note::{File, Note};
+use crate::note::Note;
 use crate::progress::{Digest, Progress, Rank};
-use crate::render::{self, Details};
+use crate::render;
 use crate::settings::{self, Settings};
+use crate::transcript::Details;
 use notes::escape;
 use notes::frontmatter::quote;
 use notes::time;

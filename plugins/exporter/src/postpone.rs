@@ -7,6 +7,15 @@ use vaulthook_sdk::{Result, host};
 /// In the session's state: how the file looked, and how many prompts there had been by then.
 const SEEN_KEY: &str = "unfinished";
 
+/// The kind of event that started an export.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trigger {
+    /// The session goes on, so a later event can catch up with what this one leaves out.
+    Turn,
+    SessionEnd,
+    Backfill,
+}
+
 /// Whether the same `look` was seen before the latest prompt. No save takes a whole turn.
 pub fn has_lasted_a_turn(look: &str, transcript: &impl Transcript) -> Result<bool> {
     let entries = transcript.after("")?;
@@ -27,8 +36,8 @@ pub fn forget() {
 }
 
 /// Leaves the export to the next event, or to the user if this `is_last`.
-pub fn export(path: &str, is_last: bool) -> Result {
-    if is_last {
+pub fn export(path: &str, trigger: Trigger) -> Result {
+    if trigger != Trigger::Turn {
         return Err(notes::saving::error(path, "run `vaulthook backfill`").into());
     }
     host::log(&format!(

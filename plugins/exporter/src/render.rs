@@ -5,9 +5,9 @@ use crate::call::{self, Failure, Search};
 use crate::progress::{Digest, Flow, Last};
 use crate::quote;
 use crate::settings::{Extra, LongMessages, Settings};
+use crate::transcript::Details;
 use notes::escape::{self, Policy::Strict};
-use notes::{cut, time};
-use serde::Deserialize;
+use notes::{count, cut, time};
 use vaulthook_sdk::{Session, transcript::Entry};
 
 /// How the heading of a prompt begins.
@@ -16,26 +16,6 @@ const ASSISTANT_HEADING: &str = "\n### Assistant\n";
 
 /// Up to this many bytes, a command or a notice is shown on one line.
 const SHORT: usize = 200;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Details {
-    pub queued: bool,
-    pub command: bool,
-    images: u64,
-    attachments: Vec<String>,
-    pub tool: String,
-    pub argument: String,
-    pub outcome: String,
-    pub kind: String,
-    subagent: String,
-}
-
-impl Details {
-    pub fn of(entry: &Entry) -> Self {
-        serde_json::from_str(&entry.details).unwrap_or_default()
-    }
-}
 
 pub struct Renderer<'a> {
     project: &'a str,
@@ -273,10 +253,6 @@ pub fn first_message(entry: &Entry, settings: &Settings) -> String {
 
 fn is_short(said: &str) -> bool {
     said.len() <= SHORT && !said.contains('\n')
-}
-
-pub fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn more(rest: &str) -> String {

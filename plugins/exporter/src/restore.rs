@@ -4,8 +4,9 @@
 //! or a failed save may have cut the note anywhere. To tell these apart, all that the note's
 //! property says was exported is rendered again.
 
+use crate::file::File;
 use crate::head::{CONVERSATION_HEADING, Head};
-use crate::note::{Cut, File, Note, Opened, not_utf8};
+use crate::note::{Cut, Note, Opened, not_utf8};
 use crate::progress::{Digest, Flow};
 use crate::render::{Renderer, USER_HEADING};
 use crate::settings::Settings;

@@ -1,7 +1,8 @@
 //! A note's life, on a file in memory.
 
 use crate::export::Export;
-use crate::note::{File, Note, Opened};
+use crate::file::File;
+use crate::note::{Note, Opened};
 use crate::opening::{self, Opening};
 use crate::restore::{Loss, Repair};
 use crate::settings::{Extra, Settings};

@@ -1,7 +1,7 @@
 //! The conversation as the host gives it, and what the user is told when it cannot be read.
 
-use crate::render::count;
 use crate::settings::Settings;
+use notes::count;
 use serde::Deserialize;
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::transcript::{Entry, Reader};
@@ -18,27 +18,44 @@ pub trait Transcript {
 
 pub struct HostTranscript {
     skipped: Vec<String>,
-    /// A running session has no transcript before its first prompt, or if the agent is told to
-    /// keep none.
-    may_be_absent: bool,
+    backfill: bool,
 }
 
 impl HostTranscript {
     pub fn new(settings: &Settings, backfill: bool) -> Self {
         Self {
             skipped: settings.skipped().map(String::from).collect(),
-            may_be_absent: !backfill,
+            backfill,
         }
     }
 
     pub fn open(&self, cursor: &str) -> Result<Option<Reader>> {
         match Reader::open(Some(cursor).filter(|it| !it.is_empty()), &self.skipped) {
-            Err(Error::NotFound(cause)) if self.may_be_absent => {
+            // A running session has no transcript before its first prompt, or if the agent is told
+            // to keep none.
+            Err(Error::NotFound(cause)) if !self.backfill => {
                 host::log(&format!("nothing to export: {cause}"));
                 Ok(None)
             }
             other => Ok(Some(other?)),
         }
+    }
+
+    /// A session hears of damaged lines once, and a backfill each time.
+    pub fn report_damage(&self, info: &Info) -> Result {
+        if info.unreadable == 0 {
+            return Ok(());
+        }
+        let lines = count(info.unreadable, "damaged line");
+        let text = format!("passed over {lines} of the transcript, so the note may have a gap");
+        host::log(&text);
+        if self.backfill {
+            reply::notify("a note may have a gap where its transcript is damaged");
+        } else if state::get(Lifetime::Session, DAMAGE_KEY).is_none() {
+            state::set(Lifetime::Session, DAMAGE_KEY, "")?;
+            reply::notify(&text);
+        }
+        Ok(())
     }
 }
 
@@ -52,6 +69,27 @@ impl Transcript for HostTranscript {
         }
         all.retain(|entry| entry.kind != "pending-answer");
         Ok(all)
+    }
+}
+
+/// The details of an entry, which the host gives as JSON. Each kind of entry has only some of them.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    pub queued: bool,
+    pub command: bool,
+    pub images: u64,
+    pub attachments: Vec<String>,
+    pub tool: String,
+    pub argument: String,
+    pub outcome: String,
+    pub kind: String,
+    pub subagent: String,
+}
+
+impl Details {
+    pub fn of(entry: &Entry) -> Self {
+        serde_json::from_str(&entry.details).unwrap_or_default()
     }
 }
 
@@ -71,23 +109,4 @@ pub struct Info {
 
 pub fn info(reader: &Reader) -> Result<Info> {
     Ok(serde_json::from_str(&reader.info())?)
-}
-
-impl Info {
-    /// A session hears of damaged lines once, and a backfill each time.
-    pub fn report_damage(&self, backfill: bool) -> Result {
-        if self.unreadable == 0 {
-            return Ok(());
-        }
-        let lines = count(self.unreadable, "damaged line");
-        let text = format!("passed over {lines} of the transcript, so the note may have a gap");
-        host::log(&text);
-        if backfill {
-            reply::notify("a note may have a gap where its transcript is damaged");
-        } else if state::get(Lifetime::Session, DAMAGE_KEY).is_none() {
-            state::set(Lifetime::Session, DAMAGE_KEY, "")?;
-            reply::notify(&text);
-        }
-        Ok(())
-    }
 }

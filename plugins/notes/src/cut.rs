@@ -1,7 +1,8 @@
 //! Shortens text at a natural boundary, and never within a grapheme: a letter with its accents,
 //! or an emoji that is made of several characters.
 
-use crate::{Controls, code, one_line, printable};
+use crate::code;
+use crate::text::{Controls, one_line, printable};
 use std::ops::Range;
 use unicode_segmentation::GraphemeCursor;
 

@@ -1,7 +1,9 @@
 //! Whether cerebrum.md is thin or stale.
 
-use crate::{DAY_MS, Settings};
+use crate::settings::Settings;
 use notes::{frontmatter, prose};
+
+const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 /// How many entries the note has; `None` for an unedited starter note.
 pub fn entries(note: &str) -> Option<usize> {

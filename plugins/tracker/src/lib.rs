@@ -2,10 +2,11 @@
 
 mod header;
 mod hint;
+mod settings;
 
-use serde::Deserialize;
+use settings::Settings;
 use vaulthook_sdk::state::{self, Lifetime};
-use vaulthook_sdk::{Event, Kind, Result, Session, host, optional, reply, settings, vault};
+use vaulthook_sdk::{Event, Kind, Result, Session, host, optional, reply, vault};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
@@ -15,28 +16,6 @@ const TAIL: u32 = 16 << 10;
 /// A longer cerebrum.md is neither thin nor a starter note, and need not be read.
 const THIN_BYTES: u32 = 16 << 10;
 
-const DAY_MS: u64 = 24 * 60 * 60 * 1000;
-
-#[derive(Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
-struct Settings {
-    memory: Option<String>,
-    lessons: String,
-    min_entries: usize,
-    stale_days: u64,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            memory: None,
-            lessons: "cerebrum.md".into(),
-            min_entries: 3,
-            stale_days: 3,
-        }
-    }
-}
-
 fn handle(event: Event) -> Result {
     let Kind::SessionStart(reason) = event.kind else {
         return Ok(());
@@ -44,7 +23,7 @@ fn handle(event: Event) -> Result {
     if matches!(reason.as_str(), "resume" | "compact") {
         return Ok(());
     }
-    let settings: Settings = settings()?;
+    let settings: Settings = vaulthook_sdk::settings()?;
     let now = host::now();
     if let Some(memory) = &settings.memory {
         record(memory, &event.session, &now)?;

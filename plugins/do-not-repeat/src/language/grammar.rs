@@ -1,7 +1,10 @@
 //! What each cue says about the spans near it.
 
-use super::cues::Cue::{self, *};
-use super::reach::{CLAUSE, Row, is_boundary, is_verb};
+use super::cue::{
+    Cue::{self, *},
+    is_boundary, is_verb,
+};
+use super::reach::{CLAUSE, Row};
 use Verdict::*;
 
 /// What the cues say about a span. Where they disagree, the later case wins.

@@ -1,6 +1,6 @@
 //! Splits prose into words and punctuation.
 
-use super::cues::Cue;
+use super::cue::Cue;
 
 #[derive(Clone, Copy)]
 pub enum Lexeme {

@@ -1,15 +1,16 @@
 //! Tells the mistake from the fix and from mere context, by how an entry speaks of each span.
 
-mod cues;
+mod cue;
 mod grammar;
 mod lexer;
 mod reach;
 pub mod shape;
+mod table;
 #[cfg(test)]
 mod tests;
 
 use cerebrum::Piece;
-pub use cues::Cue;
+pub use cue::Cue;
 use grammar::Verdict;
 use shape::{is_file, is_member, is_name, is_plain_word, is_symptom, resembles};
 
@@ -35,7 +36,7 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
     if let Some(roles) = without_words(pieces) {
         return roles;
     }
-    let verdicts = grammar::verdicts(&cues::read(pieces));
+    let verdicts = grammar::verdicts(&table::read(pieces));
     let compared = 0..spans.len().min(MOST_COMPARED);
     let fixes: Vec<usize> = compared
         .clone()

@@ -1,17 +1,12 @@
 //! Which spans a cue reaches in its clause.
 
-use super::cues::Cue::{self, *};
+use super::cue::{
+    Cue::{self, *},
+    is_boundary,
+};
 
 /// No cue reaches further than this many others, which keeps long entries linear.
 pub const CLAUSE: usize = 32;
-
-pub fn is_boundary(cue: Cue) -> bool {
-    matches!(cue, Stop | Break | Colon | Comma | Open | Close)
-}
-
-pub fn is_verb(cue: Cue) -> bool {
-    matches!(cue, Use | Using | Edit | Commit)
-}
 
 /// A span that a cue reaches.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! Finds a span among the commands of a shell line, whatever the order of their options.
 
-use super::GAP;
+use super::literal::GAP;
 use crate::paths;
 use crate::shell::{self, Command, Simple};
 

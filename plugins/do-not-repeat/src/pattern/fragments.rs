@@ -1,6 +1,6 @@
 //! Tells whether bytes that are not whole words occur in a call, without a pass for each of them.
 
-use super::Budget;
+use super::budget::Budget;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 

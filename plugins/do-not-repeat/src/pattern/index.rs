@@ -1,7 +1,7 @@
 //! Where each word of a tool call occurs. It is made in one pass, after which looking for a span
 //! costs next to nothing, however long the call is.
 
-use super::Budget;
+use super::budget::Budget;
 use super::fragments::Fragments;
 use super::words::{hash, words};
 use std::cell::RefCell;

@@ -1,8 +1,11 @@
 //! Finds a span in text, at token boundaries.
 
-use super::{Budget, GAP, Index};
+use super::{budget::Budget, index::Index};
 use memchr::memmem;
 use std::ops::Range;
+
+/// In a pattern, stands for any short text.
+pub const GAP: char = '\u{1}';
 
 /// How many bytes a placeholder or a call's arguments may stand for.
 const WIDEST_GAP: usize = 200;

@@ -1,6 +1,6 @@
 //! Finds a regular expression in text, with a bound on the work whoever wrote it.
 
-use super::{Budget, Index};
+use super::{budget::Budget, index::Index};
 use cerebrum::{Regex, TOO_COMPLEX};
 use memchr::{memchr, memmem};
 use regex_automata::{Input, MatchError};

@@ -1,7 +1,7 @@
 //! The Markdown rules of the lenient policy: the text is kept, and what would do harm is escaped.
 
 use super::policy::Policy;
-use crate::{code, is_escaped};
+use crate::{code, text::is_escaped};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 /// The headings that a plugin gives a note go down to this level, so the text's own go deeper.

@@ -1,7 +1,7 @@
 //! The table of cue words, and an entry as a row of those cues.
 
+use super::cue::{Cue, is_boundary};
 use super::lexer::{Lexeme, lex};
-use super::reach::is_boundary;
 use cerebrum::Piece;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, de::IntoDeserializer, de::value::Error};
@@ -12,76 +12,6 @@ const LANGUAGES: [&str; 5] = ["en", "zh", "nl", "es", "pt"];
 
 /// How many of an entry's first words decide its language.
 const VOTERS: usize = 48;
-
-/// What a phrase, mark or span does in a sentence.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-pub enum Cue {
-    /// Forbids: "never", "avoid".
-    Never,
-    /// Forbids, contrasts or merely denies, depending on where it stands: "not".
-    Not,
-    /// Sets two things against each other: "instead of".
-    Instead,
-    /// Does so only in advice: "prefer `y` over `x`".
-    Over,
-    /// A verb whose object is the thing used: "run".
-    Use,
-    /// The same as a noun: "running".
-    Using,
-    /// A verb whose object is a file that changes: "edit".
-    Edit,
-    /// A verb whose object is a file that goes into git: "commit".
-    Commit,
-    /// Recommends the rest of its clause: "always".
-    Advise,
-    /// Turns from the problem to its solution: "fixed by".
-    Remedy,
-    /// Approves its subject: "is safe".
-    Good,
-    /// Tells what was done: "tried".
-    Did,
-    /// Condemns what is next to it: "wrong".
-    Wrong,
-    /// Casts doubt on what is next to it: "deprecated".
-    Poor,
-    /// Casts doubt on what follows it: "naive".
-    Bare,
-    /// Blames its subject: "crashes".
-    Fails,
-    /// Says how its subject behaves, which may be a complaint: "does not".
-    Lacks,
-    /// Blames its object: "rejects".
-    Rejects,
-    /// Comes before the old thing: "replace".
-    Replace,
-    /// Stands between the old thing and the new: "renamed to".
-    Into,
-    /// Leaves its object out: "forget".
-    Omit,
-    /// Comes before what should have been there: "without".
-    Without,
-    /// Comes before a means or a goal: "with".
-    With,
-    /// Comes before the setting: "in".
-    Place,
-    /// Joins a list: "or".
-    And,
-    /// Begins another clause: "because". So do a dash and an arrow.
-    Break,
-    /// Begins a clause that is only the setting, and is read as `Break` and `Place`: "if".
-    If,
-    /// Adds nothing, and is dropped: "the".
-    Filler,
-    /// Any other word. The table lists those that would be taken for a cue.
-    Other,
-    Span,
-    Comma,
-    Colon,
-    Open,
-    Close,
-    /// The end of a sentence.
-    Stop,
-}
 
 #[derive(Default, Clone, Copy)]
 struct Phrase {
