@@ -5,6 +5,7 @@
 //! and at a few marks, where a CommonMark parser would build the whole document.
 
 mod entries;
+pub mod glob;
 mod inline;
 pub mod notation;
 mod regex;

@@ -6,7 +6,6 @@ use crate::inline::Piece;
 pub const MAX_PATTERN_BYTES: usize = 500;
 /// How many globs may follow a pattern.
 pub const MAX_GLOBS: usize = 32;
-const MAX_GLOB_BYTES: usize = 200;
 
 /// What a rule's span is.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,14 +67,4 @@ pub fn with_scope<'a, 'b>(pieces: &'a [Piece<'b>]) -> (&'a [Piece<'b>], &'a [Pie
         (spans, rest @ [next, ..]) if follows(next, &["in"]) => (spans, list(rest).0),
         (spans, _) => (spans, &[]),
     }
-}
-
-/// Refuses a glob that is malformed, or that has too many alternatives to try.
-pub fn check_glob(glob: &str) -> Result<(), String> {
-    if glob.len() > MAX_GLOB_BYTES || glob.matches('{').count() > 2 {
-        return Err(format!(
-            "a glob may have at most {MAX_GLOB_BYTES} bytes and two {{a,b}} groups"
-        ));
-    }
-    fast_glob::validate(glob).map_err(|error| format!("bad glob: {error}"))
 }

@@ -4,7 +4,7 @@ mod graph;
 mod note;
 mod section;
 
-use notes::{cut, template::fill};
+use notes::{cut, template::fill, template::is_glob};
 use section::{Section, Source};
 use serde::Deserialize;
 use std::cmp::Reverse;
@@ -92,6 +92,8 @@ impl Briefing {
                     self.tell(section, Some(&filled), &text)?;
                 }
             }
+            // A project named `{a,b}` must not be told the notes of the projects `a` and `b`.
+            Source::Notes(_) if template.contains("{project}") && is_glob(&self.project) => {}
             Source::Notes(_) => self.add_newest(section, &filled)?,
             Source::Graph(_) => {
                 let summary = |report: &str| {

@@ -1,5 +1,6 @@
 //! One section of a briefing, as the settings describe it. `manifest.json` explains each key.
 
+use notes::template::{check, check_glob};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -65,14 +66,11 @@ pub fn defaults() -> Vec<Section> {
 
 impl Section {
     pub fn source(&self) -> Result<Source<'_>, String> {
-        for (key, path) in [
-            ("note", &self.note),
-            ("notes", &self.notes),
-            ("graph", &self.graph),
-            ("if-exists", &self.if_exists),
-        ] {
-            notes::template::check(key, path.as_deref().unwrap_or_default(), &["project"])?;
-        }
+        let path = |setting: &Option<String>| setting.clone().unwrap_or_default();
+        check("note", &path(&self.note), &["project"])?;
+        check_glob("notes", &path(&self.notes), &["project"])?;
+        check("graph", &path(&self.graph), &["project"])?;
+        check("if-exists", &path(&self.if_exists), &["project"])?;
         match (&self.text, &self.note, &self.notes, &self.graph) {
             (Some(text), None, None, None) => Ok(Source::Text(text)),
             (None, Some(path), None, None) if path.contains('*') => {

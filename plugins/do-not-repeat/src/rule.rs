@@ -1,8 +1,8 @@
 //! The rules that an entry states: in the explicit notation, or else in its prose.
 
 use crate::language::{self, Cue, Role, shape};
-use cerebrum::notation::{Kind, MAX_PATTERN_BYTES, announced, check_glob, with_scope};
-use cerebrum::{Piece, pieces};
+use cerebrum::notation::{Kind, MAX_PATTERN_BYTES, announced, with_scope};
+use cerebrum::{Piece, glob, pieces};
 
 /// With this bound, no one entry can take long or fill the memory.
 const LONGEST_ENTRY: usize = 32 << 10;
@@ -41,10 +41,7 @@ impl Rule {
             return Err("the pattern is blank; use Avoid regex for white space".into());
         }
         let path = (self.kind == Kind::Path).then_some(&self.span);
-        self.scope
-            .iter()
-            .chain(path)
-            .try_for_each(|glob| check_glob(glob))
+        (self.scope.iter().chain(path)).try_for_each(|it| glob::check(it))
     }
 }
 

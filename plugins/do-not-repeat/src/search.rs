@@ -6,8 +6,8 @@ use crate::paths;
 use crate::pattern::{Budget, CommandPattern, Literal, find_regex, with_gaps};
 use crate::rule::{Rule, Rules};
 use crate::shell::Script;
-use cerebrum::Regex;
-use cerebrum::notation::{Kind, check_glob};
+use cerebrum::notation::Kind;
+use cerebrum::{Regex, glob};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -79,7 +79,7 @@ impl<'a> Search<'_, 'a> {
             span.contains('*')
                 && shape::is_file(span)
                 && span.contains(char::is_alphanumeric)
-                && check_glob(span).is_ok()
+                && glob::check(span).is_ok()
         };
         let named = match self.rule.kind {
             _ if !self.budget.spend(50) => false,
@@ -105,7 +105,7 @@ impl<'a> Search<'_, 'a> {
     fn glob_matches(&self, glob: &str, path: &str) -> bool {
         let alternatives = (1 + glob.matches(',').count()).pow(2);
         let cost = path.len().saturating_mul(glob.len() * alternatives);
-        self.budget.spend(cost.max(500)) && paths::matches(glob, path, self.call.project)
+        self.budget.spend(cost.max(500)) && glob::matches(glob, path, self.call.project)
     }
 
     /// `None` if the line has no such command, and false if it has it only in a harmless form.

@@ -51,7 +51,7 @@ pub fn read_all(patterns: &[String], problems: &mut Vec<String>) -> Vec<Source> 
             .iter()
             .filter(|path| path.starts_with("@project/") == foreign)
         {
-            let files = match pattern.contains('*') {
+            let files = match notes::template::is_glob(pattern) {
                 true => vault::find(pattern),
                 false => vault::stat(pattern).map(|file| vec![file]),
             };

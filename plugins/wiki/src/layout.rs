@@ -94,13 +94,11 @@ impl Layout {
     fn check_placeholders(&self) -> std::result::Result<(), String> {
         template::check("log", &self.log, &["date", "slug"])?;
         template::check("article", &self.article, &["date", "slug"])?;
-        let fixed = [
-            ("lessons", &self.lessons),
-            ("graph", &self.graph),
-            ("needs-rebuild", &self.needs_rebuild),
-        ];
-        let globs = self.conversations.iter().map(|it| ("conversations", it));
-        (fixed.into_iter().chain(globs)).try_for_each(|(key, path)| template::check(key, path, &[]))
+        template::check("lessons", &self.lessons, &[])?;
+        template::check("graph", &self.graph, &[])?;
+        template::check("needs-rebuild", &self.needs_rebuild, &[])?;
+        (self.conversations.iter())
+            .try_for_each(|it| template::check_glob("conversations", it, &[]))
     }
 
     pub fn say(&self, words: Words) -> &str {

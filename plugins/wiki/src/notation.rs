@@ -1,7 +1,7 @@
 //! Writes rules in the explicit notation of the `do-not-repeat` plugin, within its limits.
 
-use cerebrum::notation::{Kind, MAX_GLOBS, MAX_PATTERN_BYTES, announced, check_glob, with_scope};
-use cerebrum::{Entry, Piece, Regex};
+use cerebrum::notation::{Kind, MAX_GLOBS, MAX_PATTERN_BYTES, announced, with_scope};
+use cerebrum::{Entry, Piece, Regex, glob};
 use notes::code;
 use serde::Deserialize;
 
@@ -93,7 +93,7 @@ fn checked(argument: &str, kind: Kind, value: &str) -> Result<String, String> {
     }
     let usable = match kind {
         Kind::Regex => Regex::new(value).and_then(|regex| regex.compile().map(drop)),
-        Kind::Path => check_glob(value),
+        Kind::Path => glob::check(value),
         _ => Ok(()),
     };
     usable.map_err(|cause| format!("`{argument}`: {cause}"))?;
