@@ -17,9 +17,7 @@ pub fn check(glob: &str) -> Result<(), String> {
 /// Matches as `.gitignore` does: a name at any depth, a path from the project's root, and a
 /// folder with all that is in it. A glob may also be absolute, or start with `~/`.
 pub fn matches(glob: &str, path: &str, project: &str) -> bool {
-    let inside = path
-        .strip_prefix(project)
-        .and_then(|rest| rest.strip_prefix('/'));
+    let inside = (path.strip_prefix(project)).and_then(|rest| rest.strip_prefix('/'));
     let relative = inside.unwrap_or(path.trim_start_matches('/'));
     let glob = glob.trim_end_matches('/');
     let covers =

@@ -34,12 +34,10 @@ impl Kind {
 /// The kind that prose announces by ending in `Avoid text:` or the like, in any case or emphasis.
 pub fn announced(prose: &str) -> Option<Kind> {
     let is_markup = |c: char| c.is_whitespace() || c == '*' || c == '_';
-    let label = prose
-        .trim_end_matches(is_markup)
-        .strip_suffix([':', '：'])?;
-    let mut words = label
-        .rsplit(|c: char| !c.is_ascii_alphabetic())
-        .filter(|word| !word.is_empty());
+    let label = prose.trim_end_matches(is_markup);
+    let label = label.strip_suffix([':', '：'])?;
+    let words = label.rsplit(|c: char| !c.is_ascii_alphabetic());
+    let mut words = words.filter(|word| !word.is_empty());
     let (noun, verb) = (words.next()?.trim_end_matches('s'), words.next()?);
     [Kind::Text, Kind::Regex, Kind::Path, Kind::Command]
         .into_iter()
@@ -49,19 +47,15 @@ pub fn announced(prose: &str) -> Option<Kind> {
 
 /// Splits "`a` or `b` in `c`, `d`" into its two lists.
 pub fn with_scope<'a, 'b>(pieces: &'a [Piece<'b>]) -> (&'a [Piece<'b>], &'a [Piece<'b>]) {
+    let is_markup = |c: char| c.is_whitespace() || ",*".contains(c);
     let follows = |piece: &Piece, words: &[&str]| {
-        let prose = piece
-            .prose
-            .trim_matches(|c: char| c.is_whitespace() || ",*".contains(c));
+        let prose = piece.prose.trim_matches(is_markup);
         piece.code.is_some() && words.iter().any(|word| prose.eq_ignore_ascii_case(word))
     };
     let list = |pieces: &'a [Piece<'b>]| {
-        let more = pieces[1..].iter().take(MAX_GLOBS);
-        pieces.split_at(
-            1 + more
-                .take_while(|piece| follows(piece, &["", "or", "and"]))
-                .count(),
-        )
+        let later = pieces[1..].iter().take(MAX_GLOBS);
+        let listed = later.take_while(|piece| follows(piece, &["", "or", "and"]));
+        pieces.split_at(1 + listed.count())
     };
     match list(pieces) {
         (spans, rest @ [next, ..]) if follows(next, &["in"]) => (spans, list(rest).0),

@@ -44,18 +44,14 @@ impl Regex {
         let limits = (thompson::Config::new().utf8(false))
             .which_captures(thompson::WhichCaptures::None)
             .nfa_size_limit(Some(64 << 10));
-        let nfa = thompson::Compiler::new()
-            .configure(limits)
-            .build_from_hir(&self.0);
+        let mut compiler = thompson::Compiler::new();
+        let nfa = compiler.configure(limits).build_from_hir(&self.0);
+        let prefilter = Prefilter::from_hir_prefix(MatchKind::LeftmostFirst, &self.0);
         let config = (DFA::config().cache_capacity(512 << 10))
             .minimum_cache_clear_count(Some(0))
-            .prefilter(Prefilter::from_hir_prefix(
-                MatchKind::LeftmostFirst,
-                &self.0,
-            ));
-        let dfa = DFA::builder()
-            .configure(config)
-            .build_from_nfa(nfa.map_err(|_| TOO_COMPLEX)?);
+            .prefilter(prefilter);
+        let nfa = nfa.map_err(|_| TOO_COMPLEX)?;
+        let dfa = DFA::builder().configure(config).build_from_nfa(nfa);
         Ok(dfa.map_err(|_| TOO_COMPLEX)?)
     }
 }
@@ -83,9 +79,6 @@ fn with_ascii_classes(source: &str) -> String {
     let rewrite = |part: &str| {
         (classes.iter()).fold(part.to_owned(), |part, (from, to)| part.replace(from, to))
     };
-    source
-        .split(r"\\")
-        .map(rewrite)
-        .collect::<Vec<_>>()
-        .join(r"\\")
+    let parts: Vec<_> = source.split(r"\\").map(rewrite).collect();
+    parts.join(r"\\")
 }

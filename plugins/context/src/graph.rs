@@ -1,27 +1,22 @@
 //! The god nodes and community labels in graphify's `GRAPH_REPORT.md`.
 
+use std::collections::BTreeSet;
+
 /// One line of each, or nothing if the report has neither.
 pub fn summary(report: &str, god_nodes: usize, communities: usize) -> String {
     let report = &notes::plain_spaces(report);
-    let nodes: Vec<_> = under(report, "god nodes")
-        .filter_map(god_node)
-        .take(god_nodes)
-        .collect();
-    let mut labels = Vec::new();
-    for label in under(report, "communities").filter_map(community) {
-        if labels.len() == communities {
-            break;
-        }
-        if !labels.contains(&label) {
-            labels.push(label);
+    let nodes = under(report, "god nodes").filter_map(god_node);
+    let nodes: Vec<_> = nodes.take(god_nodes).collect();
+    let mut seen = BTreeSet::new();
+    let labels = under(report, "communities").filter_map(community);
+    let labels = labels.filter(|label| seen.insert(*label)).take(communities);
+    let mut lines = Vec::new();
+    for (name, items) in [("God nodes", nodes), ("Communities", labels.collect())] {
+        if !items.is_empty() {
+            lines.push(format!("{name}: {}", items.join("; ")));
         }
     }
-    let lines = [("God nodes", nodes), ("Communities", labels)].into_iter();
-    lines
-        .filter(|(_, items)| !items.is_empty())
-        .map(|(name, items)| format!("{name}: {}", items.join("; ")))
-        .collect::<Vec<_>>()
-        .join("\n")
+    lines.join("\n")
 }
 
 /// The lines under the `##` heading that starts with `name`. A program wrote the report, and it
@@ -46,14 +41,11 @@ fn god_node(line: &str) -> Option<&str> {
 /// `### Community 0 - "Job queue"`, unless the label is a placeholder such as `Community 7`.
 fn community(line: &str) -> Option<&str> {
     let numbered = line.strip_prefix("### Community ")?;
-    let label = numbered
-        .trim_start_matches(|c: char| c.is_ascii_digit())
-        .trim_start();
-    let label = label.trim_start_matches(['-', '–', '—', ':']).trim();
-    let label = (label
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"')))
-    .unwrap_or(label);
+    let label = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
+    let label = label.trim_start().trim_start_matches(['-', '–', '—', ':']);
+    let label = label.trim();
+    let unquoted = label.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+    let label = unquoted.unwrap_or(label);
     let is_placeholder = label.strip_prefix("Community ").is_some_and(is_number);
     (!label.is_empty() && !is_placeholder).then_some(label)
 }

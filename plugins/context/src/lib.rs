@@ -4,7 +4,10 @@ mod graph;
 mod note;
 mod section;
 
-use notes::{cut, template::fill, template::is_glob};
+use notes::{
+    cut,
+    template::{fill, is_glob},
+};
 use section::{Section, Source};
 use serde::Deserialize;
 use std::cmp::Reverse;
@@ -78,37 +81,27 @@ impl Briefing {
                 return Ok(());
             }
         }
-        match source {
+        let text = match source {
             Source::Text(_) => {
                 let location = required.map(|path| vault::locate(&path)).transpose()?;
-                let text = fill(
-                    &filled,
-                    &[("path", location.as_deref().unwrap_or("{path}"))],
-                );
-                self.tell(section, None, &text)?;
-            }
-            Source::Note(_) => {
-                if let Some(text) = self.extract(&filled, |note| note::text(note, section)) {
-                    self.tell(section, Some(&filled), &text)?;
-                }
+                let values = [("path", location.as_deref().unwrap_or("{path}"))];
+                return self.tell(section, None, &fill(&filled, &values));
             }
             // A project named `{a,b}` must not be told the notes of the projects `a` and `b`.
-            Source::Notes(_) if template.contains("{project}") && is_glob(&self.project) => {}
-            Source::Notes(_) => self.add_newest(section, &filled)?,
-            Source::Graph(_) => {
-                let summary = |report: &str| {
-                    Ok(graph::summary(
-                        report,
-                        section.god_nodes,
-                        section.communities,
-                    ))
-                };
-                if let Some(text) = self.extract(&filled, summary) {
-                    self.tell(section, Some(&filled), &text)?;
-                }
+            Source::Notes(_) if template.contains("{project}") && is_glob(&self.project) => {
+                let cause = "the project's name reads as a pattern; rename its folder";
+                self.problems
+                    .push(format!("{template} is skipped: {cause}"));
+                None
             }
-        }
-        Ok(())
+            Source::Notes(_) => return self.add_newest(section, &filled),
+            Source::Note(_) => self.extract(&filled, |note| note::text(note, section)),
+            Source::Graph(_) => self.extract(&filled, |report| {
+                let (nodes, communities) = (section.god_nodes, section.communities);
+                Ok(graph::summary(report, nodes, communities))
+            }),
+        };
+        text.map_or(Ok(()), |text| self.tell(section, Some(&filled), &text))
     }
 
     /// Opens notes from the newest down, and only until enough have qualified.
@@ -140,12 +133,9 @@ impl Briefing {
         if template.contains("{commands}") {
             commands = Some(host::commands().join(", ")).filter(|names| !names.is_empty())?;
         }
-        (!template.contains("{project}") || !self.project.is_empty()).then(|| {
-            fill(
-                template,
-                &[("project", &self.project), ("commands", &commands)],
-            )
-        })
+        let values = [("project", &*self.project), ("commands", &commands)];
+        let lacks_project = template.contains("{project}") && self.project.is_empty();
+        (!lacks_project).then(|| fill(template, &values))
     }
 
     /// What `select` takes from a note, if anything. A broken note costs only itself.
@@ -158,7 +148,7 @@ impl Briefing {
             // The host itself tells the user of a missing grant.
             Err(Error::NotFound(_) | Error::Denied(_)) => return None,
             Err(error) => Err(error.message().to_owned()),
-            Ok(bytes) => note::decode(&bytes, bytes.len() == READ_LIMIT as usize)
+            Ok(bytes) => notes::decode(&bytes, bytes.len() == READ_LIMIT as usize)
                 .and_then(|note| select(&notes::clean(note)))
                 .map_err(|cause| format!("{path} is skipped: {cause}")),
         };
@@ -185,10 +175,7 @@ impl Briefing {
             (None, None) => String::new(),
         };
         let source = path.map_or(Ok("vaulthook.toml".to_owned()), vault::locate)?;
-        Ok(reply::context(
-            &(heading + &text),
-            &source,
-            section.priority,
-        )?)
+        reply::context(&(heading + &text), &source, section.priority)?;
+        Ok(())
     }
 }

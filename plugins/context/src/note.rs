@@ -5,17 +5,6 @@ use notes::frontmatter::{self, Frontmatter};
 use notes::{outline, prose};
 use serde_json::Value;
 
-/// The text of a file, or of its first bytes if `partial`: those may end within a character.
-pub fn decode(bytes: &[u8], partial: bool) -> Result<&str, String> {
-    match str::from_utf8(bytes) {
-        Ok(text) => Ok(text),
-        Err(error) if partial && error.error_len().is_none() => {
-            decode(&bytes[..error.valid_up_to()], false)
-        }
-        Err(_) => Err("it is not UTF-8; save it in that encoding".into()),
-    }
-}
-
 /// Empty if the note does not pass the section's filter or has nothing to say.
 pub fn text(note: &str, section: &Section) -> Result<String, String> {
     let (yaml, body) = frontmatter::split(note);
@@ -25,14 +14,8 @@ pub fn text(note: &str, section: &Section) -> Result<String, String> {
     let Some(name) = &section.heading else {
         return Ok(prose::written(body));
     };
-    let mut end = 0;
-    let mut parts: Vec<String> = (outline::sections(body).into_iter())
-        .filter(|found| found.is_named(name))
-        .filter_map(|found| {
-            let is_nested = found.start < end;
-            end = end.max(found.content.end);
-            (!is_nested).then(|| prose::written(&body[found.content]))
-        })
+    let mut parts: Vec<String> = outline::named(&outline::sections(body), name)
+        .map(|found| prose::written(&body[found.content.clone()]))
         .filter(|part| !part.is_empty())
         .collect();
     // Notes grow at the end, so this lets a cap keep the latest.
@@ -50,10 +33,7 @@ fn passes(yaml: &str, section: &Section) -> Result<bool, String> {
     // Most notes do not even mention the value: those need no parsing, and no complaint.
     let lowercase = yaml.to_lowercase();
     let mentioned = |value: &String| lowercase.contains(value) || value.contains(['\'', '"', '\\']);
-    if !filters
-        .iter()
-        .all(|(_, wanted)| wanted.iter().any(mentioned))
-    {
+    if !(filters.iter()).all(|(_, wanted)| wanted.iter().any(mentioned)) {
         return Ok(false);
     }
     let keys = Frontmatter::parse(yaml)
@@ -127,12 +107,5 @@ mod tests {
             "```\n## Summary\n```\n## Summary\nearly\n## Later\n### summary\n\"late\" C:\\x\n";
         let text = select(note, r#"{"heading": "Summary"}"#).unwrap();
         assert_eq!(text, "\"late\" C:\\x\n\nearly");
-    }
-
-    #[test]
-    fn only_a_partial_read_may_end_within_a_character() {
-        assert_eq!(decode(b"caf\xc3", true), Ok("caf"));
-        assert!(decode(b"caf\xc3", false).is_err());
-        assert!(decode(b"caf\xe9 au lait", true).is_err());
     }
 }

@@ -70,8 +70,7 @@ pub fn look_up(glob: &str, keys: Keys, since: u64) -> Result<Vec<String>> {
 
 /// The parts of a file's name that look like a short id.
 pub fn ids_in_name(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    (name.split(|c: char| !c.is_ascii_alphanumeric()))
+    (notes::file_name(path).split(|c: char| !c.is_ascii_alphanumeric()))
         .filter(|part| part.len() == 8 && part.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
@@ -98,11 +97,8 @@ fn write(now: u64, notes: &[(Digest, vault::File)]) -> Option<String> {
     let mut room = CATALOG_BYTES.checked_sub(notes.len() * "//0123456789ab:".len())?;
     let mut catalog = now.to_string();
     for (key, file) in notes {
-        let path = if file.path.len() <= room {
-            &file.path
-        } else {
-            ""
-        };
+        let fits = file.path.len() <= room;
+        let path = if fits { &file.path } else { "" };
         room -= path.len();
         write!(catalog, "//{key}:{path}").ok()?;
     }

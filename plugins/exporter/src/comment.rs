@@ -72,10 +72,8 @@ pub fn furthest(
     let mut ranked = Vec::new();
     for (range, it) in best {
         let left = transcript.after(&it.cursor)?.len();
-        ranked.push((
-            (Reverse(left), it.pending.is_some(), range.start),
-            (range, it),
-        ));
+        let rank = (Reverse(left), it.pending.is_some(), range.start);
+        ranked.push((rank, (range, it)));
     }
     Ok((ranked.into_iter().max_by_key(|(rank, _)| *rank)).map(|(_, comment)| comment))
 }

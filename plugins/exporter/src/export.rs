@@ -1,6 +1,6 @@
 //! Brings a note up to date with the entries after its cursor.
 
-use crate::call::{self, Search};
+use crate::call::Search;
 use crate::file::File;
 use crate::note::Note;
 use crate::opening::{self, PROPERTY};
@@ -11,7 +11,6 @@ use crate::transcript::{Details, Info};
 use notes::escape::{self, Policy::Strict};
 use notes::frontmatter::quote;
 use notes::time;
-use std::collections::BTreeSet;
 use std::mem::take;
 use vaulthook_sdk::{Result, Session, transcript::Entry};
 
@@ -29,8 +28,6 @@ struct Held {
 
 pub struct Export<'a, F> {
     note: Note<F>,
-    session: &'a Session,
-    settings: &'a Settings,
     /// In seconds since 1970.
     now: u64,
     renderer: Renderer<'a>,
@@ -38,8 +35,6 @@ pub struct Export<'a, F> {
     /// The best title that this export has seen.
     title: Option<(Rank, String)>,
     updated: Option<String>,
-    files: Vec<String>,
-    seen_files: BTreeSet<String>,
     /// Whether the transcript had anything new.
     advanced: bool,
 }
@@ -56,7 +51,7 @@ impl<'a, F: File> Export<'a, F> {
         if let Some(pending) = note.progress.pending {
             let mut markdown = None;
             if pending.length > 0 {
-                let mut placed = Renderer::new(session, settings, renderer.flow);
+                let mut placed = renderer.draft();
                 placed.begin_answer();
                 match note.lift(pending.length, pending.markdown)? {
                     Some(block) => markdown = block.get(placed.out.len()..).map(String::from),
@@ -71,15 +66,11 @@ impl<'a, F: File> Export<'a, F> {
         }
         Ok(Self {
             note,
-            session,
-            settings,
             now,
             renderer,
             held,
             title: None,
             updated: None,
-            files: Vec::new(),
-            seen_files: BTreeSet::new(),
             advanced: false,
         })
     }
@@ -102,7 +93,6 @@ impl<'a, F: File> Export<'a, F> {
                 }
             }
             "user" => self.prompt(&entry),
-            "file-change" => self.changed(&entry.text),
             _ => self.renderer.entry(&entry),
         }
         self.advanced = true;
@@ -142,7 +132,7 @@ impl<'a, F: File> Export<'a, F> {
         let flow = self.renderer.flow;
         head.set("turns_user", &flow.user_turns.to_string());
         head.set("turns_assistant", &flow.assistant_turns.to_string());
-        head.add_files(&self.files);
+        head.add_files(&self.renderer.files);
         progress.cursor = cursor;
         self.note.close(self.renderer.out, &progress)
     }
@@ -163,14 +153,6 @@ impl<'a, F: File> Export<'a, F> {
         self.renderer.entry(entry);
     }
 
-    fn changed(&mut self, path: &str) {
-        let path = call::relative(path, &self.session.project_dir);
-        if !self.seen_files.contains(path) {
-            self.seen_files.insert(path.into());
-            self.files.push(path.into());
-        }
-    }
-
     fn is_held(&self, entry: &Entry) -> bool {
         (self.held.as_ref()).is_some_and(|held| held.text == Digest::of(entry.text.trim()))
     }
@@ -181,7 +163,7 @@ impl<'a, F: File> Export<'a, F> {
             return;
         }
         self.settle();
-        let mut alone = Renderer::new(self.session, self.settings, self.renderer.flow);
+        let mut alone = self.renderer.draft();
         alone.message(sanitised.trim());
         self.held = Some(Held {
             text: Digest::of(entry.text.trim()),

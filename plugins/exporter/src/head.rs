@@ -3,7 +3,8 @@
 //! It is edited line by line, so that all that we do not change stays as the user left it.
 
 use notes::escape::{self, Policy::Strict};
-use notes::frontmatter::Frontmatter;
+use notes::frontmatter::{self, Frontmatter};
+use notes::lines;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -142,9 +143,8 @@ impl Head {
 
     /// Where the text after the frontmatter begins.
     pub fn body(&self) -> usize {
-        let rule = self
-            .yaml()
-            .and_then(|yaml| lines(&self.text, yaml.end).next());
+        let yaml = self.yaml();
+        let rule = yaml.and_then(|yaml| lines(&self.text, yaml.end).next());
         rule.map_or(self.top(), |(rule, _)| rule.end)
     }
 
@@ -164,9 +164,7 @@ impl Head {
                 _ => ours |= defines(line, "session_id") || defines(line, PROGRESS_KEY),
             }
         }
-        let (yaml, _) = notes::frontmatter::split(&self.text);
-        let start = yaml?.as_ptr().addr() - self.text.as_ptr().addr();
-        Some(start..start + yaml?.len())
+        frontmatter::locate(&self.text).map(|(yaml, _)| yaml)
     }
 
     /// The line that defines `key`, and those over which its value continues.
@@ -199,18 +197,14 @@ pub fn stub(text: &str, id: &str) -> Option<String> {
 
 /// Whether the line is the heading of a prompt, at any level and in any case.
 pub fn is_prompt(line: &str) -> bool {
-    let words = line
-        .strip_prefix("##")
-        .map(|it| it.trim_start_matches(['#', ' ']));
-    let name = words.and_then(|words| words.split(" · ").next());
-    name.is_some_and(|name| name.eq_ignore_ascii_case("user"))
+    let words = line.trim_start_matches(['#', ' ']);
+    let name = words.split(" · ").next().unwrap_or(words);
+    line.starts_with("##") && name.eq_ignore_ascii_case("user")
 }
 
 /// A list item's bullet or number with the spaces around it, and its text.
 pub fn list_item(line: &str) -> Option<(&str, &str)> {
-    let marked = line
-        .trim_start()
-        .trim_start_matches(|c: char| c.is_ascii_digit());
+    let marked = (line.trim_start()).trim_start_matches(|c: char| c.is_ascii_digit());
     let text = marked.strip_prefix(['-', '*', '+', '.', ')'])?;
     let text = text.strip_prefix([' ', '\t'])?.trim_start();
     Some(line.split_at(line.len() - text.len()))
@@ -231,18 +225,9 @@ fn heading_at(text: &str, start: usize, ours: &str) -> Option<usize> {
     underline.map(|(range, _)| range.end)
 }
 
-/// Each line from `start` on: where it is, and its text without trailing whitespace.
-fn lines(text: &str, mut start: usize) -> impl Iterator<Item = (Range<usize>, &str)> {
-    text[start..].split_inclusive('\n').map(move |line| {
-        start += line.len();
-        (start - line.len()..start, line.trim_ascii_end())
-    })
-}
-
 pub fn defines(line: &str, key: &str) -> bool {
-    let named = line
-        .trim_start_matches(['"', '\''])
-        .split_at_checked(key.len());
+    let unquoted = line.trim_start_matches(['"', '\'']);
+    let named = unquoted.split_at_checked(key.len());
     named.is_some_and(|(name, rest)| {
         name.eq_ignore_ascii_case(key) && rest.trim_start_matches(['"', '\'', ' ']).starts_with(':')
     })

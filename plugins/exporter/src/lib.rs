@@ -133,23 +133,20 @@ impl Run<'_> {
 
     fn resume(&self, note: VaultNote) -> Result {
         match self.transcript.open(&note.progress.cursor)? {
-            Some(reader) => self.export(note, Vec::new(), &reader),
+            Some(reader) => self.export(note, reader.next()?, &reader),
             None => Ok(()),
         }
     }
 
-    /// Exports the entries that have been `read` already, and all that follow.
-    fn export(&self, note: VaultNote, read: Vec<Entry>, reader: &Reader) -> Result {
+    /// Exports the `entries` that have been read already, and all that follow.
+    fn export(&self, note: VaultNote, mut entries: Vec<Entry>, reader: &Reader) -> Result {
         let mut export = Export::new(note, self.session, self.settings, time::now())?;
-        read.into_iter().try_for_each(|entry| export.push(entry))?;
-        loop {
-            let entries = reader.next()?;
-            if entries.is_empty() {
-                let info = transcript::info(reader)?;
-                self.transcript.report_damage(&info)?;
-                return export.finish(reader.cursor(), &info);
-            }
+        while !entries.is_empty() {
             entries.into_iter().try_for_each(|it| export.push(it))?;
+            entries = reader.next()?;
         }
+        let info = transcript::info(reader)?;
+        self.transcript.report_damage(&info)?;
+        export.finish(reader.cursor(), &info)
     }
 }

@@ -91,9 +91,8 @@ impl<F: File> Note<F> {
             return Err(not_utf8(path));
         }
         let seam = Seam::at(&file, comment)?;
-        Ok(Opened::Ours(Box::new(Self::new(
-            file, head, progress, seam,
-        ))))
+        let note = Self::new(file, head, progress, seam);
+        Ok(Opened::Ours(Box::new(note)))
     }
 
     fn new(file: F, head: Head, progress: Progress, seam: Seam) -> Self {
@@ -182,12 +181,9 @@ impl<F: File> Note<F> {
         let overlap = (self.saved_head.len() as u64).saturating_sub(self.untouched) as usize;
         let kept = self.saved_head.len() - overlap;
         let Some(head) = self.head.text.strip_suffix(&self.saved_head[kept..]) else {
-            let path = self.file.path();
-            return Err(format!(
-                "{path} has its closing \"<!-- vaulthook\" comment above the conversation; \
-                 move it back to the end, or delete it"
-            )
-            .into());
+            let problem = "has its closing \"<!-- vaulthook\" comment above the conversation";
+            let advice = "move it back to the end, or delete it";
+            return Err(format!("{} {problem}; {advice}", self.file.path()).into());
         };
         self.file.splice(0..kept as u64, head)
     }

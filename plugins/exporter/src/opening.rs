@@ -70,10 +70,8 @@ pub fn create<F: File>(
     let date = time::date(started);
     let mut head = format!("---\n{kept}");
     let mut add = |key: &str, value: &str| {
-        if !kept
-            .lines()
-            .any(|line| head::defines(line, key.trim_matches('"')))
-        {
+        let defines_key = |line| head::defines(line, key.trim_matches('"'));
+        if !kept.lines().any(defines_key) {
             head.extend([key, ": ", value, "\n"]);
         }
     };

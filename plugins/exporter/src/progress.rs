@@ -152,9 +152,7 @@ fn numbers<const N: usize>(field: &str) -> Option<[u64; N]> {
 
 impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            id, title, flow, ..
-        } = self;
+        let (id, title, flow) = (self.id, self.title, self.flow);
         write!(f, "{VERSION}/{id}/{}.{title}/", self.rank as u8)?;
         write!(f, "{:x}.{:x}.", flow.user_turns, flow.assistant_turns)?;
         let (answering, last) = (u8::from(flow.answering), flow.last as u8);

@@ -35,12 +35,8 @@ fn quote(out: &mut String, text: &str) {
 /// The `rest` of a message as one that stands alone: after the lines that `reopen` its code
 /// block or table, and without the indentation of the list that it was in.
 pub fn resume(reopen: &str, rest: &str) -> String {
-    let gap = if reopen.is_empty() || reopen.ends_with('\n') {
-        ""
-    } else {
-        "\n"
-    };
-    let text = [reopen, gap, rest].concat();
+    let is_ended = reopen.is_empty() || reopen.ends_with('\n');
+    let text = [reopen, if is_ended { "" } else { "\n" }, rest].concat();
     let indent = &text[..text.len() - text.trim_start_matches(' ').len()];
     // Less than this is not mistaken for code.
     if indent.len() < 4 {

@@ -8,6 +8,7 @@ use crate::settings::{Extra, LongMessages, Settings};
 use crate::transcript::Details;
 use notes::escape::{self, Policy::Strict};
 use notes::{count, cut, time};
+use std::collections::BTreeSet;
 use vaulthook_sdk::{Session, transcript::Entry};
 
 /// How the heading of a prompt begins.
@@ -18,21 +19,30 @@ const ASSISTANT_HEADING: &str = "\n### Assistant\n";
 const SHORT: usize = 200;
 
 pub struct Renderer<'a> {
-    project: &'a str,
+    session: &'a Session,
     settings: &'a Settings,
     pub flow: Flow,
     pub out: String,
+    /// The files that the entries changed, in the order of their first change.
+    pub files: Vec<String>,
+    seen_files: BTreeSet<String>,
 }
 
 impl<'a> Renderer<'a> {
     pub fn new(session: &'a Session, settings: &'a Settings, flow: Flow) -> Self {
-        let out = String::new();
         Self {
-            project: &session.project_dir,
+            session,
             settings,
             flow,
-            out,
+            out: String::new(),
+            files: Vec::new(),
+            seen_files: BTreeSet::new(),
         }
+    }
+
+    /// Returns an empty renderer that goes on from here, for text that may yet be moved.
+    pub fn draft(&self) -> Self {
+        Self::new(self.session, self.settings, self.flow)
     }
 
     pub fn entry(&mut self, entry: &Entry) {
@@ -71,6 +81,12 @@ impl<'a> Renderer<'a> {
                 details if details.kind == "tool-call" => self.call(&details, &entry.text),
                 details => self.subagent(&details, said),
             },
+            "file-change" => {
+                let path = call::relative(&entry.text, &self.session.project_dir);
+                if self.seen_files.insert(path.into()) {
+                    self.files.push(path.into());
+                }
+            }
             "notice" if said.is_empty() => {}
             "notice" if is_short(said) => self.event("[!info] Notice", said),
             "notice" => {
@@ -94,7 +110,7 @@ impl<'a> Renderer<'a> {
         let details =
             matches!(&*entry.kind, "tool-error" | "subagent").then(|| Details::of(entry))?;
         let is_error = entry.kind == "tool-error" || details.kind == "tool-error";
-        is_error.then(|| Failure::of(&details, self.project))?
+        is_error.then(|| Failure::of(&details, &self.session.project_dir))?
     }
 
     /// Does all that comes before the text of an answer.
@@ -161,7 +177,7 @@ impl<'a> Renderer<'a> {
         } else if self.assistant(Last::Call) != Last::Call {
             self.out.push('\n');
         }
-        let line = call::line(&details.tool, argument, self.project);
+        let line = call::line(&details.tool, argument, &self.session.project_dir);
         self.out.extend(["- ", &line, "\n"]);
     }
 

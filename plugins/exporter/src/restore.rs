@@ -11,8 +11,8 @@ use crate::progress::{Digest, Flow};
 use crate::render::{Renderer, USER_HEADING};
 use crate::settings::Settings;
 use crate::transcript::Transcript;
-use crate::{call, comment, opening};
-use std::collections::BTreeSet;
+use crate::{comment, opening};
+use notes::saving;
 use vaulthook_sdk::{Result, Session, transcript::Entry};
 
 /// How many of a note's last bytes are looked for in the rendering, each if the longer fails.
@@ -45,10 +45,7 @@ impl<F: File> Repair<F> {
         settings: &Settings,
     ) -> Result<Self> {
         let bytes = cut.file.read(0..cut.file.size())?;
-        let note = match str::from_utf8(&bytes) {
-            Err(error) if error.error_len().is_some() => return Err(not_utf8(cut.file.path())),
-            _ => bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()),
-        };
+        let note = notes::decode(&bytes, true).map_err(|_| not_utf8(cut.file.path()))?;
         // After a power cut, zeros can stand for what was not written.
         let note = note.trim_end_matches(['\0', '\r']);
         let head = Head::new(note);
@@ -65,10 +62,8 @@ impl<F: File> Repair<F> {
         let is_torn = |rest: &&str| {
             let is_within_line = !(note.ends_with('\n') || rest.starts_with('\n'));
             let repeats = has_last_turn && letters(rest).len() > letters(&closing).len();
-            (is_within_line
-                || note.len() < bytes.len()
-                || notes::saving::may_be_partial(cut.file.size()))
-                && !repeats
+            let is_cut_short = note.len() < bytes.len() || saving::may_be_partial(cut.file.size());
+            (is_within_line || is_cut_short) && !repeats
         };
         let line_ends = body.len() - body.trim_end_matches('\n').len();
         let appended = "\n".repeat(2usize.saturating_sub(line_ends)) + &closing;
@@ -112,12 +107,8 @@ fn render<F>(
     let mut renderer = Renderer::new(session, settings, Flow::default());
     (entries.iter().chain(pending)).for_each(|entry| renderer.entry(entry));
 
-    let mut seen = BTreeSet::new();
-    let files = (entries.iter().filter(|entry| entry.kind == "file-change"))
-        .map(|entry| call::relative(&entry.text, &session.project_dir).to_owned())
-        .filter(|path| seen.insert(path.clone()));
     let mut head = Head::new(top);
-    head.add_files(&Vec::from_iter(files));
+    head.add_files(&renderer.files);
     Ok([&head.text, CONVERSATION_HEADING, "\n", &renderer.out].concat())
 }
 

@@ -57,12 +57,10 @@ impl Settings {
     pub fn check(&self) -> Result<(), String> {
         let paths = self.agent_paths.values().map(|it| ("agent-paths", it));
         let properties = self.properties.values().map(|it| ("properties", it));
-        ([("path", &self.path)]
-            .into_iter()
-            .chain(paths)
-            .chain(properties))
-        .try_for_each(|(key, text)| template::check(key, text, &PLACEHOLDERS))
-        .map_err(|cause| format!("{cause}; change it in vaulthook.toml"))
+        let path = [("path", &self.path)].into_iter();
+        (path.chain(paths).chain(properties))
+            .try_for_each(|(key, text)| template::check(key, text, &PLACEHOLDERS))
+            .map_err(|cause| format!("{cause}; change it in vaulthook.toml"))
     }
 
     /// The kinds of transcript entry that the note has no use for.
@@ -79,11 +77,9 @@ impl Settings {
     /// Where the note of a conversation that began on `date` belongs, without its `.md`.
     pub fn stem(&self, session: &Session, date: &str) -> Result<String, String> {
         let template = self.agent_paths.get(&session.agent).unwrap_or(&self.path);
-        let Some(stem) = template.strip_suffix(".md") else {
-            return Err(format!(
-                "the path {template:?} does not end in .md; change it in vaulthook.toml"
-            ));
-        };
+        let stem = template.strip_suffix(".md").ok_or_else(|| {
+            format!("the path {template:?} does not end in .md; change it in vaulthook.toml")
+        })?;
         Ok(fill(stem, session, date))
     }
 }
@@ -97,10 +93,8 @@ pub fn fill(template: &str, session: &Session, date: &str) -> String {
         &file_name(&session.agent, "no-agent"),
         &file_name(&session.project_name, "no-project"),
     ];
-    template::fill(
-        template,
-        &Vec::from_iter(PLACEHOLDERS.into_iter().zip(values)),
-    )
+    let values = Vec::from_iter(PLACEHOLDERS.into_iter().zip(values));
+    template::fill(template, &values)
 }
 
 /// The start of the conversation's id, as it stands in the note's name.

@@ -1,5 +1,6 @@
 //! Code spans and fences: how to write them, and which of them Obsidian's plugins would run.
 
+use crate::text::among;
 use pulldown_cmark::{CodeBlockKind::Fenced, Event, Parser, Tag};
 use std::{borrow::Cow, ops::Range};
 
@@ -20,9 +21,8 @@ const LANGUAGES: &str = "asm astro awk bash bat c c# c++ cc clojure cmake cmd co
 
 /// Whether a block with `info` after its opening fence is only ever shown.
 pub fn is_only_shown(info: &str) -> bool {
-    let is_known =
-        |language: &str| (LANGUAGES.split(' ')).any(|name| name.eq_ignore_ascii_case(language));
-    info.split_whitespace().next().is_none_or(is_known)
+    let language = info.split_whitespace().next();
+    language.is_none_or(|name| among(LANGUAGES, &name.to_ascii_lowercase()))
 }
 
 /// Finds the first character that is not white space to JavaScript, in which Dataview is written.

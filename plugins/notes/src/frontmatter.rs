@@ -1,23 +1,25 @@
 //! The YAML block at the top of a note.
 
+use crate::text::lines;
+use std::ops::Range;
 use yaml_rust2::{Yaml, YamlLoader, scanner::Scanner, scanner::TokenType};
 
-/// A note's YAML, without its `---` lines, and the text after it. Both are slices of `note`.
+/// Finds where a note's YAML is, without its `---` lines, and where the text after it begins.
+pub fn locate(note: &str) -> Option<(Range<usize>, usize)> {
+    let is_rule = |(_, line): &(_, &str)| line.trim_end() == "---";
+    let start = note.len() - note.trim_start_matches('\u{feff}').trim_start().len();
+    let mut lines = lines(note, start);
+    let (opening, _) = lines.next().filter(is_rule)?;
+    let (closing, _) = lines.find(is_rule)?;
+    Some((opening.end..closing.start, closing.end))
+}
+
+/// Returns a note's YAML, if it has any, and the text after it.
 pub fn split(note: &str) -> (Option<&str>, &str) {
-    let is_rule = |line: &str| line.trim_end() == "---";
-    let text = note.trim_start_matches('\u{feff}');
-    let Some((_, rest)) = (text.trim_start().split_once('\n')).filter(|(first, _)| is_rule(first))
-    else {
-        return (None, text);
-    };
-    let mut offset = 0;
-    for line in rest.split_inclusive('\n') {
-        if is_rule(line) {
-            return (Some(&rest[..offset]), &rest[offset + line.len()..]);
-        }
-        offset += line.len();
+    match locate(note) {
+        Some((yaml, body)) => (Some(&note[yaml]), &note[body..]),
+        None => (None, note.trim_start_matches('\u{feff}')),
     }
-    (None, text)
 }
 
 /// Parsed frontmatter, whose keys are looked up without regard to case.
@@ -68,14 +70,10 @@ fn scalar(value: &Yaml) -> Option<String> {
 pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {
-        let unprintable = c.is_control()
-            || matches!(
-                c,
-                '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
-            );
+        let is_special = "\u{2028}\u{2029}\u{feff}\u{fffe}\u{ffff}".contains(c);
         if matches!(c, '"' | '\\') {
             quoted.extend(['\\', c]);
-        } else if unprintable || (c == '%' && quoted.ends_with('<')) {
+        } else if c.is_control() || is_special || (c == '%' && quoted.ends_with('<')) {
             quoted += &format!("\\u{:04x}", u32::from(c));
         } else {
             quoted.push(c);

@@ -12,6 +12,4 @@ pub mod template;
 mod text;
 pub mod time;
 
-pub use text::{
-    Controls, clean, count, is_escaped, one_line, plain_spaces, printable, with_line_ends_of,
-};
+pub use text::*;

@@ -62,6 +62,16 @@ pub fn sections(body: &str) -> Vec<Section> {
     sections
 }
 
+/// Keeps the sections of that name, apart from those inside another one of that name.
+pub fn named<'a>(sections: &'a [Section], name: &str) -> impl Iterator<Item = &'a Section> {
+    let mut end = 0;
+    sections.iter().filter(move |section| {
+        let is_wanted = section.start >= end && section.is_named(name);
+        end = if is_wanted { section.content.end } else { end };
+        is_wanted
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -24,12 +24,10 @@ pub fn written(body: &str) -> String {
     }
     let mut text = String::new();
     for gap in gaps(body, 0..body.len(), &cuts) {
-        let after_blank_line = text.is_empty() || text.ends_with("\n\n");
-        text += if after_blank_line {
-            gap.trim_start_matches('\n')
-        } else {
-            gap
-        };
+        match text.is_empty() || text.ends_with("\n\n") {
+            true => text += gap.trim_start_matches('\n'),
+            false => text += gap,
+        }
     }
     if only_headings(&text) {
         return String::new();

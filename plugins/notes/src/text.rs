@@ -1,6 +1,17 @@
 //! Helpers for plain text: line ends, white space and control characters.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
+
+/// The text of a file, or of its first bytes if `partial`: those may end within a character.
+pub fn decode(bytes: &[u8], partial: bool) -> Result<&str, String> {
+    match str::from_utf8(bytes) {
+        Ok(text) => Ok(text),
+        Err(error) if partial && error.error_len().is_none() => {
+            decode(&bytes[..error.valid_up_to()], false)
+        }
+        Err(_) => Err("it is not UTF-8; save it in that encoding".into()),
+    }
+}
 
 /// The text without a byte-order mark and with `\n` line ends. Line numbers stay the same.
 pub fn clean(text: &str) -> Cow<'_, str> {
@@ -28,6 +39,30 @@ pub fn with_line_ends_of(note: &str, text: &str) -> String {
         Some((line, _)) if line.ends_with('\r') => text.replace('\n', "\r\n"),
         _ => text.to_owned(),
     }
+}
+
+/// Returns what to append to `note` so that `text` begins on a line of its own.
+pub fn on_new_line(note: &str, text: &str) -> String {
+    let is_ended = note.is_empty() || note.ends_with('\n');
+    with_line_ends_of(note, &[if is_ended { "" } else { "\n" }, text].concat())
+}
+
+/// Iterates over the lines from `start` on: where each is, and its text without trailing space.
+pub fn lines(text: &str, mut start: usize) -> impl Iterator<Item = (Range<usize>, &str)> {
+    text[start..].split_inclusive('\n').map(move |line| {
+        start += line.len();
+        (start - line.len()..start, line.trim_ascii_end())
+    })
+}
+
+/// Returns the last part of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Whether `word` is in `list`, whose words are separated by spaces.
+pub fn among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
 }
 
 /// Joins the words of a text with single spaces.
@@ -101,6 +136,13 @@ fn with_symbols(text: &str) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_partial_read_may_end_within_a_character() {
+        assert_eq!(decode(b"caf\xc3", true), Ok("caf"));
+        assert!(decode(b"caf\xc3", false).is_err());
+        assert!(decode(b"caf\xe9 au lait", true).is_err());
+    }
 
     #[test]
     fn windows_text_reads_like_any_other() {

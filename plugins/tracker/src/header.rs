@@ -10,26 +10,19 @@ pub fn after(tail: &str, session: &Session, now: &str) -> Option<String> {
     }
     let (date, time) = (notes::time::date(now), notes::time::clock(now));
     let (agent, project) = (cell(&session.agent), cell(&session.project_name));
-    let unended = if tail.is_empty() || tail.ends_with('\n') {
-        ""
-    } else {
-        "\n"
-    };
     let header = format!(
-        "{unended}\n## Session: {date} {time}\n\n\
+        "\n## Session: {date} {time}\n\n\
          | Time | Action | File(s) | Outcome | ~Tokens |\n\
          |------|--------|---------|---------|--------|\n\
          | {time} | Started {agent} session {id} | {project} | | |\n"
     );
-    Some(notes::with_line_ends_of(tail, &header))
+    Some(notes::on_new_line(tail, &header))
 }
 
 /// A folder can have any name; these characters mean nothing to a table or a vault's plugins.
 fn cell(text: &str) -> String {
-    text.replace(
-        |c: char| !c.is_alphanumeric() && !" .-_+@()".contains(c),
-        "_",
-    )
+    let is_plain = |c: char| c.is_alphanumeric() || " .-_+@()".contains(c);
+    text.replace(|c| !is_plain(c), "_")
 }
 
 #[cfg(test)]

@@ -9,10 +9,9 @@ const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 pub fn entries(note: &str) -> Option<usize> {
     let text = prose::written(frontmatter::split(&notes::clean(note)).1);
     // OpenWolf's starter note explains itself in a block quote.
-    let unquoted = text
-        .split_inclusive('\n')
-        .filter(|line| !line.starts_with('>'));
-    let count = cerebrum::all_entries(&unquoted.collect::<String>()).len();
+    let lines = text.split_inclusive('\n');
+    let unquoted: String = lines.filter(|line| !line.starts_with('>')).collect();
+    let count = cerebrum::all_entries(&unquoted).len();
     (count > 0).then_some(count)
 }
 

@@ -24,9 +24,9 @@ enum Kind {
 impl Kind {
     fn topic(self) -> Topic {
         match self {
-            Self::Learning => Topic::Learnings,
+            Self::Learning => Topic::Learning,
             Self::DoNotRepeat => Topic::DoNotRepeat,
-            Self::Decision => Topic::Decisions,
+            Self::Decision => Topic::Decision,
         }
     }
 }

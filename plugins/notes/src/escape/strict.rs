@@ -206,10 +206,8 @@ impl<'a> Writer<'a> {
         }
         let before = &self.text[self.done..range.start];
         let word = before.rsplit([' ', '\n']).next().unwrap_or(before);
-        let is_address = ["://", "mailto:", "www."]
-            .iter()
-            .any(|it| word.contains(it));
-        if is_address {
+        let address_marks = ["://", "mailto:", "www."];
+        if address_marks.iter().any(|mark| word.contains(mark)) {
             self.escape(range.start);
             self.out.push(' ');
         }
