@@ -5,7 +5,7 @@ use crate::layout::{self, Layout, Words, folder_glob};
 use crate::library::{Head, Library};
 use crate::words::{self, slug};
 use crate::{edit, links, wording};
-use notes::{escape::Policy::Lenient, saving};
+use notes::{cut::brief, escape::Policy::Lenient, saving};
 use serde::Deserialize;
 use std::collections::HashSet;
 use vaulthook_sdk::{Result, host, optional, vault};
@@ -38,9 +38,8 @@ pub fn write(arguments: Arguments, layout: &Layout) -> Result<String> {
     let today = notes::time::date(&now);
     let path = choose_path(&arguments, layout, today)?;
     let before = saving::read(&path)?;
-    let mut note = before
-        .clone()
-        .unwrap_or_else(|| blank(&arguments, layout, today));
+    let new = || blank(&arguments, layout, today);
+    let mut note = before.clone().unwrap_or_else(new);
     extend(&mut note, &arguments, layout, &log);
     if before.as_ref() == Some(&note) {
         return Ok(format!("{path} already says all of this."));
@@ -48,15 +47,9 @@ pub fn write(arguments: Arguments, layout: &Layout) -> Result<String> {
     edit::touch(&mut note, today);
     vault::write(&path, &note)?;
     list_for_rebuild(&path, layout)?;
-    let verb = if before.is_some() {
-        "Extended"
-    } else {
-        "Created"
-    };
-    Ok(format!(
-        "{verb} {path}; link to it as {}.",
-        links::to(&path)
-    ))
+    let verb = before.map_or("Created", |_| "Extended");
+    let link = links::to(&path);
+    Ok(format!("{verb} {path}; link to it as {link}."))
 }
 
 /// An existing article of that title or alias is extended, wherever the user has moved it.
@@ -72,11 +65,10 @@ fn choose_path(arguments: &Arguments, layout: &Layout, today: &str) -> Result<St
     let new = layout::path(&layout.article, today, &words::file_slug(&arguments.title)?);
     let names = [slug(links::stem(&new)), slug(&arguments.title)];
     let paths = || articles.files.iter().map(|file| &file.path);
+    let is_called = |head: Head| head.is_called(&arguments.title);
     let existing = (paths().find(|path| **path == new))
         .or_else(|| paths().find(|path| names.contains(&slug(links::stem(path)))))
-        .or_else(|| {
-            paths().find(|path| Head::read(path).is_ok_and(|head| head.is_called(&arguments.title)))
-        });
+        .or_else(|| paths().find(|path| Head::read(path).is_ok_and(is_called)));
     if existing.is_none() {
         // While an editor has emptied an article, its title cannot be read.
         let mut empty = articles.files.iter().filter(|file| file.size == 0);
@@ -88,43 +80,32 @@ fn choose_path(arguments: &Arguments, layout: &Layout, today: &str) -> Result<St
 fn blank(arguments: &Arguments, layout: &Layout, today: &str) -> String {
     let tag = |tag: &String| tag.split('/').map(slug).collect::<Vec<_>>().join("/");
     let tags = arguments.tags.iter().map(tag).filter(|tag| !tag.is_empty());
+    let tags: Vec<_> = tags.map(|tag| edit::value(&tag)).collect();
     format!(
         "---\ntitle: {}\n{}\ntags: [{}]\ncreated: {today}\nupdated: {today}\n---\n\n# {}\n",
         edit::value(&arguments.title),
         layout.say(Words::ARTICLE_KEYS),
-        tags.map(|tag| edit::value(&tag))
-            .collect::<Vec<_>>()
-            .join(", "),
+        tags.join(", "),
         Lenient.line(&arguments.title),
     )
 }
 
 /// Adds whatever a section lacks. A missing section goes before the next one that exists.
 fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) {
-    let link = |name: &String| {
-        if name.contains("[[") {
-            name.clone()
-        } else {
-            links::to(name.trim())
-        }
+    let link = |name: &String| match name.contains("[[") {
+        true => name.clone(),
+        false => links::to(name.trim()),
     };
-    let related: Vec<_> = arguments
-        .related
-        .iter()
-        .filter(|name| !name.trim().is_empty())
-        .map(link)
-        .collect();
+    let related = arguments.related.iter().filter(|it| !it.trim().is_empty());
+    let related: Vec<_> = related.map(link).collect();
     let mut labels = vec![arguments.candidate.clone()];
     labels.extend(arguments.points.iter().map(|point| label(point)));
-    let provenance = edit::items("-", &labels)
-        .into_iter()
-        .map(|label| format!("{label}: {log}"));
+    let labels = edit::items("-", &labels);
+    let provenance = labels.iter().map(|label| format!("{label}: {log}"));
+    let block = |text| vec![Lenient.block(text)];
     let parts = [
-        (
-            Words::DEFINITION,
-            vec![Lenient.block(&arguments.definition)],
-        ),
-        (Words::CONTEXT, vec![Lenient.block(&arguments.context)]),
+        (Words::DEFINITION, block(&arguments.definition)),
+        (Words::CONTEXT, block(&arguments.context)),
         (Words::POINTS, edit::items("-", &arguments.points)),
         (Words::RELATED, edit::items("-", &related)),
         (Words::SOURCES, edit::items("-", &arguments.sources)),
@@ -138,25 +119,19 @@ fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) 
         // Lines with no blank line between them are one block, but may each be a point.
         let parts_of_content = content.lines().chain([content]);
         let mut known: HashSet<_> = parts_of_content.flat_map(wording::blocks).collect();
-        let mut is_new = |text: &&str| {
+        let is_new = |text: &&str| {
             let blocks = wording::blocks(text).into_iter();
             blocks.fold(false, |new, block| new | known.insert(block))
         };
-        let added = texts
-            .iter()
-            .map(String::as_str)
-            .filter(&mut is_new)
-            .collect::<Vec<_>>()
-            .join("\n");
+        let added: Vec<_> = texts.iter().map(String::as_str).filter(is_new).collect();
+        let added = added.join("\n");
         if added.is_empty() {
             continue;
         }
         if let Some(section) = section {
             edit::insert(note, edit::own_end(&sections, section), &added);
         } else {
-            let next = parts[index + 1..]
-                .iter()
-                .find_map(|(heading, _)| find(heading));
+            let next = parts[index + 1..].iter().find_map(|part| find(&part.0));
             let text = format!("## {}\n\n{added}", layout.say(*heading));
             edit::insert(note, next.map_or(note.len(), |next| next.start), &text);
         }
@@ -165,30 +140,17 @@ fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) 
 
 /// The start of a point, without the marks that a cut could leave open.
 fn label(point: &str) -> String {
-    let plain = point
-        .replace("[[", "")
-        .replace("]]", "")
-        .replace("**", "")
-        .replace('`', "");
-    notes::cut::brief(&plain, LABEL_CHARS)
-        .trim_end_matches('.')
-        .to_owned()
+    let marks = ["[[", "]]", "**", "`"].iter();
+    let plain = marks.fold(point.to_owned(), |text, mark| text.replace(mark, ""));
+    brief(&plain, LABEL_CHARS).trim_end_matches('.').to_owned()
 }
 
 /// Where graphify is used, it updates the graph from this list.
 fn list_for_rebuild(path: &str, layout: &Layout) -> Result {
     if vault::find(&layout.graph).is_ok_and(|reports| !reports.is_empty()) {
         let listed = optional(vault::read(&layout.needs_rebuild))?.unwrap_or_default();
-        if !notes::clean(&listed)
-            .lines()
-            .any(|line| line.trim() == path)
-        {
-            let unended = if listed.is_empty() || listed.ends_with('\n') {
-                ""
-            } else {
-                "\n"
-            };
-            let line = notes::with_line_ends_of(&listed, &format!("{unended}{path}\n"));
+        if !notes::clean(&listed).lines().any(|it| it.trim() == path) {
+            let line = notes::on_new_line(&listed, &format!("{path}\n"));
             vault::append(&layout.needs_rebuild, &line)?;
         }
     }

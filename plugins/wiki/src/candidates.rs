@@ -8,7 +8,7 @@ use crate::library::{self, Head, Library, MAX_PARSED_BYTES, Skipped};
 use crate::links::{self, key, stem};
 use crate::page::Page;
 use crate::words::{self, slug};
-use notes::cut::brief;
+use notes::{cut::brief, time};
 use serde::Deserialize;
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -45,11 +45,8 @@ struct Article {
 impl Article {
     fn of(path: &str, note: &str) -> Self {
         let head = Head::of(note);
-        let names: Vec<_> = head
-            .names()
-            .chain([stem(path).into()])
-            .map(|name| slug(&name))
-            .collect();
+        let names = head.names().chain([stem(path).into()]);
+        let names: Vec<_> = names.map(|name| slug(&name)).collect();
         let citation = |(target, line): (String, &str)| {
             let start = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
             let label = start.rsplit_once(": [").map_or("", |(label, _)| label);
@@ -71,64 +68,42 @@ impl Article {
 
 /// The words of a slug that say something, cut short so that plurals and the like agree.
 fn words(slug: &str) -> HashSet<String> {
-    let is_telling =
-        |word: &String| word.len() > 2 && !FILLERS.split(' ').any(|filler| filler == word);
+    let is_telling = |word: &String| word.len() > 2 && !notes::among(FILLERS, word);
     let root = |word: String| word.trim_end_matches('s').chars().take(6).collect();
-    words::split(&slug.replace('-', " "))
-        .into_iter()
-        .filter(is_telling)
-        .map(root)
-        .collect()
+    let words = words::split(&slug.replace('-', " "));
+    words.into_iter().filter(is_telling).map(root).collect()
 }
 
 fn articles(layout: &Layout, skipped: &mut Skipped) -> Result<Vec<Article>> {
-    let files = Library::open(&[folder_glob(&layout.article)])?.files;
-    let read = |path: &str| {
-        Some(Article::of(
-            path,
-            &skipped.keep(library::read(path, MAX_PARSED_BYTES))?,
-        ))
-    };
-    Ok(files
-        .iter()
-        .map(|file| file.path.as_str())
-        .filter_map(read)
-        .collect())
+    let mut articles = Vec::new();
+    for file in Library::open(&[folder_glob(&layout.article)])?.files {
+        let note = skipped.keep(library::read(&file.path, MAX_PARSED_BYTES));
+        articles.extend(note.map(|note| Article::of(&file.path, &note)));
+    }
+    Ok(articles)
 }
 
 /// What follows each `wiki-candidate:` in a log, in either language.
 pub fn topics(log: &str) -> Vec<String> {
-    let mut seen = HashSet::from([String::new()]);
+    let markers = Words::CANDIDATE.in_every_language();
+    let markers = markers.map(|marker| marker.trim_end_matches(':'));
+    let is_markup = |c: char| c.is_whitespace() || "*[]\"".contains(c);
     let topic = |line: &str| {
         let lowercase = line.to_ascii_lowercase();
-        let start = Words::CANDIDATE
-            .in_every_language()
-            .iter()
-            .find_map(|marker| {
-                let word = marker.trim_end_matches(':');
-                Some(lowercase.find(word)? + word.len())
-            })?;
-        let topic = line[start..]
-            .trim_start_matches(['*', '_'])
-            .strip_prefix(':')?;
-        Some(
-            topic
-                .trim_matches(|c: char| c.is_whitespace() || "*[]\"".contains(c))
-                .to_owned(),
-        )
+        let end_of = |marker: &&str| Some(lowercase.find(marker)? + marker.len());
+        let rest = &line[markers.iter().find_map(end_of)?..];
+        let topic = rest.trim_start_matches(['*', '_']).strip_prefix(':')?;
+        Some(topic.trim_matches(is_markup).to_owned())
     };
     let text = notes::prose::written(notes::frontmatter::split(log).1);
-    text.lines()
-        .filter_map(topic)
-        .filter(|topic| seen.insert(slug(topic)))
-        .collect()
+    let mut seen = HashSet::from([String::new()]);
+    let topics = text.lines().filter_map(topic);
+    topics.filter(|topic| seen.insert(slug(topic))).collect()
 }
 
 fn is_open(topic: &str, log: &str, articles: &[Article]) -> bool {
     let (topic, log) = (slug(topic), key(stem(log)));
-    !articles
-        .iter()
-        .any(|article| article.has_taken_up(&topic, &log))
+    !articles.iter().any(|it| it.has_taken_up(&topic, &log))
 }
 
 /// The topic, and the paths of up to three articles whose names share most with it.
@@ -136,21 +111,12 @@ fn describe(topic: &str, articles: &[Article]) -> String {
     let name = slug(topic);
     let wanted = words(&name);
     let likeness = |article: &Article| {
-        (
-            article.names.contains(&name),
-            article.words.intersection(&wanted).count(),
-        )
+        let shared = article.words.intersection(&wanted).count();
+        (article.names.contains(&name), shared)
     };
-    let mut alike: Vec<_> = articles
-        .iter()
-        .filter(|article| likeness(article) > (false, 0))
-        .collect();
+    let mut alike = Vec::from_iter(articles.iter().filter(|it| likeness(it) > (false, 0)));
     alike.sort_by_key(|article| (Reverse(likeness(article)), article.words.len()));
-    let paths: Vec<_> = alike
-        .iter()
-        .take(3)
-        .map(|article| article.path.as_str())
-        .collect();
+    let paths: Vec<_> = alike.iter().take(3).map(|it| it.path.as_str()).collect();
     match (brief(topic, 300), paths.join(", ")) {
         (topic, paths) if paths.is_empty() => format!("- {topic}\n  No article is like it.\n"),
         (topic, paths) => format!("- {topic}\n  May belong to: {paths}\n"),
@@ -165,22 +131,18 @@ pub fn of_new_log(log: &str, topics: &[String], layout: &Layout) -> Result<Strin
     let mut skipped = Skipped::default();
     let articles = articles(layout, &mut skipped)?;
     let open = topics.iter().filter(|topic| is_open(topic, log, &articles));
-    let list: String = open
-        .take(PAGE_CANDIDATES)
-        .map(|topic| describe(topic, &articles))
-        .collect();
-    let title = if list.is_empty() {
-        ""
-    } else {
-        "\nCandidates for wiki_article:\n"
-    };
-    Ok(format!("{title}{list}{}", skipped.report()))
+    let shown = open.take(PAGE_CANDIDATES);
+    let mut list: String = shown.map(|topic| describe(topic, &articles)).collect();
+    if !list.is_empty() {
+        list.insert_str(0, "\nCandidates for wiki_article:\n");
+    }
+    Ok(list + &skipped.report())
 }
 
 pub fn list(arguments: Arguments, layout: &Layout) -> Result<String> {
     let logs = Library::open(&[folder_glob(&layout.log)])?;
     let days = arguments.days.unwrap_or(7);
-    let since = library::days_ago(days)?;
+    let since = time::days_ago(days)?;
     let mut skipped = Skipped::default();
     let (files, scope) = match &arguments.log {
         Some(name) => (vec![logs.resolve(name, MISSING_LOG)?], "that log".into()),
@@ -197,24 +159,19 @@ pub fn list(arguments: Arguments, layout: &Layout) -> Result<String> {
     let articles = articles(layout, &mut skipped)?;
     let mut open = Vec::new();
     for log in files.iter().map(|file| file.path.as_str()) {
-        let text = skipped
-            .keep(library::read(log, MAX_PARSED_BYTES))
-            .unwrap_or_default();
-        let topics = topics(&text)
-            .into_iter()
-            .filter(|topic| is_open(topic, log, &articles));
-        open.extend(topics.map(|topic| (log, topic)));
+        let text = skipped.keep(library::read(log, MAX_PARSED_BYTES));
+        let mut topics = topics(&text.unwrap_or_default());
+        topics.retain(|topic| is_open(topic, log, &articles));
+        open.extend(topics.into_iter().map(|topic| (log, topic)));
     }
 
     let (shown, more) = arguments.page.of(&open, PAGE_CANDIDATES)?;
     let mut answer = format!("Unprocessed candidates in {scope}: {}\n", open.len());
     for of_one_log in shown.chunk_by(|a, b| a.0 == b.0) {
         answer += &format!("\n{}\n", of_one_log[0].0);
-        answer.extend(
-            of_one_log
-                .iter()
-                .map(|(_, topic)| describe(topic, &articles)),
-        );
+        for (_, topic) in of_one_log {
+            answer += &describe(topic, &articles);
+        }
     }
     Ok(answer + &more + &skipped.report())
 }

@@ -4,8 +4,8 @@ use crate::layout::{Layout, folder_glob};
 use crate::library::{self, Head, Library, MAX_PARSED_BYTES, Skipped};
 use crate::links::{self, key, stem};
 use crate::page::Page;
-use jiff::civil::Date;
-use notes::cut::brief;
+use notes::cut::{self, brief};
+use notes::time::{self, Date};
 use serde::Deserialize;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -31,13 +31,9 @@ pub fn id(head: &Head) -> Option<String> {
 
 /// The note of a session, whatever it is called now. It is nearly always the first one tried.
 pub fn of_session<'a>(conversations: &'a Library, session_id: &str) -> Option<&'a File> {
-    let short: String = session_id.chars().take(8).collect();
-    let mut files: Vec<_> = conversations
-        .files
-        .iter()
-        .filter(|_| !short.is_empty())
-        .collect();
-    files.sort_by_key(|file| Reverse((file.path.contains(&short), file.modified_unix_ms)));
+    let short = Some(cut::first_chars(session_id, 8)).filter(|it| !it.is_empty())?;
+    let mut files: Vec<_> = conversations.files.iter().collect();
+    files.sort_by_key(|file| Reverse((file.path.contains(short), file.modified_unix_ms)));
     files.into_iter().find(|file| {
         Head::read(&file.path).is_ok_and(|head| id(&head).as_deref() == Some(session_id))
     })
@@ -45,23 +41,15 @@ pub fn of_session<'a>(conversations: &'a Library, session_id: &str) -> Option<&'
 
 /// Ties a log to its conversation even if a rename breaks the link.
 pub fn marker(session_id: &str) -> Option<String> {
-    let is_plain = session_id
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
-    (is_plain && !session_id.is_empty()).then(|| format!("<!-- session_id: {session_id} -->"))
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+    let is_usable = !session_id.is_empty() && session_id.chars().all(is_plain);
+    is_usable.then(|| format!("<!-- session_id: {session_id} -->"))
 }
 
 /// The ids in a log's markers or frontmatter.
 fn ids_in(log: &str) -> impl Iterator<Item = &str> {
-    let after_key = |key| {
-        log.split(key)
-            .skip(1)
-            .filter_map(|rest| rest.strip_prefix(':'))
-    };
-    let ids = ID_KEYS
-        .into_iter()
-        .flat_map(after_key)
-        .filter_map(|rest| rest.split_whitespace().next());
+    let after_keys = ID_KEYS.into_iter().flat_map(|key| log.split(key).skip(1));
+    let ids = after_keys.filter_map(|rest| rest.strip_prefix(':')?.split_whitespace().next());
     ids.map(|id| id.trim_matches(['"', '\'']))
 }
 
@@ -80,10 +68,8 @@ pub fn unlogged(arguments: Arguments, layout: &Layout, session: &Session) -> Res
                 .map(|conversation| key(stem(&conversation.path)))
                 .collect();
             if linked.is_empty() && ids_in(&log).next().is_none() {
-                unlinked
-                    .entry(Head::of(&log).day(&DATE_KEYS, &file))
-                    .or_default()
-                    .push(file.path);
+                let day = Head::of(&log).day(&DATE_KEYS, &file);
+                unlinked.entry(day).or_default().push(file.path);
             }
             names.extend(linked);
             ids.extend(ids_in(&log).map(str::to_owned));
@@ -100,39 +86,24 @@ pub fn unlogged(arguments: Arguments, layout: &Layout, session: &Session) -> Res
             }
         }
     }
-    let since = arguments
-        .days
-        .map(library::days_ago)
-        .transpose()?
-        .unwrap_or(Date::MIN);
+    let since = arguments.days.map_or(Ok(Date::MIN), time::days_ago)?;
     heads.sort_by_key(|(day, file, _)| Reverse((*day, file.modified_unix_ms)));
     // An old script and the exporter may each have a note of one conversation.
     heads.retain(|(day, _, head)| *day >= since && id(head).is_none_or(|id| ids.insert(id)));
 
     let (shown, more) = arguments.page.of(&heads, PAGE_CONVERSATIONS)?;
-    let mut answer = format!(
-        "Conversations without a log, newest first: {}\n",
-        heads.len()
-    );
+    let total = heads.len();
+    let mut answer = format!("Conversations without a log, newest first: {total}\n");
     for (day, file, head) in shown {
-        let facts = [
-            Some(day.to_string()),
-            head.keys.value("project"),
-            head.title.clone(),
-        ];
-        let facts: Vec<_> = facts
-            .iter()
-            .flatten()
-            .map(|fact| brief(fact, 100))
-            .collect();
+        let mut facts = vec![day.to_string()];
+        facts.extend(head.keys.value("project").map(|it| brief(&it, 100)));
+        facts.extend(head.title.as_ref().map(|it| brief(it, 100)));
         answer += &format!("- {}: {}\n", file.path, facts.join(", "));
         if id(head).is_some_and(|id| id == session.id) {
             answer += "  This is the current conversation.\n";
         } else if let Some(logs) = unlinked.get(day) {
-            answer += &format!(
-                "  May already be covered by: {}\n",
-                brief(&logs.join(", "), 300)
-            );
+            let logs = brief(&logs.join(", "), 300);
+            answer += &format!("  May already be covered by: {logs}\n");
         }
     }
     Ok(answer + &more + &skipped.report())

@@ -19,12 +19,9 @@ pub fn sections(note: &str) -> Vec<Section> {
 
 /// The highest section of that name that is neither the title nor a part of a model's text.
 pub fn find<'a>(sections: &'a [Section], name: &str) -> Option<&'a Section> {
-    let named = |level| {
-        sections
-            .iter()
-            .find(|section| section.level == level && section.is_named(name))
-    };
-    (2..=DEEPEST_OWN_HEADING).find_map(named)
+    let named = sections.iter().filter(|section| section.is_named(name));
+    let own = named.filter(|section| (2..=DEEPEST_OWN_HEADING).contains(&section.level));
+    own.min_by_key(|section| section.level)
 }
 
 /// Where a section's own text ends: before its first subsection.
@@ -37,9 +34,8 @@ pub fn own_end(sections: &[Section], section: &Section) -> usize {
 pub fn insert(note: &mut String, at: usize, text: &str) {
     let (before, after) = note.split_at(at);
     let written = before.trim_end().len();
-    let end = before[written..]
-        .find(['\r', '\n'])
-        .map_or(at, |spaces| written + spaces);
+    let spaces = before[written..].find(['\r', '\n']);
+    let end = spaces.map_or(at, |spaces| written + spaces);
     let mut closed = frontmatter::split(&before[..end]).1.to_owned();
     let unclosed = closed.len();
     code::close_fence(&mut closed);
@@ -63,20 +59,16 @@ pub fn append(note: &mut String, text: &str) {
 
 /// Sets the frontmatter's `updated`, if the note has that key and a date there.
 pub fn touch(note: &mut String, today: &str) {
-    let Some(yaml) = frontmatter::split(note).0 else {
-        return;
-    };
-    let mut offset = yaml.as_ptr().addr() - note.as_ptr().addr();
-    for line in yaml.split_inclusive('\n') {
-        if let Some((key, value)) = line.split_once(':')
-            && key.eq_ignore_ascii_case("updated")
-            && let date = value.split('#').next().unwrap_or_default().trim_end()
-            && date.contains(|c: char| c.is_ascii_digit())
-        {
-            let start = offset + key.len() + 1;
-            return note.replace_range(start..start + date.len(), &format!(" {today}"));
-        }
-        offset += line.len();
+    let (yaml, _) = frontmatter::locate(note).unwrap_or_default();
+    let date = notes::lines(&note[..yaml.end], yaml.start).find_map(|(range, line)| {
+        let (key, value) = line.split_once(':')?;
+        let start = range.start + key.len() + 1;
+        let date = value.split('#').next()?.trim_end();
+        let is_date = date.contains(|c: char| c.is_ascii_digit());
+        (key.eq_ignore_ascii_case("updated") && is_date).then_some(start..start + date.len())
+    });
+    if let Some(date) = date {
+        note.replace_range(date, &format!(" {today}"));
     }
 }
 

@@ -1,39 +1,21 @@
 //! `record_lesson`: one entry in cerebrum.md, in the layout that the file already has.
 
 use crate::layout::Layout;
-use crate::library::date_in;
 use crate::notation::{Avoid, Rule};
 use crate::{edit, wording};
 use cerebrum::{Entry, Topic};
 use notes::outline::Section;
 use notes::saving;
+use notes::time::date_in;
 use serde::Deserialize;
 use vaulthook_sdk::{Result, host, vault};
 
 /// A lesson is quoted to the model whenever it applies.
 const MAX_CHARS: usize = 1000;
 
-#[derive(Clone, Copy, Deserialize, PartialEq)]
-#[serde(rename_all = "kebab-case")]
-enum Kind {
-    Learning,
-    DoNotRepeat,
-    Decision,
-}
-
-impl Kind {
-    fn topic(self) -> Topic {
-        match self {
-            Self::Learning => Topic::Learning,
-            Self::DoNotRepeat => Topic::DoNotRepeat,
-            Self::Decision => Topic::Decision,
-        }
-    }
-}
-
 #[derive(Deserialize)]
 pub struct Arguments {
-    kind: Kind,
+    kind: Topic,
     text: String,
     #[serde(flatten)]
     avoid: Avoid,
@@ -49,15 +31,11 @@ pub fn record(arguments: Arguments, layout: &Layout) -> Result<String> {
     let lesson = Lesson::new(&arguments)?;
     let (path, heading) = (&layout.lessons, lesson.topic.heading());
     let mut note = saving::read(path)?.unwrap_or_default();
-    Ok(
-        match lesson.add_to(&mut note, notes::time::date(&host::now())) {
-            Some(entry) => {
-                vault::write(path, &note)?;
-                format!("Recorded under {heading} in {path}:\n{entry}")
-            }
-            None => format!("{path} already has this under {heading}."),
-        },
-    )
+    let Some(entry) = lesson.add_to(&mut note, notes::time::date(&host::now())) else {
+        return Ok(format!("{path} already has this under {heading}."));
+    };
+    vault::write(path, &note)?;
+    Ok(format!("Recorded under {heading} in {path}:\n{entry}"))
 }
 
 impl Lesson {
@@ -66,20 +44,16 @@ impl Lesson {
         if !(1..=MAX_CHARS).contains(&text.chars().count()) {
             return Err(format!("`text` needs 1 to {MAX_CHARS} characters").into());
         }
-        let rules = arguments.avoid.rules()?;
-        let problem = match (arguments.kind, rules.is_empty()) {
-            (Kind::DoNotRepeat, true) => {
+        let (topic, rules) = (arguments.kind, arguments.avoid.rules()?);
+        let problem = match (topic, rules.is_empty()) {
+            (Topic::DoNotRepeat, true) => {
                 "do-not-repeat needs avoid_text, avoid_regex, avoid_path or avoid_command; \
                  a mistake that has no such pattern is kind=learning"
             }
-            (Kind::Learning | Kind::Decision, false) => "avoid_… goes only with kind=do-not-repeat",
-            (kind, _) => {
-                return Ok(Self {
-                    topic: kind.topic(),
-                    text,
-                    rules,
-                });
+            (Topic::Learning | Topic::Decision, false) => {
+                "avoid_… goes only with kind=do-not-repeat"
             }
+            _ => return Ok(Self { topic, text, rules }),
         };
         Err(problem.into())
     }
@@ -100,9 +74,8 @@ impl Lesson {
             .filter_map(|section| Some((date_in(&section.title)?.to_string(), section)))
             .collect();
         let in_day = |day: &Section, section: &Section| day.content.contains(&section.start);
-        let undated = own
-            .iter()
-            .filter(|section| !days.iter().any(|(_, day)| in_day(day, section)));
+        let is_dated = |section| days.iter().any(|(_, day)| in_day(day, section));
+        let undated = own.iter().filter(|section| !is_dated(section));
         let (at, text) = if let Some(section) = undated.min_by_key(|section| section.level) {
             (edit::own_end(&sections, section), entry.clone())
         } else if let Some((_, day)) = days.iter().rfind(|(date, _)| *date == today) {
@@ -124,20 +97,15 @@ impl Lesson {
     fn beyond(&self, known: &[Entry]) -> Option<String> {
         if self.rules.is_empty() {
             let words = wording::blocks(&self.text);
-            let is_known = known
-                .iter()
-                .any(|entry| wording::blocks(entry.undated()) == words);
-            return (!is_known).then(|| self.text.clone());
+            let is_same = |entry: &Entry| wording::blocks(entry.undated()) == words;
+            return (!known.iter().any(is_same)).then(|| self.text.clone());
         }
         let new: Vec<_> = (self.rules.iter())
             .filter(|rule| !known.iter().any(|entry| rule.is_stated_in(entry)))
             .map(Rule::sentence)
             .collect();
-        let stop = if self.text.ends_with(['.', '!', '?', '。']) {
-            ""
-        } else {
-            "."
-        };
+        let is_ended = self.text.ends_with(['.', '!', '?', '。']);
+        let stop = if is_ended { "" } else { "." };
         (!new.is_empty()).then(|| format!("{}{stop} {}", self.text, new.join(" ")))
     }
 }

@@ -6,17 +6,18 @@
 use crate::links::{self, key, stem};
 use crate::merged;
 use crate::words::slug;
-use jiff::{Timestamp, civil::Date, fmt::temporal::Pieces, tz::Offset};
 use notes::frontmatter::{self, Frontmatter};
+use notes::time::{self, Date};
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use vaulthook_sdk::vault::{self, File};
-use vaulthook_sdk::{Error, Result, host, optional};
+use vaulthook_sdk::{Error, Result, optional};
 
 pub const ALL_NOTES: &str = "**/*.md";
 
 /// Of a longer note only this much is searched or shown, so that it cannot exhaust memory.
-pub const MAX_NOTE_BYTES: u32 = 32 << 20;
+pub const MAX_NOTE_MIB: u32 = 32;
+pub const MAX_NOTE_BYTES: u32 = MAX_NOTE_MIB << 20;
 
 /// How far links and candidates are looked for. Parsing can take a hundred times a note's size in
 /// memory, and one note must not fail a listing.
@@ -42,15 +43,13 @@ impl Library {
     fn of(mut files: Vec<File>) -> Self {
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|a, b| a.path == b.path);
-        Self {
-            files,
-            by_stem: OnceCell::new(),
-        }
+        let by_stem = OnceCell::new();
+        Self { files, by_stem }
     }
 
     pub fn contains(&self, path: &str) -> bool {
         self.files
-            .binary_search_by(|file| file.path.as_str().cmp(path))
+            .binary_search_by_key(&path, |file| &file.path)
             .is_ok()
     }
 
@@ -58,10 +57,8 @@ impl Library {
         let by_stem = self.by_stem.get_or_init(|| {
             let mut by_stem = HashMap::<_, Vec<_>>::new();
             for (index, file) in self.files.iter().enumerate() {
-                by_stem
-                    .entry(key(stem(&file.path)))
-                    .or_default()
-                    .push(index);
+                let name = key(stem(&file.path));
+                by_stem.entry(name).or_default().push(index);
             }
             by_stem
         });
@@ -78,16 +75,9 @@ impl Library {
             &|file| path(file) == wanted,
             &|file| path(file).ends_with(&wanted),
         ];
-        let passing = |test: &dyn Fn(&File) -> bool| -> Vec<_> {
-            self.with_stem_of(target)
-                .filter(|file| test(file))
-                .collect()
-        };
-        tests
-            .into_iter()
-            .map(passing)
-            .find(|files| !files.is_empty())
-            .unwrap_or_default()
+        let files = || self.with_stem_of(target);
+        let test = tests.into_iter().find(|test| files().any(test));
+        test.map_or(Vec::new(), |test| files().filter(|it| test(it)).collect())
     }
 
     /// Where a link in the note `from` leads: to a neighbour if there is one, as in Obsidian.
@@ -101,9 +91,8 @@ impl Library {
             }
         }
         let relative = key(&parts.join("/"));
-        let neighbour = self
-            .with_stem_of(target)
-            .find(|file| key(&file.path) == relative);
+        let mut namesakes = self.with_stem_of(target);
+        let neighbour = namesakes.find(|file| key(&file.path) == relative);
         let anywhere = || self.matching(target.trim_start_matches('/')).into_iter();
         neighbour.or_else(|| anywhere().min_by_key(|file| file.path.len()))
     }
@@ -126,17 +115,9 @@ impl Library {
             [] => Err(format!("{name:?} is not found; {missing}").into()),
             [file] => Ok(file),
             files => {
-                let paths: Vec<_> = files
-                    .iter()
-                    .take(10)
-                    .map(|file| file.path.as_str())
-                    .collect();
-                let paths = paths.join(", ");
-                Err(format!(
-                    "{name:?} fits {} notes; give one path: {paths}",
-                    files.len()
-                )
-                .into())
+                let paths: Vec<_> = files.iter().take(10).map(|it| it.path.as_str()).collect();
+                let (count, paths) = (files.len(), paths.join(", "));
+                Err(format!("{name:?} fits {count} notes; give one path: {paths}").into())
             }
         }
     }
@@ -146,6 +127,11 @@ impl Library {
 pub fn read(path: &str, limit: u32) -> std::result::Result<String, Error> {
     let bytes = vault::read_range(path, 0, limit)?;
     Ok(notes::clean(&String::from_utf8_lossy(&bytes)).into_owned())
+}
+
+/// Returns the first line that is neither blank nor a heading.
+pub fn first_prose(body: &str) -> Option<&str> {
+    (body.lines()).find(|line| !line.trim().is_empty() && !line.starts_with('#'))
 }
 
 /// What the top of a note says about it. Broken frontmatter says nothing.
@@ -165,24 +151,15 @@ impl Head {
         let keys = Frontmatter::parse(yaml)
             .or_else(|_| Frontmatter::parse(&merged::first_definitions(yaml)))
             .unwrap_or_default();
-        let heading = || {
-            Some(
-                body.trim_start()
-                    .lines()
-                    .next()?
-                    .strip_prefix("# ")?
-                    .to_owned(),
-            )
-        };
-        let title = keys.value("title").or_else(heading);
+        let first_line = body.trim_start().lines().next().unwrap_or_default();
+        let heading = first_line.strip_prefix("# ").map(String::from);
+        let title = keys.value("title").or(heading);
         Self { keys, title }
     }
 
     pub fn names(&self) -> impl Iterator<Item = String> {
-        let aliases = ["aliases", "alias"]
-            .into_iter()
-            .flat_map(|key| self.keys.values(key));
-        self.title.clone().into_iter().chain(aliases)
+        let aliases = ["aliases", "alias"].map(|key| self.keys.values(key));
+        self.title.clone().into_iter().chain(aliases.concat())
     }
 
     pub fn is_called(&self, name: &str) -> bool {
@@ -192,35 +169,12 @@ impl Head {
 
     /// The first ISO date under one of `keys` or in the path, else the day of the last change.
     pub fn day(&self, keys: &[&str], file: &File) -> Date {
-        let stated = keys.iter().find_map(|key| date_in(&self.keys.value(key)?));
-        stated.or_else(|| date_in(&file.path)).unwrap_or_else(|| {
-            let now = host::now();
-            let offset = Pieces::parse(&now)
-                .ok()
-                .and_then(|now| now.to_numeric_offset());
-            let changed = Timestamp::from_millisecond(file.modified_unix_ms as i64);
-            offset
-                .unwrap_or(Offset::UTC)
-                .to_datetime(changed.unwrap_or_default())
-                .date()
-        })
+        let stated = keys
+            .iter()
+            .find_map(|key| time::date_in(&self.keys.value(key)?));
+        let stated = stated.or_else(|| time::date_in(&file.path));
+        stated.unwrap_or_else(|| time::local_date(file.modified_unix_ms))
     }
-}
-
-/// The first ISO date in `text`.
-pub fn date_in(text: &str) -> Option<Date> {
-    let starts = text
-        .match_indices('-')
-        .filter_map(|(at, _)| at.checked_sub(4));
-    starts
-        .filter_map(|at| text.get(at..at + 10))
-        .find_map(|date| date.parse().ok())
-}
-
-/// The user's date, `days` ago.
-pub fn days_ago(days: u16) -> Result<Date> {
-    let today: Date = notes::time::date(&host::now()).parse()?;
-    Ok(today.saturating_sub(jiff::SignedDuration::from_hours(24 * i64::from(days))))
 }
 
 /// Notes that a listing had to leave out. Each costs only itself, and the answer says so.
@@ -229,9 +183,8 @@ pub struct Skipped(Vec<String>);
 
 impl Skipped {
     pub fn keep<T>(&mut self, result: std::result::Result<T, Error>) -> Option<T> {
-        result
-            .map_err(|error| self.add(error.message().to_owned()))
-            .ok()
+        let result = result.map_err(|error| self.add(error.message().to_owned()));
+        result.ok()
     }
 
     pub fn add(&mut self, cause: String) {
@@ -241,10 +194,7 @@ impl Skipped {
     pub fn report(&self) -> String {
         match self.0.len() {
             0 => String::new(),
-            count => format!(
-                "\nNot read ({count}): {}\n",
-                self.0[..count.min(3)].join("; ")
-            ),
+            all => format!("\nNot read ({all}): {}\n", self.0[..all.min(3)].join("; ")),
         }
     }
 }

@@ -16,7 +16,7 @@ fn without_extension(path: &str) -> &str {
 
 /// A note's name without its folder and `.md`.
 pub fn stem(path: &str) -> &str {
-    without_extension(path.rsplit('/').next().unwrap_or(path))
+    without_extension(notes::file_name(path))
 }
 
 /// A path or a link's target in the form in which they are compared.
@@ -26,17 +26,11 @@ pub fn key(path: &str) -> String {
 
 /// The note and the heading in `[[note#heading|label]]`, with or without the brackets.
 pub fn parse(link: &str) -> (&str, Option<&str>) {
-    let inner = link
-        .trim()
-        .trim_start_matches('!')
-        .trim_start_matches("[[")
-        .trim_end_matches("]]");
+    let link = link.trim().trim_start_matches('!');
+    let inner = link.trim_start_matches("[[").trim_end_matches("]]");
+    let target = inner.split('|').next().unwrap_or_default();
     // In a table the bar has a backslash before it.
-    let target = inner
-        .split('|')
-        .next()
-        .unwrap_or_default()
-        .trim_end_matches('\\');
+    let target = target.trim_end_matches('\\');
     match target.split_once('#') {
         Some((note, heading)) => (note.trim(), heading.rsplit('#').next()),
         None => (target.trim(), None),
@@ -66,14 +60,14 @@ pub fn find(note: &str) -> Vec<(String, &str)> {
         let next_code = code.get(code.partition_point(|code| code.end <= at));
         if at > 0
             && !next_code.is_some_and(|code| code.contains(&at))
-            && let Some((inner, _)) = part
-                .split_once("]]")
-                .filter(|(inner, _)| !inner.contains('\n'))
+            && let Some((inner, _)) = part.split_once("]]")
+            && !inner.contains('\n')
         {
             links.push((at, parse(inner).0.to_owned()));
         }
         at += part.len() + "[[".len();
     }
+    links.retain(|(_, target)| !target.is_empty());
     links.sort();
     let mut lines = note.split_inclusive('\n');
     let (mut line, mut line_end) = ("", 0);
@@ -85,11 +79,7 @@ pub fn find(note: &str) -> Vec<(String, &str)> {
         }
         (target, line)
     };
-    links
-        .into_iter()
-        .filter(|(_, target)| !target.is_empty())
-        .map(with_line)
-        .collect()
+    links.into_iter().map(with_line).collect()
 }
 
 /// A link to a note: a wikilink, unless its name cannot stand in one.

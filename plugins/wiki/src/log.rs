@@ -103,34 +103,22 @@ fn new_log(arguments: &Arguments, layout: &Layout, origin: &Origin, today: &str)
 /// The link to the conversation, and each section that has something to say.
 fn body(arguments: &Arguments, layout: &Layout, origin: &Origin, level: &str) -> String {
     let label = layout.say(Words::CONVERSATION);
-    let link = origin
-        .note
-        .as_deref()
-        .map(|note| format!("{label}: {}", links::to(note)));
-    let link: Vec<_> = link
-        .into_iter()
-        .chain(conversations::marker(&origin.id))
-        .collect();
+    let link = |note| format!("{label}: {}", links::to(note));
+    let mut top = Vec::from_iter(origin.note.as_deref().map(link));
+    top.extend(conversations::marker(&origin.id));
+    let list = |bullet, texts| edit::items(bullet, texts).join("\n");
     let marker = format!("- {}", layout.say(Words::CANDIDATE));
-    let candidates = edit::items(&marker, &arguments.candidates).join("\n");
+    let candidates = list(&marker, &arguments.candidates);
+    let knowledge = format!("{}\n\n{candidates}", Lenient.block(&arguments.knowledge));
     let sections = [
         (Words::GOAL, Lenient.block(&arguments.goal)),
         (Words::SUMMARY, Lenient.block(&arguments.summary)),
-        (
-            Words::OUTPUT,
-            edit::items("-", &arguments.output).join("\n"),
-        ),
-        (
-            Words::KNOWLEDGE,
-            format!("{}\n\n{candidates}", Lenient.block(&arguments.knowledge)),
-        ),
-        (
-            Words::NEXT_STEPS,
-            edit::items("- [ ]", &arguments.next_steps).join("\n"),
-        ),
+        (Words::OUTPUT, list("-", &arguments.output)),
+        (Words::KNOWLEDGE, knowledge),
+        (Words::NEXT_STEPS, list("- [ ]", &arguments.next_steps)),
         (Words::AI_USE, Lenient.block(&arguments.ai_use)),
     ];
-    let mut body = link.join(" ");
+    let mut body = top.join(" ");
     for (heading, text) in sections.iter().filter(|(_, text)| !text.trim().is_empty()) {
         body += &format!("\n\n{level} {}\n\n{}", layout.say(*heading), text.trim());
     }

@@ -1,13 +1,15 @@
 //! `vault_get` and `vault_context`: one note, alone or among its neighbours.
 
 use crate::layout::Layout;
-use crate::library::{self, ALL_NOTES, Library, MAX_NOTE_BYTES, MAX_PARSED_BYTES, Skipped};
+use crate::library::{
+    self, ALL_NOTES, Library, MAX_NOTE_BYTES, MAX_NOTE_MIB, MAX_PARSED_BYTES, Skipped,
+};
 use crate::page::Page;
 use crate::{edit, links};
 use memchr::memmem::Finder;
 use notes::cut::{self, brief};
 use notes::fold::{fold, fold_into};
-use notes::{frontmatter, prose};
+use notes::{frontmatter, outline, prose};
 use serde::Deserialize;
 use std::collections::HashSet;
 use vaulthook_sdk::{Result, reply, vault};
@@ -38,12 +40,8 @@ pub fn get(arguments: GetArguments) -> Result<String> {
     // A `#` may be a part of the note's name, and `#^` names a block.
     let linked = links::parse(&arguments.note).1;
     let linked = linked.filter(|name| !file.path.contains('#') && !name.starts_with('^'));
-    let text = match arguments
-        .heading
-        .as_deref()
-        .or(linked)
-        .filter(|name| !name.is_empty())
-    {
+    let heading = arguments.heading.as_deref().or(linked);
+    let text = match heading.filter(|name| !name.is_empty()) {
         Some(name) => section(&note, name).map_err(|cause| format!("{} {cause}", file.path))?,
         None => note,
     };
@@ -51,10 +49,7 @@ pub fn get(arguments: GetArguments) -> Result<String> {
     let (page, more) = arguments.page.of(&pages, 1)?;
     let mut answer = format!("{}\n\n{}\n{more}", file.path, page.concat().trim_end());
     if file.size > MAX_NOTE_BYTES.into() {
-        answer += &format!(
-            "Only the first {} MiB of this note are read.",
-            MAX_NOTE_BYTES >> 20
-        );
+        answer += &format!("Only the first {MAX_NOTE_MIB} MiB of this note are read.");
     }
     Ok(answer)
 }
@@ -62,26 +57,17 @@ pub fn get(arguments: GetArguments) -> Result<String> {
 /// Every section of that name, or else the names that there are.
 fn section(note: &str, name: &str) -> std::result::Result<String, String> {
     let sections = edit::sections(note);
-    let (mut text, mut end) = (String::new(), 0);
-    for section in sections.iter().filter(|section| section.is_named(name)) {
-        if section.start >= end {
-            end = section.content.end;
-            text += &note[section.start..end];
-        }
+    let named = outline::named(&sections, name);
+    let text: String = named.map(|it| &note[it.start..it.content.end]).collect();
+    let titles: Vec<_> = sections.iter().map(|it| it.title.as_str()).collect();
+    if titles.is_empty() {
+        return Err("has no headings; leave `heading` out".into());
     }
-    let titles: Vec<_> = sections
-        .iter()
-        .map(|section| section.title.as_str())
-        .collect();
-    match (text.is_empty(), titles.is_empty()) {
-        (false, _) => Ok(text),
-        (true, true) => Err("has no headings; leave `heading` out".into()),
-        (true, false) => Err(format!(
-            "has no heading {:?}; it has: {}",
-            brief(name, 100),
-            brief(&titles.join("; "), 1000)
-        )),
+    if text.is_empty() {
+        let (name, titles) = (brief(name, 100), brief(&titles.join("; "), 1000));
+        return Err(format!("has no heading {name:?}; it has: {titles}"));
     }
+    Ok(text)
 }
 
 fn pages(mut text: &str) -> Vec<&str> {
@@ -106,21 +92,13 @@ pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
     let budget = arguments.tokens.unwrap_or(2000);
 
     let mut seen = HashSet::from([path.clone()]);
-    let targets: Vec<_> = (links::find(&note).into_iter())
-        .map(|(target, _)| {
-            library
-                .follow(&target, path)
-                .map(|file| &file.path)
-                .ok_or(target)
-        })
-        .filter(|target| {
-            seen.insert(
-                target
-                    .as_ref()
-                    .map_or_else(String::clone, |path| path.to_string()),
-            )
-        })
-        .collect();
+    let mut targets = Vec::new();
+    for (name, _) in links::find(&note) {
+        let found = library.follow(&name, path).map(|file| &file.path);
+        if seen.insert(found.unwrap_or(&name).clone()) {
+            targets.push(found.ok_or(name));
+        }
+    }
     let outgoing = targets.iter().map(|target| match target {
         Ok(path) => format!("{path}: {}", opening(path)),
         Err(name) => format!("{} (no such note)", brief(name, 100)),
@@ -129,9 +107,7 @@ pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
     let mut incoming = backlinks(&library, path, &mut skipped);
     let conversations = Library::open(&layout.conversations)?;
     incoming.sort_by_key(|(from, _)| conversations.contains(from));
-    let incoming = incoming
-        .iter()
-        .map(|(from, line)| format!("{from}: {line}"));
+    let incoming = (incoming.iter()).map(|(from, line)| format!("{from}: {line}"));
     let lists = list("Links", outgoing, budget / 4)
         + &list("Backlinks", incoming, budget / 4)
         + &skipped.report();
@@ -139,10 +115,9 @@ pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
     let mut limit = note.len().min(budget as usize * 4);
     loop {
         let text = cut::shorten(note.trim_end(), limit);
-        let cut = if note.trim_end() == text {
-            ""
-        } else {
-            "(cut; vault_get has the rest)\n"
+        let cut = match note.trim_end() == text {
+            true => "",
+            false => "(cut; vault_get has the rest)\n",
         };
         let answer = format!("{path}\n\n{text}\n{cut}{lists}");
         if limit == 0 || reply::tokens(&answer) <= budget {
@@ -170,10 +145,7 @@ fn opening(path: &str) -> String {
     match library::read(path, 8 << 10) {
         Ok(note) => {
             let text = prose::written(frontmatter::split(&note).1);
-            let line = text
-                .lines()
-                .find(|line| !line.trim().is_empty() && !line.starts_with('#'));
-            brief(line.unwrap_or("(empty)"), 160)
+            brief(library::first_prose(&text).unwrap_or("(empty)"), 160)
         }
         Err(error) => format!("({})", error.message()),
     }
@@ -188,24 +160,15 @@ fn backlinks<'a>(
     // Only notes that hold a word of the name are parsed. A Markdown link percent-encodes all
     // but ASCII letters and digits, so a name without those shows as `%` at least.
     let name = links::stem(path);
-    let longest = |text: &str| {
-        let words = text.split(|c: char| !c.is_ascii_alphanumeric());
-        words
-            .max_by_key(|word| word.len())
-            .map(fold)
-            .filter(|word| !word.is_empty())
-    };
-    let (plain, encoded) = (fold(name), longest(name).unwrap_or("%".into()));
+    let words = name.split(|c: char| !c.is_ascii_alphanumeric());
+    let longest = words.filter(|it| !it.is_empty()).max_by_key(|it| it.len());
+    let (plain, encoded) = (fold(name), fold(longest.unwrap_or("%")));
     let (plain, encoded) = (Finder::new(&plain), Finder::new(&encoded));
     let markdown_link = Finder::new("](");
     let mut folded = Vec::new();
     let mut found = Vec::new();
-    for from in library
-        .files
-        .iter()
-        .map(|file| file.path.as_str())
-        .filter(|from| *from != path)
-    {
+    for file in library.files.iter().filter(|file| file.path != path) {
+        let from = file.path.as_str();
         let Some(bytes) = skipped.keep(vault::read_range(from, 0, MAX_PARSED_BYTES)) else {
             continue;
         };
@@ -213,14 +176,9 @@ fn backlinks<'a>(
         let holds = |finder: &Finder| finder.find(&folded).is_some();
         if holds(&plain) || (holds(&markdown_link) && holds(&encoded)) {
             let note = String::from_utf8_lossy(&bytes);
-            let leads_here = |target: &str| {
-                library
-                    .follow(target, from)
-                    .is_some_and(|to| to.path == path)
-            };
-            let link = links::find(&note)
-                .into_iter()
-                .find(|(target, _)| leads_here(target));
+            let leads_here = |to: &str| library.follow(to, from).is_some_and(|it| it.path == path);
+            let mut links = links::find(&note).into_iter();
+            let link = links.find(|(target, _)| leads_here(target));
             found.extend(link.map(|(_, line)| (from, brief(line, 160))));
         }
     }

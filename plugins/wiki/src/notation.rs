@@ -41,16 +41,13 @@ impl Avoid {
             (Kind::Path, &self.avoid_path, &[]),
             (Kind::Command, &self.avoid_command, &[]),
         ];
-        (patterns.into_iter())
-            .filter(|(_, value, _)| is_given(value))
-            .map(|(kind, value, scope)| {
-                Ok(Rule {
-                    kind,
-                    span: checked(&format!("avoid_{}", kind.label()), kind, value)?,
-                    scope: scope.to_vec(),
-                })
-            })
-            .collect()
+        let mut rules = Vec::new();
+        for (kind, value, scope) in patterns.into_iter().filter(|it| is_given(it.1)) {
+            let span = checked(&format!("avoid_{}", kind.label()), kind, value)?;
+            let scope = scope.to_vec();
+            rules.push(Rule { kind, span, scope });
+        }
+        Ok(rules)
     }
 }
 

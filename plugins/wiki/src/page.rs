@@ -19,13 +19,12 @@ impl Page {
         if !(1..=last).contains(&page) {
             return Err(format!("there is no page {page}; the last is {last}"));
         }
-        let more = if page < last {
-            format!(
-                "\nPage {page} of {last}; repeat the call with page={} for more.\n",
-                page + 1
-            )
-        } else {
-            String::new()
+        let next = page + 1;
+        let more = match page < last {
+            true => {
+                format!("\nPage {page} of {last}; repeat the call with page={next} for more.\n")
+            }
+            false => String::new(),
         };
         Ok((items.chunks(size).nth(page - 1).unwrap_or_default(), more))
     }

@@ -36,12 +36,7 @@ impl Query {
             if index % 2 == 1 {
                 terms.push(part.trim().to_owned());
             } else {
-                let bare = |word: &String| {
-                    let word = word.trim_start_matches(['#', '(', '[', '`', '\'', '*']);
-                    word.trim_end_matches(|c| ",.;:?!()]`'*".contains(c))
-                        .to_owned()
-                };
-                terms.extend(words::split(part).iter().map(bare));
+                terms.extend(words::split(part).iter().map(|word| without_marks(word)));
             }
         }
         terms.retain(|term| !term.is_empty());
@@ -71,31 +66,24 @@ impl Query {
             let (names, tags) = fields.get_or_insert_with(|| names_and_tags(note));
             let length = 0.5 + 0.5 * note.len() as f32 / USUAL_BYTES;
             let best = |texts: &[&[u8]]| {
-                texts
-                    .iter()
-                    .map(|text| count(term, text).min(1.0))
-                    .fold(0.0, f32::max)
+                let counts = texts.iter().map(|text| count(term, text).min(1.0));
+                counts.fold(0.0, f32::max)
             };
             2.0 * in_text / (in_text + length) + 3.0 * best(names).max(in_name) + 2.0 * best(tags)
         };
         let weights: Vec<f32> = self.terms.iter().map(weight).collect();
-        let fit = Fit {
+        let found = weights.iter().filter(|weight| **weight > 0.0).count();
+        let has_phrase = found > 1 && found == weights.len() && self.phrase.find(note).is_some();
+        (found > 0).then_some(Fit {
             weights,
-            has_phrase: false,
-        };
-        let has_phrase =
-            self.terms.len() > 1 && fit.is_complete() && self.phrase.find(note).is_some();
-        (fit.weights.iter().any(|weight| *weight > 0.0)).then_some(Fit { has_phrase, ..fit })
+            has_phrase,
+        })
     }
 
     /// How much each term counts: more, the fewer of the vault's `total` notes have it.
-    pub fn rarities<'a>(
-        &self,
-        fits: impl Iterator<Item = &'a Fit> + Clone,
-        total: usize,
-    ) -> Vec<f32> {
+    pub fn rarities(&self, fits: &[&Fit], total: usize) -> Vec<f32> {
         let rarity = |term| {
-            let having = fits.clone().filter(|fit| fit.weights[term] > 0.0).count() as f32;
+            let having = fits.iter().filter(|fit| fit.weights[term] > 0.0).count() as f32;
             ((total as f32 + 1.0) / (having + 0.5)).ln()
         };
         (0..self.terms.len()).map(rarity).collect()
@@ -105,10 +93,8 @@ impl Query {
     pub fn best_line<'a>(&self, body: &'a str) -> Option<&'a str> {
         let folded = fold(body);
         let starts = |line: &str| -> Vec<usize> {
-            self.terms
-                .iter()
-                .filter_map(|term| term.find(line.as_bytes()))
-                .collect()
+            let terms = self.terms.iter();
+            terms.filter_map(|it| it.find(line.as_bytes())).collect()
         };
         let lines = body.lines().zip(folded.lines().map(starts));
         let (line, starts) = (lines.filter(|(_, starts)| !starts.is_empty()))
@@ -121,11 +107,8 @@ impl Query {
             to_skip = to_skip.saturating_sub(fold(c.encode_utf8(&mut [0; 4])).len());
             to_skip > 0
         });
-        let partial_word = rest
-            .bytes()
-            .take(20)
-            .take_while(u8::is_ascii_alphanumeric)
-            .count();
+        let nearby = rest.bytes().take(20);
+        let partial_word = nearby.take_while(u8::is_ascii_alphanumeric).count();
         Some(&rest[partial_word..])
     }
 }
@@ -136,14 +119,16 @@ impl Fit {
     }
 
     pub fn score(&self, rarities: &[f32]) -> f32 {
-        let sum: f32 = self
-            .weights
-            .iter()
-            .zip(rarities)
-            .map(|(weight, rarity)| weight * rarity)
-            .sum();
+        let terms = self.weights.iter().zip(rarities);
+        let sum: f32 = terms.map(|(weight, rarity)| weight * rarity).sum();
         if self.has_phrase { 1.5 * sum } else { sum }
     }
+}
+
+/// Returns a word of the query without the punctuation and Markdown around it.
+fn without_marks(word: &str) -> String {
+    let word = word.trim_start_matches(['#', '(', '[', '`', '\'', '*']);
+    word.trim_end_matches(|c| ",.;:?!()]`'*".contains(c)).into()
 }
 
 /// Occurrences of `term`. One inside a longer word, as in a Dutch compound, counts for less.
@@ -163,14 +148,9 @@ fn count(term: &Finder, text: &[u8]) -> f32 {
 /// A common word hits every note, which is too many to parse as YAML.
 fn names_and_tags(note: &[u8]) -> (Vec<&[u8]>, Vec<&[u8]>) {
     let head = &note[..note.len().min(HEAD_BYTES)];
-    let head = head
-        .strip_prefix("\u{feff}".as_bytes())
-        .unwrap_or(head)
-        .trim_ascii_start();
-    let end = head
-        .starts_with(b"---")
-        .then(|| memmem::find(head, b"\n---"))
-        .flatten();
+    let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);
+    let head = head.trim_ascii_start();
+    let end = memmem::find(head, b"\n---").filter(|_| head.starts_with(b"---"));
     let (yaml, body) = end.map_or((&[][..], head), |end| (&head[..end], &head[end + 4..]));
     let (mut names, mut tags) = (Vec::new(), Vec::new());
     let mut key = &[][..];

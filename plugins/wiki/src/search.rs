@@ -1,7 +1,7 @@
 //! `vault_search`: one pass over every note. There is no index that could go stale.
 
 use crate::layout::Layout;
-use crate::library::{self, ALL_NOTES, Head, Library, MAX_NOTE_BYTES, Skipped};
+use crate::library::{self, ALL_NOTES, Head, Library, MAX_NOTE_BYTES, MAX_NOTE_MIB, Skipped};
 use crate::page::Page;
 use crate::rank::{Fit, Query};
 use notes::cut::brief;
@@ -39,26 +39,22 @@ pub fn run(arguments: Arguments, layout: &Layout) -> Result<String> {
             continue;
         };
         if file.size > MAX_NOTE_BYTES.into() {
-            skipped.add(format!(
-                "{} after its first {} MiB",
-                file.path,
-                MAX_NOTE_BYTES >> 20
-            ));
+            skipped.add(format!("{} after its first {MAX_NOTE_MIB} MiB", file.path));
         }
         fold_into(file.path.as_bytes(), &mut path);
         fold_into(&bytes, &mut note);
         if let Some(fit) = query.fit(&path, &note) {
-            let is_conversation = conversations.contains(&file.path);
             hits.push(Hit {
                 file,
                 fit,
-                is_conversation,
+                is_conversation: conversations.contains(&file.path),
                 score: 0.0,
             });
         }
     }
 
-    let rarities = query.rarities(hits.iter().map(|hit| &hit.fit), files.len());
+    let fits: Vec<_> = hits.iter().map(|hit| &hit.fit).collect();
+    let rarities = query.rarities(&fits, files.len());
     let any_complete = hits.iter().any(|hit| hit.fit.is_complete());
     hits.retain(|hit| hit.fit.is_complete() == any_complete);
     for hit in &mut hits {
@@ -104,9 +100,8 @@ fn describe(hit: &Hit, query: &Query) -> String {
     if hit.is_conversation {
         entry += " (conversation)";
     }
-    let is_prose = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
     let best = query.best_line(body).filter(|line| !line.starts_with("# "));
-    if let Some(line) = best.or_else(|| body.lines().find(is_prose)) {
+    if let Some(line) = best.or_else(|| library::first_prose(body)) {
         entry += &format!("\n  {}", brief(line, 240));
     }
     entry + "\n"

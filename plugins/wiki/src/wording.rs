@@ -15,14 +15,12 @@ pub fn blocks(markdown: &str) -> Vec<String> {
                 words += &text;
             }
             Event::SoftBreak | Event::HardBreak => words.push(' '),
+            // A linter may put a bare address in angle brackets, and the link's text then has it.
             Event::Start(Tag::Link {
-                link_type,
-                dest_url,
+                link_type: LinkType::Autolink,
                 ..
-            }) => {
-                // A linter may put a bare address in angle brackets, and its text then has it.
-                words.extend((link_type != LinkType::Autolink).then_some(&*dest_url));
-            }
+            }) => {}
+            Event::Start(Tag::Link { dest_url, .. }) => words += &dest_url,
             Event::Start(Tag::Emphasis | Tag::Strong)
             | Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link) => {}
             _ => blocks.push(std::mem::take(&mut words)),
