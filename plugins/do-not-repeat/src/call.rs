@@ -31,10 +31,7 @@ impl<'a> Call<'a> {
             (script.writes.iter()).map(|write| (&*write.path, &*write.added, &*write.removed));
 
         let (mut places, mut texts, mut lost) = (vec![None], vec![&*script.text], vec![""]);
-        for (path, added, removed) in edits
-            .chain(writes)
-            .filter(|(path, ..)| !is_rules_file(path))
-        {
+        for (path, added, removed) in edits.chain(writes).filter(|it| !is_rules_file(it.0)) {
             // OpenWolf's notes, such as its bug log, describe mistakes.
             let describes = path.contains("/.wolf/");
             places.push(Some(path));

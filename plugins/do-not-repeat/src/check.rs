@@ -26,6 +26,8 @@ pub struct Repeat<'a> {
     /// The hash of the entry's words, which stays the same when its line moves.
     pub lesson: u64,
     pub rule: Rule,
+    /// Whether both the rule and the match are beyond doubt.
+    firm: bool,
     /// `None` for the shell command.
     pub file: Option<String>,
     pub mode: Mode,
@@ -51,10 +53,8 @@ pub fn repeats<'a>(
     let mut repeats = Vec::new();
     for (source, entries) in sources.iter().zip(entries) {
         let budget = &budgets[usize::from(source.foreign)];
-        let entries = entries
-            .into_iter()
-            .filter(|entry| call.may_concern(entry.text));
-        for entry in entries.take_while(|_| !budget.is_spent()) {
+        let relevant = entries.into_iter().filter(|it| call.may_concern(it.text));
+        for entry in relevant.take_while(|_| !budget.is_spent()) {
             let mut skip = |cause: String| {
                 let cited = source.cite(entry.line);
                 problems.push(format!("the rule at {cited} is skipped: {cause}"));
@@ -78,10 +78,8 @@ pub fn repeats<'a>(
                     source,
                     entry,
                     lesson,
-                    rule: Rule {
-                        firm,
-                        ..rule.clone()
-                    },
+                    rule: rule.clone(),
+                    firm,
                     file: file.map(str::to_owned),
                     mode: settings.mode(firm, source.foreign, file.is_none()),
                 }));
@@ -91,18 +89,10 @@ pub fn repeats<'a>(
             let file = quote::line(&source.location);
             let advice = "shorten it or simplify its regexes";
             // This matters more than the single rules that were found broken.
-            problems.insert(
-                0,
-                format!("{file} took too long, so its later rules are skipped; {advice}"),
-            );
+            let problem = format!("{file} took too long, so its later rules are skipped; {advice}");
+            problems.insert(0, problem);
         }
     }
-    repeats.sort_by_key(|repeat| {
-        (
-            Reverse(repeat.mode),
-            repeat.source.foreign,
-            !repeat.rule.firm,
-        )
-    });
+    repeats.sort_by_key(|it| (Reverse(it.mode), it.source.foreign, !it.firm));
     repeats
 }

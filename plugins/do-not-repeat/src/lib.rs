@@ -41,9 +41,8 @@ fn handle(event: Event) -> Result {
         Kind::Command(_) => {
             let (settings, mut problems): (Settings, _) = (vaulthook_sdk::settings()?, Vec::new());
             let sources = source::read_all(&settings.files, &mut problems);
-            Ok(reply::answer(&listing::listing(
-                &sources, &problems, &settings,
-            ))?)
+            let listing = listing::listing(&sources, &problems, &settings);
+            Ok(reply::answer(&listing)?)
         }
         _ => Ok(()),
     }

@@ -4,26 +4,17 @@ use crate::quote;
 use crate::rule::{Rule, Rules};
 use crate::settings::{Mode, Settings};
 use crate::source::Source;
-use cerebrum::{Regex, notation::Kind};
+use cerebrum::{Entry, Regex, notation::Kind};
 
 /// A file's listing stops here, to stay within what a command may answer.
 const MOST_BYTES: usize = 400_000;
 
 pub fn listing(sources: &[Source], problems: &[String], settings: &Settings) -> String {
-    let mut parts: Vec<String> = sources
-        .iter()
-        .map(|source| of_file(source, settings))
-        .collect();
-    parts.extend(
-        problems
-            .iter()
-            .map(|problem| format!("Problem: {problem}\n")),
-    );
+    let mut parts: Vec<_> = sources.iter().map(|it| of_file(it, settings)).collect();
+    parts.extend(problems.iter().map(|it| format!("Problem: {it}\n")));
     if parts.is_empty() {
-        return format!(
-            "No rules file exists yet. Looked for: {}\n",
-            settings.files.join(", ")
-        );
+        let files = settings.files.join(", ");
+        return format!("No rules file exists yet. Looked for: {files}\n");
     }
     parts.join("\n")
 }
@@ -36,54 +27,32 @@ fn of_file(source: &Source, settings: &Settings) -> String {
     let Some(entries) = source.entries() else {
         return text + "\n  It has no Do-Not-Repeat heading, so it holds no rules.\n";
     };
-    let show = |text: &str| match quote::short(text, 80) {
-        text if source.foreign => quote::data(&text),
-        text => format!("`{text}`"),
+    let list = |word: &str, spans: &[String]| {
+        let spans: Vec<_> = spans.iter().map(|it| source.quote_span(it, 80)).collect();
+        match spans[..] {
+            [] => String::new(),
+            _ => format!(" {word} {}", spans.join(", ")),
+        }
     };
     let (mut matching, mut idle, mut unlisted) = (String::new(), String::new(), 0);
-    for entry in &entries {
+    for Entry { line, text } in &entries {
         if matching.len() + idle.len() > MOST_BYTES {
             unlisted += 1;
             continue;
         }
-        let Rules {
-            rules, safeguards, ..
-        } = match Rules::of(entry.text) {
-            Ok(rules) => rules,
-            Err(cause) => {
-                matching += &format!("{:>6}  BROKEN, {cause}\n", entry.line);
-                continue;
+        match Rules::of(text) {
+            Err(cause) => matching += &format!("{line:>6}  BROKEN, {cause}\n"),
+            Ok(found) if found.rules.is_empty() => {
+                idle += &format!("{line:>6}  {}\n", source.quote(quote::lesson(text, 0, 70)));
             }
-        };
-        for rule in &rules {
-            let list = |word: &str, spans: &[String]| match spans {
-                [] => String::new(),
-                _ => format!(
-                    " {word} {}",
-                    spans
-                        .iter()
-                        .map(|span| show(span))
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                ),
-            };
-            let limits = list("in", &rule.scope) + &list("without", &safeguards);
-            let effect = effect(rule, source.foreign, settings);
-            matching += &format!(
-                "{:>6}  {:<8}{}{limits}: {effect}\n",
-                entry.line,
-                label(rule),
-                show(&rule.span)
-            );
-        }
-        if rules.is_empty() {
-            let opening = quote::lesson(entry.text, 0, 70);
-            let opening = if source.foreign {
-                quote::data(&opening)
-            } else {
-                opening
-            };
-            idle += &format!("{:>6}  {opening}\n", entry.line);
+            Ok(found) => {
+                for rule in &found.rules {
+                    let (label, span) = (label(rule), source.quote_span(&rule.span, 80));
+                    let limits = list("in", &rule.scope) + &list("without", &found.safeguards);
+                    let effect = effect(rule, source.foreign, settings);
+                    matching += &format!("{line:>6}  {label:<8}{span}{limits}: {effect}\n");
+                }
+            }
         }
     }
     text += "\n";

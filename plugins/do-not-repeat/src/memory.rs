@@ -25,10 +25,9 @@ pub struct Memory {
 impl Memory {
     pub fn parse(stored: &str) -> Self {
         let in_order: Vec<_> = serde_json::from_str(stored).unwrap_or_default();
-        let known = in_order.iter().copied().collect();
         Self {
+            known: in_order.iter().copied().collect(),
             in_order,
-            known,
             changed: false,
         }
     }

@@ -1,17 +1,9 @@
 //! Works on paths as text, since a plugin cannot look at the files that a call names.
 
-/// The last part of a path.
-pub fn name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 /// Where `path` leads from `folder`, without `.` or `..`.
 pub fn join(folder: &str, path: &str) -> String {
-    let folder = if path.starts_with(['/', '~']) {
-        ""
-    } else {
-        folder
-    };
+    let is_absolute = path.starts_with(['/', '~']);
+    let folder = if is_absolute { "" } else { folder };
     let mut parts = Vec::new();
     for part in folder.split('/').chain(path.split('/')) {
         match part {

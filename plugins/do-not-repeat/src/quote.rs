@@ -24,9 +24,8 @@ pub fn lesson(entry: &str, focus: usize, most: usize) -> String {
     while let Some(piece) = parts.next() {
         seen += piece.prose;
         from = if piece.at == focus { seen.len() } else { from };
-        let end = parts
-            .peek()
-            .map_or(entry.len(), |next| next.at - next.prose.len());
+        let next = parts.peek();
+        let end = next.map_or(entry.len(), |next| next.at - next.prose.len());
         let mark = &entry[piece.at..end];
         seen += if mark.starts_with('<') { " " } else { mark };
     }
@@ -34,11 +33,7 @@ pub fn lesson(entry: &str, focus: usize, most: usize) -> String {
         return short(&seen, most);
     }
     let around = &seen[cut::first_bytes(&seen, from - most / 6).len()..];
-    format!(
-        "{} {}",
-        short(&seen, most / 3),
-        short(around, most - most / 3)
-    )
+    short(&seen, most / 3) + " " + &short(around, most - most / 3)
 }
 
 /// A stranger's text as a JSON string, which it cannot close, and with no closing tag in it.

@@ -88,34 +88,18 @@ impl Rules {
 fn implied_rules(pieces: &[Piece], role: Role) -> Vec<Rule> {
     // "Never use `print()` in `*.py`" is a limit; "in `main.py`" is only where it once happened.
     let (_, scope) = with_scope(pieces);
-    let scope = if scope.iter().all(|glob| glob.span().contains('*')) {
-        scope
-    } else {
-        &[]
-    };
-    let mention = rule(Kind::Mention, &pieces[0], role != Role::Guess, scope);
-    let path = || Rule {
-        kind: Kind::Path,
-        ..mention.clone()
-    };
-    let is_file = shape::is_file(&mention.span) || mention.span.starts_with('.');
+    let is_limit = scope.iter().all(|glob| glob.span().contains('*'));
+    let scope = if is_limit { scope } else { &[] };
+    let (piece, firm) = (&pieces[0], role != Role::Guess);
+    let is_file = shape::is_file(piece.span()) || piece.span().starts_with('.');
     match role {
-        Role::Firm(Some(Cue::Edit)) if is_file => vec![path()],
+        Role::Firm(Some(Cue::Edit)) if is_file => vec![rule(Kind::Path, piece, true, scope)],
         Role::Firm(Some(Cue::Commit)) if is_file => {
-            let span = format!("git add {}", mention.span);
-            vec![
-                Rule {
-                    firm: false,
-                    ..path()
-                },
-                Rule {
-                    kind: Kind::Command,
-                    span,
-                    ..mention
-                },
-            ]
+            let mut command = rule(Kind::Command, piece, true, scope);
+            command.span.insert_str(0, "git add ");
+            vec![rule(Kind::Path, piece, false, scope), command]
         }
-        _ => vec![mention],
+        _ => vec![rule(Kind::Mention, piece, firm, scope)],
     }
 }
 

@@ -35,9 +35,7 @@ type Counts = BTreeMap<usize, usize>;
 impl<'a> Search<'_, 'a> {
     /// Where the call breaks the rule, or why the rule cannot be used.
     pub fn hits(&self) -> Result<Vec<Hit<'a>>, String> {
-        let Rule {
-            kind, span, firm, ..
-        } = self.rule;
+        let (kind, span) = (self.rule.kind, &self.rule.span);
         self.rule.check()?;
         let (run, counts) = match kind {
             Kind::Path => (None, Counts::new()),
@@ -48,7 +46,7 @@ impl<'a> Search<'_, 'a> {
         };
         let hit = |file, sure| Hit {
             file,
-            firm: *firm && sure,
+            firm: self.rule.firm && sure,
         };
         let mut hits = Vec::from_iter((run == Some(true)).then(|| hit(None, true)));
         for place in self.gainers(&counts) {
@@ -59,10 +57,9 @@ impl<'a> Search<'_, 'a> {
                 // A command in a file is documentation, unless the rule names such files.
                 (Kind::Command, Some(_)) if self.rule.scope.is_empty() => None,
                 // For "never use `any`", an argument that happens to be that word proves little.
-                (Kind::Mention, None) => Some(hit(
-                    None,
-                    !shape::is_plain_word(span) && !shape::is_file(span),
-                )),
+                (Kind::Mention, None) if shape::is_plain_word(span) || shape::is_file(span) => {
+                    Some(hit(None, false))
+                }
                 _ => Some(hit(place, true)),
             });
         }
@@ -140,17 +137,15 @@ impl<'a> Search<'_, 'a> {
         };
         let affordable = (0..commands.len()).take_while(|at| self.budget.spend(cost(at)));
         let mistake = pattern(span);
-        affordable
-            .filter(|at| mistake.opens(&commands[*at..]))
-            .map(is_repeat)
-            .max()
+        let runs = affordable.filter(|at| mistake.opens(&commands[*at..]));
+        runs.map(is_repeat).max()
     }
 
     fn applies_to(&self, place: Option<&str>) -> bool {
-        place.map_or_else(
-            || self.in_scope_of_folder(self.call.cwd),
-            |path| self.in_scope(path),
-        )
+        match place {
+            Some(path) => self.in_scope(path),
+            None => self.in_scope_of_folder(self.call.cwd),
+        }
     }
 
     /// The places that hold the span more often than they did.
@@ -165,22 +160,15 @@ impl<'a> Search<'_, 'a> {
     fn count_regex(&self) -> Result<Counts, String> {
         let Call { index, places, .. } = self.call;
         let has_text = |number: &usize| self.budget.spend(20) && !index.texts[*number].is_empty();
-        let wanted = (0..places.len())
-            .filter(has_text)
-            .filter(|number| self.applies_to(places[*number]));
-        let wanted: Vec<_> = wanted
+        let wanted: Vec<_> = (0..places.len())
+            .filter(|number| has_text(number) && self.applies_to(places[*number]))
             .flat_map(|number| [number, places.len() + number])
             .collect();
         let mut counts = Counts::new();
         if !wanted.is_empty() && self.budget.spend(2000 + 200 * self.rule.span.len()) {
             let count = |text| *counts.entry(text).or_default() += 1;
-            find_regex(
-                &Regex::new(&self.rule.span)?,
-                index,
-                &wanted,
-                self.budget,
-                count,
-            )?;
+            let regex = Regex::new(&self.rule.span)?;
+            find_regex(&regex, index, &wanted, self.budget, count)?;
         }
         Ok(counts)
     }

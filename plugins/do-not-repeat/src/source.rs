@@ -30,13 +30,27 @@ impl Source {
         format!("{}:{line}", quote::line(&self.location))
     }
 
+    /// Returns text from this file as it is, or quoted as data if it came with the project.
+    pub fn quote(&self, text: String) -> String {
+        if self.foreign {
+            quote::data(&text)
+        } else {
+            text
+        }
+    }
+
+    /// Returns at most `most` bytes of a rule's span from this file, safe to print.
+    pub fn quote_span(&self, span: &str, most: usize) -> String {
+        match quote::short(span, most) {
+            span if self.foreign => quote::data(&span),
+            span => format!("`{span}`"),
+        }
+    }
+
     /// Whether an edit's path is this file. The shell may reach it by `~` or through a link, so
     /// only the part within the vault or mount is compared.
     pub fn is_at(&self, path: &str) -> bool {
-        let mounted = self
-            .name
-            .strip_prefix('@')
-            .and_then(|name| name.split_once('/'));
+        let mounted = (self.name.split_once('/')).filter(|(mount, _)| mount.starts_with('@'));
         paths::ends_with(path, mounted.map_or(&self.name, |(_, within)| within))
     }
 }
@@ -47,10 +61,8 @@ pub fn read_all(patterns: &[String], problems: &mut Vec<String>) -> Vec<Source> 
     let mut sources = Vec::new();
     for foreign in [false, true] {
         let mut room = MOST_BYTES;
-        for pattern in patterns
-            .iter()
-            .filter(|path| path.starts_with("@project/") == foreign)
-        {
+        let is_due = |path: &&String| path.starts_with("@project/") == foreign;
+        for pattern in patterns.iter().filter(is_due) {
             let files = match notes::template::is_glob(pattern) {
                 true => vault::find(pattern),
                 false => vault::stat(pattern).map(|file| vec![file]),
@@ -74,11 +86,8 @@ fn read(
     if known.iter().any(|source| source.location == location) {
         return Ok(None);
     }
-    *room = room.checked_sub(file.size).ok_or_else(|| {
-        Error::TooLarge(format!(
-            "{name} takes the rules past 4 MiB; move old entries to another note"
-        ))
-    })?;
+    let cause = format!("{name} takes the rules past 4 MiB; move old entries to another note");
+    *room = room.checked_sub(file.size).ok_or(Error::TooLarge(cause))?;
     let mut text = vault::read(name)?;
     match notes::clean(&text) {
         Cow::Borrowed(clean) if clean.len() == text.len() => {}
@@ -96,10 +105,8 @@ fn or_report<T: Default>(result: Result<T, Error>, problems: &mut Vec<String>) -
     result.unwrap_or_else(|error| {
         // The host tells the user of a refusal itself.
         if !matches!(error, Error::NotFound(_) | Error::Denied(_)) {
-            problems.push(format!(
-                "a rules file is skipped: {}",
-                quote::line(error.message())
-            ));
+            let cause = quote::line(error.message());
+            problems.push(format!("a rules file is skipped: {cause}"));
         }
         T::default()
     })

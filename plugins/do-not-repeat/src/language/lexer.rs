@@ -4,14 +4,18 @@ use super::cue::Cue;
 
 #[derive(Clone, Copy)]
 pub enum Lexeme {
-    /// In a script other than Latin, each character stands `alone`.
-    Word {
-        hash: u64,
-        alone: bool,
-        /// What its English ending would make it, were it a verb.
-        tense: Option<Cue>,
-    },
+    /// A word's hash, and what the word is taken for if the table does not list it.
+    Word(u64, Unlisted),
     Mark(Cue),
+}
+
+#[derive(Clone, Copy)]
+pub enum Unlisted {
+    Word,
+    /// A word whose English ending would make it this cue, if it were a verb.
+    Verb(Cue),
+    /// One character of a script other than Latin, where each counts as a word.
+    Character,
 }
 
 pub fn lex(prose: &str, lexemes: &mut Vec<Lexeme>) {
@@ -23,38 +27,23 @@ pub fn lex(prose: &str, lexemes: &mut Vec<Lexeme>) {
             ' ' => None,
             _ if letter(c).is_some() => {
                 let (hash, after) = word(rest);
-                let tense = match rest.as_bytes()[..rest.len() - after.len()] {
-                    [.., b'e', b'd'] => Some(Cue::Did),
-                    [.., b'i', b'n', b'g'] => Some(Cue::Using),
-                    _ => None,
+                let unlisted = match rest.as_bytes()[..rest.len() - after.len()] {
+                    [.., b'e', b'd'] => Unlisted::Verb(Cue::Did),
+                    [.., b'i', b'n', b'g'] => Unlisted::Verb(Cue::Using),
+                    _ => Unlisted::Word,
                 };
                 // A date or a number says nothing about a span.
-                let lexeme = Lexeme::Word {
-                    hash,
-                    alone: false,
-                    tense,
-                };
-                lexemes.extend((!c.is_ascii_digit()).then_some(lexeme));
+                lexemes.extend((!c.is_ascii_digit()).then_some(Lexeme::Word(hash, unlisted)));
                 rest = after;
                 continue;
             }
             _ if !c.is_ascii() && (c.is_alphabetic() || "✅✓❌✗🚫".contains(c)) => {
-                let hash = u64::from(c);
-                lexemes.push(Lexeme::Word {
-                    hash,
-                    alone: true,
-                    tense: None,
-                });
+                lexemes.push(Lexeme::Word(c.into(), Unlisted::Character));
                 None
             }
             '.' | '!' | '?' if spaced() => Some(Cue::Stop),
             ';' | '|' | '。' | '；' | '！' | '？' => Some(Cue::Stop),
-            '\n' if ["- ", "* ", "\n"]
-                .iter()
-                .any(|start| after.trim_start_matches([' ', '\t']).starts_with(start)) =>
-            {
-                Some(Cue::Stop)
-            }
+            '\n' if begins_block(after) => Some(Cue::Stop),
             ',' | '，' => Some(Cue::Comma),
             '/' | '+' | '、' => Some(Cue::And),
             ':' | '：' => Some(Cue::Colon),
@@ -67,6 +56,12 @@ pub fn lex(prose: &str, lexemes: &mut Vec<Lexeme>) {
         lexemes.extend(mark.map(Lexeme::Mark));
         rest = after;
     }
+}
+
+/// Whether a line is blank or a list item, either of which ends the sentence before it.
+fn begins_block(line: &str) -> bool {
+    let line = line.trim_start_matches([' ', '\t']);
+    ["- ", "* ", "\n"].iter().any(|it| line.starts_with(it))
 }
 
 /// The hash of the word that opens `text`, and what follows it. "Don't" is "dont", and
@@ -91,12 +86,8 @@ fn word(text: &str) -> (u64, &str) {
     }
     let (word, rest) = text.split_at(end);
     let is_abbreviated = |_: &&str| ["e.g", "i.e", "i.p.v", "bijv", "ej", "vs"].contains(&word);
-    (
-        hash,
-        rest.strip_prefix('.')
-            .filter(is_abbreviated)
-            .unwrap_or(rest),
-    )
+    let after_dot = rest.strip_prefix('.').filter(is_abbreviated);
+    (hash, after_dot.unwrap_or(rest))
 }
 
 /// Returns a Western European letter or a digit in lower case and without its accent.

@@ -38,10 +38,7 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
     }
     let verdicts = grammar::verdicts(&table::read(pieces));
     let compared = 0..spans.len().min(MOST_COMPARED);
-    let fixes: Vec<usize> = compared
-        .clone()
-        .filter(|at| verdicts[*at].0.is_fix())
-        .collect();
+    let fixes = Vec::from_iter(compared.clone().filter(|at| verdicts[*at].0.is_fix()));
     let is_recommended = |span: &str| fixes.iter().any(|fix| spans[*fix] == span);
     // A name that comes back is what the entry is about, and right code uses it too.
     let is_topic = |span: &str| {
@@ -63,10 +60,8 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
         }
     };
     let mut roles: Vec<Role> = (0..spans.len()).map(role).collect();
-    if roles
-        .iter()
-        .any(|role| matches!(role, Role::Guess | Role::Firm(_)))
-    {
+    let is_mistake = |role: &Role| matches!(role, Role::Guess | Role::Firm(_));
+    if roles.iter().any(is_mistake) {
         return roles;
     }
 
@@ -87,11 +82,8 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
             _ => None,
         }
     };
-    if let Some((_, at)) = compared
-        .clone()
-        .filter_map(|at| Some((evidence(at)?, at)))
-        .min()
-    {
+    let candidates = compared.clone().filter_map(|at| Some((evidence(at)?, at)));
+    if let Some((_, at)) = candidates.min() {
         roles[at] = Role::Guess;
     }
     roles

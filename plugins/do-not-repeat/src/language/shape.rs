@@ -6,20 +6,15 @@ const EXTENSIONS: &str = "c cc cfg conf cpp cs css csv go gradle h html ini java
 
 /// So ordinary that any file could hold it: `name`, `-p`.
 pub fn is_plain_word(span: &str) -> bool {
-    let mut letters = span.bytes();
-    let first = letters
-        .next()
-        .is_some_and(|byte| byte.is_ascii_alphabetic());
-    span.len() < 3 || (first && letters.all(|byte| byte.is_ascii_lowercase()))
+    let is_lowercase = || span.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    span.len() < 3 || (span.as_bytes()[0].is_ascii_alphabetic() && is_lowercase())
 }
 
 /// The name of a thing, as opposed to a use of it with arguments, options or operators.
 pub fn is_name(span: &str) -> bool {
     let name = span.trim_end_matches("()");
-    !name.starts_with('-')
-        && name
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_.:-+<>".contains(c))
+    let in_name = |c: char| c.is_alphanumeric() || "_.:-+<>".contains(c);
+    !name.starts_with('-') && name.chars().all(in_name)
 }
 
 /// A name with a dot, which is more often a library's than the project's own: `os.rename`.
@@ -39,7 +34,7 @@ pub fn is_symptom(span: &str) -> bool {
 pub fn is_file(span: &str) -> bool {
     let in_path = |c: char| c.is_alphanumeric() || "/._-*~@[]<>".contains(c);
     let extension = span.rsplit_once('.').map(|(_, extension)| extension);
-    let is_extension = |text| EXTENSIONS.split(' ').any(|known| known == text);
+    let is_extension = |text| notes::among(EXTENSIONS, text);
     span.chars().all(in_path) && (span.contains('/') || extension.is_some_and(is_extension))
 }
 
@@ -48,8 +43,7 @@ pub fn is_file(span: &str) -> bool {
 pub fn resembles(span: &str, fix: &str) -> bool {
     let same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
     let start = span.bytes().zip(fix.bytes()).take_while(same).count();
-    let end = (span.bytes().rev().zip(fix.bytes().rev()))
-        .take_while(same)
-        .count();
+    let backwards = span.bytes().rev().zip(fix.bytes().rev());
+    let end = backwards.take_while(same).count();
     4 * (start + end) >= span.len() + fix.len() && (span.contains(' ') || !fix.contains(span))
 }

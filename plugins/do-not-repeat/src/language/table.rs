@@ -1,7 +1,7 @@
 //! The table of cue words, and an entry as a row of those cues.
 
 use super::cue::{Cue, is_boundary};
-use super::lexer::{Lexeme, lex};
+use super::lexer::{Lexeme, Unlisted, lex};
 use cerebrum::Piece;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, de::IntoDeserializer, de::value::Error};
@@ -28,7 +28,7 @@ static TABLE: LazyLock<FxHashMap<u64, Phrase>> = LazyLock::new(|| {
         lex(phrases, &mut words);
         for word in words.into_iter().chain([Lexeme::Mark(Cue::Comma)]) {
             let phrase: &mut Phrase = table.entry(key).or_default();
-            if let Lexeme::Word { hash, .. } = word {
+            if let Lexeme::Word(hash, _) = word {
                 phrase.continues = true;
                 key = chain(key, hash);
             } else {
@@ -67,7 +67,7 @@ pub fn read(pieces: &[Piece]) -> Vec<Cue> {
     // "No" forbids in Spanish and means "in the" in Portuguese, so the words vote first.
     let mut votes = [0; LANGUAGES.len()];
     for lexeme in lexemes.iter().take(VOTERS) {
-        let Lexeme::Word { hash, .. } = lexeme else {
+        let Lexeme::Word(hash, _) = lexeme else {
             continue;
         };
         let cues = TABLE.get(&chain(0, *hash)).map(|phrase| phrase.cues);
@@ -85,14 +85,11 @@ pub fn read(pieces: &[Piece]) -> Vec<Cue> {
             (Lexeme::Mark(cue), _) => (cue, 1),
             (_, Some(found)) => found,
             // The verbs that open a confession are too many to list: "Mocked", "Sorting".
-            (
-                Lexeme::Word {
-                    tense: Some(cue), ..
-                },
-                _,
-            ) if cues.is_empty() && !is_label(rest) => (cue, 1),
+            (Lexeme::Word(_, Unlisted::Verb(cue)), _) if cues.is_empty() && !is_label(rest) => {
+                (cue, 1)
+            }
             // Chinese has no spaces, and about two characters to a word.
-            (Lexeme::Word { alone: true, .. }, _) if half_word => (Cue::Filler, 1),
+            (Lexeme::Word(_, Unlisted::Character), _) if half_word => (Cue::Filler, 1),
             _ => (Cue::Other, 1),
         };
         half_word = cue == Cue::Other;
@@ -115,7 +112,7 @@ fn is_label(lexemes: &[Lexeme]) -> bool {
 fn longest_phrase(lexemes: &[Lexeme], languages: [usize; 3]) -> Option<(Cue, usize)> {
     let (mut key, mut longest) = (0, None);
     for (index, lexeme) in lexemes.iter().enumerate() {
-        let Lexeme::Word { hash, .. } = lexeme else {
+        let Lexeme::Word(hash, _) = lexeme else {
             break;
         };
         key = chain(key, *hash);

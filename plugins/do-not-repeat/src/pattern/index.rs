@@ -57,9 +57,8 @@ impl<'a> Index<'a> {
     /// False if `span` cannot match, whether as text, as a command or as a path.
     pub fn may_hold(&self, span: &str) -> bool {
         // What follows may be a placeholder or a glob, and `-rf` may be written `-fr`.
-        let open = span
-            .bytes()
-            .position(|byte| b"<*?[{\\".contains(&byte) || byte == 0xe2);
+        let may_vary = |byte: u8| b"<*?[{\\".contains(&byte) || byte == 0xe2;
+        let open = span.bytes().position(may_vary);
         let fixed = &span[..open.unwrap_or(span.len())];
         words(fixed).all(|word| {
             let optional = fixed[..word.start].ends_with('-') || Some(word.end) == open;
@@ -81,11 +80,9 @@ impl<'a> Index<'a> {
         let places = std::iter::from_fn(move || {
             let place;
             (place, next) = (next != 0).then(|| self.words[next as usize])?;
-            let text = self
-                .starts
-                .partition_point(|start| *start <= place as usize)
-                - 1;
-            Some((text, place as usize - self.starts[text]))
+            let place = place as usize;
+            let text = self.starts.partition_point(|start| *start <= place) - 1;
+            Some((text, place - self.starts[text]))
         });
         Some((offset, places))
     }

@@ -25,27 +25,16 @@ pub fn with_gaps(span: &str) -> String {
     // `<div>` on its own or with `</div>` is markup, and `Vec<u8>` is a type.
     let markup = span.contains("</") || (span.starts_with('<') && span.ends_with('>'));
     while let Some(c) = rest.chars().next() {
-        let name = |rest: &str| {
-            rest.bytes()
-                .skip(1)
-                .take_while(|b| b.is_ascii_lowercase() || b"-_".contains(b))
-                .count()
-        };
+        let is_name = |c| matches!(c, 'a'..='z' | '-' | '_');
         let length = match c {
-            '<' if !markup
-                && !marked.ends_with(is_word)
-                && rest[1 + name(rest)..].starts_with('>') =>
-            {
-                name(rest) + 2
+            '<' if !markup && !marked.ends_with(is_word) => {
+                let beyond = rest[1..].trim_start_matches(is_name).strip_prefix('>');
+                beyond.map_or(0, |beyond| rest.len() - beyond.len())
             }
             '…' => c.len_utf8(),
             // Go's `./...` and JavaScript's `...rest` mean themselves.
-            '.' if rest.starts_with("...")
-                && !marked.ends_with('/')
-                && !rest[3..].starts_with(is_word) =>
-            {
-                3
-            }
+            '.' if marked.ends_with('/') => 0,
+            '.' if rest.starts_with("...") && !rest[3..].starts_with(is_word) => 3,
             _ => 0,
         };
         marked.push(if length > 0 { GAP } else { c });
@@ -62,17 +51,11 @@ impl Literal {
     /// With `any_arguments`, `eval()` also stands for `eval(x)`.
     pub fn new(span: &str, any_arguments: bool) -> Self {
         let mut text = span.split_ascii_whitespace().collect::<Vec<_>>().join(" ");
-        if any_arguments
-            && text
-                .strip_suffix("()")
-                .is_some_and(|name| name.ends_with(is_word))
-        {
+        if any_arguments && (text.strip_suffix("()")).is_some_and(|name| name.ends_with(is_word)) {
             text.pop();
         }
         let text = text.trim_matches([GAP, ' ']);
-        let parts = text
-            .split(GAP)
-            .map(|part| part.trim_matches(' ').to_owned());
+        let parts = text.split(GAP).map(|part| part.trim_matches(' ').into());
         let parts: Vec<String> = parts.collect();
         let cost = 40 + text.len() + 4 * WIDEST_GAP * (parts.len() - 1);
         Self { parts, cost }
@@ -108,10 +91,7 @@ impl Literal {
         let opening = self.opening();
         let is_wanted = !opening.is_empty() && budget.spend(200 + text.len() / 4);
         let starts = is_wanted.then(|| memmem::find_iter(text.as_bytes(), opening));
-        let starts = starts
-            .into_iter()
-            .flatten()
-            .take_while(|_| budget.spend(self.cost));
+        let starts = (starts.into_iter().flatten()).take_while(|_| budget.spend(self.cost));
         starts.filter_map(|start| self.at(text, start))
     }
 
@@ -139,11 +119,8 @@ impl Literal {
 fn length(part: &str, text: &str) -> Option<usize> {
     let mut rest = text;
     for (number, chunk) in part.split(' ').enumerate() {
-        let space = rest
-            .bytes()
-            .take(WIDEST_GAP)
-            .take_while(u8::is_ascii_whitespace)
-            .count();
+        let nearby = rest.bytes().take(WIDEST_GAP);
+        let space = nearby.take_while(u8::is_ascii_whitespace).count();
         if (number > 0) != (space > 0) {
             return None;
         }

@@ -26,9 +26,7 @@ pub fn find_regex(
         };
         !text.is_empty() && required.iter().all(occurs) && budget.spend(3 * text.len())
     };
-    let texts = wanted
-        .iter()
-        .map(|number| (*number, index.texts[*number].as_bytes()));
+    let texts = wanted.iter().map(|at| (*at, index.texts[*at].as_bytes()));
     let mut texts = texts.filter(may_match).peekable();
     if texts.peek().is_none() || !budget.spend(COMPILING) {
         return Ok(());

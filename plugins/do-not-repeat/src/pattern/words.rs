@@ -11,9 +11,7 @@ pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let (mut base, mut next_base, mut in_word, mut starts) = (0, 0, 0_u64, 0_u64);
     std::iter::from_fn(move || {
         while starts == 0 {
-            let block = bytes
-                .get(next_base..)
-                .and_then(|rest| rest.chunks(BLOCK).next())?;
+            let block = bytes.get(next_base..)?.chunks(BLOCK).next()?;
             let carried = in_word >> (BLOCK - 1);
             in_word = mask(block, is_in_word);
             starts = in_word & !(in_word << 1 | carried);
@@ -29,10 +27,7 @@ pub fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
         if end == start {
             end += bytes[start].leading_ones() as usize;
         } else if end == next_base {
-            end += bytes[end..]
-                .iter()
-                .take_while(|byte| is_in_word(**byte))
-                .count();
+            end += bytes[end..].iter().take_while(|b| is_in_word(**b)).count();
         }
         Some(start..end)
     })
@@ -60,9 +55,8 @@ pub fn hash(text: &str, word: Range<usize>) -> usize {
         Some(eight) => u64::from_le_bytes(*eight),
         None => (from.iter().rev()).fold(0, |head, byte| head << 8 | u64::from(*byte)),
     };
-    let tail = from[..length]
-        .last_chunk()
-        .map_or(0, |eight| u64::from_le_bytes(*eight));
+    let tail = from[..length].last_chunk();
+    let tail = tail.map_or(0, |eight| u64::from_le_bytes(*eight));
     let head = head & u64::MAX >> (64 - 8 * length.min(8));
     let mix = |value: u64| (value ^ value >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mix(mix(head) ^ tail ^ length as u64) >> 32) as usize

@@ -2,6 +2,7 @@
 
 use super::syntax::{DEEPEST, Simple, Word, parse};
 use crate::paths;
+use notes::among;
 
 /// Words that run the command that follows them.
 const WRAPPERS: &str = "! { if then elif else do while until time sudo doas env nice nohup \
@@ -19,10 +20,6 @@ const MESSAGES: &str = "-m -am -sm -qm --message --title --body --notes --descri
 
 /// Each command keeps a copy of its folder, so a row of `cd`s must not grow it without end.
 const LONGEST_PATH: usize = 1024;
-
-fn among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
 
 /// One command that runs.
 #[derive(Debug)]
@@ -87,25 +84,18 @@ impl Script {
         let programs = programs(&command.words);
         let start = programs.last().map_or(0, |program| program + 1);
         let (head, arguments) = command.words.split_at(start);
-        let program = head.last().map_or("", |word| paths::name(&word.value));
+        let program = head.last().map_or("", |word| notes::file_name(&word.value));
         let arguments = without_messages(program, arguments);
         let values: Vec<&str> = arguments.iter().map(|word| &*word.value).collect();
-        let operands = values
-            .iter()
-            .copied()
-            .filter(|value| !value.starts_with('-'));
-        let operands: Vec<&str> = operands.collect();
+        let mut operands = values.clone();
+        operands.retain(|value| !value.starts_with('-'));
 
         let reads = among(READERS, program)
             || (program == "git" && operands.iter().take(2).any(|word| among(GIT_READERS, word)));
         let script =
             among(SHELLS, program) && operands.last().is_some_and(|last| last.contains(' '));
-        let shown = if reads {
-            0
-        } else {
-            arguments.len() - usize::from(script)
-        };
-        for word in head.iter().chain(arguments[..shown].iter().copied()) {
+        let shown = &arguments[..arguments.len() - usize::from(script)];
+        for word in head.iter().chain(shown.iter().copied().filter(|_| !reads)) {
             self.text.extend([&word.typed, " "]);
         }
         let mut words: Vec<String> = head.iter().map(|word| word.value.clone()).collect();
@@ -118,14 +108,14 @@ impl Script {
             ";" => self.text.replace_range(self.text.len() - 1.., "\n"),
             operator => self.text.extend([operator, " "]),
         }
-        let (then, cwd) = (command.then, self.cwd.clone());
         self.commands.push(Command {
             words,
             programs,
-            then,
-            cwd,
+            then: command.then,
+            cwd: self.cwd.clone(),
         });
 
+        let is_in_place = |value: &&str| value.starts_with("-i") || *value == "--in-place";
         let mut printed = None;
         match (program, &operands[..]) {
             ("cd", [folder]) if self.cwd.len() + folder.len() < LONGEST_PATH => {
@@ -133,37 +123,26 @@ impl Script {
             }
             ("echo" | "printf", _) => {
                 let text = values.iter().skip_while(|value| among("-e -n", value));
-                printed = Some(
-                    text.copied()
-                        .collect::<Vec<_>>()
-                        .join(" ")
-                        .replace("\\n", "\n"),
-                );
+                let text: Vec<&str> = text.copied().collect();
+                printed = Some(text.join(" ").replace("\\n", "\n"));
             }
             ("cat", _) => printed = input,
             ("tee" | "touch", files) => {
                 // The text is checked once, however many files get it.
                 let mut text = input;
-                files
-                    .iter()
-                    .for_each(|file| self.write(file, "", &text.take().unwrap_or_default()));
+                for file in files {
+                    self.write(file, "", &text.take().unwrap_or_default());
+                }
             }
             ("cp" | "mv", [.., source, target]) if target.ends_with(['/', '.']) => {
-                self.write(&format!("{target}/{}", paths::name(source)), "", "");
+                self.write(&format!("{target}/{}", notes::file_name(source)), "", "");
             }
             ("cp" | "mv", [_, .., target]) => self.write(target, "", ""),
-            ("sed", [.., file])
-                if values
-                    .iter()
-                    .any(|v| v.starts_with("-i") || *v == "--in-place") =>
-            {
+            ("sed", [.., file]) if values.iter().any(is_in_place) => {
                 let (removed, added): (Vec<_>, Vec<_>) =
                     operands.iter().filter_map(|s| substitution(s)).unzip();
-                self.write(
-                    file,
-                    &removed.join("\n").replace('\\', ""),
-                    &added.join("\n"),
-                );
+                let removed = removed.join("\n").replace('\\', "");
+                self.write(file, &removed, &added.join("\n"));
             }
             (_, [.., last]) if script => nested.extend(parse(last)),
             _ if among(SHELLS, program) => nested.extend(parse(&input.unwrap_or_default())),
@@ -191,7 +170,7 @@ impl Script {
 fn programs(words: &[Word]) -> Vec<usize> {
     let value = |at: usize| words.get(at).map_or("", |word| &*word.value);
     let next = |at: &usize| {
-        let program = paths::name(value(*at));
+        let program = notes::file_name(value(*at));
         let mut next = match value(at + 1) {
             "-v" if program == "command" => return None,
             _ if among(WRAPPERS, program) || value(*at).contains('=') => at + 1,
@@ -213,18 +192,12 @@ fn without_messages<'a>(program: &str, arguments: &'a [Word]) -> Vec<&'a Word> {
     let announces = |word: &str| among(MESSAGES, word) || (program == "gh" && among("-t -b", word));
     let mut announced = false;
     let mut is_message = |word: &Word| {
-        let option = word
-            .typed
-            .split(['=', '"', '\''])
-            .next()
-            .unwrap_or_default();
-        let attached = option != word.typed && announces(option);
+        let option = word.typed.split_once(['=', '"', '\'']);
+        let attached = option.is_some_and(|(option, _)| announces(option));
         std::mem::replace(&mut announced, announces(&word.typed)) || attached
     };
-    arguments
-        .iter()
-        .filter(|word| !(takes_messages && is_message(word)))
-        .collect()
+    let is_kept = |word: &&Word| !(takes_messages && is_message(word));
+    arguments.iter().filter(is_kept).collect()
 }
 
 /// The two halves of sed's `s/old/new/`.
