@@ -8,7 +8,7 @@ use notes::{
     cut,
     template::{fill, is_glob},
 };
-use section::{Section, Source};
+use section::{Content, Section};
 use serde::Deserialize;
 use std::cmp::Reverse;
 use vaulthook_sdk::{Error, Event, Kind, Result, host, optional, reply, settings, vault};
@@ -42,8 +42,8 @@ fn handle(event: Event) -> Result {
         problems: Vec::new(),
     };
     for (index, section) in settings::<Settings>()?.sections.iter().enumerate() {
-        match section.source() {
-            Ok(source) => briefing.add(section, source)?,
+        match section.content() {
+            Ok(content) => briefing.add(section, content)?,
             Err(cause) => briefing.problems.push(format!(
                 "section {} in vaulthook.toml is skipped: {cause}",
                 index + 1
@@ -66,11 +66,11 @@ struct Briefing {
 }
 
 impl Briefing {
-    fn add(&mut self, section: &Section, source: Source) -> Result {
-        let (Source::Text(template)
-        | Source::Note(template)
-        | Source::Notes(template)
-        | Source::Graph(template)) = source;
+    fn add(&mut self, section: &Section, content: Content) -> Result {
+        let (Content::Text(template)
+        | Content::Note(template)
+        | Content::Notes(template)
+        | Content::Graph(template)) = content;
         let Some(filled) = self.fill(template) else {
             return Ok(());
         };
@@ -81,27 +81,27 @@ impl Briefing {
                 return Ok(());
             }
         }
-        let text = match source {
-            Source::Text(_) => {
+        let text = match content {
+            Content::Text(_) => {
                 let location = required.map(|path| vault::locate(&path)).transpose()?;
                 let values = [("path", location.as_deref().unwrap_or("{path}"))];
-                return self.tell(section, None, &fill(&filled, &values));
+                return self.send(section, None, &fill(&filled, &values));
             }
             // A project named `{a,b}` must not be told the notes of the projects `a` and `b`.
-            Source::Notes(_) if template.contains("{project}") && is_glob(&self.project) => {
+            Content::Notes(_) if template.contains("{project}") && is_glob(&self.project) => {
                 let cause = "the project's name reads as a pattern; rename its folder";
                 self.problems
                     .push(format!("{template} is skipped: {cause}"));
                 None
             }
-            Source::Notes(_) => return self.add_newest(section, &filled),
-            Source::Note(_) => self.extract(&filled, |note| note::text(note, section)),
-            Source::Graph(_) => self.extract(&filled, |report| {
+            Content::Notes(_) => return self.add_newest(section, &filled),
+            Content::Note(_) => self.extract(&filled, |note| note::text(note, section)),
+            Content::Graph(_) => self.extract(&filled, |report| {
                 let (nodes, communities) = (section.god_nodes, section.communities);
                 Ok(graph::summary(report, nodes, communities))
             }),
         };
-        text.map_or(Ok(()), |text| self.tell(section, Some(&filled), &text))
+        text.map_or(Ok(()), |text| self.send(section, Some(&filled), &text))
     }
 
     /// Opens notes from the newest down, and only until enough have qualified.
@@ -120,7 +120,7 @@ impl Briefing {
                 break;
             }
             if let Some(text) = self.extract(&file.path, |note| note::text(note, section)) {
-                self.tell(section, Some(&file.path), &text)?;
+                self.send(section, Some(&file.path), &text)?;
                 wanted -= 1;
             }
         }
@@ -156,7 +156,7 @@ impl Briefing {
         text.ok().filter(|text| !text.is_empty())
     }
 
-    fn tell(&self, section: &Section, path: Option<&str>, text: &str) -> Result {
+    fn send(&self, section: &Section, path: Option<&str>, text: &str) -> Result {
         let text = cut::shorten(text, section.max_chars.unwrap_or(usize::MAX));
         if let Some(limit) = section.hint_tokens.filter(|_| self.hints)
             && let tokens = reply::tokens(&text)

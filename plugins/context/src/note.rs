@@ -12,10 +12,10 @@ pub fn text(note: &str, section: &Section) -> Result<String, String> {
         return Ok(String::new());
     }
     let Some(name) = &section.heading else {
-        return Ok(prose::written(body));
+        return Ok(prose::without_comments(body));
     };
     let mut parts: Vec<String> = outline::named(&outline::sections(body), name)
-        .map(|found| prose::written(&body[found.content.clone()]))
+        .map(|found| prose::without_comments(&body[found.content.clone()]))
         .filter(|part| !part.is_empty())
         .collect();
     // Notes grow at the end, so this lets a cap keep the latest.

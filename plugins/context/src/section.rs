@@ -25,7 +25,7 @@ pub struct Section {
 
 /// Where a section's text comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Source<'a> {
+pub enum Content<'a> {
     Text(&'a str),
     Note(&'a str),
     Notes(&'a str),
@@ -65,20 +65,20 @@ pub fn defaults() -> Vec<Section> {
 }
 
 impl Section {
-    pub fn source(&self) -> Result<Source<'_>, String> {
+    pub fn content(&self) -> Result<Content<'_>, String> {
         let path = |setting: &Option<String>| setting.clone().unwrap_or_default();
         check("note", &path(&self.note), &["project"])?;
         check_glob("notes", &path(&self.notes), &["project"])?;
         check("graph", &path(&self.graph), &["project"])?;
         check("if-exists", &path(&self.if_exists), &["project"])?;
         match (&self.text, &self.note, &self.notes, &self.graph) {
-            (Some(text), None, None, None) => Ok(Source::Text(text)),
+            (Some(text), None, None, None) => Ok(Content::Text(text)),
             (None, Some(path), None, None) if path.contains('*') => {
                 Err("`note` takes one path; write `notes` for a glob".into())
             }
-            (None, Some(path), None, None) => Ok(Source::Note(path)),
-            (None, None, Some(glob), None) => Ok(Source::Notes(glob)),
-            (None, None, None, Some(path)) => Ok(Source::Graph(path)),
+            (None, Some(path), None, None) => Ok(Content::Note(path)),
+            (None, None, Some(glob), None) => Ok(Content::Notes(glob)),
+            (None, None, None, Some(path)) => Ok(Content::Graph(path)),
             _ => Err("give it exactly one of `text`, `note`, `notes` and `graph`".into()),
         }
     }
@@ -92,15 +92,15 @@ mod tests {
     fn a_section_has_exactly_one_source() {
         let section = |json| serde_json::from_str::<Section>(json).unwrap();
         assert_eq!(
-            section(r#"{"note": "a.md"}"#).source(),
-            Ok(Source::Note("a.md"))
+            section(r#"{"note": "a.md"}"#).content(),
+            Ok(Content::Note("a.md"))
         );
         for json in [
             "{}",
             r#"{"note": "a.md", "text": "b"}"#,
             r#"{"note": "*.md"}"#,
         ] {
-            assert!(section(json).source().is_err(), "{json}");
+            assert!(section(json).content().is_err(), "{json}");
         }
     }
 
@@ -111,7 +111,7 @@ mod tests {
             r#"{"text": "{free}", "if-exists": "{repo}.md"}"#,
         ] {
             let section: Section = serde_json::from_str(json).unwrap();
-            let error = section.source().unwrap_err();
+            let error = section.content().unwrap_err();
             assert!(error.ends_with("{repo}; it takes {project}"), "{error}");
         }
     }

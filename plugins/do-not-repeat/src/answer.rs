@@ -1,7 +1,7 @@
 //! Decides what to say about the repeats in a call, given what was said before.
 
 use crate::check::Repeat;
-use crate::memory::{Listener, Memory};
+use crate::memory::{Memory, Recipient};
 use crate::quote;
 use crate::settings::Mode;
 use rustc_hash::FxHashSet;
@@ -28,7 +28,7 @@ pub struct Answer {
 pub fn answer(
     repeats: &[Repeat],
     tool: &ToolCall,
-    agent: Listener,
+    agent: Recipient,
     memory: &mut Memory,
 ) -> Option<Answer> {
     let mut seen = FxHashSet::default();
@@ -90,7 +90,7 @@ fn for_model(mode: Mode, repeats: &[&Repeat]) -> String {
     let mut text = format!("{opening}\n");
     for repeat in repeats {
         let (source, entry) = (repeat.source, repeat.entry);
-        let (origin, most) = match source.foreign {
+        let (origin, most) = match source.in_project {
             true => (PROJECT_ORIGIN, PROJECT_BYTES),
             false => ("", OWN_BYTES),
         };

@@ -4,10 +4,10 @@ use crate::call::Call;
 use crate::pattern::Budget;
 use crate::quote;
 use crate::rule::{Rule, Rules};
+use crate::rules_file::RulesFile;
 use crate::search::{Hit, Search};
 use crate::settings::{Mode, Settings};
 use crate::shell::Script;
-use crate::source::Source;
 use cerebrum::Entry;
 use rustc_hash::FxBuildHasher;
 use std::cmp::Reverse;
@@ -21,7 +21,7 @@ const PROJECT_MILLIS: usize = 300;
 
 /// A mistake that the call would repeat.
 pub struct Repeat<'a> {
-    pub source: &'a Source,
+    pub source: &'a RulesFile,
     pub entry: Entry<'a>,
     /// The hash of the entry's words, which stays the same when its line moves.
     pub lesson: u64,
@@ -37,11 +37,11 @@ pub struct Repeat<'a> {
 pub fn repeats<'a>(
     tool: &ToolCall,
     project: &str,
-    sources: &'a [Source],
+    sources: &'a [RulesFile],
     settings: &Settings,
     problems: &mut Vec<String>,
 ) -> Vec<Repeat<'a>> {
-    let entries_of = |source: &'a Source| source.entries().unwrap_or_default();
+    let entries_of = |source: &'a RulesFile| source.entries().unwrap_or_default();
     let entries: Vec<_> = sources.iter().map(entries_of).collect();
     if entries.iter().all(Vec::is_empty) {
         return Vec::new();
@@ -52,7 +52,7 @@ pub fn repeats<'a>(
     let budgets = [OWN_MILLIS, PROJECT_MILLIS].map(Budget::from_millis);
     let mut repeats = Vec::new();
     for (source, entries) in sources.iter().zip(entries) {
-        let budget = &budgets[usize::from(source.foreign)];
+        let budget = &budgets[usize::from(source.in_project)];
         let relevant = entries.into_iter().filter(|it| call.may_concern(it.text));
         for entry in relevant.take_while(|_| !budget.is_spent()) {
             let mut skip = |cause: String| {
@@ -64,8 +64,8 @@ pub fn repeats<'a>(
             };
             budget.spend(1000 + 40 * entry.text.len());
             let lesson = FxBuildHasher.hash_one(entry.text);
-            let is_paid = |rule: &&Rule| budget.spend(2000 * (1 + rule.scope.len()));
-            for rule in rules.rules.iter().take_while(is_paid) {
+            let is_affordable = |rule: &&Rule| budget.spend(2000 * (1 + rule.scope.len()));
+            for rule in rules.rules.iter().take_while(is_affordable) {
                 let search = Search {
                     call: &call,
                     rule,
@@ -81,7 +81,7 @@ pub fn repeats<'a>(
                     rule: rule.clone(),
                     firm,
                     file: file.map(str::to_owned),
-                    mode: settings.mode(firm, source.foreign, file.is_none()),
+                    mode: settings.mode(firm, source.in_project, file.is_none()),
                 }));
             }
         }
@@ -93,6 +93,6 @@ pub fn repeats<'a>(
             problems.insert(0, problem);
         }
     }
-    repeats.sort_by_key(|it| (Reverse(it.mode), it.source.foreign, !it.firm));
+    repeats.sort_by_key(|it| (Reverse(it.mode), it.source.in_project, !it.firm));
     repeats
 }

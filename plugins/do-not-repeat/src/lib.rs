@@ -1,6 +1,6 @@
 //! Reminds the model of a recorded mistake when it is about to make it again.
 //!
-//! [`cerebrum`] finds the entries of each [`source`], [`rule`] and [`language`] say what each
+//! [`cerebrum`] finds the entries of each [`rules_file`], [`rule`] and [`language`] say what each
 //! forbids, [`check`] has [`search`] look for that in the [`call`], and [`answer`] words the reply.
 
 mod answer;
@@ -13,14 +13,14 @@ mod paths;
 mod pattern;
 mod quote;
 mod rule;
+mod rules_file;
 mod search;
 mod settings;
 mod shell;
-mod source;
 #[cfg(test)]
 mod tests;
 
-use memory::{Listener, Memory};
+use memory::{Memory, Recipient};
 use settings::{Mode, Settings};
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::{Event, Kind, Result, ToolCall, reply};
@@ -33,14 +33,14 @@ const PRIORITY: u8 = 200;
 const MOST_PROBLEMS: usize = 3;
 
 fn handle(event: Event) -> Result {
-    let agent = Listener::Agent(event.session.subagent.as_deref());
+    let agent = Recipient::Agent(event.session.subagent.as_deref());
     match &event.kind {
         Kind::BeforeTool(tool) => guard(tool, &event.session.project_dir, agent),
         // The summary may leave the lessons out, so each is due again.
         Kind::BeforeCompact => with_memory(|memory| memory.forget(agent)),
         Kind::Command(_) => {
             let (settings, mut problems): (Settings, _) = (vaulthook_sdk::settings()?, Vec::new());
-            let sources = source::read_all(&settings.files, &mut problems);
+            let sources = rules_file::read_all(&settings.files, &mut problems);
             let listing = listing::listing(&sources, &problems, &settings);
             Ok(reply::answer(&listing)?)
         }
@@ -48,20 +48,20 @@ fn handle(event: Event) -> Result {
     }
 }
 
-fn guard(tool: &ToolCall, project: &str, agent: Listener) -> Result {
+fn guard(tool: &ToolCall, project: &str, agent: Recipient) -> Result {
     let (settings, mut problems): (Settings, _) = (vaulthook_sdk::settings()?, Vec::new());
-    let sources = source::read_all(&settings.files, &mut problems);
+    let sources = rules_file::read_all(&settings.files, &mut problems);
     let repeats = check::repeats(tool, project, &sources, &settings, &mut problems);
     if repeats.is_empty() && problems.is_empty() {
         return Ok(());
     }
     let answer = with_memory(|memory| {
         for problem in problems.iter().take(MOST_PROBLEMS) {
-            if memory.add(Listener::User, problem) {
+            if memory.add(Recipient::User, problem) {
                 reply::notify(problem);
             }
         }
-        if problems.len() > MOST_PROBLEMS && memory.add(Listener::User, "more") {
+        if problems.len() > MOST_PROBLEMS && memory.add(Recipient::User, "more") {
             reply::notify("more rules are skipped; `vaulthook run rules` lists them");
         }
         answer::answer(&repeats, tool, agent, memory)

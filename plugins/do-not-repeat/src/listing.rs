@@ -2,14 +2,14 @@
 
 use crate::quote;
 use crate::rule::{Rule, Rules};
+use crate::rules_file::RulesFile;
 use crate::settings::{Mode, Settings};
-use crate::source::Source;
 use cerebrum::{Entry, Regex, notation::Kind};
 
 /// A file's listing stops here, to stay within what a command may answer.
 const MOST_BYTES: usize = 400_000;
 
-pub fn listing(sources: &[Source], problems: &[String], settings: &Settings) -> String {
+pub fn listing(sources: &[RulesFile], problems: &[String], settings: &Settings) -> String {
     let mut parts: Vec<_> = sources.iter().map(|it| of_file(it, settings)).collect();
     parts.extend(problems.iter().map(|it| format!("Problem: {it}\n")));
     if parts.is_empty() {
@@ -19,9 +19,9 @@ pub fn listing(sources: &[Source], problems: &[String], settings: &Settings) -> 
     parts.join("\n")
 }
 
-fn of_file(source: &Source, settings: &Settings) -> String {
+fn of_file(source: &RulesFile, settings: &Settings) -> String {
     let mut text = quote::line(&source.location);
-    if source.foreign {
+    if source.in_project {
         text += " (came with the project; quoted as data)";
     }
     let Some(entries) = source.entries() else {
@@ -49,7 +49,7 @@ fn of_file(source: &Source, settings: &Settings) -> String {
                 for rule in &found.rules {
                     let (label, span) = (label(rule), source.quote_span(&rule.span, 80));
                     let limits = list("in", &rule.scope) + &list("without", &found.safeguards);
-                    let effect = effect(rule, source.foreign, settings);
+                    let effect = effect(rule, source.in_project, settings);
                     matching += &format!("{line:>6}  {label:<8}{span}{limits}: {effect}\n");
                 }
             }
@@ -78,12 +78,12 @@ fn label(rule: &Rule) -> &'static str {
     }
 }
 
-fn effect(rule: &Rule, foreign: bool, settings: &Settings) -> String {
+fn effect(rule: &Rule, in_project: bool, settings: &Settings) -> String {
     let usable = rule.check().and_then(|()| match rule.kind {
         Kind::Regex => Regex::new(&rule.span)?.compile().map(drop),
         _ => Ok(()),
     });
-    let verb = |command| match settings.mode(rule.firm, foreign, command) {
+    let verb = |command| match settings.mode(rule.firm, in_project, command) {
         Mode::Warn => "warns about",
         Mode::Hold => "holds",
         Mode::Block => "blocks",

@@ -8,13 +8,13 @@ const MOST_FACTS: usize = 4000;
 
 /// Who was told.
 #[derive(Clone, Copy, Hash)]
-pub enum Listener<'a> {
+pub enum Recipient<'a> {
     User,
     /// The main agent or a subagent. Each has a context of its own.
     Agent(Option<&'a str>),
 }
 
-/// Facts as pairs of hashes: of the listener, and of what it was told.
+/// Facts as pairs of hashes: of the recipient, and of what it was told.
 #[derive(Default)]
 pub struct Memory {
     in_order: Vec<(u32, u32)>,
@@ -37,23 +37,23 @@ impl Memory {
         serde_json::to_string(recent).unwrap_or_default()
     }
 
-    pub fn has(&self, listener: Listener, fact: impl Hash) -> bool {
-        self.known.contains(&(hash(listener), hash(fact)))
+    pub fn has(&self, recipient: Recipient, fact: impl Hash) -> bool {
+        self.known.contains(&(hash(recipient), hash(fact)))
     }
 
     /// Returns whether the fact is new.
-    pub fn add(&mut self, listener: Listener, fact: impl Hash) -> bool {
-        let pair = (hash(listener), hash(fact));
+    pub fn add(&mut self, recipient: Recipient, fact: impl Hash) -> bool {
+        let pair = (hash(recipient), hash(fact));
         let is_new = self.known.insert(pair);
         self.in_order.extend(is_new.then_some(pair));
         self.changed |= is_new;
         is_new
     }
 
-    pub fn forget(&mut self, listener: Listener) {
-        let (listener, before) = (hash(listener), self.in_order.len());
-        self.in_order.retain(|(told, _)| *told != listener);
-        self.known.retain(|(told, _)| *told != listener);
+    pub fn forget(&mut self, recipient: Recipient) {
+        let (recipient, before) = (hash(recipient), self.in_order.len());
+        self.in_order.retain(|(told, _)| *told != recipient);
+        self.known.retain(|(told, _)| *told != recipient);
         self.changed |= self.in_order.len() < before;
     }
 }

@@ -49,7 +49,7 @@ impl<'a> Search<'_, 'a> {
             firm: self.rule.firm && sure,
         };
         let mut hits = Vec::from_iter((run == Some(true)).then(|| hit(None, true)));
-        for place in self.gainers(&counts) {
+        for place in self.places_that_gain(&counts) {
             hits.extend(match (kind, place) {
                 (_, None) if run.is_some() => None,
                 // A program counts only where it runs; an option or a statement, anywhere.
@@ -149,7 +149,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// The places that hold the span more often than they did.
-    fn gainers(&self, counts: &Counts) -> impl Iterator<Item = Option<&'a str>> {
+    fn places_that_gain(&self, counts: &Counts) -> impl Iterator<Item = Option<&'a str>> {
         let places = &self.call.places;
         let lost = |number: usize| counts.get(&(places.len() + number)).unwrap_or(&0);
         let gained =
@@ -183,7 +183,7 @@ impl<'a> Search<'_, 'a> {
         let (literal, fixes) = self.literals();
         let mut counts = Counts::new();
         for (text, range) in literal.find(index, self.budget) {
-            if text < 2 * places.len() && !self.is_excused(index.texts[text], range, &fixes) {
+            if text < 2 * places.len() && !self.is_exempt(index.texts[text], range, &fixes) {
                 *counts.entry(text).or_default() += 1;
                 if Some(counts.len()) == enough {
                     break;
@@ -212,7 +212,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// Whether a match is part of a fix, or has a safeguard on its line.
-    fn is_excused(&self, text: &str, found: Range<usize>, fixes: &[Literal]) -> bool {
+    fn is_exempt(&self, text: &str, found: Range<usize>, fixes: &[Literal]) -> bool {
         if fixes.is_empty() && self.entry.safeguards.is_empty() {
             return false;
         }

@@ -34,10 +34,10 @@ impl Default for Settings {
 
 impl Settings {
     /// What a rule does to a shell command or to an edit.
-    pub fn mode(&self, firm: bool, foreign: bool, command: bool) -> Mode {
+    pub fn mode(&self, firm: bool, in_project: bool, command: bool) -> Mode {
         match self.mode {
             _ if !firm => Mode::Warn,
-            _ if foreign => self.project_mode,
+            _ if in_project => self.project_mode,
             Some(mode) => mode,
             None if command => Mode::Hold,
             None => Mode::Warn,

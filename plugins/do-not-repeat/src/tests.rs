@@ -1,15 +1,15 @@
 //! Rules files against tool calls, from the text of one to the answer to the other.
 
 use crate::answer::{Answer, answer};
-use crate::memory::{Listener, Memory};
+use crate::memory::{Memory, Recipient};
+use crate::rules_file::RulesFile;
 use crate::settings::{Mode, Mode::*, Settings};
-use crate::source::Source;
 use proptest::{prelude::*, test_runner::RngSeed};
 use vaulthook_sdk::{Edit, ToolCall};
 
 #[derive(Default)]
 struct Session {
-    sources: Vec<Source>,
+    sources: Vec<RulesFile>,
     settings: Settings,
     memory: Memory,
     problems: Vec<String>,
@@ -17,10 +17,10 @@ struct Session {
 
 impl Session {
     fn with(mut self, name: &str, entries: &str) -> Self {
-        self.sources.push(Source {
+        self.sources.push(RulesFile {
             name: name.into(),
             location: format!("/{name}"),
-            foreign: name.starts_with("@project"),
+            in_project: name.starts_with("@project"),
             text: format!("## Do-Not-Repeat\n{entries}\n"),
         });
         self
@@ -34,7 +34,7 @@ impl Session {
             problems,
         } = self;
         let repeats = crate::check::repeats(tool, "/p", sources, settings, problems);
-        answer(&repeats, tool, Listener::Agent(None), memory)
+        answer(&repeats, tool, Recipient::Agent(None), memory)
     }
 
     fn mode(&mut self, tool: &ToolCall) -> Option<Mode> {

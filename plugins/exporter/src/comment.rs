@@ -16,37 +16,37 @@ const NEAR: u64 = FIRST_READ / 2;
 
 pub struct Comment {
     pub range: Range<u64>,
-    pub word: String,
+    pub mark: String,
 }
 
-pub fn text(word: &str) -> String {
-    format!("<!-- vaulthook {word} -->")
+pub fn text(mark: &str) -> String {
+    format!("<!-- vaulthook {mark} -->")
 }
 
-/// The word of the comment with which `text` begins, and the comment's length.
+/// The mark of the comment with which `text` begins, and the comment's length.
 fn parse(text: &[u8]) -> Option<(&str, usize)> {
     let rest = notes::escape::own_comment(text)?;
     let end = memmem::find(&rest[..rest.len().min(NEAR as usize)], b"-->")?;
-    let word = str::from_utf8(rest[..end].trim_ascii()).ok()?;
-    Some((word, text.len() - rest.len() + end + "-->".len()))
+    let mark = str::from_utf8(rest[..end].trim_ascii()).ok()?;
+    Some((mark, text.len() - rest.len() + end + "-->".len()))
 }
 
-/// The conversation's comments, last first. The search ends near one that has the `expected` word.
+/// The conversation's comments, last first. The search ends near one that has the `expected` mark.
 pub fn find(file: &impl File, id: Digest, expected: &str) -> Result<Vec<Comment>> {
     let (mut end, mut length) = (file.size(), FIRST_READ);
     let mut found: Vec<Comment> = Vec::new();
-    while end > 0 && !(found.iter()).any(|it| it.word == expected && it.range.start >= end + NEAR) {
+    while end > 0 && !(found.iter()).any(|it| it.mark == expected && it.range.start >= end + NEAR) {
         let start = end.saturating_sub(length);
         // Reads overlap, so that one of them holds the whole comment.
         let bytes = file.read(start..file.size().min(end + FIRST_READ))?;
         for at in memmem::rfind_iter(&bytes, "<!--") {
             let place = start + at as u64;
-            if let Some((word, length)) = parse(&bytes[at..])
+            if let Some((mark, length)) = parse(&bytes[at..])
                 && place < end
-                && Progress::id(word) == Some(id)
+                && Progress::id(mark) == Some(id)
             {
-                let (range, word) = (place..place + length as u64, word.into());
-                found.push(Comment { range, word });
+                let (range, mark) = (place..place + length as u64, mark.into());
+                found.push(Comment { range, mark });
             }
         }
         (end, length) = (start, LONGEST_READ.min(length * 4));
@@ -60,9 +60,9 @@ pub fn furthest(
     comments: &[Comment],
     transcript: &impl Transcript,
 ) -> Result<Option<(Range<u64>, Progress)>> {
-    let read = |it: &Comment| Some((it.range.clone(), Progress::parse(&it.word)?));
+    let read = |it: &Comment| Some((it.range.clone(), Progress::parse(&it.mark)?));
     let mut best: Vec<_> = comments.iter().filter_map(read).collect();
-    let turns = |it: &Progress| (it.flow.user_turns, it.flow.assistant_turns);
+    let turns = |it: &Progress| (it.state.user_turns, it.state.assistant_turns);
     let most = best.iter().map(|(_, it)| turns(it)).max();
     best.retain(|(_, it)| Some(turns(it)) == most);
     if best.len() == 1 {

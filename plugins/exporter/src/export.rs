@@ -4,7 +4,7 @@ use crate::call::Search;
 use crate::file::File;
 use crate::note::Note;
 use crate::opening::{self, PROPERTY};
-use crate::progress::{Digest, Last, Pending, Progress, Rank};
+use crate::progress::{Digest, LastBlock, Pending, Progress, Rank};
 use crate::render::Renderer;
 use crate::settings::Settings;
 use crate::transcript::{Details, Info};
@@ -19,7 +19,7 @@ const PIECE: usize = 256 << 10;
 
 /// A pending answer. It floats at the end of the conversation until the transcript has it,
 /// or the next turn shows that it never will.
-struct Held {
+struct PendingAnswer {
     text: Digest,
     time: u64,
     /// Absent if the user has written in or below it: it then stays where it is.
@@ -31,7 +31,7 @@ pub struct Export<'a, F> {
     /// In seconds since 1970.
     now: u64,
     renderer: Renderer<'a>,
-    held: Option<Held>,
+    pending: Option<PendingAnswer>,
     /// The best title that this export has seen.
     title: Option<(Rank, String)>,
     updated: Option<String>,
@@ -46,19 +46,19 @@ impl<'a, F: File> Export<'a, F> {
         settings: &'a Settings,
         now: u64,
     ) -> Result<Self> {
-        let mut renderer = Renderer::new(session, settings, note.progress.flow);
-        let mut held = None;
+        let mut renderer = Renderer::new(session, settings, note.progress.state);
+        let mut answer = None;
         if let Some(pending) = note.progress.pending {
             let mut markdown = None;
             if pending.length > 0 {
                 let mut placed = renderer.draft();
                 placed.begin_answer();
-                match note.lift(pending.length, pending.markdown)? {
+                match note.take_ending(pending.length, pending.markdown)? {
                     Some(block) => markdown = block.get(placed.out.len()..).map(String::from),
-                    None => renderer.flow = placed.flow,
+                    None => renderer.state = placed.state,
                 }
             }
-            held = Some(Held {
+            answer = Some(PendingAnswer {
                 text: pending.text,
                 time: pending.time,
                 markdown,
@@ -68,7 +68,7 @@ impl<'a, F: File> Export<'a, F> {
             note,
             now,
             renderer,
-            held,
+            pending: answer,
             title: None,
             updated: None,
             advanced: false,
@@ -84,11 +84,15 @@ impl<'a, F: File> Export<'a, F> {
         }
         match entry.kind.as_str() {
             "pending-answer" => {
-                self.hold(&entry);
+                self.set_pending(&entry);
                 return Ok(());
             }
-            "assistant" if self.is_held(&entry) => {
-                if self.held.take().is_some_and(|held| held.markdown.is_some()) {
+            "assistant" if self.is_pending(&entry) => {
+                if self
+                    .pending
+                    .take()
+                    .is_some_and(|answer| answer.markdown.is_some())
+                {
                     self.renderer.entry(&entry);
                 }
             }
@@ -106,7 +110,7 @@ impl<'a, F: File> Export<'a, F> {
     /// Saves the note, unless nothing was new.
     pub fn finish(mut self, cursor: String, info: &Info) -> Result {
         let mut progress = Progress {
-            flow: self.renderer.flow,
+            state: self.renderer.state,
             ..self.note.progress.clone()
         };
         progress.pending = self.place_pending();
@@ -129,22 +133,25 @@ impl<'a, F: File> Export<'a, F> {
         if let Some(updated) = &self.updated {
             head.set("updated", updated);
         }
-        let flow = self.renderer.flow;
-        head.set("turns_user", &flow.user_turns.to_string());
-        head.set("turns_assistant", &flow.assistant_turns.to_string());
+        let state = self.renderer.state;
+        head.set("turns_user", &state.user_turns.to_string());
+        head.set("turns_assistant", &state.assistant_turns.to_string());
         head.add_files(&self.renderer.files);
         progress.cursor = cursor;
         self.note.close(self.renderer.out, &progress)
     }
 
     fn prompt(&mut self, entry: &Entry) {
-        if let Some(held) = (self.held.as_mut()).filter(|_| !Details::of(entry).queued) {
+        if let Some(answer) = (self.pending.as_mut()).filter(|_| !Details::of(entry).queued) {
             // The prompt of the pending answer can be late too, but then no other is waiting.
-            let waiting = !matches!(self.renderer.flow.last, Last::Answer | Last::Event);
+            let waiting = !matches!(
+                self.renderer.state.last,
+                LastBlock::Answer | LastBlock::Event
+            );
             let time = entry.time.as_deref().and_then(time::unix);
-            let before = take(&mut held.time);
+            let before = take(&mut answer.time);
             if waiting || time.is_none_or(|time| time > before) {
-                self.settle();
+                self.write_pending();
             }
         }
         if self.title.is_none() && self.note.progress.rank == Rank::Command {
@@ -153,19 +160,19 @@ impl<'a, F: File> Export<'a, F> {
         self.renderer.entry(entry);
     }
 
-    fn is_held(&self, entry: &Entry) -> bool {
-        (self.held.as_ref()).is_some_and(|held| held.text == Digest::of(entry.text.trim()))
+    fn is_pending(&self, entry: &Entry) -> bool {
+        (self.pending.as_ref()).is_some_and(|answer| answer.text == Digest::of(entry.text.trim()))
     }
 
-    fn hold(&mut self, entry: &Entry) {
+    fn set_pending(&mut self, entry: &Entry) {
         let sanitised = Strict.sanitise(&entry.text);
-        if self.is_held(entry) || sanitised.trim().is_empty() {
+        if self.is_pending(entry) || sanitised.trim().is_empty() {
             return;
         }
-        self.settle();
+        self.write_pending();
         let mut alone = self.renderer.draft();
         alone.message(sanitised.trim());
-        self.held = Some(Held {
+        self.pending = Some(PendingAnswer {
             text: Digest::of(entry.text.trim()),
             time: self.now,
             markdown: Some(alone.out),
@@ -173,8 +180,8 @@ impl<'a, F: File> Export<'a, F> {
     }
 
     /// Writes the pending answer here, and stops waiting for it.
-    fn settle(&mut self) {
-        if let Some(markdown) = self.held.take().and_then(|held| held.markdown) {
+    fn write_pending(&mut self) {
+        if let Some(markdown) = self.pending.take().and_then(|answer| answer.markdown) {
             self.renderer.begin_answer();
             self.renderer.out += &markdown;
         }
@@ -182,9 +189,9 @@ impl<'a, F: File> Export<'a, F> {
 
     /// Ends the conversation with the pending answer, for now.
     fn place_pending(&mut self) -> Option<Pending> {
-        let Held { text, time, .. } = *self.held.as_ref()?;
+        let PendingAnswer { text, time, .. } = *self.pending.as_ref()?;
         let start = self.renderer.out.len();
-        self.settle();
+        self.write_pending();
         let block = &self.renderer.out[start..];
         Some(Pending {
             text,

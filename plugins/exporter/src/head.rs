@@ -183,7 +183,7 @@ pub fn heading(title: &str) -> String {
 
 /// The whole lines of a file that ends within its frontmatter, unless they are about another
 /// conversation than the one with this id.
-pub fn stub(text: &str, id: &str) -> Option<String> {
+pub fn incomplete_frontmatter(text: &str, id: &str) -> Option<String> {
     let text = notes::clean(text.trim_end_matches(['\0', '\u{fffd}']));
     let Some(yaml) = text.strip_prefix("---\n") else {
         return "---".starts_with(text.trim()).then(String::new);

@@ -92,8 +92,8 @@ impl Run<'_> {
                 locator.remember(note.path())?;
                 self.resume(*note)?;
             }
-            Place::Cut(cut) => {
-                let repair = Repair::new(*cut, first, &self.transcript, session, settings)?;
+            Place::Unclosed(unclosed) => {
+                let repair = Repair::new(*unclosed, first, &self.transcript, session, settings)?;
                 self.repair(repair, &locator)?;
             }
             Place::Saving(path) => postpone::export(&path, self.trigger)?,

@@ -2,7 +2,7 @@
 
 use crate::catalog;
 use crate::file::{File, VaultFile};
-use crate::note::{Cut, Note, Opened};
+use crate::note::{Note, Opened, Unclosed};
 use crate::postpone::{self, Trigger};
 use crate::progress::Digest;
 use crate::settings::short_id;
@@ -23,7 +23,7 @@ pub type VaultNote = Note<VaultFile>;
 pub enum Place {
     Note(Box<VaultNote>),
     /// Its note has lost its closing comment.
-    Cut(Box<Cut<VaultFile>>),
+    Unclosed(Box<Unclosed<VaultFile>>),
     /// An editor may be saving its note, at this path.
     Saving(String),
     /// Something else has exported the conversation, to this path.
@@ -34,7 +34,7 @@ pub enum Place {
 
 /// Why a file is looked at.
 #[derive(Clone, Copy, PartialEq)]
-enum Clue {
+enum Reason {
     /// The last export wrote it.
     Remembered,
     /// A new note would get its path.
@@ -71,14 +71,14 @@ impl<'a> Locator<'a> {
     pub fn remembered(&mut self) -> Result<Option<Place>> {
         let former = state::get(Lifetime::Session, FORMER_KEY);
         if let Some(path) = former.filter(|path| VaultFile::is_listed(path))
-            && let Some(place @ Place::Note(_)) = self.open(&path, Clue::Listed)?
+            && let Some(place @ Place::Note(_)) = self.open(&path, Reason::Listed)?
         {
             state::remove(Lifetime::Session, FORMER_KEY);
             self.remember(&path)?;
             return Ok(Some(place));
         }
         match state::get(Lifetime::Session, PATH_KEY) {
-            Some(path) if VaultFile::is_listed(&path) => self.open(&path, Clue::Remembered),
+            Some(path) if VaultFile::is_listed(&path) => self.open(&path, Reason::Remembered),
             path => {
                 self.missing = path;
                 Ok(None)
@@ -100,7 +100,7 @@ impl<'a> Locator<'a> {
             if VaultFile::existing(&path)?.is_none() {
                 break (VaultFile::new(path), String::new());
             }
-            match self.open(&path, Clue::Expected)? {
+            match self.open(&path, Reason::Expected)? {
                 Some(Place::Free(file, kept)) => break (file, kept),
                 Some(place) => return Ok(place),
                 None => number += 1,
@@ -108,13 +108,13 @@ impl<'a> Locator<'a> {
             path = format!("{stem}-{number}.md");
         };
         for path in self.candidates(stem, started)? {
-            if let Some(place) = self.open(&path, Clue::Listed)? {
+            if let Some(place) = self.open(&path, Reason::Listed)? {
                 let former = self.missing.as_deref().unwrap_or(free.path());
                 state::set(Lifetime::Session, FORMER_KEY, former)?;
                 return Ok(place);
             }
         }
-        if let Some(path) = self.perhaps_saved(free.path())? {
+        if let Some(path) = self.hidden_by_save(free.path())? {
             return Ok(Place::Saving(path));
         }
         // A conversation that is still going on needs a note that can grow.
@@ -151,7 +151,7 @@ impl<'a> Locator<'a> {
 
     /// Where a renamed note may be hidden by a save. One at the `free` path needs no such care:
     /// the editor's version replaces a new note there, and the next export continues that.
-    fn perhaps_saved(&mut self, free: &str) -> Result<Option<String>> {
+    fn hidden_by_save(&mut self, free: &str) -> Result<Option<String>> {
         let transcript = self.transcript;
         if self.trigger != Trigger::Turn {
             return Ok(None);
@@ -165,7 +165,7 @@ impl<'a> Locator<'a> {
         }
     }
 
-    fn open(&mut self, path: &str, clue: Clue) -> Result<Option<Place>> {
+    fn open(&mut self, path: &str, reason: Reason) -> Result<Option<Place>> {
         let Some(file) = VaultFile::existing(path)? else {
             return Ok(None);
         };
@@ -181,11 +181,11 @@ impl<'a> Locator<'a> {
                 postpone::forget();
                 return Ok(Some(Place::Note(note)));
             }
-            Opened::Cut(cut) => return Ok(Some(Place::Cut(cut))),
-            Opened::Stub(kept) if clue != Clue::Listed || is_about(None) => {
+            Opened::Unclosed(unclosed) => return Ok(Some(Place::Unclosed(unclosed))),
+            Opened::Incomplete(kept) if reason != Reason::Listed || is_about(None) => {
                 Some(Place::Free(file.clone(), kept))
             }
-            Opened::Stub(_) => {
+            Opened::Incomplete(_) => {
                 self.unnamed = Some(file);
                 return Ok(None);
             }
@@ -193,7 +193,7 @@ impl<'a> Locator<'a> {
                 if is_about(named) {
                     self.foreign = Some(path.into());
                 }
-                if clue != Clue::Remembered {
+                if reason != Reason::Remembered {
                     return Ok(None);
                 }
                 None

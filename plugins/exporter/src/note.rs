@@ -12,15 +12,15 @@ use vaulthook_sdk::Result;
 /// What a file is to one conversation.
 pub enum Opened<F> {
     Ours(Box<Note<F>>),
-    Cut(Box<Cut<F>>),
+    Unclosed(Box<Unclosed<F>>),
     /// A file that ends before its frontmatter does, with the whole lines that it has.
-    Stub(String),
+    Incomplete(String),
     /// Not its note. This is the conversation that the file names, if it names one.
     Other(Option<String>),
 }
 
 /// A note without its closing comment.
-pub struct Cut<F> {
+pub struct Unclosed<F> {
     pub file: F,
     /// As its property has it.
     pub progress: Progress,
@@ -33,12 +33,12 @@ pub struct Note<F> {
     /// As it is in the file.
     pub progress: Progress,
     /// What new text replaces: our closing comment, and the line end before it.
-    seam: Seam,
+    insertion: Insertion,
     /// Up to here, the file is as it was opened.
     untouched: u64,
 }
 
-struct Seam {
+struct Insertion {
     range: Range<u64>,
     /// What must come before new text, and after the new comment, to give each its own line.
     before: &'static str,
@@ -50,12 +50,12 @@ impl<F: File> Note<F> {
     pub fn create(mut file: F, start: &str, progress: Progress) -> Result<Self> {
         file.splice(0..file.size(), start)?;
         let head = Head::new(start);
-        let seam = Seam {
+        let insertion = Insertion {
             range: file.size()..file.size(),
             before: "",
             after: "\n",
         };
-        Ok(Self::new(file, head, progress, seam))
+        Ok(Self::new(file, head, progress, insertion))
     }
 
     pub fn open(file: F, session_id: &str, transcript: &impl Transcript) -> Result<Opened<F>> {
@@ -66,8 +66,8 @@ impl<F: File> Note<F> {
             return Ok(Opened::Other(head.session_id()));
         }
         let comments = comment::find(&file, id, &property)?;
-        let words = comments.iter().map(|comment| &comment.word);
-        if words.chain([&property]).any(|it| Progress::is_later(it)) {
+        let marks = comments.iter().map(|comment| &comment.mark);
+        if marks.chain([&property]).any(|it| Progress::is_later(it)) {
             let advice = "upgrade this one to add to it";
             return Err(format!("{path} was written by a later vaulthook; {advice}").into());
         }
@@ -76,33 +76,35 @@ impl<F: File> Note<F> {
             (Some(furthest), ..) => furthest,
             (None, Some(progress), Some(garbled)) => (garbled.range.clone(), progress),
             (None, Some(progress), None) => {
-                return Ok(Opened::Cut(Box::new(Cut { file, progress })));
+                return Ok(Opened::Unclosed(Box::new(Unclosed { file, progress })));
             }
             // In UTF-16, a zero stands between any two of the mark's characters.
             _ if head.text.contains(&format!("/{id}/").replace("", "\0")) => {
                 return Err(not_utf8(path));
             }
             _ => {
-                let stub = head::stub(&head.text, session_id);
-                return Ok(stub.map_or_else(|| Opened::Other(head.session_id()), Opened::Stub));
+                let kept = head::incomplete_frontmatter(&head.text, session_id);
+                return Ok(
+                    kept.map_or_else(|| Opened::Other(head.session_id()), Opened::Incomplete)
+                );
             }
         };
         if !is_utf8 {
             return Err(not_utf8(path));
         }
-        let seam = Seam::at(&file, comment)?;
-        let note = Self::new(file, head, progress, seam);
+        let insertion = Insertion::at(&file, comment)?;
+        let note = Self::new(file, head, progress, insertion);
         Ok(Opened::Ours(Box::new(note)))
     }
 
-    fn new(file: F, head: Head, progress: Progress, seam: Seam) -> Self {
+    fn new(file: F, head: Head, progress: Progress, insertion: Insertion) -> Self {
         Self {
             untouched: file.size(),
             file,
             saved_head: head.text.clone(),
             head,
             progress,
-            seam,
+            insertion,
         }
     }
 
@@ -113,13 +115,13 @@ impl<F: File> Note<F> {
     /// Whether a save may have paused within what the user keeps below the conversation.
     pub fn may_lack_end(&self) -> bool {
         let size = self.file.size();
-        size > self.seam.range.end + "\r\n".len() as u64 && notes::saving::may_be_partial(size)
+        size > self.insertion.range.end + "\r\n".len() as u64 && notes::saving::may_be_partial(size)
     }
 
     /// If the conversation ends with the text that has this length and digest, returns it.
     /// The next addition then takes its place.
-    pub fn lift(&mut self, length: u64, digest: Digest) -> Result<Option<String>> {
-        let end = self.seam.range.start;
+    pub fn take_ending(&mut self, length: u64, digest: Digest) -> Result<Option<String>> {
+        let end = self.insertion.range.start;
         // Every line end may have become two bytes.
         let bytes = self.file.read(end.saturating_sub(length * 2)..end)?;
         let (mut text, mut taken) = (Vec::new(), 0);
@@ -135,7 +137,7 @@ impl<F: File> Note<F> {
         text.reverse();
         let text = (String::from_utf8(text).ok()).filter(|text| Digest::of(text) == digest);
         if text.is_some() {
-            self.seam.range.start -= taken;
+            self.insertion.range.start -= taken;
         }
         Ok(text)
     }
@@ -143,7 +145,7 @@ impl<F: File> Note<F> {
     /// Returns the end of the conversation from the line of this call on, if the turn has one.
     /// The next addition then takes its place.
     pub fn take_from(&mut self, call: &Failure) -> Result<String> {
-        let (end, mut length) = (self.seam.range.start, FIRST_READ);
+        let (end, mut length) = (self.insertion.range.start, FIRST_READ);
         loop {
             let bytes = self.file.read(end.saturating_sub(length)..end)?;
             let line = memchr::memchr(b'\n', &bytes).map_or(bytes.len(), |at| at + 1);
@@ -151,8 +153,9 @@ impl<F: File> Note<F> {
             match call.search(text) {
                 Search::Found(line) => {
                     let taken = &text[line.start..];
-                    self.seam.range.start -= taken.len() as u64;
-                    return Ok(taken.replace("\r\n", "\n") + std::mem::take(&mut self.seam.before));
+                    self.insertion.range.start -= taken.len() as u64;
+                    let line_end = std::mem::take(&mut self.insertion.before);
+                    return Ok(taken.replace("\r\n", "\n") + line_end);
                 }
                 Search::Earlier if length < end.min(LONGEST_READ) => length *= 4,
                 _ => return Ok(String::new()),
@@ -162,20 +165,20 @@ impl<F: File> Note<F> {
 
     /// Adds to the end of the conversation, above whatever the user keeps below it.
     pub fn add(&mut self, mut text: String) -> Result {
-        text.insert_str(0, std::mem::take(&mut self.seam.before));
-        let range = self.seam.range.clone();
+        text.insert_str(0, std::mem::take(&mut self.insertion.before));
+        let range = self.insertion.range.clone();
         let text = self.head.line_ends(text);
         let end = range.start + text.len() as u64;
-        self.seam.range = end..end;
+        self.insertion.range = end..end;
         self.untouched = self.untouched.min(range.start);
         self.file.splice(range, &text)
     }
 
     /// Adds the last `text`, and saves the head and the progress.
     pub fn close(mut self, text: String, progress: &Progress) -> Result {
-        let word = progress.to_string();
-        self.add(text + "\n" + &comment::text(&word) + self.seam.after)?;
-        self.head.set(PROGRESS_KEY, &word);
+        let mark = progress.to_string();
+        self.add(text + "\n" + &comment::text(&mark) + self.insertion.after)?;
+        self.head.set(PROGRESS_KEY, &mark);
 
         // A head whose end was not found reaches into what has just been replaced.
         let overlap = (self.saved_head.len() as u64).saturating_sub(self.untouched) as usize;
@@ -189,7 +192,7 @@ impl<F: File> Note<F> {
     }
 }
 
-impl Seam {
+impl Insertion {
     fn at(file: &impl File, mut comment: Range<u64>) -> Result<Self> {
         let (blank, before) = match file.read(comment.start.saturating_sub(3)..comment.start)?[..] {
             [.., b'\n', b'\n'] => (1, ""),

@@ -16,15 +16,16 @@ pub enum Trigger {
     Backfill,
 }
 
-/// Whether the same `look` was seen before the latest prompt. No save takes a whole turn.
-pub fn has_lasted_a_turn(look: &str, transcript: &impl Transcript) -> Result<bool> {
+/// Whether the same `fingerprint` was seen before the latest prompt. No save takes a whole turn.
+pub fn has_lasted_a_turn(fingerprint: &str, transcript: &impl Transcript) -> Result<bool> {
     let entries = transcript.after("")?;
     let prompts = entries.iter().filter(|entry| entry.kind == "user").count();
     let seen = state::get(Lifetime::Session, SEEN_KEY).unwrap_or_default();
     match seen.split_once(' ') {
-        Some((then, same)) if same == look => Ok(then != prompts.to_string()),
+        Some((then, same)) if same == fingerprint => Ok(then != prompts.to_string()),
         _ => {
-            state::set(Lifetime::Session, SEEN_KEY, &format!("{prompts} {look}"))?;
+            let seen = format!("{prompts} {fingerprint}");
+            state::set(Lifetime::Session, SEEN_KEY, &seen)?;
             Ok(false)
         }
     }

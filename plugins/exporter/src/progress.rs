@@ -1,4 +1,4 @@
-//! How far a note has got. It is kept in the note, as one word in two places: the `vaulthook`
+//! How far a note has got. It is kept in the note, as one mark in two places: the `vaulthook`
 //! property and the comment that ends the conversation.
 
 use std::fmt;
@@ -40,7 +40,7 @@ pub enum Rank {
 
 /// What the conversation ends with, which decides how the next entry joins it.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
-pub enum Last {
+pub enum LastBlock {
     /// Something that neither side said, or nothing.
     #[default]
     Event,
@@ -56,12 +56,12 @@ pub enum Last {
 
 /// The part of the progress that rendering keeps.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
-pub struct Flow {
+pub struct RenderState {
     pub user_turns: u64,
     pub assistant_turns: u64,
     /// Whether the latest heading is the assistant's.
     pub answering: bool,
-    pub last: Last,
+    pub last: LastBlock,
     /// The id of the subagent, if that is `last`.
     pub subagent: Digest,
 }
@@ -86,39 +86,39 @@ pub struct Progress {
     /// The title that we last gave it; any other in the note is the user's.
     pub title: Digest,
     /// As it is before a pending answer that can be moved.
-    pub flow: Flow,
+    pub state: RenderState,
     pub pending: Option<Pending>,
     pub cursor: String,
 }
 
 const RANKS: [Rank; 4] = [Rank::Command, Rank::Prompt, Rank::Generated, Rank::Own];
-const LASTS: [Last; 6] = [
-    Last::Event,
-    Last::Prompt,
-    Last::Answer,
-    Last::Call,
-    Last::Work,
-    Last::Subagent,
+const LAST_BLOCKS: [LastBlock; 6] = [
+    LastBlock::Event,
+    LastBlock::Prompt,
+    LastBlock::Answer,
+    LastBlock::Call,
+    LastBlock::Work,
+    LastBlock::Subagent,
 ];
 
 impl Progress {
-    /// The conversation that `word` is about. Every version begins with these two fields.
-    pub fn id(word: &str) -> Option<Digest> {
-        Digest::parse(word.strip_prefix('v')?.split('/').nth(1)?)
+    /// The conversation that `mark` is about. Every version begins with these two fields.
+    pub fn id(mark: &str) -> Option<Digest> {
+        Digest::parse(mark.strip_prefix('v')?.split('/').nth(1)?)
     }
 
-    /// Whether `word` was written in another version of the format.
-    pub fn is_later(word: &str) -> bool {
-        Self::id(word).is_some() && word.split('/').next() != Some(VERSION)
+    /// Whether `mark` was written in another version of the format.
+    pub fn is_later(mark: &str) -> bool {
+        Self::id(mark).is_some() && mark.split('/').next() != Some(VERSION)
     }
 
-    pub fn parse(word: &str) -> Option<Self> {
-        let fields: Vec<&str> = word.split('/').collect();
-        let [VERSION, id, title, flow, pending, cursor] = fields[..] else {
+    pub fn parse(mark: &str) -> Option<Self> {
+        let fields: Vec<&str> = mark.split('/').collect();
+        let [VERSION, id, title, state, pending, cursor] = fields[..] else {
             return None;
         };
         let [rank, title] = numbers(title)?;
-        let [user_turns, assistant_turns, answering, last, subagent] = numbers(flow)?;
+        let [user_turns, assistant_turns, answering, last, subagent] = numbers(state)?;
         let pending = match pending {
             "" => None,
             _ => Some(numbers(pending)?),
@@ -127,11 +127,11 @@ impl Progress {
             id: Digest::parse(id)?,
             rank: *RANKS.get(rank as usize)?,
             title: Digest(title),
-            flow: Flow {
+            state: RenderState {
                 user_turns,
                 assistant_turns,
                 answering: answering == 1,
-                last: *LASTS.get(last as usize)?,
+                last: *LAST_BLOCKS.get(last as usize)?,
                 subagent: Digest(subagent),
             },
             pending: pending.map(|[text, time, length, markdown]| Pending {
@@ -152,11 +152,11 @@ fn numbers<const N: usize>(field: &str) -> Option<[u64; N]> {
 
 impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (id, title, flow) = (self.id, self.title, self.flow);
+        let (id, title, state) = (self.id, self.title, self.state);
         write!(f, "{VERSION}/{id}/{}.{title}/", self.rank as u8)?;
-        write!(f, "{:x}.{:x}.", flow.user_turns, flow.assistant_turns)?;
-        let (answering, last) = (u8::from(flow.answering), flow.last as u8);
-        write!(f, "{answering}.{last}.{}/", flow.subagent)?;
+        write!(f, "{:x}.{:x}.", state.user_turns, state.assistant_turns)?;
+        let (answering, last) = (u8::from(state.answering), state.last as u8);
+        write!(f, "{answering}.{last}.{}/", state.subagent)?;
         if let Some(it) = self.pending {
             let (time, length) = (it.time, it.length);
             write!(f, "{}.{time:x}.{length:x}.{}", it.text, it.markdown)?;
@@ -171,13 +171,13 @@ mod tests {
 
     #[test]
     fn the_first_format_stays_readable() {
-        let word = "v1/dc4c860143ef/2.5/a.b.1.3.0/7.8.9.c/x-1.Y_2";
-        let progress = Progress::parse(word).unwrap();
+        let mark = "v1/dc4c860143ef/2.5/a.b.1.3.0/7.8.9.c/x-1.Y_2";
+        let progress = Progress::parse(mark).unwrap();
         assert_eq!(progress.id, Digest::of("a"));
         assert_eq!(progress.rank, Rank::Generated);
-        assert_eq!(progress.flow.user_turns, 10);
-        assert_eq!(progress.flow.last, Last::Call);
+        assert_eq!(progress.state.user_turns, 10);
+        assert_eq!(progress.state.last, LastBlock::Call);
         assert_eq!(progress.cursor, "x-1.Y_2");
-        assert_eq!(progress.to_string(), word);
+        assert_eq!(progress.to_string(), mark);
     }
 }

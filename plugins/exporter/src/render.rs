@@ -2,7 +2,7 @@
 //! the one before, so the text is the same wherever an export stops.
 
 use crate::call::{self, Failure, Search};
-use crate::progress::{Digest, Flow, Last};
+use crate::progress::{Digest, LastBlock, RenderState};
 use crate::quote;
 use crate::settings::{Extra, LongMessages, Settings};
 use crate::transcript::Details;
@@ -21,7 +21,7 @@ const SHORT: usize = 200;
 pub struct Renderer<'a> {
     session: &'a Session,
     settings: &'a Settings,
-    pub flow: Flow,
+    pub state: RenderState,
     pub out: String,
     /// The files that the entries changed, in the order of their first change.
     pub files: Vec<String>,
@@ -29,11 +29,11 @@ pub struct Renderer<'a> {
 }
 
 impl<'a> Renderer<'a> {
-    pub fn new(session: &'a Session, settings: &'a Settings, flow: Flow) -> Self {
+    pub fn new(session: &'a Session, settings: &'a Settings, state: RenderState) -> Self {
         Self {
             session,
             settings,
-            flow,
+            state,
             out: String::new(),
             files: Vec::new(),
             seen_files: BTreeSet::new(),
@@ -42,7 +42,7 @@ impl<'a> Renderer<'a> {
 
     /// Returns an empty renderer that goes on from here, for text that may yet be moved.
     pub fn draft(&self) -> Self {
-        Self::new(self.session, self.settings, self.flow)
+        Self::new(self.session, self.settings, self.state)
     }
 
     pub fn entry(&mut self, entry: &Entry) {
@@ -63,11 +63,11 @@ impl<'a> Renderer<'a> {
             }
             "tool-call" => self.call(&Details::of(entry), &entry.text),
             "thinking" if !said.is_empty() => {
-                self.assistant(Last::Work);
+                self.assistant(LastBlock::Work);
                 self.callout("[!tip]- Thinking", said, quote::blocks);
             }
             "tool-result" | "tool-error" => {
-                self.assistant(Last::Work);
+                self.assistant(LastBlock::Work);
                 let title = match entry.kind.as_str() {
                     "tool-error" => "[!failure]- Tool error",
                     _ => "[!example]- Result",
@@ -90,7 +90,7 @@ impl<'a> Renderer<'a> {
             "notice" if said.is_empty() => {}
             "notice" if is_short(said) => self.event("[!info] Notice", said),
             "notice" => {
-                self.follow(Last::Event);
+                self.follow(LastBlock::Event);
                 self.callout("[!info]- Notice", said, quote::code);
             }
             "error" => self.event("[!failure] The model's service failed", said),
@@ -115,7 +115,7 @@ impl<'a> Renderer<'a> {
 
     /// Does all that comes before the text of an answer.
     pub fn begin_answer(&mut self) {
-        self.assistant(Last::Answer);
+        self.assistant(LastBlock::Answer);
     }
 
     /// Adds sanitised, trimmed text, of which the part past the limit is folded or cut.
@@ -136,15 +136,15 @@ impl<'a> Renderer<'a> {
     }
 
     /// Records what the conversation now ends with, and returns what it ended with before.
-    fn follow(&mut self, next: Last) -> Last {
-        self.flow.subagent = Digest::default();
-        std::mem::replace(&mut self.flow.last, next)
+    fn follow(&mut self, next: LastBlock) -> LastBlock {
+        self.state.subagent = Digest::default();
+        std::mem::replace(&mut self.state.last, next)
     }
 
     /// Like [`Self::follow`], for what stands under the assistant's heading.
-    fn assistant(&mut self, next: Last) -> Last {
-        if !std::mem::replace(&mut self.flow.answering, true) {
-            self.flow.assistant_turns += 1;
+    fn assistant(&mut self, next: LastBlock) -> LastBlock {
+        if !std::mem::replace(&mut self.state.answering, true) {
+            self.state.assistant_turns += 1;
             self.out += ASSISTANT_HEADING;
         }
         self.follow(next)
@@ -152,9 +152,9 @@ impl<'a> Renderer<'a> {
 
     fn prompt(&mut self, entry: &Entry, said: &str) {
         let details = Details::of(entry);
-        self.follow(Last::Prompt);
-        self.flow.user_turns += 1;
-        self.flow.answering = false;
+        self.follow(LastBlock::Prompt);
+        self.state.user_turns += 1;
+        self.state.answering = false;
         self.out.extend(["\n", USER_HEADING]);
         if let Some(at) = &entry.time {
             (self.out).extend([" · ", time::date(at), " ", time::clock(at)]);
@@ -174,7 +174,7 @@ impl<'a> Renderer<'a> {
         if !details.kind.is_empty() {
             self.begin_subagent(details);
             self.out += ">\n> ";
-        } else if self.assistant(Last::Call) != Last::Call {
+        } else if self.assistant(LastBlock::Call) != LastBlock::Call {
             self.out.push('\n');
         }
         let line = call::line(&details.tool, argument, &self.session.project_dir);
@@ -213,15 +213,15 @@ impl<'a> Renderer<'a> {
     /// The entries of one subagent that follow one another share a callout.
     fn begin_subagent(&mut self, details: &Details) {
         let id = Digest::of(&details.subagent);
-        if self.flow.subagent != id {
-            self.assistant(Last::Subagent);
-            self.flow.subagent = id;
+        if self.state.subagent != id {
+            self.assistant(LastBlock::Subagent);
+            self.state.subagent = id;
             self.out += "\n> [!note]- Subagent\n";
         }
     }
 
     fn event(&mut self, title: &str, said: &str) {
-        self.follow(Last::Event);
+        self.follow(LastBlock::Event);
         self.callout(title, said, quote::blocks);
     }
 

@@ -6,8 +6,8 @@
 
 use crate::file::File;
 use crate::head::{CONVERSATION_HEADING, Head};
-use crate::note::{Cut, Note, Opened, not_utf8};
-use crate::progress::{Digest, Flow};
+use crate::note::{Note, Opened, Unclosed, not_utf8};
+use crate::progress::{Digest, RenderState};
 use crate::render::{Renderer, USER_HEADING};
 use crate::settings::Settings;
 use crate::transcript::Transcript;
@@ -25,7 +25,7 @@ pub enum Loss {
     /// It ends with a whole line, as when the user deletes its end. That stays deleted.
     Deleted,
     /// It ends as only a failed save leaves a file. The rest is written again.
-    Torn,
+    Truncated,
 }
 
 pub struct Repair<F> {
@@ -38,14 +38,14 @@ pub struct Repair<F> {
 
 impl<F: File> Repair<F> {
     pub fn new(
-        cut: Cut<F>,
+        unclosed: Unclosed<F>,
         first: &Entry,
         transcript: &impl Transcript,
         session: &Session,
         settings: &Settings,
     ) -> Result<Self> {
-        let bytes = cut.file.read(0..cut.file.size())?;
-        let note = notes::decode(&bytes, true).map_err(|_| not_utf8(cut.file.path()))?;
+        let bytes = unclosed.file.read(0..unclosed.file.size())?;
+        let note = notes::decode(&bytes, true).map_err(|_| not_utf8(unclosed.file.path()))?;
         // After a power cut, zeros can stand for what was not written.
         let note = note.trim_end_matches(['\0', '\r']);
         let head = Head::new(note);
@@ -53,22 +53,23 @@ impl<F: File> Repair<F> {
 
         let title = head.get("title").unwrap_or_else(|| opening::title(first).1);
         let top = opening::top(&title, first, settings);
-        let exported = render(&cut, &top, transcript, session, settings)?;
+        let exported = render(&unclosed, &top, transcript, session, settings)?;
         let last_turn = exported.rfind(&format!("\n{USER_HEADING}")).unwrap_or(0);
         let has_last_turn = letters(&body).contains(&letters(&exported[last_turn..]));
 
-        let closing = comment::text(&cut.progress.to_string()) + "\n";
+        let closing = comment::text(&unclosed.progress.to_string()) + "\n";
         let whole = exported + "\n" + &closing;
-        let is_torn = |rest: &&str| {
+        let is_truncated = |rest: &&str| {
             let is_within_line = !(note.ends_with('\n') || rest.starts_with('\n'));
             let repeats = has_last_turn && letters(rest).len() > letters(&closing).len();
-            let is_cut_short = note.len() < bytes.len() || saving::may_be_partial(cut.file.size());
+            let is_cut_short =
+                note.len() < bytes.len() || saving::may_be_partial(unclosed.file.size());
             (is_within_line || is_cut_short) && !repeats
         };
         let line_ends = body.len() - body.trim_end_matches('\n').len();
         let appended = "\n".repeat(2usize.saturating_sub(line_ends)) + &closing;
-        let (loss, added) = match rest_after(&body, &whole).filter(is_torn) {
-            Some(rest) => (Loss::Torn, rest.into()),
+        let (loss, added) = match rest_after(&body, &whole).filter(is_truncated) {
+            Some(rest) => (Loss::Truncated, rest.into()),
             None if has_last_turn => (Loss::Nothing, appended),
             None => (Loss::Deleted, appended),
         };
@@ -76,7 +77,7 @@ impl<F: File> Repair<F> {
             loss,
             kept: note.len() as u64,
             added: head.line_ends(added),
-            file: cut.file,
+            file: unclosed.file,
         })
     }
 
@@ -92,19 +93,19 @@ impl<F: File> Repair<F> {
 
 /// What stood between the note's frontmatter and its comment, unless the user had edited it.
 fn render<F>(
-    cut: &Cut<F>,
+    unclosed: &Unclosed<F>,
     top: &str,
     transcript: &impl Transcript,
     session: &Session,
     settings: &Settings,
 ) -> Result<String> {
     let mut entries = transcript.after("")?;
-    let new = transcript.after(&cut.progress.cursor)?;
+    let new = transcript.after(&unclosed.progress.cursor)?;
     entries.truncate(entries.len().saturating_sub(new.len()));
-    let pending = cut.progress.pending.and_then(|pending| {
+    let pending = unclosed.progress.pending.and_then(|pending| {
         (new.iter()).find(|it| it.kind == "assistant" && Digest::of(it.text.trim()) == pending.text)
     });
-    let mut renderer = Renderer::new(session, settings, Flow::default());
+    let mut renderer = Renderer::new(session, settings, RenderState::default());
     (entries.iter().chain(pending)).for_each(|entry| renderer.entry(entry));
 
     let mut head = Head::new(top);

@@ -164,12 +164,12 @@ impl Conversation {
         let disk = &RefCell::new(&mut self.disk);
         let note = match Note::open(disk, &session.id, &self.entries)? {
             Opened::Ours(note) => *note,
-            Opened::Cut(cut) => {
+            Opened::Unclosed(cut) => {
                 let repair = Repair::new(*cut, first, &self.entries, &session, &settings)?;
                 self.loss = Some(repair.loss);
                 repair.apply(&session, &self.entries)?
             }
-            Opened::Stub(kept) => {
+            Opened::Incomplete(kept) => {
                 opening::create(disk, &kept, first, started, &session, &settings)?
             }
             Opened::Other(_) => return Err("not ours".into()),

@@ -6,7 +6,7 @@ use std::{borrow::Cow, ops::Range};
 
 /// A zero-width space. It parts the characters that Templater and Dataview look for where a
 /// backslash cannot: in code, and in the rendered page.
-pub const BREAK: &str = "\u{200b}";
+pub const ZERO_WIDTH_SPACE: &str = "\u{200b}";
 
 /// Languages that are only ever highlighted. Any other name may belong to an Obsidian plugin
 /// that runs the block.
@@ -38,7 +38,7 @@ pub fn query_start(code: &str) -> Option<usize> {
 /// Returns the code in a form that looks the same, but that Dataview does not run.
 pub fn without_query(code: &str) -> Cow<'_, str> {
     match query_start(code) {
-        Some(at) => [&code[..at], BREAK, &code[at..]].concat().into(),
+        Some(at) => [&code[..at], ZERO_WIDTH_SPACE, &code[at..]].concat().into(),
         None => code.into(),
     }
 }

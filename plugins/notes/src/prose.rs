@@ -6,7 +6,7 @@ use std::ops::Range;
 
 /// A note's body without HTML comments, and without the headings that held only such a prompt.
 /// Empty for a starter note that nobody has edited.
-pub fn written(body: &str) -> String {
+pub fn without_comments(body: &str) -> String {
     let mut cuts = comments(body);
     if !cuts.is_empty() {
         let is_prompt = |content: &Range<usize>| {
@@ -87,7 +87,7 @@ mod tests {
     #[test]
     fn a_starter_note_holds_nothing() {
         assert_eq!(
-            written("# Me\n\n## Role\n<!-- one\n\ntwo -->\n\n## Stack\n"),
+            without_comments("# Me\n\n## Role\n<!-- one\n\ntwo -->\n\n## Stack\n"),
             ""
         );
     }
@@ -96,7 +96,7 @@ mod tests {
     fn a_half_filled_starter_note_loses_its_prompts() {
         let body =
             "## Role\n<!-- who -->\n\n## Stack\n\n<!-- what -->\n\nRust <!-- x -->\n## No tabs\n";
-        assert_eq!(written(body), "## Stack\n\nRust \n## No tabs");
+        assert_eq!(without_comments(body), "## Stack\n\nRust \n## No tabs");
     }
 
     #[test]
@@ -107,7 +107,7 @@ mod tests {
             "#tag",
             "    indented",
         ] {
-            assert_eq!(written(body), body);
+            assert_eq!(without_comments(body), body);
         }
     }
 
@@ -119,7 +119,7 @@ mod tests {
             body in "(<!--|-->|## |```|\n|\n\n|> |- |é|字。| ){0,30}",
             limit in 0..40usize,
         ) {
-            prop_assert!(written(&body).len() <= body.len());
+            prop_assert!(without_comments(&body).len() <= body.len());
             prop_assert!(crate::cut::beginning(&body, limit).chars().count() <= limit);
         }
     }

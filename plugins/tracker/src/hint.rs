@@ -7,7 +7,7 @@ const DAY_MS: u64 = 24 * 60 * 60 * 1000;
 
 /// How many entries the note has; `None` for an unedited starter note.
 pub fn entries(note: &str) -> Option<usize> {
-    let text = prose::written(frontmatter::split(&notes::clean(note)).1);
+    let text = prose::without_comments(frontmatter::split(&notes::clean(note)).1);
     // OpenWolf's starter note explains itself in a block quote.
     let lines = text.split_inclusive('\n');
     let unquoted: String = lines.filter(|line| !line.starts_with('>')).collect();

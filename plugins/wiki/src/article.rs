@@ -1,8 +1,8 @@
 //! `wiki_article`: creates an article or adds to one, citing the log for each point.
 
 use crate::candidates::MISSING_LOG;
-use crate::layout::{self, Layout, Words, folder_glob};
-use crate::library::{Head, Library};
+use crate::layout::{self, Layout, Phrase, folder_glob};
+use crate::note_list::{Head, NoteList};
 use crate::words::{self, slug};
 use crate::{edit, links, wording};
 use notes::{cut::brief, escape::Policy::Lenient, saving};
@@ -32,7 +32,7 @@ pub fn write(arguments: Arguments, layout: &Layout) -> Result<String> {
     if edit::items("-", &arguments.points).is_empty() {
         return Err("`points` is empty; give at least one thing that the log teaches".into());
     }
-    let logs = Library::open(&[folder_glob(&layout.log)])?;
+    let logs = NoteList::open(&[folder_glob(&layout.log)])?;
     let log = links::to(&logs.resolve(&arguments.log, MISSING_LOG)?.path);
     let now = host::now();
     let today = notes::time::date(&now);
@@ -44,7 +44,7 @@ pub fn write(arguments: Arguments, layout: &Layout) -> Result<String> {
     if before.as_ref() == Some(&note) {
         return Ok(format!("{path} already says all of this."));
     }
-    edit::touch(&mut note, today);
+    edit::set_updated(&mut note, today);
     vault::write(&path, &note)?;
     list_for_rebuild(&path, layout)?;
     let verb = before.map_or("Created", |_| "Extended");
@@ -54,7 +54,7 @@ pub fn write(arguments: Arguments, layout: &Layout) -> Result<String> {
 
 /// An existing article of that title or alias is extended, wherever the user has moved it.
 fn choose_path(arguments: &Arguments, layout: &Layout, today: &str) -> Result<String> {
-    let articles = Library::open(&[folder_glob(&layout.article)])?;
+    let articles = NoteList::open(&[folder_glob(&layout.article)])?;
     if !arguments.path.trim().is_empty() {
         let advice = "`path` is for an existing article; for a new one give only `title`";
         return Ok(articles.resolve(&arguments.path, advice)?.path.clone());
@@ -84,7 +84,7 @@ fn blank(arguments: &Arguments, layout: &Layout, today: &str) -> String {
     format!(
         "---\ntitle: {}\n{}\ntags: [{}]\ncreated: {today}\nupdated: {today}\n---\n\n# {}\n",
         edit::value(&arguments.title),
-        layout.say(Words::ARTICLE_KEYS),
+        layout.text(Phrase::ARTICLE_KEYS),
         tags.join(", "),
         Lenient.line(&arguments.title),
     )
@@ -104,16 +104,16 @@ fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) 
     let provenance = labels.iter().map(|label| format!("{label}: {log}"));
     let block = |text| vec![Lenient.block(text)];
     let parts = [
-        (Words::DEFINITION, block(&arguments.definition)),
-        (Words::CONTEXT, block(&arguments.context)),
-        (Words::POINTS, edit::items("-", &arguments.points)),
-        (Words::RELATED, edit::items("-", &related)),
-        (Words::SOURCES, edit::items("-", &arguments.sources)),
-        (Words::PROVENANCE, provenance.collect()),
+        (Phrase::DEFINITION, block(&arguments.definition)),
+        (Phrase::CONTEXT, block(&arguments.context)),
+        (Phrase::POINTS, edit::items("-", &arguments.points)),
+        (Phrase::RELATED, edit::items("-", &related)),
+        (Phrase::SOURCES, edit::items("-", &arguments.sources)),
+        (Phrase::PROVENANCE, provenance.collect()),
     ];
     for (index, (heading, texts)) in parts.iter().enumerate() {
         let sections = edit::sections(note);
-        let find = |heading: &Words| edit::find(&sections, layout.say(*heading));
+        let find = |heading: &Phrase| edit::find(&sections, layout.text(*heading));
         let section = find(heading);
         let content = section.map_or("", |section| &note[section.content.clone()]);
         // Lines with no blank line between them are one block, but may each be a point.
@@ -132,7 +132,7 @@ fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) 
             edit::insert(note, edit::own_end(&sections, section), &added);
         } else {
             let next = parts[index + 1..].iter().find_map(|part| find(&part.0));
-            let text = format!("## {}\n\n{added}", layout.say(*heading));
+            let text = format!("## {}\n\n{added}", layout.text(*heading));
             edit::insert(note, next.map_or(note.len(), |next| next.start), &text);
         }
     }

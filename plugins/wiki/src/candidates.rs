@@ -3,9 +3,9 @@
 //! An article's provenance is the only record of that. Marking the log instead would make an
 //! old log the newest.
 
-use crate::layout::{Layout, Words, folder_glob};
-use crate::library::{self, Head, Library, MAX_PARSED_BYTES, Skipped};
+use crate::layout::{Layout, Phrase, folder_glob};
 use crate::links::{self, key, stem};
+use crate::note_list::{self, Head, MAX_PARSED_BYTES, NoteList, Skipped};
 use crate::page::Page;
 use crate::words::{self, slug};
 use notes::{cut::brief, time};
@@ -60,7 +60,7 @@ impl Article {
         }
     }
 
-    fn has_taken_up(&self, topic: &str, log: &str) -> bool {
+    fn covers(&self, topic: &str, log: &str) -> bool {
         let mut labels = self.citations.iter().filter(|(target, _)| target == log);
         labels.any(|(_, label)| label == topic || self.names.iter().any(|name| name == topic))
     }
@@ -68,16 +68,16 @@ impl Article {
 
 /// The words of a slug that say something, cut short so that plurals and the like agree.
 fn words(slug: &str) -> HashSet<String> {
-    let is_telling = |word: &String| word.len() > 2 && !notes::among(FILLERS, word);
+    let is_significant = |word: &String| word.len() > 2 && !notes::among(FILLERS, word);
     let root = |word: String| word.trim_end_matches('s').chars().take(6).collect();
     let words = words::split(&slug.replace('-', " "));
-    words.into_iter().filter(is_telling).map(root).collect()
+    words.into_iter().filter(is_significant).map(root).collect()
 }
 
 fn articles(layout: &Layout, skipped: &mut Skipped) -> Result<Vec<Article>> {
     let mut articles = Vec::new();
-    for file in Library::open(&[folder_glob(&layout.article)])?.files {
-        let note = skipped.keep(library::read(&file.path, MAX_PARSED_BYTES));
+    for file in NoteList::open(&[folder_glob(&layout.article)])?.files {
+        let note = skipped.keep(note_list::read(&file.path, MAX_PARSED_BYTES));
         articles.extend(note.map(|note| Article::of(&file.path, &note)));
     }
     Ok(articles)
@@ -85,7 +85,7 @@ fn articles(layout: &Layout, skipped: &mut Skipped) -> Result<Vec<Article>> {
 
 /// What follows each `wiki-candidate:` in a log, in either language.
 pub fn topics(log: &str) -> Vec<String> {
-    let markers = Words::CANDIDATE.in_every_language();
+    let markers = Phrase::CANDIDATE.in_every_language();
     let markers = markers.map(|marker| marker.trim_end_matches(':'));
     let is_markup = |c: char| c.is_whitespace() || "*[]\"".contains(c);
     let topic = |line: &str| {
@@ -95,7 +95,7 @@ pub fn topics(log: &str) -> Vec<String> {
         let topic = rest.trim_start_matches(['*', '_']).strip_prefix(':')?;
         Some(topic.trim_matches(is_markup).to_owned())
     };
-    let text = notes::prose::written(notes::frontmatter::split(log).1);
+    let text = notes::prose::without_comments(notes::frontmatter::split(log).1);
     let mut seen = HashSet::from([String::new()]);
     let topics = text.lines().filter_map(topic);
     topics.filter(|topic| seen.insert(slug(topic))).collect()
@@ -103,7 +103,7 @@ pub fn topics(log: &str) -> Vec<String> {
 
 fn is_open(topic: &str, log: &str, articles: &[Article]) -> bool {
     let (topic, log) = (slug(topic), key(stem(log)));
-    !articles.iter().any(|it| it.has_taken_up(&topic, &log))
+    !articles.iter().any(|it| it.covers(&topic, &log))
 }
 
 /// The topic, and the paths of up to three articles whose names share most with it.
@@ -140,7 +140,7 @@ pub fn of_new_log(log: &str, topics: &[String], layout: &Layout) -> Result<Strin
 }
 
 pub fn list(arguments: Arguments, layout: &Layout) -> Result<String> {
-    let logs = Library::open(&[folder_glob(&layout.log)])?;
+    let logs = NoteList::open(&[folder_glob(&layout.log)])?;
     let days = arguments.days.unwrap_or(7);
     let since = time::days_ago(days)?;
     let mut skipped = Skipped::default();
@@ -159,7 +159,7 @@ pub fn list(arguments: Arguments, layout: &Layout) -> Result<String> {
     let articles = articles(layout, &mut skipped)?;
     let mut open = Vec::new();
     for log in files.iter().map(|file| file.path.as_str()) {
-        let text = skipped.keep(library::read(log, MAX_PARSED_BYTES));
+        let text = skipped.keep(note_list::read(log, MAX_PARSED_BYTES));
         let mut topics = topics(&text.unwrap_or_default());
         topics.retain(|topic| is_open(topic, log, &articles));
         open.extend(topics.into_iter().map(|topic| (log, topic)));

@@ -1,8 +1,8 @@
 //! Exported conversations: finding a session's note, and `unlogged_conversations`.
 
 use crate::layout::{Layout, folder_glob};
-use crate::library::{self, Head, Library, MAX_PARSED_BYTES, Skipped};
 use crate::links::{self, key, stem};
+use crate::note_list::{self, Head, MAX_PARSED_BYTES, NoteList, Skipped};
 use crate::page::Page;
 use notes::cut::{self, brief};
 use notes::time::{self, Date};
@@ -30,7 +30,7 @@ pub fn id(head: &Head) -> Option<String> {
 }
 
 /// The note of a session, whatever it is called now. It is nearly always the first one tried.
-pub fn of_session<'a>(conversations: &'a Library, session_id: &str) -> Option<&'a File> {
+pub fn of_session<'a>(conversations: &'a NoteList, session_id: &str) -> Option<&'a File> {
     let short = Some(cut::first_chars(session_id, 8)).filter(|it| !it.is_empty())?;
     let mut files: Vec<_> = conversations.files.iter().collect();
     files.sort_by_key(|file| Reverse((file.path.contains(short), file.modified_unix_ms)));
@@ -54,14 +54,14 @@ fn ids_in(log: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn unlogged(arguments: Arguments, layout: &Layout, session: &Session) -> Result<String> {
-    let conversations = Library::open(&layout.conversations)?;
+    let conversations = NoteList::open(&layout.conversations)?;
     let mut skipped = Skipped::default();
     let (mut ids, mut names) = (HashSet::new(), HashSet::new());
     // Logs from before vaulthook name no conversation; only their day points to one.
     let mut unlinked = BTreeMap::<Date, Vec<String>>::new();
-    for file in Library::open(&[folder_glob(&layout.log)])?.files {
+    for file in NoteList::open(&[folder_glob(&layout.log)])?.files {
         if !conversations.contains(&file.path)
-            && let Some(log) = skipped.keep(library::read(&file.path, MAX_PARSED_BYTES))
+            && let Some(log) = skipped.keep(note_list::read(&file.path, MAX_PARSED_BYTES))
         {
             let linked: Vec<_> = (links::find(&log).iter())
                 .filter_map(|(target, _)| conversations.follow(target, &file.path))

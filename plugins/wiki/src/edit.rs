@@ -58,7 +58,7 @@ pub fn append(note: &mut String, text: &str) {
 }
 
 /// Sets the frontmatter's `updated`, if the note has that key and a date there.
-pub fn touch(note: &mut String, today: &str) {
+pub fn set_updated(note: &mut String, today: &str) {
     let (yaml, _) = frontmatter::locate(note).unwrap_or_default();
     let date = notes::lines(&note[..yaml.end], yaml.start).find_map(|(range, line)| {
         let (key, value) = line.split_once(':')?;
@@ -122,7 +122,7 @@ mod tests {
     #[test]
     fn only_the_frontmatters_date_is_updated() {
         let mut note = "---\r\nUpdated: \"2020-01-01\" # mine\r\n---\r\nupdated: 1\r\n".to_owned();
-        touch(&mut note, "2026-05-04");
+        set_updated(&mut note, "2026-05-04");
         assert_eq!(
             note,
             "---\r\nUpdated: 2026-05-04 # mine\r\n---\r\nupdated: 1\r\n"

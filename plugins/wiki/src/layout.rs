@@ -27,9 +27,9 @@ enum Language {
 
 /// A part of a note: its key in the `headings` setting, and its text in English and in Dutch.
 #[derive(Clone, Copy)]
-pub struct Words(&'static str, &'static str, &'static str);
+pub struct Phrase(&'static str, &'static str, &'static str);
 
-impl Words {
+impl Phrase {
     pub const GOAL: Self = Self("goal", "Goal", "Doel");
     pub const SUMMARY: Self = Self("summary", "Summary", "Samenvatting");
     pub const OUTPUT: Self = Self("output", "Output", "Output");
@@ -101,9 +101,9 @@ impl Layout {
             .try_for_each(|it| template::check_glob("conversations", it, &[]))
     }
 
-    pub fn say(&self, words: Words) -> &str {
-        let built_in = words.in_every_language()[self.language as usize];
-        self.headings.get(words.0).map_or(built_in, String::as_str)
+    pub fn text(&self, phrase: Phrase) -> &str {
+        let built_in = phrase.in_every_language()[self.language as usize];
+        self.headings.get(phrase.0).map_or(built_in, String::as_str)
     }
 }
 

@@ -62,7 +62,7 @@ impl Lesson {
     fn add_to(&self, note: &mut String, today: &str) -> Option<String> {
         let clean = notes::clean(note);
         let known = cerebrum::entries(&clean, self.topic).unwrap_or_default();
-        let entry = format!("- [{today}] {}", self.beyond(&known)?);
+        let entry = format!("- [{today}] {}", self.new_part(&known)?);
 
         let sections = edit::sections(note);
         let own: Vec<_> = (sections.iter())
@@ -94,7 +94,7 @@ impl Lesson {
     }
 
     /// The lesson without the rules that `known` entries have; `None` if nothing is new.
-    fn beyond(&self, known: &[Entry]) -> Option<String> {
+    fn new_part(&self, known: &[Entry]) -> Option<String> {
         if self.rules.is_empty() {
             let words = wording::blocks(&self.text);
             let is_same = |entry: &Entry| wording::blocks(entry.undated()) == words;

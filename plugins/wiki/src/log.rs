@@ -1,7 +1,7 @@
 //! `session_log`: one note for each day and subject, linked to its conversation.
 
-use crate::layout::{self, Layout, Words};
-use crate::library::{Head, Library};
+use crate::layout::{self, Layout, Phrase};
+use crate::note_list::{Head, NoteList};
 use crate::{candidates, conversations, edit, links, wording, words};
 use notes::{escape::Policy::Lenient, saving};
 use serde::Deserialize;
@@ -45,10 +45,10 @@ pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result
             format!("Wrote {path}.\n")
         }
         Some(mut log) if !holds(&log, &arguments, layout, &origin) => {
-            let heading = layout.say(Words::CONTINUED);
+            let heading = layout.text(Phrase::CONTINUED);
             let body = body(&arguments, layout, &origin, "###");
             edit::append(&mut log, &format!("## {heading} {time}\n\n{body}"));
-            edit::touch(&mut log, today);
+            edit::set_updated(&mut log, today);
             vault::write(&path, &log)?;
             format!("Added to {path}.\n")
         }
@@ -64,7 +64,7 @@ pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result
 }
 
 fn origin(name: &str, layout: &Layout, session: &Session, today: &str) -> Result<Origin> {
-    let exported = Library::open(&layout.conversations)?;
+    let exported = NoteList::open(&layout.conversations)?;
     if name.trim().is_empty() {
         return Ok(Origin {
             day: today.into(),
@@ -93,7 +93,7 @@ fn new_log(arguments: &Arguments, layout: &Layout, origin: &Origin, today: &str)
     format!(
         "---\ntitle: {}\n{}\ncreated: {}\nupdated: {today}\n{project}---\n\n# {}\n\n{}\n",
         edit::value(&arguments.title),
-        layout.say(Words::LOG_KEYS),
+        layout.text(Phrase::LOG_KEYS),
         origin.day,
         Lenient.line(&arguments.title),
         body(arguments, layout, origin, "##"),
@@ -102,25 +102,25 @@ fn new_log(arguments: &Arguments, layout: &Layout, origin: &Origin, today: &str)
 
 /// The link to the conversation, and each section that has something to say.
 fn body(arguments: &Arguments, layout: &Layout, origin: &Origin, level: &str) -> String {
-    let label = layout.say(Words::CONVERSATION);
+    let label = layout.text(Phrase::CONVERSATION);
     let link = |note| format!("{label}: {}", links::to(note));
     let mut top = Vec::from_iter(origin.note.as_deref().map(link));
     top.extend(conversations::marker(&origin.id));
     let list = |bullet, texts| edit::items(bullet, texts).join("\n");
-    let marker = format!("- {}", layout.say(Words::CANDIDATE));
+    let marker = format!("- {}", layout.text(Phrase::CANDIDATE));
     let candidates = list(&marker, &arguments.candidates);
     let knowledge = format!("{}\n\n{candidates}", Lenient.block(&arguments.knowledge));
     let sections = [
-        (Words::GOAL, Lenient.block(&arguments.goal)),
-        (Words::SUMMARY, Lenient.block(&arguments.summary)),
-        (Words::OUTPUT, list("-", &arguments.output)),
-        (Words::KNOWLEDGE, knowledge),
-        (Words::NEXT_STEPS, list("- [ ]", &arguments.next_steps)),
-        (Words::AI_USE, Lenient.block(&arguments.ai_use)),
+        (Phrase::GOAL, Lenient.block(&arguments.goal)),
+        (Phrase::SUMMARY, Lenient.block(&arguments.summary)),
+        (Phrase::OUTPUT, list("-", &arguments.output)),
+        (Phrase::KNOWLEDGE, knowledge),
+        (Phrase::NEXT_STEPS, list("- [ ]", &arguments.next_steps)),
+        (Phrase::AI_USE, Lenient.block(&arguments.ai_use)),
     ];
     let mut body = top.join(" ");
     for (heading, text) in sections.iter().filter(|(_, text)| !text.trim().is_empty()) {
-        body += &format!("\n\n{level} {}\n\n{}", layout.say(*heading), text.trim());
+        body += &format!("\n\n{level} {}\n\n{}", layout.text(*heading), text.trim());
     }
     body.trim_start().to_owned()
 }

@@ -1,8 +1,8 @@
 //! `vault_get` and `vault_context`: one note, alone or among its neighbours.
 
 use crate::layout::Layout;
-use crate::library::{
-    self, ALL_NOTES, Library, MAX_NOTE_BYTES, MAX_NOTE_MIB, MAX_PARSED_BYTES, Skipped,
+use crate::note_list::{
+    self, ALL_NOTES, MAX_NOTE_BYTES, MAX_NOTE_MIB, MAX_PARSED_BYTES, NoteList, Skipped,
 };
 use crate::page::Page;
 use crate::{edit, links};
@@ -34,9 +34,9 @@ pub struct ContextArguments {
 }
 
 pub fn get(arguments: GetArguments) -> Result<String> {
-    let library = Library::open(&[ALL_NOTES])?;
-    let file = library.resolve(&arguments.note, MISSING)?;
-    let note = library::read(&file.path, MAX_NOTE_BYTES)?;
+    let all = NoteList::open(&[ALL_NOTES])?;
+    let file = all.resolve(&arguments.note, MISSING)?;
+    let note = note_list::read(&file.path, MAX_NOTE_BYTES)?;
     // A `#` may be a part of the note's name, and `#^` names a block.
     let linked = links::parse(&arguments.note).1;
     let linked = linked.filter(|name| !file.path.contains('#') && !name.starts_with('^'));
@@ -86,15 +86,15 @@ fn pages(mut text: &str) -> Vec<&str> {
 
 /// The lists take up to a quarter of the budget each, and the note takes what they leave.
 pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
-    let library = Library::open(&[ALL_NOTES])?;
-    let path = &library.resolve(&arguments.note, MISSING)?.path;
-    let note = library::read(path, MAX_PARSED_BYTES)?;
+    let all = NoteList::open(&[ALL_NOTES])?;
+    let path = &all.resolve(&arguments.note, MISSING)?.path;
+    let note = note_list::read(path, MAX_PARSED_BYTES)?;
     let budget = arguments.tokens.unwrap_or(2000);
 
     let mut seen = HashSet::from([path.clone()]);
     let mut targets = Vec::new();
     for (name, _) in links::find(&note) {
-        let found = library.follow(&name, path).map(|file| &file.path);
+        let found = all.follow(&name, path).map(|file| &file.path);
         if seen.insert(found.unwrap_or(&name).clone()) {
             targets.push(found.ok_or(name));
         }
@@ -104,8 +104,8 @@ pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
         Err(name) => format!("{} (no such note)", brief(name, 100)),
     });
     let mut skipped = Skipped::default();
-    let mut incoming = backlinks(&library, path, &mut skipped);
-    let conversations = Library::open(&layout.conversations)?;
+    let mut incoming = backlinks(&all, path, &mut skipped);
+    let conversations = NoteList::open(&layout.conversations)?;
     incoming.sort_by_key(|(from, _)| conversations.contains(from));
     let incoming = (incoming.iter()).map(|(from, line)| format!("{from}: {line}"));
     let lists = list("Links", outgoing, budget / 4)
@@ -142,21 +142,17 @@ fn list(title: &str, items: impl ExactSizeIterator<Item = String>, budget: u32) 
 
 /// A note's first line of prose.
 fn opening(path: &str) -> String {
-    match library::read(path, 8 << 10) {
+    match note_list::read(path, 8 << 10) {
         Ok(note) => {
-            let text = prose::written(frontmatter::split(&note).1);
-            brief(library::first_prose(&text).unwrap_or("(empty)"), 160)
+            let text = prose::without_comments(frontmatter::split(&note).1);
+            brief(note_list::first_prose(&text).unwrap_or("(empty)"), 160)
         }
         Err(error) => format!("({})", error.message()),
     }
 }
 
 /// The notes that link to `path`, each with the line that does.
-fn backlinks<'a>(
-    library: &'a Library,
-    path: &str,
-    skipped: &mut Skipped,
-) -> Vec<(&'a str, String)> {
+fn backlinks<'a>(all: &'a NoteList, path: &str, skipped: &mut Skipped) -> Vec<(&'a str, String)> {
     // Only notes that hold a word of the name are parsed. A Markdown link percent-encodes all
     // but ASCII letters and digits, so a name without those shows as `%` at least.
     let name = links::stem(path);
@@ -167,7 +163,7 @@ fn backlinks<'a>(
     let markdown_link = Finder::new("](");
     let mut folded = Vec::new();
     let mut found = Vec::new();
-    for file in library.files.iter().filter(|file| file.path != path) {
+    for file in all.files.iter().filter(|file| file.path != path) {
         let from = file.path.as_str();
         let Some(bytes) = skipped.keep(vault::read_range(from, 0, MAX_PARSED_BYTES)) else {
             continue;
@@ -176,7 +172,7 @@ fn backlinks<'a>(
         let holds = |finder: &Finder| finder.find(&folded).is_some();
         if holds(&plain) || (holds(&markdown_link) && holds(&encoded)) {
             let note = String::from_utf8_lossy(&bytes);
-            let leads_here = |to: &str| library.follow(to, from).is_some_and(|it| it.path == path);
+            let leads_here = |to: &str| all.follow(to, from).is_some_and(|it| it.path == path);
             let mut links = links::find(&note).into_iter();
             let link = links.find(|(target, _)| leads_here(target));
             found.extend(link.map(|(_, line)| (from, brief(line, 160))));

@@ -22,7 +22,7 @@ pub struct Query {
 }
 
 /// A note's weight for each term; zero where the term is absent.
-pub struct Fit {
+pub struct Relevance {
     weights: Vec<f32>,
     has_phrase: bool,
 }
@@ -53,7 +53,7 @@ impl Query {
     }
 
     /// `path` and `note` are folded. `None` if they hold no term.
-    pub fn fit(&self, path: &[u8], note: &[u8]) -> Option<Fit> {
+    pub fn relevance(&self, path: &[u8], note: &[u8]) -> Option<Relevance> {
         let mut fields = None;
         let name = path.rsplit(|byte| *byte == b'/').next().unwrap_or(path);
         let name = name.strip_suffix(b".md").unwrap_or(name);
@@ -74,14 +74,14 @@ impl Query {
         let weights: Vec<f32> = self.terms.iter().map(weight).collect();
         let found = weights.iter().filter(|weight| **weight > 0.0).count();
         let has_phrase = found > 1 && found == weights.len() && self.phrase.find(note).is_some();
-        (found > 0).then_some(Fit {
+        (found > 0).then_some(Relevance {
             weights,
             has_phrase,
         })
     }
 
     /// How much each term counts: more, the fewer of the vault's `total` notes have it.
-    pub fn rarities(&self, fits: &[&Fit], total: usize) -> Vec<f32> {
+    pub fn rarities(&self, fits: &[&Relevance], total: usize) -> Vec<f32> {
         let rarity = |term| {
             let having = fits.iter().filter(|fit| fit.weights[term] > 0.0).count() as f32;
             ((total as f32 + 1.0) / (having + 0.5)).ln()
@@ -113,7 +113,7 @@ impl Query {
     }
 }
 
-impl Fit {
+impl Relevance {
     pub fn is_complete(&self) -> bool {
         self.weights.iter().all(|weight| *weight > 0.0)
     }
@@ -176,7 +176,7 @@ mod tests {
     fn score(query: &str, note: &str) -> f32 {
         let fit = Query::parse(query)
             .unwrap()
-            .fit(b"note.md", fold(note).as_bytes());
+            .relevance(b"note.md", fold(note).as_bytes());
         fit.map_or(0.0, |fit| fit.score(&[1.0; MAX_TERMS]))
     }
 

@@ -1,9 +1,9 @@
 //! `vault_search`: one pass over every note. There is no index that could go stale.
 
 use crate::layout::Layout;
-use crate::library::{self, ALL_NOTES, Head, Library, MAX_NOTE_BYTES, MAX_NOTE_MIB, Skipped};
+use crate::note_list::{self, ALL_NOTES, Head, MAX_NOTE_BYTES, MAX_NOTE_MIB, NoteList, Skipped};
 use crate::page::Page;
-use crate::rank::{Fit, Query};
+use crate::rank::{Query, Relevance};
 use notes::cut::brief;
 use notes::fold::{fold, fold_into};
 use serde::Deserialize;
@@ -22,15 +22,15 @@ pub struct Arguments {
 
 struct Hit<'a> {
     file: &'a vault::File,
-    fit: Fit,
+    relevance: Relevance,
     is_conversation: bool,
     score: f32,
 }
 
 pub fn run(arguments: Arguments, layout: &Layout) -> Result<String> {
     let query = Query::parse(&arguments.query)?;
-    let files = in_folder(Library::open(&[ALL_NOTES])?.files, &arguments.folder)?;
-    let conversations = Library::open(&layout.conversations)?;
+    let files = in_folder(NoteList::open(&[ALL_NOTES])?.files, &arguments.folder)?;
+    let conversations = NoteList::open(&layout.conversations)?;
     let mut skipped = Skipped::default();
     let mut hits = Vec::new();
     let (mut path, mut note) = (Vec::new(), Vec::new());
@@ -43,22 +43,22 @@ pub fn run(arguments: Arguments, layout: &Layout) -> Result<String> {
         }
         fold_into(file.path.as_bytes(), &mut path);
         fold_into(&bytes, &mut note);
-        if let Some(fit) = query.fit(&path, &note) {
+        if let Some(relevance) = query.relevance(&path, &note) {
             hits.push(Hit {
                 file,
-                fit,
+                relevance,
                 is_conversation: conversations.contains(&file.path),
                 score: 0.0,
             });
         }
     }
 
-    let fits: Vec<_> = hits.iter().map(|hit| &hit.fit).collect();
-    let rarities = query.rarities(&fits, files.len());
-    let any_complete = hits.iter().any(|hit| hit.fit.is_complete());
-    hits.retain(|hit| hit.fit.is_complete() == any_complete);
+    let relevances: Vec<_> = hits.iter().map(|hit| &hit.relevance).collect();
+    let rarities = query.rarities(&relevances, files.len());
+    let any_complete = hits.iter().any(|hit| hit.relevance.is_complete());
+    hits.retain(|hit| hit.relevance.is_complete() == any_complete);
     for hit in &mut hits {
-        hit.score = hit.fit.score(&rarities);
+        hit.score = hit.relevance.score(&rarities);
     }
     hits.sort_by(|a, b| {
         (a.is_conversation.cmp(&b.is_conversation))
@@ -91,7 +91,7 @@ fn in_folder(mut files: Vec<vault::File>, folder: &str) -> Result<Vec<vault::Fil
 }
 
 fn describe(hit: &Hit, query: &Query) -> String {
-    let note = library::read(&hit.file.path, MAX_NOTE_BYTES).unwrap_or_default();
+    let note = note_list::read(&hit.file.path, MAX_NOTE_BYTES).unwrap_or_default();
     let body = notes::frontmatter::split(&note).1;
     let mut entry = format!("- {}", hit.file.path);
     if let Some(title) = Head::of(&note).title {
@@ -101,7 +101,7 @@ fn describe(hit: &Hit, query: &Query) -> String {
         entry += " (conversation)";
     }
     let best = query.best_line(body).filter(|line| !line.starts_with("# "));
-    if let Some(line) = best.or_else(|| library::first_prose(body)) {
+    if let Some(line) = best.or_else(|| note_list::first_prose(body)) {
         entry += &format!("\n  {}", brief(line, 240));
     }
     entry + "\n"

@@ -40,7 +40,7 @@ pub fn verdicts(cues: &[Cue]) -> Vec<(Verdict, Option<Cue>)> {
     let mut reader = Reader {
         row: Row(cues),
         verdicts: vec![(Context, None); cues.len()],
-        mended: false,
+        after_remedy: false,
     };
     (0..cues.len()).for_each(|at| reader.apply(at));
     let judged = cues.iter().zip(reader.verdicts);
@@ -53,7 +53,7 @@ struct Reader<'a> {
     row: Row<'a>,
     verdicts: Vec<(Verdict, Option<Cue>)>,
     /// Whether the entry has turned to the solution, after which "used" tells of the fix.
-    mended: bool,
+    after_remedy: bool,
 }
 
 impl Reader<'_> {
@@ -65,7 +65,7 @@ impl Reader<'_> {
             Never | Not => self.prohibit(at),
             Instead => self.contrast(at),
             Remedy => {
-                self.mended |= opens;
+                self.after_remedy |= opens;
                 self.advise(at);
             }
             Advise if !denied => {
@@ -79,12 +79,12 @@ impl Reader<'_> {
             {
                 self.contrast(at)
             }
-            Using if opens && !self.mended => self.mark_object(at, 3, Suspect),
+            Using if opens && !self.after_remedy => self.mark_object(at, 3, Suspect),
             // The verbs of a complaint are too many to list, but its subject opens the sentence.
             Span if self.row.opens_sentence(at) && !is_boundary(next) => self.mark(at, Hinted),
             Use if opens => self.advise(at),
             Good if !denied => self.mark_subject(at, 3, Advised),
-            Did if self.mended => self.advise(at),
+            Did if self.after_remedy => self.advise(at),
             Did if opens => {
                 self.mark_object(at, 4, Blamed);
                 if let Some(object) = self.row.object(at, 8) {
@@ -203,7 +203,7 @@ impl Reader<'_> {
     /// "Use `y` instead of `x`", but "used `x` instead of `y`".
     fn contrast(&mut self, at: usize) {
         match self.row.lead(at) {
-            Some(Did) if !self.mended => {
+            Some(Did) if !self.after_remedy => {
                 self.mark_subject(at, 4, Blamed);
                 self.mark_object(at, 4, Needed);
             }

@@ -55,7 +55,7 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
             Verdict::Safeguard => Role::Safeguard,
             _ if verdict.is_fix() => Role::Fix,
             Verdict::Banned if !is_recommended(span) && span.len() > 1 => Role::Guess,
-            Verdict::Blamed if is_credible(span) && !is_bystander(span, at) => Role::Guess,
+            Verdict::Blamed if is_credible(span) && !is_consequence(span, at) => Role::Guess,
             _ => Role::Context,
         }
     };
@@ -77,7 +77,7 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
             Verdict::Suspect if is_use => Some(0),
             _ if later_fixes.any(|fix| resembles(span, spans[*fix])) => Some(1),
             Verdict::Hinted if at == 0 && (is_use || has_fix && is_member(span)) => Some(2),
-            Verdict::Suspect if !is_file(span) && !is_bystander(span, at) => Some(3),
+            Verdict::Suspect if !is_file(span) && !is_consequence(span, at) => Some(3),
             Verdict::Hinted if is_use && has_fix => Some(4),
             _ => None,
         }
@@ -90,7 +90,7 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
 }
 
 /// A post-mortem names its mistake early. The files and names that follow are what it hurt.
-fn is_bystander(span: &str, at: usize) -> bool {
+fn is_consequence(span: &str, at: usize) -> bool {
     (at > 0 && is_file(span)) || (at > 1 && is_name(span))
 }
 

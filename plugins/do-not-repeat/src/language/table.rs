@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 const LANGUAGES: [&str; 5] = ["en", "zh", "nl", "es", "pt"];
 
 /// How many of an entry's first words decide its language.
-const VOTERS: usize = 48;
+const SAMPLED_WORDS: usize = 48;
 
 #[derive(Default, Clone, Copy)]
 struct Phrase {
@@ -66,7 +66,7 @@ pub fn read(pieces: &[Piece]) -> Vec<Cue> {
     }
     // "No" forbids in Spanish and means "in the" in Portuguese, so the words vote first.
     let mut votes = [0; LANGUAGES.len()];
-    for lexeme in lexemes.iter().take(VOTERS) {
+    for lexeme in lexemes.iter().take(SAMPLED_WORDS) {
         let Lexeme::Word(hash, _) = lexeme else {
             continue;
         };

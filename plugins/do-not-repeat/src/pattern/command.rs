@@ -1,10 +1,10 @@
 //! Finds a span among the commands of a shell line, whatever the order of their options.
 
 use super::literal::GAP;
-use crate::shell::{self, Command, Simple, Word};
+use crate::shell::{self, Command, SimpleCommand, Word};
 
 /// One command, or several that are joined by operators.
-pub struct CommandPattern(Vec<Simple>);
+pub struct CommandPattern(Vec<SimpleCommand>);
 
 impl CommandPattern {
     pub fn new(span: &str) -> Self {
@@ -24,7 +24,7 @@ impl CommandPattern {
 }
 
 /// The program and the subcommand must be the same, and the other words must be there.
-fn matches(pattern: &Simple, words: &[String]) -> bool {
+fn matches(pattern: &SimpleCommand, words: &[String]) -> bool {
     let Some((program, wanted)) = pattern.words.split_first() else {
         return false;
     };

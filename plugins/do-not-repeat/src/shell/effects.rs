@@ -1,6 +1,6 @@
 //! Sorts a command line into what it runs, what it writes and what it merely mentions.
 
-use super::syntax::{DEEPEST, Simple, Word, parse};
+use super::syntax::{DEEPEST, SimpleCommand, Word, parse};
 use crate::paths;
 use notes::among;
 
@@ -15,7 +15,7 @@ const READERS: &str = "grep egrep fgrep rg ag ack fd find cat bat head tail less
     file which type man diff awk sed jq echo printf test [ [[ cd vaulthook";
 const GIT_READERS: &str = "grep log show diff blame status ls-files check-ignore";
 /// Programs that take a message for people, and the options that carry one.
-const MESSENGERS: &str = "git gh glab jj hg svn";
+const MESSAGE_TAKERS: &str = "git gh glab jj hg svn";
 const MESSAGES: &str = "-m -am -sm -qm --message --title --body --notes --description --search";
 
 /// Each command keeps a copy of its folder, so a row of `cd`s must not grow it without end.
@@ -61,7 +61,7 @@ impl Script {
         script
     }
 
-    fn add_all(&mut self, commands: Vec<Simple>, depth: usize) {
+    fn add_all(&mut self, commands: Vec<SimpleCommand>, depth: usize) {
         let (mut piped, mut nested) = (None, Vec::new());
         for mut command in commands {
             nested.append(&mut command.substituted);
@@ -77,9 +77,9 @@ impl Script {
     /// Records one command, and returns what it prints if that is known.
     fn add(
         &mut self,
-        command: &Simple,
+        command: &SimpleCommand,
         input: Option<String>,
-        nested: &mut Vec<Simple>,
+        nested: &mut Vec<SimpleCommand>,
     ) -> Option<String> {
         let programs = programs(&command.words);
         let start = programs.last().map_or(0, |program| program + 1);
@@ -146,7 +146,7 @@ impl Script {
             }
             (_, [.., last]) if script => nested.extend(parse(last)),
             _ if among(SHELLS, program) => nested.extend(parse(&input.unwrap_or_default())),
-            _ if reads || among(MESSENGERS, program) => {}
+            _ if reads || among(MESSAGE_TAKERS, program) => {}
             _ => self.text.extend(input),
         }
         for (operator, target) in &command.redirects {
@@ -188,7 +188,7 @@ fn programs(words: &[Word]) -> Vec<usize> {
 }
 
 fn without_messages<'a>(program: &str, arguments: &'a [Word]) -> Vec<&'a Word> {
-    let takes_messages = among(MESSENGERS, program);
+    let takes_messages = among(MESSAGE_TAKERS, program);
     let announces = |word: &str| among(MESSAGES, word) || (program == "gh" && among("-t -b", word));
     let mut announced = false;
     let mut is_message = |word: &Word| {

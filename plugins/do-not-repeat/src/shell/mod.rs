@@ -4,4 +4,4 @@ mod effects;
 mod syntax;
 
 pub use effects::{Command, Script};
-pub use syntax::{Simple, Word, parse};
+pub use syntax::{SimpleCommand, Word, parse};

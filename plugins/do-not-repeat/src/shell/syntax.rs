@@ -13,7 +13,7 @@ pub struct Word {
 
 /// One program with its arguments.
 #[derive(Debug, Default, PartialEq)]
-pub struct Simple {
+pub struct SimpleCommand {
     pub words: Vec<Word>,
     /// Each operator, such as `2>`, with its target.
     pub redirects: Vec<(String, Word)>,
@@ -22,11 +22,11 @@ pub struct Simple {
     /// The operator that follows it; a line end is `;`.
     pub then: &'static str,
     /// The commands in its `$(...)` and backticks.
-    pub substituted: Vec<Simple>,
+    pub substituted: Vec<SimpleCommand>,
 }
 
 /// The commands of a line, in order.
-pub fn parse(line: &str) -> Vec<Simple> {
+pub fn parse(line: &str) -> Vec<SimpleCommand> {
     Parser {
         rest: line,
         depth: 0,
@@ -53,8 +53,8 @@ impl Parser<'_> {
         c
     }
 
-    fn list(&mut self, closer: Option<char>) -> Vec<Simple> {
-        let (mut list, mut command) = (Vec::new(), Simple::default());
+    fn list(&mut self, closer: Option<char>) -> Vec<SimpleCommand> {
+        let (mut list, mut command) = (Vec::new(), SimpleCommand::default());
         let (mut awaited, mut subshells) = (Vec::new(), 0_usize);
         loop {
             while self.eat(&[" ", "\t", "\r", "\\\n", "\\\r\n"]).is_some() {}
@@ -119,7 +119,7 @@ impl Parser<'_> {
         start[..length].to_owned()
     }
 
-    fn word(&mut self, closer: Option<char>, substituted: &mut Vec<Simple>) -> Word {
+    fn word(&mut self, closer: Option<char>, substituted: &mut Vec<SimpleCommand>) -> Word {
         let (mut word, mut quote) = (Word::default(), None);
         while let Some(c) = self.rest.chars().next() {
             if quote.is_none() && (" \t\r\n&|;()<>".contains(c) || Some(c) == closer) {
@@ -160,7 +160,7 @@ mod tests {
     use super::*;
     use proptest::{prelude::*, test_runner::RngSeed};
 
-    fn values(command: &Simple) -> Vec<&str> {
+    fn values(command: &SimpleCommand) -> Vec<&str> {
         command.words.iter().map(|word| &*word.value).collect()
     }
 

@@ -1,10 +1,10 @@
 //! Conversation text, read back by pulldown-cmark: it shows all that was said, and does nothing.
 
-use crate::progress::Flow;
+use crate::progress::RenderState;
 use crate::render::Renderer;
 use crate::settings::{Extra, LongMessages, Settings};
 use crate::tests::{config, entry};
-use notes::code::{BREAK, query_start};
+use notes::code::{ZERO_WIDTH_SPACE, query_start};
 use notes::escape::{Policy::Strict, property};
 use proptest::{collection::vec, prelude::*, sample::select};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
@@ -43,7 +43,7 @@ fn hostile() -> impl Strategy<Value = String> {
 }
 
 fn shown(text: &str) -> String {
-    Strict.block(text).trim_end().replace(BREAK, "·")
+    Strict.block(text).trim_end().replace(ZERO_WIDTH_SPACE, "·")
 }
 
 fn rendered(kind: &str, text: &str, limit: usize, long_messages: LongMessages) -> String {
@@ -54,7 +54,7 @@ fn rendered(kind: &str, text: &str, limit: usize, long_messages: LongMessages) -
         ..Settings::default()
     };
     let session = crate::tests::session();
-    let mut renderer = Renderer::new(&session, &settings, Flow::default());
+    let mut renderer = Renderer::new(&session, &settings, RenderState::default());
     let details = serde_json::json!({"kind": "assistant", "tool": text, "attachments": [text]});
     renderer.entry(&entry("tool-call", "before", r#"{"tool": "Read"}"#));
     renderer.entry(&entry(kind, text, &details.to_string()));

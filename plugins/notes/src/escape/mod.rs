@@ -14,7 +14,7 @@ mod tests;
 pub use lenient::DEEPEST_OWN_HEADING;
 pub use policy::{Policy, own_comment};
 
-use crate::code::{self, BREAK};
+use crate::code::{self, ZERO_WIDTH_SPACE};
 use crate::cut;
 
 impl Policy {
@@ -63,7 +63,7 @@ pub fn property(text: &str, limit: usize) -> String {
             Some('<') => c.is_ascii_alphabetic(),
             _ => matches!(c, '=' | '$') && value.trim_end().ends_with('`'),
         };
-        value.extend(active.then_some(BREAK));
+        value.extend(active.then_some(ZERO_WIDTH_SPACE));
         value.push(c);
     }
     if start.len() < line.len() {

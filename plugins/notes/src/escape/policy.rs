@@ -1,7 +1,7 @@
 //! The two policies, and the step that they share: sanitising what Obsidian's plugins act on even
 //! inside code, where Markdown has no escapes.
 
-use crate::code::{self, BREAK};
+use crate::code::{self, ZERO_WIDTH_SPACE};
 use crate::text::{Controls, clean, one_line, printable};
 use std::borrow::Cow;
 
@@ -40,7 +40,7 @@ impl Policy {
                 _ => self == Self::Strict && own_comment(rest).is_some(),
             };
             if active {
-                sanitised.extend([&text[done..=at], BREAK]);
+                sanitised.extend([&text[done..=at], ZERO_WIDTH_SPACE]);
                 done = at + 1 + usize::from(self == Self::Lenient && rest[1] == b'\\');
             }
         }

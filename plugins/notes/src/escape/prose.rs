@@ -3,7 +3,7 @@
 //! Obsidian's parser is not CommonMark's, so whatever could open a construct is escaped,
 //! whether or not CommonMark sees one.
 
-use crate::code::BREAK;
+use crate::code::ZERO_WIDTH_SPACE;
 use std::ops::Range;
 
 const SPECIAL: [bool; 256] = {
@@ -39,7 +39,7 @@ pub fn escape(out: &mut String, text: &str, range: Range<usize>, in_table: bool)
             }
             b':' => {
                 if after.starts_with(':') || after.starts_with("\\:") {
-                    out.extend([&text[done..next], BREAK]);
+                    out.extend([&text[done..next], ZERO_WIDTH_SPACE]);
                     done = next;
                 }
                 false

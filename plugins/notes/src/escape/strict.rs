@@ -1,7 +1,7 @@
 //! Finds the code, web links and formulas in a message, keeps those, and escapes the rest.
 
 use super::{emphasis::Emphasis, policy::Policy, prose};
-use crate::code::{self, BREAK, fence_for, first_visible, query_start};
+use crate::code::{self, ZERO_WIDTH_SPACE, fence_for, first_visible, query_start};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
 
@@ -29,16 +29,16 @@ pub fn write(out: &mut String, text: &str) -> Range<usize> {
 }
 
 /// The text as it will parse once HTML and link definitions are escaped, at the same offsets.
-fn shadow(text: &str) -> String {
-    let mut shadow = text.to_owned();
+fn masked(text: &str) -> String {
+    let mut masked = text.to_owned();
     for at in memchr::memchr2_iter(b'<', b']', text.as_bytes()) {
         match text[at..].split_at(1) {
-            ("<", rest) if !is_web(rest) => shadow.replace_range(at..=at, ","),
-            ("]", rest) if rest.starts_with(':') => shadow.replace_range(at + 1..at + 2, ","),
+            ("<", rest) if !is_web(rest) => masked.replace_range(at..=at, ","),
+            ("]", rest) if rest.starts_with(':') => masked.replace_range(at + 1..at + 2, ","),
             _ => {}
         }
     }
-    shadow
+    masked
 }
 
 struct Writer<'a> {
@@ -66,9 +66,9 @@ impl<'a> Writer<'a> {
             closers: Vec::new(),
             open: 0..0,
         };
-        let shadow = shadow(text);
+        let masked = masked(text);
         let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
-        let mut events = Parser::new_ext(&shadow, options).into_offset_iter();
+        let mut events = Parser::new_ext(&masked, options).into_offset_iter();
         let mut emphasis = Emphasis::new(text);
         while let Some((event, range)) = events.next() {
             emphasis.see(&event, &range);
@@ -159,7 +159,7 @@ impl<'a> Writer<'a> {
     fn link(&mut self, range: Range<usize>, kind: LinkType) {
         let source = &self.text[range.clone()];
         if kind == LinkType::Autolink {
-            if is_inert(&source[1..]) && !source.contains(['[', ']', '$']) {
+            if is_harmless(&source[1..]) && !source.contains(['[', ']', '$']) {
                 self.keep(range);
             }
             return;
@@ -190,7 +190,7 @@ impl<'a> Writer<'a> {
                 && (rest.is_empty() || rest.starts_with('\n')));
         let balanced = source.matches('[').count() == source.matches(']').count()
             && source.rfind('[') <= source.rfind(']');
-        if bounded && balanced && is_inert(source) && !source.contains('#') {
+        if bounded && balanced && is_harmless(source) && !source.contains('#') {
             self.keep(range);
         }
     }
@@ -200,7 +200,7 @@ impl<'a> Writer<'a> {
     /// address is moved off, or that would swallow its first backtick.
     fn code_span(&mut self, range: Range<usize>, emphasis: &mut Emphasis) {
         let source = &self.text[range.clone()];
-        let exposed = emphasis.could_end_in(source) && !is_inert(source.trim_matches('`'));
+        let exposed = emphasis.could_end_in(source) && !is_harmless(source.trim_matches('`'));
         if exposed || source.contains('\n') {
             return;
         }
@@ -214,7 +214,7 @@ impl<'a> Writer<'a> {
         let code = source.trim_start_matches('`');
         if let Some(at) = query_start(code) {
             self.keep(range.start..range.end - code.len() + at);
-            *self.out += BREAK;
+            *self.out += ZERO_WIDTH_SPACE;
         }
         self.keep(range);
     }
@@ -246,7 +246,7 @@ impl<'a> Writer<'a> {
             _ => &text[opening.start..opening.end - marks.len()],
         };
         self.escape(opening.start);
-        self.out.extend([indent, fence, &harmless(info), "\n"]);
+        self.out.extend([indent, fence, &safe_info(info), "\n"]);
         self.done = opening.end;
 
         let end = lines.last().map_or(opening.end, |last| last.end);
@@ -292,7 +292,7 @@ impl<'a> Writer<'a> {
                     });
                     if closes || (first && query_start(line).is_some()) {
                         self.keep(range.start..start + at);
-                        *self.out += BREAK;
+                        *self.out += ZERO_WIDTH_SPACE;
                     }
                     first = false;
                 }
@@ -304,7 +304,7 @@ impl<'a> Writer<'a> {
 }
 
 /// What follows an opening fence, with `text` for its language unless that is known.
-fn harmless(info: &str) -> String {
+fn safe_info(info: &str) -> String {
     // With a bar, the line could be a table's header.
     let info = prose::escape_line(&Policy::Strict.sanitise_line(&info.replace('|', " ")));
     match code::is_only_shown(&info) {
@@ -324,7 +324,7 @@ fn is_web(address: &str) -> bool {
 }
 
 /// Whether `source` is safe unescaped, whatever a parser takes it for.
-fn is_inert(source: &str) -> bool {
+fn is_harmless(source: &str) -> bool {
     let active = [
         "`", "[[", "](", "]:", "[^", "[!", "%%", "::", ":\\:", "&#", "~~~", "\\href",
     ];

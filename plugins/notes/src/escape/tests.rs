@@ -112,6 +112,9 @@ fn what_obsidian_would_act_on_is_shown_instead() {
         ("$$ a", r"\$\$ a"),
         ("\u{1b}[31mred\u{1b}[0m\r\n\0", "red\n␀"),
     ] {
-        assert_eq!(Strict.block(text).trim_end().replace(BREAK, "·"), expected);
+        assert_eq!(
+            Strict.block(text).trim_end().replace(ZERO_WIDTH_SPACE, "·"),
+            expected
+        );
     }
 }

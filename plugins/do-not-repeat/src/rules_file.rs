@@ -9,17 +9,17 @@ use vaulthook_sdk::{Error, vault};
 const MOST_BYTES: u64 = 4 << 20;
 
 /// One rules file.
-pub struct Source {
+pub struct RulesFile {
     /// As the settings name it.
     pub name: String,
     /// Its absolute path.
     pub location: String,
     /// Whether it came with the project, and so perhaps from a stranger.
-    pub foreign: bool,
+    pub in_project: bool,
     pub text: String,
 }
 
-impl Source {
+impl RulesFile {
     /// `None` if it has no Do-Not-Repeat section.
     pub fn entries(&self) -> Option<Vec<Entry<'_>>> {
         cerebrum::entries(&self.text, Topic::DoNotRepeat)
@@ -32,7 +32,7 @@ impl Source {
 
     /// Returns text from this file as it is, or quoted as data if it came with the project.
     pub fn quote(&self, text: String) -> String {
-        if self.foreign {
+        if self.in_project {
             quote::data(&text)
         } else {
             text
@@ -42,7 +42,7 @@ impl Source {
     /// Returns at most `most` bytes of a rule's span from this file, safe to print.
     pub fn quote_span(&self, span: &str, most: usize) -> String {
         match quote::short(span, most) {
-            span if self.foreign => quote::data(&span),
+            span if self.in_project => quote::data(&span),
             span => format!("`{span}`"),
         }
     }
@@ -57,18 +57,18 @@ impl Source {
 
 /// The files that exist, each once and the user's own first. Those that cannot be read are
 /// added to `problems`.
-pub fn read_all(patterns: &[String], problems: &mut Vec<String>) -> Vec<Source> {
+pub fn read_all(patterns: &[String], problems: &mut Vec<String>) -> Vec<RulesFile> {
     let mut sources = Vec::new();
-    for foreign in [false, true] {
+    for in_project in [false, true] {
         let mut room = MOST_BYTES;
-        let is_due = |path: &&String| path.starts_with("@project/") == foreign;
+        let is_due = |path: &&String| path.starts_with("@project/") == in_project;
         for pattern in patterns.iter().filter(is_due) {
             let files = match notes::template::is_glob(pattern) {
                 true => vault::find(pattern),
                 false => vault::stat(pattern).map(|file| vec![file]),
             };
             for file in or_report(files, problems) {
-                let source = read(file, foreign, &mut room, &sources);
+                let source = read(file, in_project, &mut room, &sources);
                 sources.extend(or_report(source, problems));
             }
         }
@@ -78,10 +78,10 @@ pub fn read_all(patterns: &[String], problems: &mut Vec<String>) -> Vec<Source> 
 
 fn read(
     file: vault::File,
-    foreign: bool,
+    in_project: bool,
     room: &mut u64,
-    known: &[Source],
-) -> Result<Option<Source>, Error> {
+    known: &[RulesFile],
+) -> Result<Option<RulesFile>, Error> {
     let (name, location) = (&file.path, vault::locate(&file.path)?);
     if known.iter().any(|source| source.location == location) {
         return Ok(None);
@@ -93,10 +93,10 @@ fn read(
         Cow::Borrowed(clean) if clean.len() == text.len() => {}
         clean => text = clean.into_owned(),
     }
-    Ok(Some(Source {
+    Ok(Some(RulesFile {
         name: file.path,
         location,
-        foreign,
+        in_project,
         text,
     }))
 }

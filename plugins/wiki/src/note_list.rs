@@ -26,12 +26,12 @@ pub const MAX_PARSED_BYTES: u32 = 1 << 20;
 /// Holds the frontmatter of an exported note, and of nearly every other.
 const HEAD_BYTES: u32 = 4 << 10;
 
-pub struct Library {
+pub struct NoteList {
     pub files: Vec<File>,
     by_stem: OnceCell<HashMap<String, Vec<usize>>>,
 }
 
-impl Library {
+impl NoteList {
     pub fn open(globs: &[impl AsRef<str>]) -> Result<Self> {
         let mut files = Vec::new();
         for glob in globs {
@@ -203,13 +203,13 @@ impl Skipped {
 mod tests {
     use super::*;
 
-    fn library() -> Library {
+    fn library() -> NoteList {
         let file = |path: &str| File {
             path: path.into(),
             size: 0,
             modified_unix_ms: 0,
         };
-        Library::of(
+        NoteList::of(
             ["a/Café.md", "b/c/cafe.md", "b/c/x.md", "x.md", "v1.2.md"]
                 .map(file)
                 .into(),
@@ -218,8 +218,8 @@ mod tests {
 
     #[test]
     fn a_whole_path_wins_over_the_end_of_one() {
-        let library = library();
-        let count = |name| library.matching(name).len();
+        let all = library();
+        let count = |name| all.matching(name).len();
         assert_eq!(
             ["x", "CAFE", "c/cafe.md", "afe", "../x.md", "v1.2"].map(count),
             [1, 2, 1, 0, 0, 1]
@@ -228,8 +228,8 @@ mod tests {
 
     #[test]
     fn a_link_prefers_the_note_beside_it() {
-        let library = library();
-        let follow = |target, from| &library.follow(target, from).unwrap().path;
+        let all = library();
+        let follow = |target, from| &all.follow(target, from).unwrap().path;
         assert_eq!(follow("x", "b/c/cafe.md"), "b/c/x.md");
         assert_eq!(follow("x", "a/Café.md"), "x.md");
         assert_eq!(follow("../../a/café.md", "b/c/x.md"), "a/Café.md");
