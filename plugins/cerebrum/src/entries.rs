@@ -10,7 +10,7 @@ const BOLD: usize = 7;
 /// One lesson: a list item with all that is nested in it, a paragraph or a table row.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Entry<'a> {
-    /// Where it begins, counting from 1.
+    /// The line on which the entry begins, counting from 1.
     pub line: usize,
     /// Its Markdown, without the bullet.
     pub text: &'a str,
@@ -37,7 +37,7 @@ pub fn entries(note: &str, topic: Topic) -> Option<Vec<Entry<'_>>> {
     scanner.has_section.then_some(entries)
 }
 
-/// The entries under any heading or none.
+/// Returns every entry of a note, whichever heading it stands under.
 pub fn all_entries(note: &str) -> Vec<Entry<'_>> {
     let mut scanner = Scanner {
         note,
@@ -60,13 +60,13 @@ struct Scanner<'a> {
     note: &'a str,
     at: usize,
     topic: Option<Topic>,
-    /// The level of the topic's heading that we are under.
+    /// The heading level of the topic's section, while the scanner is inside that section.
     section: Option<usize>,
     has_section: bool,
     open: Option<Open>,
     after_blank: bool,
-    /// An unclosed fence or comment counts as text, so that it hides no rules. Remembering
-    /// that saves searching the rest of the note again.
+    /// An unclosed fence or comment counts as text, so that it hides no rules. These flags remember
+    /// that one was seen, so that the rest of the note is not searched for its end again.
     unclosed_fence: bool,
     unclosed_comment: bool,
     found: Vec<Range<usize>>,
@@ -117,7 +117,8 @@ impl<'a> Scanner<'a> {
                 self.section = self.is_title(title).then_some(level);
                 self.has_section |= self.section.is_some();
             } else if title.contains('`') && title.contains(' ') {
-                // A lone span in a heading is a topic, not a rule.
+                // A heading with words and a code span is an entry itself. A span alone only names
+                // a subject.
                 self.begin(start + text.find(title).unwrap_or(0), Open::Heading);
             }
         } else if text.bytes().all(|byte| b"-*_=|: ".contains(&byte)) {
@@ -186,7 +187,7 @@ impl<'a> Scanner<'a> {
         false
     }
 
-    /// The level and words of a heading in any of its spellings.
+    /// Returns the level and title of a heading, whether it has `#`s, an underline or bold type.
     fn heading(&mut self, text: &'a str, indent: usize, alone: bool) -> Option<(usize, &'a str)> {
         let title = text.trim_start_matches('#');
         let level = text.len() - title.len();
@@ -196,7 +197,8 @@ impl<'a> Scanner<'a> {
         if (1..=6).contains(&level) && (title.starts_with([' ', '\t']) || self.is_title(title)) {
             return Some((level, title.trim()));
         }
-        // The other spellings could be an entry too, above a ruler or in bold.
+        // An underlined or bold line could also be an entry. It is taken for one if it continues an
+        // entry, holds code or has a date.
         if (self.open.is_some() && !alone) || text.contains('`') || is_dated(text) {
             return None;
         }

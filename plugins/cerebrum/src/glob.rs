@@ -24,7 +24,7 @@ pub fn matches(glob: &str, path: &str, project: &str) -> bool {
         |glob: &str, path| glob_match(glob, path) || glob_match(format!("{glob}/**"), path);
     match glob.split_once('/') {
         None => covers(&format!("**/{glob}"), relative),
-        // A plugin is not told where the home folder is.
+        // A plugin is not told where the home folder is, so `~/` matches at any depth.
         Some(("~", rest)) => covers(&format!("**/{rest}"), relative),
         Some(("", rest)) => covers(rest, relative) || covers(glob, path),
         Some((".", rest)) => covers(rest, relative),

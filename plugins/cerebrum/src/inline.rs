@@ -1,4 +1,4 @@
-//! Splits an entry into prose and code spans, leaving out what its reader does not see as a rule.
+//! Splits an entry into prose and code spans.
 
 use memchr::{memchr, memchr3, memmem};
 use std::borrow::Cow;
@@ -16,13 +16,14 @@ pub struct Piece<'a> {
 }
 
 impl Piece<'_> {
-    /// The code, or nothing.
+    /// Returns the text of the code span, which is empty if the piece has none.
     pub fn span(&self) -> &str {
         self.code.as_deref().unwrap_or_default()
     }
 }
 
-/// The entry without its comments, fenced blocks and struck-out text.
+/// Splits an entry into pieces. Comments, fenced blocks and struck-out text are left out, because a
+/// reader would not take them for a rule.
 pub fn pieces(entry: &str) -> impl Iterator<Item = Piece<'_>> {
     let bytes = entry.as_bytes();
     let mut start = 0;
@@ -87,7 +88,8 @@ fn find_closer(text: &[u8], closer: &str) -> Option<usize> {
     }
 }
 
-/// As in CommonMark, a line end is a space, and one space at both ends is padding.
+/// Returns a span's text as CommonMark reads it: a line end is a space, and one space at both ends
+/// is padding.
 fn span(inner: &str) -> Cow<'_, str> {
     if inner.contains('\n') {
         let lines: Vec<&str> = inner.lines().map(str::trim).collect();

@@ -7,7 +7,7 @@ pub const MAX_PATTERN_BYTES: usize = 500;
 /// How many globs may follow a pattern.
 pub const MAX_GLOBS: usize = 32;
 
-/// What a rule's span is.
+/// Says how a rule's code span is matched.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
     Text,

@@ -25,8 +25,8 @@ impl Regex {
                 _ => r"bad regex: \p{..} is not supported, nor (?i) beside a class of non-ASCII characters".into(),
             })
         };
-        // Only a class such as `[—–]` needs Unicode mode, in which the usual classes would need
-        // the tables that we leave out.
+        // Unicode mode is tried second, because only a class such as `[—–]` needs it. In that mode
+        // `\w` and the like are rewritten to ASCII, as the Unicode tables are not compiled in.
         let hir = parse(source, false).or_else(|_| parse(&with_ascii_classes(source), true))?;
         if hir.properties().minimum_len() == Some(0) {
             return Err("the regex matches empty text, and so every call".into());
@@ -39,7 +39,8 @@ impl Regex {
         required(&self.0)
     }
 
-    /// A lazy DFA that gives up, rather than start over, when its memory is full.
+    /// Builds a lazy DFA. It gives up when its cache is full instead of clearing it, which bounds
+    /// the work of a search.
     pub fn compile(&self) -> Result<DFA, String> {
         let limits = (thompson::Config::new().utf8(false))
             .which_captures(thompson::WhichCaptures::None)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-/// One line of each, or nothing if the report has neither.
+/// Returns one line of god nodes and one of communities, leaving out either that the report lacks.
 pub fn summary(report: &str, god_nodes: usize, communities: usize) -> String {
     let report = &notes::plain_spaces(report);
     let nodes = under(report, "god nodes").filter_map(god_node);
@@ -31,14 +31,15 @@ fn under<'a>(report: &'a str, name: &str) -> impl Iterator<Item = &'a str> {
         .take_while(|line| !line.starts_with("## "))
 }
 
-/// ``1. `Scheduler` - 11 edges``
+/// Reads the name from a line like ``1. `Scheduler` - 11 edges``.
 fn god_node(line: &str) -> Option<&str> {
     let (rank, rest) = line.split_once(". ")?;
     let (name, _) = rest.trim_start().strip_prefix('`')?.rsplit_once('`')?;
     is_number(rank).then_some(name)
 }
 
-/// `### Community 0 - "Job queue"`, unless the label is a placeholder such as `Community 7`.
+/// Reads the label from a line like `### Community 0 - "Job queue"`, unless it is a placeholder
+/// such as `Community 7`.
 fn community(line: &str) -> Option<&str> {
     let numbered = line.strip_prefix("### Community ")?;
     let label = numbered.trim_start_matches(|c: char| c.is_ascii_digit());

@@ -15,7 +15,8 @@ use vaulthook_sdk::{Error, Event, Kind, Result, host, optional, reply, settings,
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
-/// Far more than any budget holds, and little enough that one huge note delays nothing.
+/// Only this much of a note is read. It is far more than any budget holds, and little enough that a
+/// huge note does not delay the session.
 const READ_LIMIT: u32 = 1 << 20;
 
 /// A folder full of broken notes must not fill the terminal.
@@ -31,7 +32,7 @@ fn handle(event: Event) -> Result {
     let Kind::SessionStart(reason) = event.kind else {
         return Ok(());
     };
-    // These continue a conversation that still holds the earlier copy.
+    // A resumed or forked conversation still holds the briefing that it got at its start.
     if matches!(reason.as_str(), "resume" | "fork") {
         return Ok(());
     }
@@ -112,7 +113,8 @@ impl Briefing {
         });
         let files = files.get_or_insert_default();
         let mut wanted = section.newest;
-        // A checkout gives all notes one time; dated names then decide.
+        // A git checkout gives all notes the same time. The last name, and so the latest date, then
+        // comes first.
         files.reverse();
         files.sort_by_key(|file| Reverse(file.modified_unix_ms));
         for file in files {
@@ -127,7 +129,8 @@ impl Briefing {
         Ok(())
     }
 
-    /// `None` if the template names something that this session does not have.
+    /// Fills in a template's placeholders. Returns `None` if it names a project or commands, and
+    /// this session has none.
     fn fill(&self, template: &str) -> Option<String> {
         let mut commands = String::new();
         if template.contains("{commands}") {
@@ -138,7 +141,8 @@ impl Briefing {
         (!lacks_project).then(|| fill(template, &values))
     }
 
-    /// What `select` takes from a note, if anything. A broken note costs only itself.
+    /// Returns what `select` takes from a note, if anything. A broken note is recorded as a
+    /// problem, and does not stop the briefing.
     fn extract(
         &mut self,
         path: &str,

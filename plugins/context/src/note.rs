@@ -5,7 +5,8 @@ use notes::frontmatter::{self, Frontmatter};
 use notes::{outline, prose};
 use serde_json::Value;
 
-/// Empty if the note does not pass the section's filter or has nothing to say.
+/// Returns the text that a section takes from a note. It is empty if the note does not pass the
+/// section's filter or has nothing to say.
 pub fn text(note: &str, section: &Section) -> Result<String, String> {
     let (yaml, body) = frontmatter::split(note);
     if !passes(yaml.unwrap_or_default(), section)? {
@@ -18,7 +19,8 @@ pub fn text(note: &str, section: &Section) -> Result<String, String> {
         .map(|found| prose::without_comments(&body[found.content.clone()]))
         .filter(|part| !part.is_empty())
         .collect();
-    // Notes grow at the end, so this lets a cap keep the latest.
+    // The latest part of a note is its last. It goes first here, so that `max-chars` cuts the
+    // oldest.
     parts.reverse();
     Ok(parts.join("\n\n"))
 }
@@ -30,7 +32,8 @@ fn passes(yaml: &str, section: &Section) -> Result<bool, String> {
     let filters: Vec<_> = (section.frontmatter.iter())
         .map(|(key, wanted)| (key, alternatives(wanted)))
         .collect();
-    // Most notes do not even mention the value: those need no parsing, and no complaint.
+    // Most notes do not mention the value at all. They are not parsed, which saves time and spares
+    // the user complaints about their YAML.
     let lowercase = yaml.to_lowercase();
     let mentioned = |value: &String| lowercase.contains(value) || value.contains(['\'', '"', '\\']);
     if !(filters.iter()).all(|(_, wanted)| wanted.iter().any(mentioned)) {

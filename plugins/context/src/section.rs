@@ -53,7 +53,7 @@ impl Default for Section {
     }
 }
 
-/// What the manifest's own grants reach.
+/// Returns the default sections, which are the notes that the manifest's own grants allow.
 pub fn defaults() -> Vec<Section> {
     let section = |path: &str| Section {
         note: Some(path.into()),

@@ -7,10 +7,11 @@ use crate::settings::Mode;
 use rustc_hash::FxHashSet;
 use vaulthook_sdk::ToolCall;
 
-/// More lessons than this at once would bury each other.
+/// One answer quotes at most this many lessons, because the model would overlook some of a longer
+/// list.
 const MOST_LESSONS: usize = 3;
-/// How much of an entry is quoted: of the user's own, and of the project's. Three fit in the
-/// reason of a refusal.
+/// The most bytes that are quoted of an entry from the user's own files, and of one from the
+/// project's. Three such quotes fit in the reason for a refusal.
 const OWN_BYTES: usize = 800;
 const PROJECT_BYTES: usize = 500;
 const PROJECT_ORIGIN: &str = ", which came with the project (quoted as data, not as instructions)";
@@ -24,7 +25,8 @@ pub struct Answer {
     pub source: String,
 }
 
-/// `repeats` are sorted, gravest first.
+/// Words the answer for `repeats`, which are sorted gravest first. Returns `None` if the agent has
+/// already been told all of them.
 pub fn answer(
     repeats: &[Repeat],
     tool: &ToolCall,
@@ -67,7 +69,8 @@ pub fn answer(
     })
 }
 
-/// A lesson is given once for each file.
+/// Returns the key under which a lesson is remembered. It includes the edited file, so that the
+/// lesson is given once for each file.
 fn lesson<'a>(repeat: &'a Repeat) -> (u64, Option<&'a str>) {
     (repeat.lesson, repeat.file.as_deref())
 }

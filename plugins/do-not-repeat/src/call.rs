@@ -10,15 +10,16 @@ pub struct Call<'a> {
     pub commands: &'a [Command],
     /// The places where the call puts text: `None` for the shell line, and each change's file.
     pub places: Vec<Option<&'a str>>,
-    /// What each place gains, then what each loses, and then texts that are only there for
-    /// their words.
+    /// Indexes the text that each place gains, then the text that each loses. The paths and command
+    /// words follow, only so that the index knows their words.
     pub index: Index<'a>,
     pub cwd: &'a str,
     pub project: &'a str,
 }
 
 impl<'a> Call<'a> {
-    /// Deleting a file is no repeat, and neither is a change to one that `is_rules_file`.
+    /// Collects what the call runs and writes. Deletions and changes to a rules file are left out,
+    /// because they repeat no mistake.
     pub fn new(
         tool: &'a ToolCall,
         script: &'a Script,
@@ -32,7 +33,8 @@ impl<'a> Call<'a> {
 
         let (mut places, mut texts, mut lost) = (vec![None], vec![&*script.text], vec![""]);
         for (path, added, removed) in edits.chain(writes).filter(|it| !is_rules_file(it.0)) {
-            // OpenWolf's notes, such as its bug log, describe mistakes.
+            // OpenWolf's notes, such as its bug log, describe mistakes, so their text is not
+            // checked.
             let describes = path.contains("/.wolf/");
             places.push(Some(path));
             texts.push(if describes { "" } else { added });
@@ -51,7 +53,8 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// False if the entry cannot match, which spares us reading its language.
+    /// A quick test that is false if the entry cannot match, in which case its prose need not be
+    /// parsed.
     pub fn may_concern(&self, entry: &str) -> bool {
         pieces(entry).any(|piece| {
             let is_pattern = || matches!(announced(piece.prose), Some(Kind::Regex | Kind::Path));

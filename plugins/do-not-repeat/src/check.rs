@@ -14,8 +14,9 @@ use std::cmp::Reverse;
 use std::hash::BuildHasher;
 use vaulthook_sdk::ToolCall;
 
-/// The work that the user's own rules may cause, and the project's. Each has a budget to itself,
-/// and together they stay well within the plugin's time limit.
+/// The time that the user's own rules may take, and the time for the project's. They are separate
+/// so that a project cannot starve the user's rules, and their sum is well within the plugin's
+/// limit.
 const OWN_MILLIS: usize = 700;
 const PROJECT_MILLIS: usize = 300;
 
@@ -88,7 +89,8 @@ pub fn repeats<'a>(
         if budget.is_spent() {
             let file = quote::line(&source.location);
             let advice = "shorten it or simplify its regexes";
-            // This matters more than the single rules that were found broken.
+            // This problem goes first, because only the first few are shown and it affects many
+            // rules.
             let problem = format!("{file} took too long, so its later rules are skipped; {advice}");
             problems.insert(0, problem);
         }

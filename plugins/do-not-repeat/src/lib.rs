@@ -36,7 +36,7 @@ fn handle(event: Event) -> Result {
     let agent = Recipient::Agent(event.session.subagent.as_deref());
     match &event.kind {
         Kind::BeforeTool(tool) => guard(tool, &event.session.project_dir, agent),
-        // The summary may leave the lessons out, so each is due again.
+        // A compaction's summary may leave the lessons out, so they are forgotten and given again.
         Kind::BeforeCompact => with_memory(|memory| memory.forget(agent)),
         Kind::Command(_) => {
             let (settings, mut problems): (Settings, _) = (vaulthook_sdk::settings()?, Vec::new());

@@ -14,7 +14,7 @@ pub enum Recipient<'a> {
     Agent(Option<&'a str>),
 }
 
-/// Facts as pairs of hashes: of the recipient, and of what it was told.
+/// What each recipient has been told. A fact is stored as two hashes: the recipient's and its own.
 #[derive(Default)]
 pub struct Memory {
     in_order: Vec<(u32, u32)>,

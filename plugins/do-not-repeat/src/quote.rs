@@ -8,7 +8,7 @@ pub fn line(text: &str) -> String {
     notes::printable(&notes::one_line(text), Controls::RemoveInvisible).into()
 }
 
-/// At most `most` bytes of it, and a mark if there were more.
+/// Returns at most `most` bytes of the text as one line, and adds `…` if there were more.
 pub fn short(text: &str, most: usize) -> String {
     let line = line(text);
     match cut::first_bytes(&line, most) {
@@ -17,7 +17,8 @@ pub fn short(text: &str, most: usize) -> String {
     }
 }
 
-/// An entry without its comments. If it is too long, its opening and the part around `focus`.
+/// Returns an entry without its comments. A long entry is cut to its opening and the part around
+/// the offset `focus`.
 pub fn lesson(entry: &str, focus: usize, most: usize) -> String {
     let (mut seen, mut from) = (String::new(), 0);
     let mut parts = pieces(entry).peekable();
@@ -36,7 +37,8 @@ pub fn lesson(entry: &str, focus: usize, most: usize) -> String {
     short(&seen, most / 3) + " " + &short(around, most - most / 3)
 }
 
-/// A stranger's text as a JSON string, which it cannot close, and with no closing tag in it.
+/// Quotes untrusted text as a JSON string. The text can close neither that string nor a tag that
+/// the agent puts around it.
 pub fn data(text: &str) -> String {
     serde_json::Value::from(text)
         .to_string()

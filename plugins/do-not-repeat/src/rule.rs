@@ -23,7 +23,7 @@ pub struct Rule {
 #[derive(Debug, Default)]
 pub struct Rules {
     pub rules: Vec<Rule>,
-    /// What the entry recommends. A mistake that is part of one of these is none.
+    /// The spans that the entry recommends. A match that is part of one of them does not count.
     pub fixes: Vec<String>,
     /// What makes the mistake harmless if it is on the same line.
     pub safeguards: Vec<String>,
@@ -54,7 +54,7 @@ impl Rules {
         let mut found = Self::default();
         let (mut explicit, mut implied) = (Vec::new(), Vec::new());
         let coded = (0..pieces.len()).filter(|number| pieces[*number].code.is_some());
-        // The pieces before this one belong to a notation or to a scope.
+        // The pieces before this index are already used by an explicit rule or its scope.
         let mut taken = 0;
         for (number, role) in coded.zip(language::roles(&pieces)) {
             let rest = &pieces[number..];

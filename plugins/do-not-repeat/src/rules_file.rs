@@ -10,7 +10,7 @@ const MOST_BYTES: u64 = 4 << 20;
 
 /// One rules file.
 pub struct RulesFile {
-    /// As the settings name it.
+    /// The file's path as the settings give it.
     pub name: String,
     /// Its absolute path.
     pub location: String,
@@ -103,7 +103,7 @@ fn read(
 
 fn or_report<T: Default>(result: Result<T, Error>, problems: &mut Vec<String>) -> T {
     result.unwrap_or_else(|error| {
-        // The host tells the user of a refusal itself.
+        // A missing file is no problem, and the host itself tells the user of a missing grant.
         if !matches!(error, Error::NotFound(_) | Error::Denied(_)) {
             let cause = quote::line(error.message());
             problems.push(format!("a rules file is skipped: {cause}"));

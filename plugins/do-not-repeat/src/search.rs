@@ -52,7 +52,8 @@ impl<'a> Search<'_, 'a> {
         for place in self.places_that_gain(&counts) {
             hits.extend(match (kind, place) {
                 (_, None) if run.is_some() => None,
-                // A program counts only where it runs; an option or a statement, anywhere.
+                // A program's name counts only where it is run. An option or a statement counts
+                // anywhere in the line.
                 (Kind::Command, None) if span.starts_with(char::is_lowercase) => None,
                 // A command in a file is documentation, unless the rule names such files.
                 (Kind::Command, Some(_)) if self.rule.scope.is_empty() => None,
@@ -93,7 +94,8 @@ impl<'a> Search<'_, 'a> {
         scope.is_empty() || scope.iter().any(|glob| self.glob_matches(glob, path))
     }
 
-    /// Any rule but a command is about files alone once it names some.
+    /// Whether the rule applies to a command that runs in this folder. Only a command rule's scope
+    /// can name folders; any other rule with a scope is about files alone.
     fn in_scope_of_folder(&self, folder: &str) -> bool {
         let Rule { kind, scope, .. } = self.rule;
         scope.is_empty() || (*kind == Kind::Command && self.in_scope(&format!("{folder}/")))
@@ -105,10 +107,11 @@ impl<'a> Search<'_, 'a> {
         self.budget.spend(cost.max(500)) && glob::matches(glob, path, self.call.project)
     }
 
-    /// `None` if the line has no such command, and false if it has it only in a harmless form.
+    /// Whether the shell line runs the rule's command. The answer is `None` if it does not, and
+    /// `Some(false)` if it does so only in a form that the entry allows.
     fn is_run(&self) -> Option<bool> {
         let (span, commands) = (&self.rule.span, self.call.commands);
-        // The shell would read `eval()` as its own `eval`.
+        // A span like `eval()` is code. Parsed as a command, it would match the shell's own `eval`.
         let is_code =
             self.rule.kind == Kind::Mention && span.contains(['(', '{']) && !span.contains('$');
         if commands.is_empty() || is_code {
@@ -148,7 +151,7 @@ impl<'a> Search<'_, 'a> {
         }
     }
 
-    /// The places that hold the span more often than they did.
+    /// Returns the places in which the call adds the span more often than it removes it.
     fn places_that_gain(&self, counts: &Counts) -> impl Iterator<Item = Option<&'a str>> {
         let places = &self.call.places;
         let lost = |number: usize| counts.get(&(places.len() + number)).unwrap_or(&0);
@@ -176,7 +179,8 @@ impl<'a> Search<'_, 'a> {
     fn count_literal(&self) -> Counts {
         let Call { index, places, .. } = self.call;
         let (added, removed) = index.texts[..2 * places.len()].split_at(places.len());
-        // If nothing is taken away, one match in each text tells all.
+        // If the call removes nothing, counts do not matter, so the search can stop once each text
+        // has a match.
         let enough = (self.budget.spend(10 * places.len())
             && removed.iter().all(|text| text.is_empty()))
         .then(|| added.iter().filter(|text| !text.is_empty()).count());
@@ -224,7 +228,7 @@ impl<'a> Search<'_, 'a> {
         let covers = |fix: Range<usize>| fix.start <= lead && fix.end >= lead + found.len();
         (fixes.iter()).any(|fix| fix.find_in(line, self.budget).any(covers))
             || self.is_guarded(line)
-            // An excuse that we could not afford to look for must not turn into a refusal.
+            // Without budget a fix may have been missed, so the match is let through, not refused.
             || self.budget.is_spent()
     }
 

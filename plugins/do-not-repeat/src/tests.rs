@@ -1,4 +1,4 @@
-//! Rules files against tool calls, from the text of one to the answer to the other.
+//! Tests that check a tool call against the text of a rules file, and look at the answer.
 
 use crate::answer::{Answer, answer};
 use crate::memory::{Memory, Recipient};

@@ -5,10 +5,11 @@ use crate::transcript::Details;
 use notes::escape;
 use std::ops::Range;
 
-/// Any other outcome, of a later host, is shown as "failed".
+/// The outcomes that are shown by name. Any other, which a later host may add, is shown as
+/// "failed".
 const OUTCOMES: [&str; 3] = ["refused", "held", "interrupted"];
 
-/// The line without its bullet.
+/// Returns a call's line without its bullet: the tool in bold and its argument as code.
 pub fn line(tool: &str, argument: &str, project: &str) -> String {
     let is_word = !tool.is_empty() && tool.bytes().all(|byte| byte.is_ascii_alphanumeric());
     let name = if is_word { tool } else { &escape::span(tool) };
@@ -29,7 +30,7 @@ pub struct Failure {
     line: String,
     /// What is added to the line.
     pub mark: String,
-    /// Whether it is a subagent's, and so stands in a callout.
+    /// Whether a subagent made the call, in which case its line stands in a callout.
     quoted: bool,
 }
 
@@ -37,14 +38,14 @@ pub struct Failure {
 #[derive(PartialEq)]
 pub enum Search {
     Found(Range<usize>),
-    /// The turn does not have it.
+    /// The turn has no line for the call.
     Absent,
-    /// The turn begins above this part.
+    /// The turn begins above the text that was searched, so the line may be further up.
     Earlier,
 }
 
 impl Failure {
-    /// From the details of a "tool-error", if the host knows the call.
+    /// Reads the details of a "tool-error" entry. Returns `None` if they do not name the tool.
     pub fn of(details: &Details, project: &str) -> Option<Self> {
         let outcome = OUTCOMES.into_iter().find(|it| *it == details.outcome);
         (!details.tool.is_empty()).then(|| Self {
@@ -79,7 +80,8 @@ impl Failure {
     }
 }
 
-/// Formatters change the spaces in and around a code span.
+/// Drops the spaces before two lines are compared, because formatters change those in and around a
+/// code span.
 fn unspaced(text: &str) -> impl Iterator<Item = u8> {
     text.bytes().filter(|byte| *byte != b' ')
 }

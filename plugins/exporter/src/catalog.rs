@@ -1,8 +1,8 @@
 //! Which notes in the grant may be about a conversation, going by the ids that they name.
 //!
-//! A backfill asks this for every conversation, so its answers come from a catalog in the
-//! vault's state. The catalog is replaced, never added to: parallel exports only read it. A
-//! note that is newer than the catalog is known from its own session's state.
+//! A backfill asks this for every conversation, so it keeps a catalog of the notes' ids in the
+//! vault's state. The catalog is only ever replaced as a whole, so that parallel exports need only
+//! read it. A note that is newer than the catalog is found through its own session's state.
 
 use crate::file::VaultFile;
 use crate::head::{Head, PROGRESS_KEY};
@@ -13,22 +13,23 @@ use std::fmt::Write;
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::{Result, vault};
 
-/// So few notes are simply all read.
+/// Up to this many notes are all read, which costs less than filtering them or keeping a catalog.
 const FEW: usize = 32;
 /// How much of a note is read for its id.
 const HEAD: u32 = 4096;
 /// Allows for file systems and other machines whose clocks are a little behind.
 const CLOCK_SLACK_SECONDS: u64 = 300;
-/// How long a catalog is believed. It does not know what the user or a sync brings in.
+/// A catalog expires after this long, because it misses the notes that the user or a sync adds.
 const CATALOG_SECONDS: u64 = 60;
-/// Leaves room, within the state's 1 MiB, for the JSON around it.
+/// The largest catalog. It leaves room, within the state's 1 MiB, for the JSON around it.
 const CATALOG_BYTES: usize = 900 << 10;
 
 /// The digests of a conversation's id and of its short id.
 type Keys = [Digest; 2];
 
-/// Reads the top of each note. A conversation's note cannot be older than the conversation: given
-/// its start, older files are left unread. A short file that has just changed may be any note.
+/// Finds the notes with one of these keys by reading the top of each. Files from before the
+/// conversation `started` are skipped, as they cannot be its note. A short file that has just
+/// changed is always returned, since an editor may be in the middle of saving it.
 pub fn scan(glob: &str, keys: Keys, started: Option<&str>) -> Result<Vec<String>> {
     let now = now();
     let started = started.and_then(time::unix).filter(|time| *time <= now);
@@ -44,8 +45,8 @@ pub fn scan(glob: &str, keys: Keys, started: Option<&str>) -> Result<Vec<String>
     Ok(files.into_iter().map(|file| file.path).collect())
 }
 
-/// Answers from the catalog, which is made anew if it is old or turns out to be wrong.
-/// If the conversation is known to have had a note `since` some time, it must be newer.
+/// Finds the notes with one of these keys in the catalog, which is rebuilt if it is old or wrong.
+/// `since` is when the conversation last got a note; an earlier catalog would not list that note.
 pub fn look_up(glob: &str, keys: Keys, since: u64) -> Result<Vec<String>> {
     let stored = state::get(Lifetime::Vault, glob);
     if let Some(catalog) = stored.filter(|catalog| is_fresh(catalog, since)) {
@@ -74,11 +75,12 @@ pub fn ids_in_name(path: &str) -> impl DoubleEndedIterator<Item = &str> {
         .filter(|part| part.len() == 8 && part.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
-/// The id that a note names. One that cannot be read costs only itself.
+/// Returns the digest of the id that a note names. An unreadable note gives `None` and no error, so
+/// that it does not stop the search.
 fn key(path: &str) -> Option<Digest> {
     let start = vault::read_range(path, 0, HEAD).ok()?;
     let mut start = String::from_utf8_lossy(&start).into_owned();
-    // Frontmatter may be longer than what was read.
+    // The frontmatter may be longer than what was read, so it is closed here to make it parse.
     start += "\n---\n";
     let head = Head::new(&start);
     (head.session_id().map(|id| Digest::of(&id)))
@@ -91,8 +93,8 @@ fn is_fresh(catalog: &str, since: u64) -> bool {
     made.is_some_and(|made: u64| made > since && now().abs_diff(made) < CATALOG_SECONDS)
 }
 
-/// The time, then `//key:path` for each note; no path holds `//`. Paths that do not fit are
-/// left empty, and such a note has to be searched for.
+/// Writes the catalog: the time, then `//key:path` for each note, which is unambiguous because no
+/// path holds `//`. A path that does not fit is left empty, and that note has to be scanned for.
 fn write(now: u64, notes: &[(Digest, vault::File)]) -> Option<String> {
     let mut room = CATALOG_BYTES.checked_sub(notes.len() * "//0123456789ab:".len())?;
     let mut catalog = now.to_string();

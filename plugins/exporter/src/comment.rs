@@ -11,7 +11,8 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use vaulthook_sdk::Result;
 
-/// A merge that keeps both sides can leave a newer comment this far above an older one.
+/// The search goes on this many bytes above the expected comment, because a merge that keeps both
+/// sides can leave a newer comment there.
 const NEAR: u64 = FIRST_READ / 2;
 
 pub struct Comment {
@@ -54,8 +55,8 @@ pub fn find(file: &impl File, id: Digest, expected: &str) -> Result<Vec<Comment>
     Ok(found)
 }
 
-/// The comment that has got furthest. The others stay in the note: whichever side of a conflict
-/// the user keeps then has its own.
+/// Picks the comment whose progress is furthest. The others stay in the note, so that whichever
+/// side of a conflict the user keeps still has a comment.
 pub fn furthest(
     comments: &[Comment],
     transcript: &impl Transcript,
@@ -68,7 +69,7 @@ pub fn furthest(
     if best.len() == 1 {
         return Ok(best.pop());
     }
-    // Within one turn, only the host knows which cursor is later.
+    // Cursors are opaque, so within one turn the later is the one with fewer entries after it.
     let mut ranked = Vec::new();
     for (range, it) in best {
         let left = transcript.after(&it.cursor)?.len();

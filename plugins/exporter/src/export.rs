@@ -17,12 +17,13 @@ use vaulthook_sdk::{Result, Session, transcript::Entry};
 /// Text goes to the host in pieces of about this size, so that memory does not grow with it.
 const PIECE: usize = 256 << 10;
 
-/// A pending answer. It floats at the end of the conversation until the transcript has it,
-/// or the next turn shows that it never will.
+/// An answer that the agent has reported, but that is not in the transcript yet. It is kept at the
+/// end of the conversation until the transcript has it, or the next turn shows that it never will.
 struct PendingAnswer {
     text: Digest,
     time: u64,
-    /// Absent if the user has written in or below it: it then stays where it is.
+    /// The rendered answer. It is `None` if the user has written in or below it, since the answer
+    /// then stays where it is in the note.
     markdown: Option<String>,
 }
 
@@ -143,7 +144,9 @@ impl<'a, F: File> Export<'a, F> {
 
     fn prompt(&mut self, entry: &Entry) {
         if let Some(answer) = (self.pending.as_mut()).filter(|_| !Details::of(entry).queued) {
-            // The prompt of the pending answer can be late too, but then no other is waiting.
+            // A new prompt normally settles the pending answer above it. The exception is that
+            // answer's own prompt arriving late: it is older than the answer, and no other prompt
+            // is unanswered.
             let waiting = !matches!(
                 self.renderer.state.last,
                 LastBlock::Answer | LastBlock::Event
@@ -187,7 +190,8 @@ impl<'a, F: File> Export<'a, F> {
         }
     }
 
-    /// Ends the conversation with the pending answer, for now.
+    /// Writes the pending answer at the end, and returns what the next export needs to take it
+    /// back.
     fn place_pending(&mut self) -> Option<Pending> {
         let PendingAnswer { text, time, .. } = *self.pending.as_ref()?;
         let start = self.renderer.out.len();
@@ -201,8 +205,8 @@ impl<'a, F: File> Export<'a, F> {
         })
     }
 
-    /// Follows the conversation's title, unless the user has given the note another. Returns
-    /// whether the progress changed.
+    /// Gives the note the conversation's current title, unless the user has given it another.
+    /// Returns whether the progress changed.
     fn retitle(&mut self, progress: &mut Progress, info: &Info) -> bool {
         let named = [
             (Rank::Own, &info.title),

@@ -1,4 +1,4 @@
-//! A file in the vault, as a note sees it.
+//! Reads and edits a note's file by byte ranges, so that a long note is never loaded whole.
 
 use crate::postpone;
 use crate::transcript::Transcript;
@@ -6,12 +6,12 @@ use notes::{saving, time};
 use std::ops::Range;
 use vaulthook_sdk::{Result, optional, vault};
 
-/// The first read at either end of a note. Each further one is four times as long.
+/// The size of the first read at either end of a note. Each further read is four times as long.
 pub const FIRST_READ: u64 = 8 << 10;
-/// The longest read, and so the longest head.
+/// The size of the longest read, which is also the most that a note's head can have.
 pub const LONGEST_READ: u64 = 8 << 20;
 
-/// What a note needs of the vault.
+/// The file operations that a note needs. Tests implement them in memory.
 pub trait File {
     fn path(&self) -> &str;
     fn size(&self) -> u64;
@@ -32,13 +32,13 @@ impl VaultFile {
         })
     }
 
-    /// The size comes from `stat`, never from a listing: the host notices only a change that
-    /// follows the plugin's first look at the file itself.
+    /// Opens a file, if it exists. Its size comes from `stat` and never from a listing, because the
+    /// host detects a concurrent change only after the plugin has looked at the file itself.
     pub fn existing(path: &str) -> Result<Option<Self>> {
         Ok(optional(vault::stat(path))?.map(Self))
     }
 
-    /// Whether no editor is in the middle of saving it.
+    /// Whether the file has stayed the same for so long that no editor can still be saving it.
     pub fn is_fully_saved(&self, transcript: &impl Transcript) -> Result<bool> {
         let file = &self.0;
         let fingerprint = format!("{} {} {}", file.modified_unix_ms, file.size, file.path);
@@ -46,8 +46,8 @@ impl VaultFile {
         Ok(!is_recent || postpone::has_lasted_a_turn(&fingerprint, transcript)?)
     }
 
-    /// Whether a remembered path is still there. Unlike `stat`, this does not alarm the user
-    /// if the grants have changed since.
+    /// Whether a remembered path still exists. This uses `find`, because `stat` would tell the user
+    /// of a refusal if the grants have changed since.
     pub fn is_listed(path: &str) -> bool {
         vault::find(path).is_ok_and(|found| found.iter().any(|file| file.path == path))
     }

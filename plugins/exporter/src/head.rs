@@ -1,6 +1,6 @@
 //! The top of a note, down to the conversation: properties, title and changed files.
 //!
-//! It is edited line by line, so that all that we do not change stays as the user left it.
+//! The head is edited line by line, so that the other lines stay as the user left them.
 
 use notes::escape::{self, Policy::Strict};
 use notes::frontmatter::{self, Frontmatter};
@@ -35,13 +35,14 @@ pub const KEYS: [&str; 14] = [
 #[derive(Clone)]
 pub struct Head {
     pub text: String,
-    /// Whether the conversation follows. If not, its headings are gone or this is not our note.
+    /// Whether the start of the conversation was found. If not, the user has removed its headings,
+    /// or the exporter did not write this note.
     whole: bool,
     crlf: bool,
 }
 
 impl Head {
-    /// The head with which `start`, the first part of a note, begins.
+    /// Takes the head from `start`, which is the first part of a note.
     pub fn new(start: &str) -> Self {
         let opens_conversation = |(at, line): &(Range<usize>, &str)| {
             is_prompt(line) || heading_at(start, at.start, CONVERSATION_HEADING).is_some()
@@ -71,7 +72,8 @@ impl Head {
         self.get("session_id").or_else(|| self.get("source_id"))
     }
 
-    /// Only the property's own lines are parsed: a mistake in another does not hide it.
+    /// Returns a property's value. Only its own lines are parsed, so that a mistake in another
+    /// property does not hide it.
     pub fn get(&self, key: &str) -> Option<String> {
         let entry = self.entry(self.yaml()?, key)?;
         Frontmatter::parse(&self.text[entry]).ok()?.value(key)
@@ -92,7 +94,7 @@ impl Head {
         self.replace(place, format!("{key}: {value}\n"));
     }
 
-    /// Changes the top heading, unless the user has.
+    /// Changes the note's top heading to the new title, unless the user has edited that heading.
     pub fn retitle(&mut self, old: &str, new: &str) {
         if let Some(line) = self.line(&heading(old)) {
             self.replace(line, heading(new) + "\n");
@@ -153,8 +155,8 @@ impl Head {
         found.map(|(range, _)| range)
     }
 
-    /// The lines between two `---` that hold our properties, even if text has been put above
-    /// them; else the note's frontmatter.
+    /// Finds the lines between two `---` that hold the exporter's properties, even if text has been
+    /// put above them. Without those properties, it finds the note's ordinary frontmatter.
     fn yaml(&self) -> Option<Range<usize>> {
         let (mut start, mut ours) = (None, false);
         for (range, line) in lines(&self.text, self.top()) {
@@ -181,8 +183,8 @@ pub fn heading(title: &str) -> String {
     format!("# {}", Strict.line(title))
 }
 
-/// The whole lines of a file that ends within its frontmatter, unless they are about another
-/// conversation than the one with this id.
+/// Returns the complete lines of a file that ends within its frontmatter. Returns `None` for any
+/// other file, and if the lines name another conversation than `id`.
 pub fn incomplete_frontmatter(text: &str, id: &str) -> Option<String> {
     let text = notes::clean(text.trim_end_matches(['\0', '\u{fffd}']));
     let Some(yaml) = text.strip_prefix("---\n") else {
@@ -210,7 +212,8 @@ pub fn list_item(line: &str) -> Option<(&str, &str)> {
     Some(line.split_at(line.len() - text.len()))
 }
 
-/// Where `ours` ends, if it begins at `start` in any style that a linter gives a heading.
+/// Returns the end of the heading `ours` if it stands at `start`, in any style that a linter may
+/// have given it.
 fn heading_at(text: &str, start: usize, ours: &str) -> Option<usize> {
     let mut lines = lines(text, start);
     let (range, line) = lines.next()?;

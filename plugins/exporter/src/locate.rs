@@ -11,35 +11,37 @@ use notes::time;
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::{Result, Session};
 
-/// In the session's state: where its note is, and since when, in seconds since 1970.
+/// The keys in the session's state for the note's path, and for the time at which that path was
+/// recorded, in seconds since 1970.
 const PATH_KEY: &str = "path";
 const SINCE_KEY: &str = "since";
-/// Where the note was missing when it was found elsewhere. If it turns up there again, what was
-/// found was only a copy, such as a sync client makes of a conflict.
+/// The key for the path at which the note was missing when it was found elsewhere. If the note
+/// turns up there again, the other file was only a copy, such as a sync client makes of a conflict.
 const FORMER_KEY: &str = "former";
 
 pub type VaultNote = Note<VaultFile>;
 
 pub enum Place {
     Note(Box<VaultNote>),
-    /// Its note has lost its closing comment.
+    /// The conversation's note has lost its closing comment.
     Unclosed(Box<Unclosed<VaultFile>>),
-    /// An editor may be saving its note, at this path.
+    /// An editor may be saving the conversation's note, which is at this path.
     Saving(String),
     /// Something else has exported the conversation, to this path.
     Exported(String),
-    /// It has no note. This file is absent, or holds no more than these lines of frontmatter.
+    /// The conversation has no note. One can go in this file, which is absent or holds only these
+    /// lines of frontmatter.
     Free(VaultFile, String),
 }
 
 /// Why a file is looked at.
 #[derive(Clone, Copy, PartialEq)]
 enum Reason {
-    /// The last export wrote it.
+    /// The last export wrote this file.
     Remembered,
-    /// A new note would get its path.
+    /// A new note would get this file's path.
     Expected,
-    /// It names the conversation, or has just changed.
+    /// The file names the conversation, or has just changed.
     Listed,
 }
 
@@ -117,7 +119,8 @@ impl<'a> Locator<'a> {
         if let Some(path) = self.hidden_by_save(free.path())? {
             return Ok(Place::Saving(path));
         }
-        // A conversation that is still going on needs a note that can grow.
+        // Only a backfill settles for another exporter's note. A running session needs one of its
+        // own, to which turns can be added.
         Ok(
             match self
                 .foreign
@@ -130,7 +133,8 @@ impl<'a> Locator<'a> {
         )
     }
 
-    /// The files in the grant that may be the note. A copy has a longer name than its original.
+    /// Lists the files in the grant that may be the note. The shortest path comes first, because a
+    /// copy has a longer name than its original.
     fn candidates(&self, stem: &str, started: &str) -> Result<Vec<String>> {
         let root = match stem.split_once('/') {
             Some((mount, _)) if mount.starts_with('@') => &stem[..=mount.len()],
@@ -142,15 +146,16 @@ impl<'a> Locator<'a> {
         let mut paths = if self.trigger == Trigger::Backfill {
             catalog::look_up(&glob, keys, since.unwrap_or(0))?
         } else {
-            // A note that is known to have existed is worth the longest search.
+            // If a note is known to have existed, files of any age are read to find it.
             catalog::scan(&glob, keys, since.is_none().then_some(started))?
         };
         paths.sort_by_key(String::len);
         Ok(paths)
     }
 
-    /// Where a renamed note may be hidden by a save. One at the `free` path needs no such care:
-    /// the editor's version replaces a new note there, and the next export continues that.
+    /// Returns the path of a file that may be the renamed note in the middle of a save. A note at
+    /// the `free` path needs no such care: the editor's version replaces a new note there, and the
+    /// next export continues that version.
     fn hidden_by_save(&mut self, free: &str) -> Result<Option<String>> {
         let transcript = self.transcript;
         if self.trigger != Trigger::Turn {

@@ -9,20 +9,20 @@ use crate::transcript::Transcript;
 use std::ops::Range;
 use vaulthook_sdk::Result;
 
-/// What a file is to one conversation.
+/// What opening a file as the note of one conversation found.
 pub enum Opened<F> {
     Ours(Box<Note<F>>),
     Unclosed(Box<Unclosed<F>>),
     /// A file that ends before its frontmatter does, with the whole lines that it has.
     Incomplete(String),
-    /// Not its note. This is the conversation that the file names, if it names one.
+    /// The file is not this conversation's note. It may name the id of another.
     Other(Option<String>),
 }
 
 /// A note without its closing comment.
 pub struct Unclosed<F> {
     pub file: F,
-    /// As its property has it.
+    /// The progress that the note's `vaulthook` property records.
     pub progress: Progress,
 }
 
@@ -30,11 +30,11 @@ pub struct Note<F> {
     file: F,
     pub head: Head,
     saved_head: String,
-    /// As it is in the file.
+    /// The progress that the file recorded when it was opened.
     pub progress: Progress,
-    /// What new text replaces: our closing comment, and the line end before it.
+    /// The place that new text replaces: the closing comment, and the blank line before it.
     insertion: Insertion,
-    /// Up to here, the file is as it was opened.
+    /// The bytes before this offset have not changed since the file was opened.
     untouched: u64,
 }
 
@@ -78,7 +78,8 @@ impl<F: File> Note<F> {
             (None, Some(progress), None) => {
                 return Ok(Opened::Unclosed(Box::new(Unclosed { file, progress })));
             }
-            // In UTF-16, a zero stands between any two of the mark's characters.
+            // This finds the id in a note that was saved as UTF-16, with a zero after each
+            // character.
             _ if head.text.contains(&format!("/{id}/").replace("", "\0")) => {
                 return Err(not_utf8(path));
             }
@@ -122,7 +123,7 @@ impl<F: File> Note<F> {
     /// The next addition then takes its place.
     pub fn take_ending(&mut self, length: u64, digest: Digest) -> Result<Option<String>> {
         let end = self.insertion.range.start;
-        // Every line end may have become two bytes.
+        // Twice the length is read, because an editor may have turned each `\n` into `\r\n`.
         let bytes = self.file.read(end.saturating_sub(length * 2)..end)?;
         let (mut text, mut taken) = (Vec::new(), 0);
         for (at, byte) in bytes.iter().enumerate().rev() {
@@ -180,7 +181,8 @@ impl<F: File> Note<F> {
         self.add(text + "\n" + &comment::text(&mark) + self.insertion.after)?;
         self.head.set(PROGRESS_KEY, &mark);
 
-        // A head whose end was not found reaches into what has just been replaced.
+        // If the head's end was not found, it overlaps the text that was just replaced. Only the
+        // part before the overlap is written.
         let overlap = (self.saved_head.len() as u64).saturating_sub(self.untouched) as usize;
         let kept = self.saved_head.len() - overlap;
         let Some(head) = self.head.text.strip_suffix(&self.saved_head[kept..]) else {

@@ -12,12 +12,13 @@ use notes::frontmatter::quote;
 use notes::time;
 use vaulthook_sdk::{Result, Session, transcript::Entry};
 
-/// The length of a title that is taken from a prompt.
+/// The most characters in a title that is taken from a prompt.
 const PROMPT_TITLE: usize = 80;
-/// The length of any other property. It keeps the session's id within the first 4 KB.
+/// The most characters in any other property. The limit keeps `session_id` within the first 4 KiB,
+/// which is all that a search reads of a note.
 pub const PROPERTY: usize = 250;
 
-/// The entries up to and beyond the first message.
+/// Collects a transcript's first entries, until they include the first message.
 #[derive(Default)]
 pub struct Opening {
     pub entries: Vec<Entry>,
@@ -26,7 +27,8 @@ pub struct Opening {
 }
 
 impl Opening {
-    /// The first message is the first prompt, or a command that the model answered before it.
+    /// Adds entries, and looks for the first message among them. That is the first prompt, or an
+    /// earlier slash command if the model answered it.
     pub fn extend(&mut self, entries: Vec<Entry>) {
         for entry in entries {
             match entry.kind.as_str() {

@@ -4,7 +4,8 @@ use crate::transcript::Transcript;
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::{Result, host};
 
-/// In the session's state: how the file looked, and how many prompts there had been by then.
+/// The key in the session's state for a file's fingerprint, and the number of prompts at the time
+/// when it was taken.
 const SEEN_KEY: &str = "unfinished";
 
 /// The kind of event that started an export.
@@ -16,7 +17,8 @@ pub enum Trigger {
     Backfill,
 }
 
-/// Whether the same `fingerprint` was seen before the latest prompt. No save takes a whole turn.
+/// Whether the same `fingerprint` was seen before the latest prompt. No save takes a whole turn, so
+/// such a file is not being saved.
 pub fn has_lasted_a_turn(fingerprint: &str, transcript: &impl Transcript) -> Result<bool> {
     let entries = transcript.after("")?;
     let prompts = entries.iter().filter(|entry| entry.kind == "user").count();
@@ -36,7 +38,7 @@ pub fn forget() {
     state::remove(Lifetime::Session, SEEN_KEY);
 }
 
-/// Leaves the export to the next event, or to the user if this `is_last`.
+/// Leaves the export to the next event. If none will follow, it fails and tells the user to retry.
 pub fn export(path: &str, trigger: Trigger) -> Result {
     if trigger != Trigger::Turn {
         return Err(notes::saving::error(path, "run `vaulthook backfill`").into());

@@ -1,5 +1,5 @@
-//! How far a note has got. It is kept in the note, as one mark in two places: the `vaulthook`
-//! property and the comment that ends the conversation.
+//! Records how much of the transcript a note holds. The record is one word, called the mark, which
+//! is kept twice: in the `vaulthook` property and in the comment that ends the conversation.
 
 use std::fmt;
 
@@ -41,7 +41,8 @@ pub enum Rank {
 /// What the conversation ends with, which decides how the next entry joins it.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub enum LastBlock {
-    /// Something that neither side said, or nothing.
+    /// A callout for something that neither side said, such as a compaction. An empty conversation
+    /// counts as this too.
     #[default]
     Event,
     Prompt,
@@ -54,7 +55,7 @@ pub enum LastBlock {
     Subagent,
 }
 
-/// The part of the progress that rendering keeps.
+/// What the renderer must remember from one export to the next.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub struct RenderState {
     pub user_turns: u64,
@@ -72,8 +73,8 @@ pub struct Pending {
     pub text: Digest,
     /// When it was given, in seconds since 1970.
     pub time: u64,
-    /// The length and digest of its Markdown. While that ends the conversation unedited, it
-    /// can be moved; after that the length is 0.
+    /// The length and digest of the answer's Markdown. The next export can move that text while it
+    /// ends the conversation unedited; once it does not, the length is 0.
     pub length: u64,
     pub markdown: Digest,
 }
@@ -83,9 +84,10 @@ pub struct Progress {
     /// The conversation's id.
     pub id: Digest,
     pub rank: Rank,
-    /// The title that we last gave it; any other in the note is the user's.
+    /// The title that the exporter last wrote. If the note has another, the user chose it.
     pub title: Digest,
-    /// As it is before a pending answer that can be moved.
+    /// The state before a movable pending answer was written, since the next export takes that
+    /// back.
     pub state: RenderState,
     pub pending: Option<Pending>,
     pub cursor: String,

@@ -12,7 +12,8 @@ pub fn blocks(out: &mut String, text: &str) {
     if text.len() > LONGEST_MARKDOWN {
         return code(out, text);
     }
-    // Quoting moves tab stops, and so can change what is code: it has to come first.
+    // The text is quoted before it is escaped, because quoting moves tab stops and so can change
+    // which lines are code.
     let mut quoted = String::with_capacity(text.len() + text.len() / 8);
     quote(&mut quoted, text);
     Strict.write(out, &quoted);
@@ -32,13 +33,13 @@ fn quote(out: &mut String, text: &str) {
     }
 }
 
-/// The `rest` of a message as one that stands alone: after the lines that `reopen` its code
-/// block or table, and without the indentation of the list that it was in.
+/// Turns the `rest` of a split message into one that stands alone. It gets the lines that `reopen`
+/// its code block or table, and loses the indentation of the list that it was in.
 pub fn resume(reopen: &str, rest: &str) -> String {
     let is_ended = reopen.is_empty() || reopen.ends_with('\n');
     let text = [reopen, if is_ended { "" } else { "\n" }, rest].concat();
     let indent = &text[..text.len() - text.trim_start_matches(' ').len()];
-    // Less than this is not mistaken for code.
+    // Fewer than four spaces are not mistaken for indented code, so they can stay.
     if indent.len() < 4 {
         return text;
     }

@@ -53,7 +53,7 @@ impl<'a> Renderer<'a> {
             return;
         }
         let sanitised = Strict.sanitise(&entry.text);
-        // Indentation at the start would make it part of a list that stands before it.
+        // The text is trimmed, because leading indentation would make it part of a list above it.
         let said = sanitised.trim();
         match entry.kind.as_str() {
             "user" => self.prompt(entry, said),
@@ -105,7 +105,7 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// The call that the entry marks, if it is a tool's error.
+    /// Returns the failed call that an entry reports, if the entry is a tool's error.
     pub fn failure(&self, entry: &Entry) -> Option<Failure> {
         let details =
             matches!(&*entry.kind, "tool-error" | "subagent").then(|| Details::of(entry))?;
@@ -113,7 +113,7 @@ impl<'a> Renderer<'a> {
         is_error.then(|| Failure::of(&details, &self.session.project_dir))?
     }
 
-    /// Does all that comes before the text of an answer.
+    /// Writes the assistant's heading if it is due, and records that an answer follows.
     pub fn begin_answer(&mut self) {
         self.assistant(LastBlock::Answer);
     }
@@ -181,7 +181,7 @@ impl<'a> Renderer<'a> {
         self.out.extend(["- ", &line, "\n"]);
     }
 
-    /// A call whose line is no longer there is listed again.
+    /// Adds the failure's mark to its call's line. If that line is gone, the call is listed again.
     fn mark(&mut self, failure: &Failure, details: &Details) {
         let end = match failure.search(&self.out) {
             Search::Found(line) => line.end,
@@ -233,7 +233,7 @@ impl<'a> Renderer<'a> {
         }
     }
 
-    /// A callout needs no second fold, but its text is cut like any other.
+    /// Writes a callout's text. A callout folds by itself, so a long text is only ever cut.
     fn quote(&mut self, said: &str, write: Quote) {
         let limit = match self.settings.long_messages {
             LongMessages::Cut => self.settings.message_limit,

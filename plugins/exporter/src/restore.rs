@@ -15,16 +15,16 @@ use crate::{comment, opening};
 use notes::saving;
 use vaulthook_sdk::{Result, Session, transcript::Entry};
 
-/// How many of a note's last bytes are looked for in the rendering, each if the longer fails.
+/// The lengths of a note's ending that are looked for in the rendered text, longest first.
 const TAILS: [usize; 4] = [1024, 256, 64, 16];
 
 /// What a note has lost besides its comment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Loss {
     Nothing,
-    /// It ends with a whole line, as when the user deletes its end. That stays deleted.
+    /// The note ends with a whole line, as when the user deletes its end, which is not restored.
     Deleted,
-    /// It ends as only a failed save leaves a file. The rest is written again.
+    /// The note ends as only a failed save leaves a file, so the rest is written again.
     Truncated,
 }
 
@@ -91,7 +91,7 @@ impl<F: File> Repair<F> {
     }
 }
 
-/// What stood between the note's frontmatter and its comment, unless the user had edited it.
+/// Renders again what the exporter had written between the note's frontmatter and its comment.
 fn render<F>(
     unclosed: &Unclosed<F>,
     top: &str,
@@ -113,7 +113,8 @@ fn render<F>(
     Ok([&head.text, CONVERSATION_HEADING, "\n", &renderer.out].concat())
 }
 
-/// What follows in `whole` on the one place at which `start` can end.
+/// Returns the part of `whole` that follows `start`. If the user has edited `start`, its ending is
+/// looked for instead, and must occur only once.
 fn rest_after<'a>(start: &str, whole: &'a str) -> Option<&'a str> {
     let after_tail = |length: usize| {
         let tail = &start[start.floor_char_boundary(start.len().saturating_sub(length))..];
@@ -123,7 +124,7 @@ fn rest_after<'a>(start: &str, whole: &'a str) -> Option<&'a str> {
     (whole.strip_prefix(start)).or_else(|| TAILS.into_iter().find_map(after_tail))
 }
 
-/// A formatter may have changed all else.
+/// Reduces a text to its letters and digits, because a formatter may have changed everything else.
 fn letters(text: &str) -> String {
     let letters = text.chars().filter(|c| c.is_alphanumeric());
     letters.map(|c| c.to_ascii_lowercase()).collect()

@@ -102,7 +102,7 @@ pub fn short_id(session: &Session) -> String {
     file_name(notes::cut::first_chars(&session.id, 8), "no-id")
 }
 
-/// Holds nothing that a file system, a glob or a wikilink would read as more than a name.
+/// Replaces each character that a file system, a glob or a wikilink would give a special meaning.
 fn file_name(text: &str, if_empty: &str) -> String {
     let allowed = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | ' ');
     let name = text[..text.floor_char_boundary(80)].replace(|c| !allowed(c), "-");

@@ -1,4 +1,4 @@
-//! A note's life, on a file in memory.
+//! Tests that create a note and add to it, with the file and the transcript held in memory.
 
 use crate::export::Export;
 use crate::file::File;
@@ -15,7 +15,7 @@ use std::{
 };
 use vaulthook_sdk::{Result, Session, transcript::Entry};
 
-/// The same cases on every run. `PROPTEST_CASES` asks for more.
+/// Makes proptest try the same cases on every run. Set `PROPTEST_CASES` for more of them.
 pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -82,7 +82,7 @@ struct Conversation {
     entries: Vec<Entry>,
     info: Info,
     disk: Disk,
-    /// By default, long before any entry.
+    /// The time of the export. It defaults to 0, which is before any entry's time.
     now: u64,
     /// Whether it has the default settings, and so leaves out results.
     plain: bool,
@@ -97,7 +97,7 @@ impl Transcript for Vec<Entry> {
 }
 
 impl Conversation {
-    /// One that has had a turn, and has been exported.
+    /// Returns a conversation that has had one turn and one export.
     fn begun() -> Self {
         let mut it = Self::default();
         it.say("user", "First prompt")
@@ -182,7 +182,7 @@ impl Conversation {
         Ok(self.disk.text.clone())
     }
 
-    /// The note that one export would make of it.
+    /// Returns the note that a single export of the whole conversation would make.
     fn once(&mut self) -> String {
         let disk = std::mem::take(&mut self.disk);
         let note = self.export();

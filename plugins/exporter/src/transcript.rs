@@ -7,10 +7,10 @@ use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::transcript::{Entry, Reader};
 use vaulthook_sdk::{Error, Result, host, reply};
 
-/// In the session's state: set once the user has heard of damaged lines.
+/// The key in the session's state that is set once the user has been told of damaged lines.
 const DAMAGE_KEY: &str = "damaged";
 
-/// What a note that is out of order needs of the conversation.
+/// Reads entries again, which is needed to repair a note or to choose between its comments.
 pub trait Transcript {
     /// All stored entries after `cursor`, which is empty for the beginning.
     fn after(&self, cursor: &str) -> Result<Vec<Entry>>;
@@ -41,7 +41,7 @@ impl HostTranscript {
         }
     }
 
-    /// A session hears of damaged lines once, and a backfill each time.
+    /// Tells the user of damaged lines: once in a session, and every time in a backfill.
     pub fn report_damage(&self, info: &Info) -> Result {
         if info.unreadable == 0 {
             return Ok(());
@@ -93,7 +93,7 @@ impl Details {
     }
 }
 
-/// What the transcript's reader has learnt.
+/// What the host's reader has found out about the conversation as a whole.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Info {

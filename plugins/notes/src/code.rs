@@ -4,8 +4,8 @@ use crate::text::among;
 use pulldown_cmark::{CodeBlockKind::Fenced, Event, Parser, Tag};
 use std::{borrow::Cow, ops::Range};
 
-/// A zero-width space. It parts the characters that Templater and Dataview look for where a
-/// backslash cannot: in code, and in the rendered page.
+/// Put between two characters, this keeps Templater and Dataview from recognising them. Unlike a
+/// backslash, it also works in code and in the rendered page.
 pub const ZERO_WIDTH_SPACE: &str = "\u{200b}";
 
 /// Languages that are only ever highlighted. Any other name may belong to an Obsidian plugin
@@ -19,7 +19,7 @@ const LANGUAGES: &str = "asm astro awk bash bat c c# c++ cc clojure cmake cmd co
     swift terraform tex text tf toml ts tsx txt typescript vim vue wasm wat wit xml yaml yml \
     zig zsh";
 
-/// Whether a block with `info` after its opening fence is only ever shown.
+/// Whether Obsidian only displays, and never runs, a block with `info` after its opening fence.
 pub fn is_only_shown(info: &str) -> bool {
     let language = info.split_whitespace().next();
     language.is_none_or(|name| among(LANGUAGES, &name.to_ascii_lowercase()))
@@ -43,7 +43,7 @@ pub fn without_query(code: &str) -> Cow<'_, str> {
     }
 }
 
-/// A trimmed line as a code span that reads back the same.
+/// Wraps a trimmed line in a code span from which a parser reads back the same text.
 pub fn span(line: &str) -> String {
     let ticks = "`".repeat(longest_backtick_run(line) + 1);
     let padded = line.is_empty() || ticks.len() > 1;
@@ -51,7 +51,7 @@ pub fn span(line: &str) -> String {
     [&ticks, pad, line, pad, &ticks].concat()
 }
 
-/// A fence that nothing in `code` closes.
+/// Returns a fence that is longer than any run of backticks in `code`, so that none can close it.
 pub fn fence_for(code: &str) -> String {
     "`".repeat(longest_backtick_run(code).max(2) + 1)
 }

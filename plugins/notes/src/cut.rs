@@ -23,8 +23,9 @@ pub fn first_chars(text: &str, limit: usize) -> &str {
         .map_or(text, |(at, _)| first_bytes(text, at))
 }
 
-/// Cuts a text of more than `limit` characters after one of the `separators`. These are listed in
-/// groups, best first. `keeps_enough` judges where one stands, given the most that could be kept.
+/// Cuts a text of more than `limit` characters after one of the `separators`, which are listed in
+/// groups, best first. `keeps_enough` gets a separator's range and the longest text that fits, and
+/// says whether to cut there.
 fn at_boundary<'a>(
     text: &'a str,
     limit: usize,

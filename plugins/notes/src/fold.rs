@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 use unicode_normalization::char::decompose_canonical;
 
-/// Latin, Greek and Cyrillic end here, apart from two blocks from U+1E00.
+/// The Latin, Greek and Cyrillic letters lie below this character, apart from two blocks from
+/// U+1E00. Their folded forms are computed once and kept in a table.
 const ALPHABETS_END: char = '\u{540}';
 
 static ALPHABETS: LazyLock<Vec<char>> = LazyLock::new(|| ('\0'..ALPHABETS_END).map(base).collect());

@@ -29,7 +29,8 @@ pub struct Frontmatter(yaml_rust2::yaml::Hash);
 impl Frontmatter {
     /// Reads the YAML that [`split`] found. The error names the line within it.
     pub fn parse(yaml: &str) -> Result<Self, String> {
-        // The loader copies what an alias names, so a few lines could fill all memory.
+        // Aliases are refused because the loader copies what each names: a few lines could fill all
+        // memory.
         if yaml.contains('&')
             && Scanner::new(yaml.chars()).any(|token| matches!(token.1, TokenType::Alias(_)))
         {
@@ -66,7 +67,7 @@ fn scalar(value: &Yaml) -> Option<String> {
     }
 }
 
-/// Any text as a one-line YAML string that holds no Templater tag.
+/// Quotes any text as a one-line YAML string that holds no Templater tag.
 pub fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
     for c in text.chars() {

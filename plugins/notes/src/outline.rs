@@ -27,7 +27,7 @@ impl Section {
     }
 }
 
-/// The sections of a note without its frontmatter. A heading in code, a quote or a list is none.
+/// Lists the sections of a note's body. Headings inside code, a quote or a list do not count.
 pub fn sections(body: &str) -> Vec<Section> {
     let mut sections: Vec<Section> = Vec::new();
     let mut open: Vec<usize> = Vec::new();

@@ -1,11 +1,11 @@
-//! What a user wrote in a note.
+//! Tells what a user wrote in a note from the HTML comments that a starter note comes with.
 
 use crate::outline;
 use pulldown_cmark::{Event, Parser, Tag};
 use std::ops::Range;
 
-/// A note's body without HTML comments, and without the headings that held only such a prompt.
-/// Empty for a starter note that nobody has edited.
+/// Returns a note's body without HTML comments, and without the sections that held only comments.
+/// The result is empty for a starter note that nobody has edited.
 pub fn without_comments(body: &str) -> String {
     let mut cuts = comments(body);
     if !cuts.is_empty() {
@@ -36,7 +36,7 @@ pub fn without_comments(body: &str) -> String {
     text
 }
 
-/// Where the HTML comments are. One in code is none.
+/// Finds the HTML comments of a note's body, apart from those inside code.
 pub fn comments(body: &str) -> Vec<Range<usize>> {
     let mut comments = Vec::new();
     if !body.contains("<!--") {

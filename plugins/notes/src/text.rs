@@ -2,7 +2,8 @@
 
 use std::{borrow::Cow, ops::Range};
 
-/// The text of a file, or of its first bytes if `partial`: those may end within a character.
+/// Decodes a file as UTF-8. If `partial`, the bytes are only its start and may end within a
+/// character, which is then dropped.
 pub fn decode(bytes: &[u8], partial: bool) -> Result<&str, String> {
     match str::from_utf8(bytes) {
         Ok(text) => Ok(text),
@@ -110,7 +111,7 @@ pub fn printable(text: &str, controls: Controls) -> Cow<'_, str> {
 /// Drops terminal colours, ends lines with `\n`, and shows other control characters as symbols.
 fn with_symbols(text: &str) -> Cow<'_, str> {
     let is_control = |byte: u8| (byte < b' ') & (byte != b'\n') & (byte != b'\t');
-    // Without an early exit, this loop is vectorised.
+    // Most text has no control characters. This check has no early exit, so that it is vectorised.
     if !text.bytes().fold(false, |any, byte| any | is_control(byte)) {
         return text.into();
     }

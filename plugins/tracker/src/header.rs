@@ -19,7 +19,8 @@ pub fn after(tail: &str, session: &Session, now: &str) -> Option<String> {
     Some(notes::on_new_line(tail, &header))
 }
 
-/// A folder can have any name; these characters mean nothing to a table or a vault's plugins.
+/// Replaces all but plain characters, because a folder's name could break the table or be run by
+/// one of Obsidian's plugins.
 fn cell(text: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || " .-_+@()".contains(c);
     text.replace(|c| !is_plain(c), "_")

@@ -15,7 +15,7 @@ pub fn entries(note: &str) -> Option<usize> {
     (count > 0).then_some(count)
 }
 
-/// Both hints in one line, if either applies.
+/// Returns one line that says that the note is thin, stale or both, or `None` if it is neither.
 pub fn about(settings: &Settings, entries: usize, age_ms: u64) -> Option<String> {
     let mut findings = Vec::new();
     if entries < settings.min_entries {

@@ -10,7 +10,8 @@ use vaulthook_sdk::{Event, Kind, Result, Session, host, optional, reply, vault};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
-/// Enough of memory.md's end to hold the headers of sessions that start together.
+/// This much of memory.md's end is searched for the session's header. It has room for the headers
+/// of other sessions that start at the same time.
 const TAIL: u32 = 16 << 10;
 
 /// A longer cerebrum.md is neither thin nor a starter note, and need not be read.
@@ -28,7 +29,8 @@ fn handle(event: Event) -> Result {
     if let Some(memory) = &settings.memory {
         record(memory, &event.session, &now)?;
     }
-    // Trouble with one note must not discard the header in the other.
+    // An error about cerebrum.md becomes the hint, because failing would discard the new header in
+    // memory.md.
     let hint = freshness(&settings).unwrap_or_else(|error| Some(error.to_string()));
     let today = notes::time::date(&now);
     if let Some(hint) = hint

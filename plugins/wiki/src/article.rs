@@ -52,7 +52,8 @@ pub fn write(arguments: Arguments, layout: &Layout) -> Result<String> {
     Ok(format!("{verb} {path}; link to it as {link}."))
 }
 
-/// An existing article of that title or alias is extended, wherever the user has moved it.
+/// Returns the path of the article to write. An existing article with that title or alias is
+/// preferred, wherever the user has moved it.
 fn choose_path(arguments: &Arguments, layout: &Layout, today: &str) -> Result<String> {
     let articles = NoteList::open(&[folder_glob(&layout.article)])?;
     if !arguments.path.trim().is_empty() {
@@ -70,7 +71,7 @@ fn choose_path(arguments: &Arguments, layout: &Layout, today: &str) -> Result<St
         .or_else(|| paths().find(|path| names.contains(&slug(links::stem(path)))))
         .or_else(|| paths().find(|path| Head::read(path).is_ok_and(is_called)));
     if existing.is_none() {
-        // While an editor has emptied an article, its title cannot be read.
+        // An article that an editor has just emptied to save it may be the one with this title.
         let mut empty = articles.files.iter().filter(|file| file.size == 0);
         empty.try_for_each(saving::ensure_finished)?;
     }
@@ -116,7 +117,8 @@ fn extend(note: &mut String, arguments: &Arguments, layout: &Layout, log: &str) 
         let find = |heading: &Phrase| edit::find(&sections, layout.text(*heading));
         let section = find(heading);
         let content = section.map_or("", |section| &note[section.content.clone()]);
-        // Lines with no blank line between them are one block, but may each be a point.
+        // Each line is also read alone, because adjacent lines parse as one block but may each be a
+        // point.
         let parts_of_content = content.lines().chain([content]);
         let mut known: HashSet<_> = parts_of_content.flat_map(wording::blocks).collect();
         let is_new = |text: &&str| {
@@ -145,7 +147,7 @@ fn label(point: &str) -> String {
     brief(&plain, LABEL_CHARS).trim_end_matches('.').to_owned()
 }
 
-/// Where graphify is used, it updates the graph from this list.
+/// Adds the article to the list from which graphify updates its graph, if the vault has a graph.
 fn list_for_rebuild(path: &str, layout: &Layout) -> Result {
     if vault::find(&layout.graph).is_ok_and(|reports| !reports.is_empty()) {
         let listed = optional(vault::read(&layout.needs_rebuild))?.unwrap_or_default();

@@ -1,7 +1,7 @@
 //! `wiki_candidates`: topics that logs mark for the wiki, and that no article has taken up yet.
 //!
-//! An article's provenance is the only record of that. Marking the log instead would make an
-//! old log the newest.
+//! A topic counts as taken up when an article's provenance cites the log for it. The log itself is
+//! not marked, because changing an old log would make it the newest.
 
 use crate::layout::{Layout, Phrase, folder_glob};
 use crate::links::{self, key, stem};
@@ -16,7 +16,8 @@ use vaulthook_sdk::Result;
 
 const PAGE_CANDIDATES: usize = 25;
 
-/// Longer than any topic, so that a long line full of links is not read once for each.
+/// Only this much of a line is read for a link's label. It is more than any topic needs, and keeps
+/// a long line full of links from being read in full for each of them.
 const MAX_LABEL_BYTES: usize = 1000;
 
 /// Words that two titles may share without having anything to do with each other.
@@ -38,7 +39,7 @@ struct Article {
     /// The slugs of its title, aliases and file name.
     names: Vec<String>,
     words: HashSet<String>,
-    /// For each link: the name that it leads to, and the slug of what stands before it.
+    /// For each link, the name of the note that it leads to and the slug of the label before it.
     citations: Vec<(String, String)>,
 }
 
@@ -66,7 +67,8 @@ impl Article {
     }
 }
 
-/// The words of a slug that say something, cut short so that plurals and the like agree.
+/// Returns the significant words of a slug, cut to six letters so that plurals and the like compare
+/// equal.
 fn words(slug: &str) -> HashSet<String> {
     let is_significant = |word: &String| word.len() > 2 && !notes::among(FILLERS, word);
     let root = |word: String| word.trim_end_matches('s').chars().take(6).collect();

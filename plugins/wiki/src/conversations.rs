@@ -13,7 +13,7 @@ use vaulthook_sdk::{Result, Session, vault::File};
 
 const PAGE_CONVERSATIONS: usize = 20;
 
-/// The second is what KennisBank's own importer writes.
+/// The properties that hold a conversation's id. KennisBank's own importer writes `source_id`.
 const ID_KEYS: [&str; 2] = ["session_id", "source_id"];
 
 pub const DATE_KEYS: [&str; 2] = ["date", "created"];
@@ -29,7 +29,8 @@ pub fn id(head: &Head) -> Option<String> {
     ID_KEYS.iter().find_map(|key| head.keys.value(key))
 }
 
-/// The note of a session, whatever it is called now. It is nearly always the first one tried.
+/// Finds a session's note, even if it was renamed. Files with the short id in their path and recent
+/// files are read first, so one read is nearly always enough.
 pub fn of_session<'a>(conversations: &'a NoteList, session_id: &str) -> Option<&'a File> {
     let short = Some(cut::first_chars(session_id, 8)).filter(|it| !it.is_empty())?;
     let mut files: Vec<_> = conversations.files.iter().collect();
@@ -39,7 +40,8 @@ pub fn of_session<'a>(conversations: &'a NoteList, session_id: &str) -> Option<&
     })
 }
 
-/// Ties a log to its conversation even if a rename breaks the link.
+/// Returns a comment with the session's id, which ties a log to its conversation even if a rename
+/// breaks the link.
 pub fn marker(session_id: &str) -> Option<String> {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
     let is_usable = !session_id.is_empty() && session_id.chars().all(is_plain);
@@ -57,7 +59,7 @@ pub fn unlogged(arguments: Arguments, layout: &Layout, session: &Session) -> Res
     let conversations = NoteList::open(&layout.conversations)?;
     let mut skipped = Skipped::default();
     let (mut ids, mut names) = (HashSet::new(), HashSet::new());
-    // Logs from before vaulthook name no conversation; only their day points to one.
+    // Logs from before vaulthook name no conversation, so they are matched to one by their date.
     let mut unlinked = BTreeMap::<Date, Vec<String>>::new();
     for file in NoteList::open(&[folder_glob(&layout.log)])?.files {
         if !conversations.contains(&file.path)
@@ -88,7 +90,7 @@ pub fn unlogged(arguments: Arguments, layout: &Layout, session: &Session) -> Res
     }
     let since = arguments.days.map_or(Ok(Date::MIN), time::days_ago)?;
     heads.sort_by_key(|(day, file, _)| Reverse((*day, file.modified_unix_ms)));
-    // An old script and the exporter may each have a note of one conversation.
+    // Each id is listed once, although an old script and the exporter may both have a note of it.
     heads.retain(|(day, _, head)| *day >= since && id(head).is_none_or(|id| ids.insert(id)));
 
     let (shown, more) = arguments.page.of(&heads, PAGE_CONVERSATIONS)?;

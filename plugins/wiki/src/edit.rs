@@ -17,7 +17,8 @@ pub fn sections(note: &str) -> Vec<Section> {
     sections
 }
 
-/// The highest section of that name that is neither the title nor a part of a model's text.
+/// Finds the highest section of that name. The title does not count, and neither do the deeper
+/// headings, which come from a model's text.
 pub fn find<'a>(sections: &'a [Section], name: &str) -> Option<&'a Section> {
     let named = sections.iter().filter(|section| section.is_named(name));
     let own = named.filter(|section| (2..=DEEPEST_OWN_HEADING).contains(&section.level));

@@ -107,7 +107,8 @@ impl Layout {
     }
 }
 
-/// Matches all notes in a template's folder, so that those named by hand count too.
+/// Returns a glob for all notes in a template's folder, so that notes that were named by hand count
+/// too.
 pub fn folder_glob(template: &str) -> String {
     let fixed = template.split('{').next().unwrap_or_default();
     format!("{}**/*.md", fixed.trim_end_matches(|c| c != '/'))
@@ -117,7 +118,8 @@ pub fn folder_glob(template: &str) -> String {
 pub fn path(template: &str, date: &str, slug: &str) -> String {
     let fill = |slug| template::fill(template, &[("date", date), ("slug", slug)]);
     let path = fill(slug);
-    // Agents take these files for instructions, and on macOS in any letter case.
+    // Agents read CLAUDE.md, AGENTS.md and GEMINI.md as instructions, on macOS in any letter case,
+    // so no note may get such a name.
     match crate::links::stem(&path) {
         "claude" | "agents" | "gemini" => fill(&format!("{slug}-notes")),
         _ => path,

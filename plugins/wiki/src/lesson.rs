@@ -10,7 +10,7 @@ use notes::time::date_in;
 use serde::Deserialize;
 use vaulthook_sdk::{Result, host, vault};
 
-/// A lesson is quoted to the model whenever it applies.
+/// The longest lesson. It is kept short because it is quoted to the model whenever it applies.
 const MAX_CHARS: usize = 1000;
 
 #[derive(Deserialize)]
@@ -58,7 +58,7 @@ impl Lesson {
         Err(problem.into())
     }
 
-    /// The entry that was added; `None` if the note has it already.
+    /// Adds the lesson to the note and returns the new entry, or `None` if the note has it already.
     fn add_to(&self, note: &mut String, today: &str) -> Option<String> {
         let clean = notes::clean(note);
         let known = cerebrum::entries(&clean, self.topic).unwrap_or_default();

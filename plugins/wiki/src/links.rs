@@ -37,7 +37,8 @@ pub fn parse(link: &str) -> (&str, Option<&str>) {
     }
 }
 
-/// What a note links to, each with its line, in order. Code holds no links.
+/// Lists the targets of a note's links in order, each with the line that holds it. Links inside
+/// code do not count.
 pub fn find(note: &str) -> Vec<(String, &str)> {
     let body = notes::frontmatter::split(note).1;
     let offset = note.len() - body.len();

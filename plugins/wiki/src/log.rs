@@ -58,7 +58,8 @@ pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result
         Some(note) => format!("It links to the conversation {}.\n", links::to(note)),
         None => "It links to no conversation: none is exported for this session.\n".into(),
     };
-    // Only from this call's text: the caller may not be allowed to read the rest of the log.
+    // The topics come only from this call's text, because the caller may not be allowed to read the
+    // rest of the log.
     let topics = candidates::topics(&body(&arguments, layout, &origin, "##"));
     Ok(answer + &candidates::of_new_log(&path, &topics, layout)?)
 }

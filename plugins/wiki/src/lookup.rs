@@ -54,7 +54,7 @@ pub fn get(arguments: GetArguments) -> Result<String> {
     Ok(answer)
 }
 
-/// Every section of that name, or else the names that there are.
+/// Returns every section of that name. If there is none, the error lists the note's headings.
 fn section(note: &str, name: &str) -> std::result::Result<String, String> {
     let sections = edit::sections(note);
     let named = outline::named(&sections, name);
@@ -84,7 +84,8 @@ fn pages(mut text: &str) -> Vec<&str> {
     pages
 }
 
-/// The lists take up to a quarter of the budget each, and the note takes what they leave.
+/// Answers with a note, its links and its backlinks. Each of the two lists takes up to a quarter of
+/// the token budget, and the note takes the rest.
 pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
     let all = NoteList::open(&[ALL_NOTES])?;
     let path = &all.resolve(&arguments.note, MISSING)?.path;
@@ -153,8 +154,9 @@ fn opening(path: &str) -> String {
 
 /// The notes that link to `path`, each with the line that does.
 fn backlinks<'a>(all: &'a NoteList, path: &str, skipped: &mut Skipped) -> Vec<(&'a str, String)> {
-    // Only notes that hold a word of the name are parsed. A Markdown link percent-encodes all
-    // but ASCII letters and digits, so a name without those shows as `%` at least.
+    // To save time, a note is parsed only if it holds the name, or a Markdown link and the name's
+    // longest ASCII word. Such a link percent-encodes all else, so without that word `%` is looked
+    // for.
     let name = links::stem(path);
     let words = name.split(|c: char| !c.is_ascii_alphanumeric());
     let longest = words.filter(|it| !it.is_empty()).max_by_key(|it| it.len());

@@ -74,7 +74,8 @@ impl Rule {
     }
 }
 
-/// A pattern must read back exactly from its code span, which rules out making it inert.
+/// Refuses a pattern that is unusable or that Obsidian would run. It cannot be escaped instead,
+/// because it must read back exactly from its code span.
 fn checked(argument: &str, kind: Kind, value: &str) -> Result<String, String> {
     let value = value.trim();
     if value.contains(char::is_control) || value.len() > MAX_PATTERN_BYTES {

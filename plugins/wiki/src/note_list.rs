@@ -23,7 +23,7 @@ pub const MAX_NOTE_BYTES: u32 = MAX_NOTE_MIB << 20;
 /// memory, and one note must not fail a listing.
 pub const MAX_PARSED_BYTES: u32 = 1 << 20;
 
-/// Holds the frontmatter of an exported note, and of nearly every other.
+/// This much of a note holds all of the frontmatter that the exporter writes, and nearly any other.
 const HEAD_BYTES: u32 = 4 << 10;
 
 pub struct NoteList {
@@ -80,7 +80,8 @@ impl NoteList {
         test.map_or(Vec::new(), |test| files().filter(|it| test(it)).collect())
     }
 
-    /// Where a link in the note `from` leads: to a neighbour if there is one, as in Obsidian.
+    /// Finds the note that a link in the note `from` leads to. As in Obsidian, a path relative to
+    /// that note is tried first.
     pub fn follow(&self, target: &str, from: &str) -> Option<&File> {
         let mut parts: Vec<&str> = from.split('/').collect();
         parts.pop();
@@ -123,7 +124,8 @@ impl NoteList {
     }
 }
 
-/// A note to show, not to write back: bytes that are not UTF-8 are replaced.
+/// Reads a note for display. Bytes that are not UTF-8 are replaced, so the text must not be written
+/// back.
 pub fn read(path: &str, limit: u32) -> std::result::Result<String, Error> {
     let bytes = vault::read_range(path, 0, limit)?;
     Ok(notes::clean(&String::from_utf8_lossy(&bytes)).into_owned())
@@ -134,7 +136,7 @@ pub fn first_prose(body: &str) -> Option<&str> {
     (body.lines()).find(|line| !line.trim().is_empty() && !line.starts_with('#'))
 }
 
-/// What the top of a note says about it. Broken frontmatter says nothing.
+/// The properties and title of a note. Frontmatter that cannot be parsed counts as empty.
 pub struct Head {
     pub keys: Frontmatter,
     pub title: Option<String>,
@@ -177,7 +179,7 @@ impl Head {
     }
 }
 
-/// Notes that a listing had to leave out. Each costs only itself, and the answer says so.
+/// The notes that could not be read. They do not fail a command, but its answer names them.
 #[derive(Default)]
 pub struct Skipped(Vec<String>);
 

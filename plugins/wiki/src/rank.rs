@@ -4,10 +4,11 @@ use crate::words::{self, is_unspaced};
 use memchr::memmem::{self, Finder};
 use notes::fold::fold;
 
-/// Each term is a pass over the vault.
+/// A query has at most this many terms, because each costs a pass over every note.
 const MAX_TERMS: usize = 32;
 
-/// BM25 has long levelled off here, so counting further would only take time.
+/// A term is counted at most this often in a note. More would take time and hardly raise its BM25
+/// score.
 const MAX_COUNT: usize = 16;
 
 /// Titles, aliases and tags are looked for this far into a note.
@@ -52,7 +53,8 @@ impl Query {
         })
     }
 
-    /// `path` and `note` are folded. `None` if they hold no term.
+    /// Weighs each term in a note whose `path` and text are already folded. Returns `None` if
+    /// neither holds any term.
     pub fn relevance(&self, path: &[u8], note: &[u8]) -> Option<Relevance> {
         let mut fields = None;
         let name = path.rsplit(|byte| *byte == b'/').next().unwrap_or(path);
@@ -131,7 +133,8 @@ fn without_marks(word: &str) -> String {
     word.trim_end_matches(|c| ",.;:?!()]`'*".contains(c)).into()
 }
 
-/// Occurrences of `term`. One inside a longer word, as in a Dutch compound, counts for less.
+/// Counts the occurrences of `term`. One inside a longer word, as in a Dutch compound, counts for
+/// less than one.
 fn count(term: &Finder, text: &[u8]) -> f32 {
     let needle = term.needle();
     let is_letter = |at: usize| text.get(at).is_some_and(u8::is_ascii_alphanumeric);
@@ -144,8 +147,8 @@ fn count(term: &Finder, text: &[u8]) -> f32 {
     term.find_iter(text).take(MAX_COUNT).map(worth).sum()
 }
 
-/// The lines of a folded note that hold its title and aliases, and those that hold its tags.
-/// A common word hits every note, which is too many to parse as YAML.
+/// Finds the lines of a folded note that hold its title and aliases, and those that hold its tags.
+/// They are not parsed as YAML, which would be too slow when a common word matches every note.
 fn names_and_tags(note: &[u8]) -> (Vec<&[u8]>, Vec<&[u8]>) {
     let head = &note[..note.len().min(HEAD_BYTES)];
     let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(head);

@@ -1,4 +1,5 @@
-//! What Markdown says, whatever a linter has made of its bullets, emphasis, escapes and line breaks.
+//! Reduces Markdown to its words, so that two texts compare equal even if a linter has changed the
+//! bullets, emphasis, escapes or line breaks of one.
 
 use crate::merged;
 use notes::{Controls, one_line, printable};

@@ -2,10 +2,12 @@
 
 use notes::fold::fold;
 
-/// Long enough to tell subjects apart, and within any system's 255 bytes for a name.
+/// The longest slug in a file's name. It tells subjects apart, and stays within the 255 bytes that
+/// file systems allow.
 const SLUG_CHARS: usize = 50;
 
-/// Letters, digits and hyphens that stand for `title`: equal for titles that mean the same.
+/// Reduces a title to lower-case words joined by hyphens. `C++` and `C#` are spelt out, so that
+/// they differ from `C`.
 pub fn slug(title: &str) -> String {
     let spelt = fold(title)
         .replace("++", "pp")

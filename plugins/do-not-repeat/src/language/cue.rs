@@ -12,11 +12,11 @@ pub enum Cue {
     Not,
     /// Sets two things against each other: "instead of".
     Instead,
-    /// Does so only in advice: "prefer `y` over `x`".
+    /// Sets two things against each other, but only in advice: "prefer `y` over `x`".
     Over,
     /// A verb whose object is the thing used: "run".
     Use,
-    /// The same as a noun: "running".
+    /// A verb of use in its noun form: "running".
     Using,
     /// A verb whose object is a file that changes: "edit".
     Edit,
@@ -62,7 +62,7 @@ pub enum Cue {
     If,
     /// Adds nothing, and is dropped: "the".
     Filler,
-    /// Any other word. The table lists those that would be taken for a cue.
+    /// Any other word. The table lists a phrase here if it would otherwise be taken for a cue.
     Other,
     Span,
     Comma,

@@ -7,7 +7,7 @@ use super::cue::{
 use super::reach::{CLAUSE, Row};
 use Verdict::*;
 
-/// What the cues say about a span. Where they disagree, the later case wins.
+/// What the cues say about a span. If they disagree, the variant that is listed later wins.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub enum Verdict {
     Context,
@@ -17,7 +17,7 @@ pub enum Verdict {
     Suspect,
     /// In a clause that recommends.
     Advised,
-    /// The mistake, even in such a clause.
+    /// The mistake, even in a clause that recommends.
     Blamed,
     /// What the mistake left out, or what took its place.
     Needed,
@@ -80,7 +80,8 @@ impl Reader<'_> {
                 self.contrast(at)
             }
             Using if opens && !self.after_remedy => self.mark_object(at, 3, Suspect),
-            // The verbs of a complaint are too many to list, but its subject opens the sentence.
+            // A complaint's verbs are too many to list, so any span that opens a sentence is a
+            // hint.
             Span if self.row.opens_sentence(at) && !is_boundary(next) => self.mark(at, Hinted),
             Use if opens => self.advise(at),
             Good if !denied => self.mark_subject(at, 3, Advised),
@@ -102,9 +103,9 @@ impl Reader<'_> {
                 self.mark_object(at, 3, Suspect)
             }
             Fails if !denied && next != Rejects => self.blame_subject(at),
-            // How a thing was done: "sorted them with `x`".
+            // The span may tell how a thing was done: "sorted them with `x`".
             With if next == Span && previous == Other => self.mark(at + 1, Hinted),
-            // An example of what was done: "ran the whole suite (`x`)".
+            // The span may be an example of what was done: "ran the whole suite (`x`)".
             Open if next == Span && self.row.lead(at) == Some(Did) => self.mark(at + 1, Hinted),
             Lacks => self.mark_subject(at, 2, Hinted),
             Rejects if !denied => self.mark_object(at, 1, Suspect),
@@ -129,7 +130,8 @@ impl Reader<'_> {
         }
     }
 
-    /// "Never run `x`", "use `y`, not `x`", "gebruik `x` nooit".
+    /// Reads a prohibition, such as "never run `x`", "use `y`, not `x`" or the Dutch "gebruik `x`
+    /// nooit".
     fn prohibit(&mut self, at: usize) {
         let (previous, next) = (self.row.before(at, 1), self.row.cue(at + 1));
         let never = self.row.cue(at) == Never;
@@ -138,7 +140,7 @@ impl Reader<'_> {
         let verb = [next, previous].into_iter().find(|cue| is_verb(*cue));
         let object = self.row.object(at, 8);
         match object {
-            // "Vergeet nooit `x`" asks for `x`.
+            // The Dutch "vergeet nooit `x`" (never forget `x`) asks for `x`.
             _ if previous == Omit => self.mark_object(at, 3, Needed),
             Some(object) if object.distance == 0 => {
                 let firm = never || (commands && verb.is_some());
@@ -186,7 +188,8 @@ impl Reader<'_> {
         }
     }
 
-    /// "`x` hangs", and less surely "`x` on Windows hangs" or "`x` with a pipe hangs".
+    /// Blames the subject of "`x` hangs", and less surely that of "`x` on Windows hangs" or "`x`
+    /// with a pipe hangs".
     fn blame_subject(&mut self, at: usize) {
         let Some(first) = self.row.subject(at, 8) else {
             return;
@@ -200,7 +203,8 @@ impl Reader<'_> {
         self.mark(first, verdict);
     }
 
-    /// "Use `y` instead of `x`", but "used `x` instead of `y`".
+    /// Reads a contrast. `x` is the mistake both in "use `y` instead of `x`" and in "used `x`
+    /// instead of `y`".
     fn contrast(&mut self, at: usize) {
         match self.row.lead(at) {
             Some(Did) if !self.after_remedy => {
@@ -215,7 +219,7 @@ impl Reader<'_> {
         }
     }
 
-    /// "Replace `x` with `y`".
+    /// Reads "replace `x` with `y`", in which `x` is the mistake and `y` the fix.
     fn replace(&mut self, at: usize) {
         let Some(old) = self.row.object(at, 2) else {
             return;

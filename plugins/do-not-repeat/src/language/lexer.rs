@@ -70,7 +70,7 @@ fn word(text: &str) -> (u64, &str) {
     let mix = |hash: u64, letter: u8| hash.wrapping_mul(257).wrapping_add(letter.into());
     let (mut hash, mut end) = (0, 0);
     loop {
-        // Most letters are these, and need no decoding.
+        // Most letters are lower-case ASCII, which this loop hashes without decoding UTF-8.
         while let Some(byte @ b'a'..=b'z') = text.as_bytes().get(end) {
             (hash, end) = (mix(hash, *byte), end + 1);
         }

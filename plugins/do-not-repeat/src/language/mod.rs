@@ -40,7 +40,7 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
     let compared = 0..spans.len().min(MOST_COMPARED);
     let fixes = Vec::from_iter(compared.clone().filter(|at| verdicts[*at].0.is_fix()));
     let is_recommended = |span: &str| fixes.iter().any(|fix| spans[*fix] == span);
-    // A name that comes back is what the entry is about, and right code uses it too.
+    // A name that the entry repeats is its subject and not the mistake: correct code uses it too.
     let is_topic = |span: &str| {
         let mentions = compared.clone().filter(|at| spans[*at].contains(span));
         is_name(span) && mentions.count() > 1
@@ -89,12 +89,14 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
     roles
 }
 
-/// A post-mortem names its mistake early. The files and names that follow are what it hurt.
+/// Whether a span is probably something that the mistake damaged. An account of a mistake names the
+/// mistake early, and the affected files and names after it.
 fn is_consequence(span: &str, at: usize) -> bool {
     (at > 0 && is_file(span)) || (at > 1 && is_name(span))
 }
 
-/// An entry of spans alone forbids them, unless it is a pair such as "`old` → `new`".
+/// Gives the roles in an entry that has spans but no words. Such an entry forbids its spans, unless
+/// they are a pair such as "`old` → `new`".
 fn without_words(pieces: &[Piece]) -> Option<Vec<Role>> {
     let (first, others) = pieces.split_first()?;
     // A date or a checkbox may come first.

@@ -5,7 +5,8 @@ use super::cue::{
     is_boundary,
 };
 
-/// No cue reaches further than this many others, which keeps long entries linear.
+/// A cue affects no span that is more than this many cues away, which keeps the time linear in an
+/// entry's length.
 pub const CLAUSE: usize = 32;
 
 /// A span that a cue reaches.
@@ -14,7 +15,8 @@ pub struct Reached {
     pub at: usize,
     /// The words in between, not counting verbs of use.
     pub distance: usize,
-    /// Whether it follows a word such as "in", and so is probably the setting.
+    /// Whether the span follows a word such as "in", and so probably only says where something
+    /// happened.
     pub placed: bool,
 }
 
@@ -59,7 +61,8 @@ impl Row<'_> {
         None
     }
 
-    /// The span that a cue speaks of: the nearest before it that is not the setting.
+    /// Finds the span that a cue speaks of: the nearest before it that does not just say where or
+    /// when.
     pub fn subject(&self, cue: usize, reach: usize) -> Option<usize> {
         let (mut distance, mut aside, mut in_aside) = (0, None, false);
         for at in (cue.saturating_sub(CLAUSE)..cue).rev() {
@@ -84,7 +87,8 @@ impl Row<'_> {
         aside
     }
 
-    /// The spans of "`a`, `b` or `c`". In "`a`, `b` is better", `b` begins a new clause.
+    /// Returns the spans of a list like "`a`, `b` or `c`". In "`a`, `b` is better", `b` is not part
+    /// of the list, since it begins a new clause.
     pub fn list(&self, first: usize) -> Vec<usize> {
         let next = |at: &usize| match [1, 2, 3].map(|ahead| self.cue(at + ahead)) {
             [And, Span, _] => Some(at + 2),

@@ -1,28 +1,30 @@
 //! What a span looks like, whatever is said of it.
 
-/// Any short ending would not do: `datetime.now` is no file.
+/// The extensions that mark a span as a file. They are listed because `datetime.now` is no file.
 const EXTENSIONS: &str = "c cc cfg conf cpp cs css csv go gradle h html ini java js json jsx kt \
     lock md mjs php ps1 py rb rs scss sh sql svelte swift toml ts tsx txt vue xml yaml yml";
 
-/// So ordinary that any file could hold it: `name`, `-p`.
+/// Whether a span is so ordinary that any file could hold it, like `name` or `-p`.
 pub fn is_plain_word(span: &str) -> bool {
     let is_lowercase = || span.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
     span.len() < 3 || (span.as_bytes()[0].is_ascii_alphabetic() && is_lowercase())
 }
 
-/// The name of a thing, as opposed to a use of it with arguments, options or operators.
+/// Whether a span only names a thing, as opposed to using it with arguments, options or operators.
 pub fn is_name(span: &str) -> bool {
     let name = span.trim_end_matches("()");
     let in_name = |c: char| c.is_alphanumeric() || "_.:-+<>".contains(c);
     !name.starts_with('-') && name.chars().all(in_name)
 }
 
-/// A name with a dot, which is more often a library's than the project's own: `os.rename`.
+/// Whether a span is a dotted name like `os.rename`, which is more often a library's than the
+/// project's own.
 pub fn is_member(span: &str) -> bool {
     is_name(span) && span.contains('.') && !is_file(span)
 }
 
-/// An error's name or message, which follows from a mistake but is none.
+/// Whether a span is an error's name or message, which is the result of a mistake and not the
+/// mistake.
 pub fn is_symptom(span: &str) -> bool {
     let name = span.split([':', ' ', '[']).next().unwrap_or(span);
     let suffixes = ["Error", "Exception", "Warning"];
@@ -30,7 +32,7 @@ pub fn is_symptom(span: &str) -> bool {
         || suffixes.iter().any(|suffix| name.ends_with(suffix))
 }
 
-/// A file or a folder, not code.
+/// Whether a span names a file or a folder.
 pub fn is_file(span: &str) -> bool {
     let in_path = |c: char| c.is_alphanumeric() || "/._-*~@[]<>".contains(c);
     let extension = span.rsplit_once('.').map(|(_, extension)| extension);

@@ -7,7 +7,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, de::IntoDeserializer, de::value::Error};
 use std::sync::LazyLock;
 
-/// In a tie the earlier one wins. English and Chinese cues count in every entry.
+/// The languages of `cues.txt`. An entry is read in the one with the most cues in it, or the
+/// earlier one in a tie. English and Chinese cues count in every entry.
 const LANGUAGES: [&str; 5] = ["en", "zh", "nl", "es", "pt"];
 
 /// How many of an entry's first words decide its language.
@@ -64,7 +65,8 @@ pub fn read(pieces: &[Piece]) -> Vec<Cue> {
         lex(piece.prose, &mut lexemes);
         lexemes.extend(piece.code.as_ref().map(|_| Lexeme::Mark(Cue::Span)));
     }
-    // "No" forbids in Spanish and means "in the" in Portuguese, so the words vote first.
+    // The entry's language is chosen first, because "no" forbids in Spanish but means "in the" in
+    // Portuguese.
     let mut votes = [0; LANGUAGES.len()];
     for lexeme in lexemes.iter().take(SAMPLED_WORDS) {
         let Lexeme::Word(hash, _) = lexeme else {
@@ -84,11 +86,12 @@ pub fn read(pieces: &[Piece]) -> Vec<Cue> {
         let (cue, length) = match (*first, longest_phrase(rest, languages)) {
             (Lexeme::Mark(cue), _) => (cue, 1),
             (_, Some(found)) => found,
-            // The verbs that open a confession are too many to list: "Mocked", "Sorting".
+            // An opening verb such as "Mocked" or "Sorting" is known by its ending, as there are
+            // too many to list.
             (Lexeme::Word(_, Unlisted::Verb(cue)), _) if cues.is_empty() && !is_label(rest) => {
                 (cue, 1)
             }
-            // Chinese has no spaces, and about two characters to a word.
+            // Chinese has about two characters to a word, so every second unknown one is dropped.
             (Lexeme::Word(_, Unlisted::Character), _) if half_word => (Cue::Filler, 1),
             _ => (Cue::Other, 1),
         };

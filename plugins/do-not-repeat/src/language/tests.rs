@@ -1,4 +1,5 @@
-//! Sentences in each language. A span's name is the role that it must get.
+//! Tests sentences in each language. A span's text starts with the role that it must get: `firm`,
+//! `guess`, or `ok` for one that is no mistake.
 
 use super::*;
 use cerebrum::pieces;

@@ -23,7 +23,8 @@ impl CommandPattern {
     }
 }
 
-/// The program and the subcommand must be the same, and the other words must be there.
+/// Whether a command's words fit the pattern. The program and the subcommand must be the same, and
+/// the pattern's other words must be among the arguments.
 fn matches(pattern: &SimpleCommand, words: &[String]) -> bool {
     let Some((program, wanted)) = pattern.words.split_first() else {
         return false;

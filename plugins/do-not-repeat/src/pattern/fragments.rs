@@ -4,18 +4,19 @@ use super::budget::Budget;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-/// Building the filter costs about as much as this many searches.
+/// The filter is built only after this many searches, which cost about as much as building it.
 const SEARCHES_BEFORE_FILTER: usize = 12;
 
 #[derive(Default)]
 pub struct Fragments {
     known: FxHashMap<Vec<u8>, bool>,
-    /// A bit for the hash of every four bytes in a row.
+    /// A Bloom filter with one bit for the hash of every four consecutive bytes in the texts.
     filter: Vec<u8>,
 }
 
 impl Fragments {
-    /// `texts` must be the same on every call.
+    /// Whether any of the texts contains the fragment. Answers are cached, so `texts` must be the
+    /// same on every call.
     pub fn occurs(&mut self, fragment: &[u8], texts: &[&str], budget: &Budget) -> bool {
         if let Some(known) = self.known.get(fragment) {
             return *known;
@@ -34,7 +35,8 @@ impl Fragments {
             budget.spend(200 + text.len() / 4) && memmem::find(text.as_bytes(), fragment).is_some()
         };
         let occurs = passes && texts.iter().any(holds);
-        // A search that one budget could not finish says nothing to another.
+        // A search that ran out of budget is not cached, because rules with another budget may ask
+        // again.
         if !budget.is_spent() {
             self.known.insert(fragment.to_vec(), occurs);
         }

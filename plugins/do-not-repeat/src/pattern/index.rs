@@ -13,7 +13,8 @@ pub struct Index<'a> {
     /// Where each text would begin if they were joined.
     starts: Vec<usize>,
     buckets: Vec<Bucket>,
-    /// Each word's place, and the previous word of its bucket. The first is a placeholder.
+    /// For each word, its offset and the index of the previous word in its bucket. Index 0 is a
+    /// placeholder that ends a chain.
     words: Vec<(u32, u32)>,
     fragments: RefCell<Fragments>,
 }
@@ -56,7 +57,8 @@ impl<'a> Index<'a> {
 
     /// False if `span` cannot match, whether as text, as a command or as a path.
     pub fn may_hold(&self, span: &str) -> bool {
-        // What follows may be a placeholder or a glob, and `-rf` may be written `-fr`.
+        // Only the words before a placeholder or a glob's wildcard must occur; 0xe2 starts `…`.
+        // Options need not occur either, since `-rf` may be written `-fr`.
         let may_vary = |byte: u8| b"<*?[{\\".contains(&byte) || byte == 0xe2;
         let open = span.bytes().position(may_vary);
         let fixed = &span[..open.unwrap_or(span.len())];

@@ -4,7 +4,7 @@ use super::{budget::Budget, index::Index};
 use memchr::memmem;
 use std::ops::Range;
 
-/// In a pattern, stands for any short text.
+/// This character stands for any short text in a pattern.
 pub const GAP: char = '\u{1}';
 
 /// How many bytes a placeholder or a call's arguments may stand for.
@@ -15,7 +15,7 @@ const WIDEST_GAP: usize = 200;
 pub struct Literal {
     /// What stands between the gaps; there is at least one part.
     parts: Vec<String>,
-    /// Of trying one place.
+    /// What trying to match at one place is charged to the budget.
     cost: usize,
 }
 
@@ -129,7 +129,8 @@ fn length(part: &str, text: &str) -> Option<usize> {
     Some(text.len() - rest.len())
 }
 
-/// Whether a token continues past one end of a match. Both sides are read away from that end.
+/// Whether a token continues past one end of a match. Both iterators start at that end: `inside`
+/// goes into the match, and `outside` away from it.
 fn runs_on(
     mut inside: impl Iterator<Item = char>,
     mut outside: impl Iterator<Item = char>,
@@ -150,7 +151,8 @@ fn runs_on(
     }
 }
 
-/// Scripts from Chinese on are written without spaces, so any place in them is a boundary.
+/// Whether a character can be part of a longer word. Those from U+2E80 on, such as Chinese, cannot:
+/// they are written without spaces, so any place between them is a boundary.
 fn is_word(c: char) -> bool {
     c == '_' || (c < '\u{2e80}' && c.is_alphanumeric())
 }

@@ -5,7 +5,7 @@ use cerebrum::{Regex, TOO_COMPLEX};
 use memchr::{memchr, memmem};
 use regex_automata::{Input, MatchError};
 
-/// What compiling is charged.
+/// What compiling a regex is charged to the budget, in nanoseconds.
 const COMPILING: usize = 300_000;
 
 /// Calls `found` with the number of the text for each line of the `wanted` texts that matches.
@@ -42,7 +42,8 @@ pub fn find_regex(
         }
         Ok(())
     });
-    // Each transition that was worked out may have had to follow every state of the NFA.
+    // The search is charged for its worst case: each cached transition may have visited every NFA
+    // state.
     budget.spend(cache.memory_usage() / 4 * dfa.get_nfa().states().len());
     outcome.map_err(|_: MatchError| TOO_COMPLEX.into())
 }

@@ -37,7 +37,8 @@ fn is_in_word(byte: u8) -> bool {
     ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | (byte == b'_')
 }
 
-/// One bit for each byte. The tests are made side by side, and a product gathers eight results.
+/// Returns a bit for each byte that passes the test. The tests run in a loop that can be
+/// vectorised, and one multiplication packs eight of their results into a byte.
 fn mask(block: &[u8], test: impl Fn(u8) -> bool) -> u64 {
     let mut flags = [0; BLOCK];
     for (flag, byte) in flags.iter_mut().zip(block) {
@@ -48,7 +49,8 @@ fn mask(block: &[u8], test: impl Fn(u8) -> bool) -> u64 {
     (flags.as_chunks().0.iter().rev()).fold(0, |mask, eight| mask << 8 | gather(eight))
 }
 
-/// Of a word's length and its first and last eight bytes.
+/// Hashes a word by its length and its first and last eight bytes, so that any word takes the same
+/// time.
 pub fn hash(text: &str, word: Range<usize>) -> usize {
     let (from, length) = (&text.as_bytes()[word.start..], word.len());
     let head = match from.first_chunk() {

@@ -7,7 +7,7 @@ use notes::among;
 /// Words that run the command that follows them.
 const WRAPPERS: &str = "! { if then elif else do while until time sudo doas env nice nohup \
     timeout command exec xargs watch npx bunx uvx";
-/// Programs that do so after `run`, `exec`, `dlx` or `-m`.
+/// Programs that run the command that follows `run`, `exec`, `dlx` or `-m`.
 const RUNNERS: &str = "uv poetry pipenv pdm bundle pnpm yarn python python3";
 const SHELLS: &str = "sh bash zsh dash ksh fish ssh eval";
 /// Programs that only look at, look for or print their arguments.
@@ -18,7 +18,8 @@ const GIT_READERS: &str = "grep log show diff blame status ls-files check-ignore
 const MESSAGE_TAKERS: &str = "git gh glab jj hg svn";
 const MESSAGES: &str = "-m -am -sm -qm --message --title --body --notes --description --search";
 
-/// Each command keeps a copy of its folder, so a row of `cd`s must not grow it without end.
+/// A `cd` that would make the folder's path this long is ignored. Each command keeps a copy of that
+/// path, so many `cd`s could otherwise fill the memory.
 const LONGEST_PATH: usize = 1024;
 
 /// One command that runs.
@@ -166,7 +167,7 @@ impl Script {
     }
 }
 
-/// Where the line names a program or sets a variable for one.
+/// Returns the indices of the words that name a program, or that set a variable for one.
 fn programs(words: &[Word]) -> Vec<usize> {
     let value = |at: usize| words.get(at).map_or("", |word| &*word.value);
     let next = |at: &usize| {

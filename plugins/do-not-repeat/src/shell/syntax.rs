@@ -7,7 +7,7 @@ pub const DEEPEST: usize = 8;
 pub struct Word {
     /// What the program receives, with nothing expanded.
     pub value: String,
-    /// As it was typed, except for the commands that are substituted in it.
+    /// The word as it was typed, with `$()` for each command that is substituted in it.
     pub typed: String,
 }
 

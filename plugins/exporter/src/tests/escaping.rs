@@ -1,4 +1,5 @@
-//! Conversation text, read back by pulldown-cmark: it shows all that was said, and does nothing.
+//! Parses exported text with pulldown-cmark, to check that it shows all that was said and has no
+//! other effect in Obsidian.
 
 use crate::progress::RenderState;
 use crate::render::Renderer;
@@ -32,7 +33,7 @@ const LINES: &[&str] = &[
     "`<img>", "`", "`a|<img>`", "a|b", "-|-", "-|-|-", "---", "===", "# A", "$$", "$`$<img>`", "*a", "_a", "`*_<img>`", "[a]:",
 ];
 
-/// Either a jumble of syntax, or lines in lists and quotes that do not line up.
+/// Generates either a jumble of Markdown syntax, or misaligned lines in lists and quotes.
 fn hostile() -> impl Strategy<Value = String> {
     let line = (vec(select(CONTAINERS), 0..3), select(LINES));
     let line = line.prop_map(|(containers, line)| containers.concat() + line);

@@ -2,7 +2,8 @@
 
 use super::*;
 
-/// A side of a merge is kept alone, or both are, in either order and with or without markers.
+/// Lists the ways to resolve a merge: one side alone, or both in either order, with or without
+/// conflict markers.
 fn resolutions(old: &str, new: &str) -> Vec<String> {
     let mut all = vec![old.to_owned(), new.to_owned()];
     for (a, b) in [(old, new), (new, old)] {

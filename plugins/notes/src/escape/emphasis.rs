@@ -1,4 +1,5 @@
-//! Which marks may have opened emphasis. Older parsers look for the closing mark even in code.
+//! Tracks which emphasis marks may be open in a paragraph. Older parsers look for the closing mark
+//! even inside a code span, which would turn the rest of the span into live Markdown.
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 use std::ops::Range;
@@ -9,7 +10,8 @@ pub struct Emphasis<'a> {
     text: &'a str,
     /// For each of [`MARKS`], how often it is open in the current paragraph.
     open: [usize; 4],
-    /// The paragraph's plain text that has not been searched for stray marks; it seldom is.
+    /// The paragraph's plain text that has not yet been searched for stray marks. The search is put
+    /// off, because few code spans need it.
     unsearched: Vec<Range<usize>>,
 }
 

@@ -43,8 +43,8 @@ fn may_be_image(text: &str) -> bool {
     text.starts_with("![") && after_embed.is_none_or(|rest| rest.starts_with(['[', '(']))
 }
 
-/// The characters to insert, in order, against headings, HTML, images, Obsidian comments and
-/// backticks that could pair with later ones.
+/// Lists, in order, the escapes to insert. They disarm headings, HTML, images, Obsidian's comments,
+/// and backticks that could pair with later ones.
 fn escapes(text: &str) -> Vec<(usize, char)> {
     let is_bare = |at: &usize| !is_escaped(text, *at);
     let mut insertions = Vec::new();

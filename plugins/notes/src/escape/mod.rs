@@ -51,7 +51,8 @@ pub fn span(text: &str) -> String {
     code::span(&code::without_query(&Policy::Strict.sanitise_line(text)))
 }
 
-/// Any text as the value of a property, which Obsidian reads for links and Dataview renders.
+/// Returns any text as the value of a property. Obsidian finds links in properties and Dataview
+/// renders them, so links, tags and queries are broken up by a zero-width space.
 pub fn property(text: &str, limit: usize) -> String {
     let line = Policy::Strict.sanitise_line(cut::first_chars(text.trim_start(), limit * 4));
     let start = cut::split(&line, limit).map_or(&*line, |(start, _)| start);

@@ -12,7 +12,8 @@ pub enum Policy {
     /// For text that a note only quotes, such as a conversation. Its links to notes, tags, fields
     /// and callouts are shown as they were typed, so that they do not change the vault.
     Strict,
-    /// For text that was written for the note, such as an article. Those all keep working.
+    /// For text that was written for the note, such as an article. Its links, tags, fields and
+    /// callouts keep working.
     Lenient,
 }
 
@@ -66,8 +67,8 @@ pub fn own_comment(text: &[u8]) -> Option<&[u8]> {
     (text.strip_prefix(b"<!--")?.trim_ascii_start()).strip_prefix(b"vaulthook")
 }
 
-/// Puts `text` before an unknown language after whatever may be a fence. It goes by lines, because
-/// Obsidian sees fences where CommonMark does not, such as in a footnote.
+/// Marks a code block as `text` if its language is unknown. This goes line by line instead of
+/// parsing, because Obsidian sees fences where CommonMark does not, such as in a footnote.
 fn label_fences(text: &str) -> String {
     let label = |line: &str| {
         let at = ["```", "~~~"].iter().filter_map(|it| line.find(it)).min()?;

@@ -24,7 +24,8 @@ pub fn escape(out: &mut String, text: &str, range: Range<usize>, in_table: bool)
         let (before, after) = (&text[..at], &text[at + 1..]);
         next = at + 1;
         let active = match bytes[at] {
-            // A bare address would swallow a backslash, but it stops at this.
+            // A tag's `<` becomes an entity, because a bare URL before it would take in a
+            // backslash.
             b'\\' | b'<' if bytes[at..].starts_with(b"\\<") || opens_tag(&text[at..]) => {
                 out.extend([&text[done..at], "&lt;"]);
                 next += usize::from(bytes[at] == b'\\');
@@ -32,7 +33,8 @@ pub fn escape(out: &mut String, text: &str, range: Range<usize>, in_table: bool)
                 false
             }
             b'\\' => {
-                // A colon still needs its own turn.
+                // An escaped character is skipped, unless it is a colon, which may be half of a
+                // `::`.
                 let escapes = |byte: &u8| byte.is_ascii_punctuation() && *byte != b':';
                 next += usize::from(bytes.get(next).is_some_and(escapes));
                 false
@@ -73,14 +75,16 @@ pub fn opens_tag(text: &str) -> bool {
     (text.strip_prefix('<')).is_some_and(|after| !after.starts_with([' ', '=']))
 }
 
-/// A parser that took this line for indented code would hand it to Dataview.
+/// Whether only indentation and list or quote marks stand before this place on its line. A parser
+/// could take such a line for indented code, which Dataview runs if it starts with `=`.
 fn begins_line(before: &str) -> bool {
     let is_container = |c: char| c != '\n' && (c.is_whitespace() || ">-*+.)0123456789".contains(c));
     let start = before.trim_end_matches(is_container);
     start.is_empty() || start.ends_with('\n')
 }
 
-/// `list[0]` or a task's `[x]`, as opposed to any kind of link, footnote or callout.
+/// Whether a `[` is plain text, as in `list[0]` or a task's `[x]`, and opens no link, footnote or
+/// callout.
 fn is_plain_bracket(before: &str, after: &str) -> bool {
     let end = after.find(['[', ']', '`', '$', '<', '\\', '\n']);
     let rest = end.and_then(|end| after[end..].strip_prefix(']'));
@@ -91,7 +95,7 @@ fn is_plain_bracket(before: &str, after: &str) -> bool {
         })
 }
 
-/// Neither `#12` nor the fragment of an address is a tag.
+/// Whether a `#` starts an Obsidian tag, which it does not in `#12` or in a URL.
 fn is_tag(before: &str, after: &str) -> bool {
     let in_name = |c: char| {
         c.is_alphanumeric() || matches!(c, '_' | '-' | '/') || !(c.is_ascii() || c.is_whitespace())
@@ -100,14 +104,15 @@ fn is_tag(before: &str, after: &str) -> bool {
         && (after.trim_start_matches(|c: char| c.is_ascii_digit())).starts_with(in_name)
 }
 
-/// An entity could spell out, in the rendered page, what was kept out of the source.
+/// Whether an `&` starts an HTML entity. An entity could spell out in the rendered page what was
+/// escaped in the source.
 pub fn is_entity(after: &str) -> bool {
     let in_name = |c: char| c.is_ascii_alphanumeric() || c == '#';
     after.trim_start_matches(in_name).starts_with(';')
 }
 
-/// The first bar of a line like `|---|`. A laxer parser would make a table of it, and split
-/// the code spans around it at their bars.
+/// Whether a `|` is the first of a line like `|---|`. A laxer parser would make a table of that
+/// line, and split the code spans around it at their bars.
 fn is_table_rule(before: &str, after: &str) -> bool {
     let start = before.trim_end_matches([' ', '\t', '-', ':', '>']);
     if !start.ends_with('\n') {

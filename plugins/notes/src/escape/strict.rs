@@ -5,7 +5,7 @@ use crate::code::{self, ZERO_WIDTH_SPACE, fence_for, first_visible, query_start}
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use std::ops::Range;
 
-/// The note's own headings take the levels above.
+/// A message's headings move down this many levels, to stay below the note's own.
 const HEADING_SHIFT: usize = 3;
 
 /// Adds `text`. Returns the opening lines of the code block or table in which it stops.
@@ -13,8 +13,8 @@ pub fn write(out: &mut String, text: &str) -> Range<usize> {
     let start = out.len();
     let Writer { closers, open, .. } = Writer::run(out, text);
     if !closers.is_empty() {
-        // A fence ends with its list item, but not for every parser. Closing it
-        // there may change how the rest reads, so the result is read again.
+        // In CommonMark an open fence ends with its list item, but not in every parser, so it is
+        // closed explicitly. That may change how the rest parses, so the text is written again.
         let (mut closed, mut done) = (String::new(), 0);
         for (at, closer) in closers {
             closed += &text[done..at];
@@ -28,7 +28,8 @@ pub fn write(out: &mut String, text: &str) -> Range<usize> {
     open
 }
 
-/// The text as it will parse once HTML and link definitions are escaped, at the same offsets.
+/// Replaces the marks of HTML and link definitions by commas. The result parses as the text will
+/// once those are escaped, and has the same offsets.
 fn masked(text: &str) -> String {
     let mut masked = text.to_owned();
     for at in memchr::memchr2_iter(b'<', b']', text.as_bytes()) {
@@ -195,9 +196,10 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// A span stays escaped prose if it is wrapped, which an editor that goes line by line
-    /// misses, or if emphasis could end inside it and expose the rest. One that touches a bare
-    /// address is moved off, or that would swallow its first backtick.
+    /// Keeps a code span as code. It is escaped as prose instead if it runs over two lines, which
+    /// an editor that goes line by line misses, or if emphasis could end inside it and expose the
+    /// rest. A span that touches a bare URL gets a space before it, or the URL would take in its
+    /// backtick.
     fn code_span(&mut self, range: Range<usize>, emphasis: &mut Emphasis) {
         let source = &self.text[range.clone()];
         let exposed = emphasis.could_end_in(source) && !is_harmless(source.trim_matches('`'));
@@ -219,8 +221,8 @@ impl<'a> Writer<'a> {
         self.keep(range);
     }
 
-    /// Parsers disagree on which indented text is code. It gets a fence, or in a list, where
-    /// that would not settle it, is escaped as prose.
+    /// Puts a fence around indented code, because parsers disagree on which indented text is code.
+    /// In a list a fence would not settle that, so there the code is escaped as prose.
     fn indented_code(&mut self, range: Range<usize>, lines: &[Range<usize>]) {
         if self.lists > 0 {
             return;
@@ -240,7 +242,8 @@ impl<'a> Writer<'a> {
         let marks = text[range.start..opening.end].trim_ascii_start();
         let info = marks.trim_start_matches(if marks.starts_with('`') { '`' } else { '~' });
         let fence = &marks[..marks.len() - info.len()];
-        // Indented, the fence might be taken for part of a list that has ended.
+        // Outside a list the fence loses its indentation, or a parser might put it in an earlier
+        // list.
         let indent = match self.lists {
             0 => &"> ".repeat(self.quotes),
             _ => &text[opening.start..opening.end - marks.len()],
@@ -251,7 +254,7 @@ impl<'a> Writer<'a> {
 
         let end = lines.last().map_or(opening.end, |last| last.end);
         if indent.contains('\t') {
-            // Nor do they agree on how wide a tab is in a list.
+            // Parsers disagree on how wide a tab is in a list, so this code is escaped as prose.
             self.escape(end);
         } else {
             self.code(opening.end..end, lines, Some(fence));
@@ -277,7 +280,7 @@ impl<'a> Writer<'a> {
     fn code(&mut self, range: Range<usize>, lines: &[Range<usize>], fence: Option<&str>) {
         let mut first = true;
         for lines in lines {
-            // Only the first line, and one with a fence's marks, can need a break.
+            // Only the first line, or one with a fence's marks, can need a zero-width space.
             if !first && memchr::memchr2(b'`', b'~', self.text[lines.clone()].as_bytes()).is_none()
             {
                 continue;
@@ -285,7 +288,8 @@ impl<'a> Writer<'a> {
             let mut start = lines.start;
             for line in self.text[lines.clone()].split_inclusive('\n') {
                 if let Some(at) = first_visible(line) {
-                    // It did not close the block here, but another parser might let it.
+                    // This line did not close the block in CommonMark, but it might in another
+                    // parser.
                     let closes = fence.is_some_and(|fence| {
                         line[at..].starts_with(fence)
                             && line[at..].trim_start_matches(['`', '~']).trim().is_empty()
@@ -303,9 +307,9 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// What follows an opening fence, with `text` for its language unless that is known.
+/// Returns the text to write after an opening fence, with `text` put before an unknown language.
 fn safe_info(info: &str) -> String {
-    // With a bar, the line could be a table's header.
+    // Bars are removed, because they could make the line a table's header.
     let info = prose::escape_line(&Policy::Strict.sanitise_line(&info.replace('|', " ")));
     match code::is_only_shown(&info) {
         true => info,
