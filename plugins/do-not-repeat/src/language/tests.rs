@@ -83,6 +83,13 @@ fn the_opening_of_a_post_mortem_names_the_mistake() {
 }
 
 #[test]
+fn an_entry_reads_the_same_whichever_agent_it_names() {
+    for agent in ["Claude", "Codex", "Gemini", "Copilot", "OpenCode"] {
+        check(&format!("{agent} stubbed `guess_1` and the suite passed."));
+    }
+}
+
+#[test]
 fn what_a_mistake_hurt_is_not_blamed() {
     check(
         "`guess(1)` hangs, and then `ok/deploy.sh` fails.
