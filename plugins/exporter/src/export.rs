@@ -89,11 +89,7 @@ impl<'a, F: File> Export<'a, F> {
                 return Ok(());
             }
             "assistant" if self.is_pending(&entry) => {
-                if self
-                    .pending
-                    .take()
-                    .is_some_and(|answer| answer.markdown.is_some())
-                {
+                if self.pending.take().is_some_and(|it| it.markdown.is_some()) {
                     self.renderer.entry(&entry);
                 }
             }
@@ -120,9 +116,7 @@ impl<'a, F: File> Export<'a, F> {
         new |= self.retitle(&mut progress, info);
         let head = &mut self.note.head;
         for (key, value) in [("branch", &info.branch), ("model", &info.model)] {
-            let value = value
-                .as_ref()
-                .map(|value| escape::property(value, PROPERTY));
+            let value = value.as_ref().map(|it| escape::property(it, PROPERTY));
             if let Some(value) = value.filter(|value| head.get(key).as_ref() != Some(value)) {
                 head.set(key, &quote(&value));
                 new = true;

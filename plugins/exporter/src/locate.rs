@@ -121,16 +121,10 @@ impl<'a> Locator<'a> {
         }
         // Only a backfill settles for another exporter's note. A running session needs one of its
         // own, to which turns can be added.
-        Ok(
-            match self
-                .foreign
-                .take()
-                .filter(|_| self.trigger == Trigger::Backfill)
-            {
-                Some(path) => Place::Exported(path),
-                None => Place::Free(free, kept),
-            },
-        )
+        Ok(match (self.foreign.take(), self.trigger) {
+            (Some(path), Trigger::Backfill) => Place::Exported(path),
+            _ => Place::Free(free, kept),
+        })
     }
 
     /// Lists the files in the grant that may be the note. The shortest path comes first, because a

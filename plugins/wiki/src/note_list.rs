@@ -171,9 +171,8 @@ impl Head {
 
     /// The first ISO date under one of `keys` or in the path, else the day of the last change.
     pub fn day(&self, keys: &[&str], file: &File) -> Date {
-        let stated = keys
-            .iter()
-            .find_map(|key| time::date_in(&self.keys.value(key)?));
+        let mut values = keys.iter().filter_map(|key| self.keys.value(key));
+        let stated = values.find_map(|value| time::date_in(&value));
         let stated = stated.or_else(|| time::date_in(&file.path));
         stated.unwrap_or_else(|| time::local_date(file.modified_unix_ms))
     }

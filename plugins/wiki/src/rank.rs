@@ -83,9 +83,9 @@ impl Query {
     }
 
     /// How much each term counts: more, the fewer of the vault's `total` notes have it.
-    pub fn rarities(&self, fits: &[&Relevance], total: usize) -> Vec<f32> {
+    pub fn rarities(&self, hits: &[&Relevance], total: usize) -> Vec<f32> {
         let rarity = |term| {
-            let having = fits.iter().filter(|fit| fit.weights[term] > 0.0).count() as f32;
+            let having = hits.iter().filter(|hit| hit.weights[term] > 0.0).count() as f32;
             ((total as f32 + 1.0) / (having + 0.5)).ln()
         };
         (0..self.terms.len()).map(rarity).collect()
