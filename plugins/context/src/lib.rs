@@ -4,7 +4,10 @@ mod graph;
 mod note;
 mod section;
 
-use notes::{cut, template::fill};
+use notes::{
+    cut,
+    template::{fill, is_glob},
+};
 use section::{Content, Section};
 use serde::Deserialize;
 use std::cmp::Reverse;
@@ -84,6 +87,13 @@ impl Briefing {
                 let location = required.map(|path| vault::locate(&path)).transpose()?;
                 let values = [("path", location.as_deref().unwrap_or("{path}"))];
                 return self.send(section, None, &fill(&filled, &values));
+            }
+            // A project named `{a,b}` must not be told the notes of the projects `a` and `b`.
+            Content::Notes(_) if template.contains("{project}") && is_glob(&self.project) => {
+                let cause = "the project's name reads as a pattern; rename its folder";
+                self.problems
+                    .push(format!("{template} is skipped: {cause}"));
+                None
             }
             Content::Notes(_) => return self.add_newest(section, &filled),
             Content::Note(_) => self.extract(&filled, |note| note::text(note, section)),

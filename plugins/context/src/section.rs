@@ -1,6 +1,6 @@
 //! One section of a briefing, as the settings describe it. `manifest.json` explains each key.
 
-use notes::template::check;
+use notes::template::{check, check_glob};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -68,7 +68,7 @@ impl Section {
     pub fn content(&self) -> Result<Content<'_>, String> {
         let path = |setting: &Option<String>| setting.clone().unwrap_or_default();
         check("note", &path(&self.note), &["project"])?;
-        check("notes", &path(&self.notes), &["project"])?;
+        check_glob("notes", &path(&self.notes), &["project"])?;
         check("graph", &path(&self.graph), &["project"])?;
         check("if-exists", &path(&self.if_exists), &["project"])?;
         match (&self.text, &self.note, &self.notes, &self.graph) {

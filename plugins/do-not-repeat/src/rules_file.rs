@@ -63,7 +63,7 @@ pub fn read_all(patterns: &[String], problems: &mut Vec<String>) -> Vec<RulesFil
         let mut room = MOST_BYTES;
         let is_due = |path: &&String| path.starts_with("@project/") == in_project;
         for pattern in patterns.iter().filter(is_due) {
-            let files = match pattern.contains('*') {
+            let files = match notes::template::is_glob(pattern) {
                 true => vault::find(pattern),
                 false => vault::stat(pattern).map(|file| vec![file]),
             };

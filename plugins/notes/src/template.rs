@@ -14,10 +14,31 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     filled
 }
 
+/// Whether a path in the settings is a glob, which is so if it has a `*` or a group like `{a,b}`.
+pub fn is_glob(path: &str) -> bool {
+    path.contains('*') || braced(path).any(|group| group.contains(','))
+}
+
 /// Refuses a word in braces that is none of `names`. `key` is the setting that holds `template`.
 pub fn check(key: &str, template: &str, names: &[&str]) -> Result<(), String> {
-    let unknown = (template.split('{').skip(1))
-        .filter_map(|part| Some(part.split_once('}')?.0))
+    check_words(key, braced(template), names)
+}
+
+/// Does what [`check`] does for a setting that takes a glob, where `{a,b}` is no placeholder.
+pub fn check_glob(key: &str, glob: &str, names: &[&str]) -> Result<(), String> {
+    check_words(key, braced(glob).filter(|word| !word.contains(',')), names)
+}
+
+fn braced(text: &str) -> impl Iterator<Item = &str> {
+    (text.split('{').skip(1)).filter_map(|part| Some(part.split_once('}')?.0))
+}
+
+fn check_words<'a>(
+    key: &str,
+    mut words: impl Iterator<Item = &'a str>,
+    names: &[&str],
+) -> Result<(), String> {
+    let unknown = words
         .find(|name| name.trim_start().starts_with(char::is_alphabetic) && !names.contains(name));
     let Some(unknown) = unknown else {
         return Ok(());
@@ -39,6 +60,17 @@ mod tests {
     fn a_value_is_not_filled_in_turn() {
         let values = [("a", "{b}"), ("b", "2")];
         assert_eq!(fill("{a}-{b}-{c}-{", &values), "{b}-2-{c}-{");
+    }
+
+    #[test]
+    fn only_a_glob_may_hold_alternatives() {
+        assert_eq!(check_glob("k", "{logs,wiki}/{a}.md", &["a"]), Ok(()));
+        assert!(check_glob("k", "{logs,wiki}/{b}.md", &["a"]).is_err());
+        assert!(check("k", "{logs,wiki}/a.md", &[]).is_err());
+        assert_eq!(
+            ["*.md", "{a,b}.md", "{a}, b.md"].map(is_glob),
+            [true, true, false]
+        );
     }
 
     #[test]

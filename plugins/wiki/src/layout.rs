@@ -97,7 +97,8 @@ impl Layout {
         template::check("lessons", &self.lessons, &[])?;
         template::check("graph", &self.graph, &[])?;
         template::check("needs-rebuild", &self.needs_rebuild, &[])?;
-        (self.conversations.iter()).try_for_each(|it| template::check("conversations", it, &[]))
+        (self.conversations.iter())
+            .try_for_each(|it| template::check_glob("conversations", it, &[]))
     }
 
     pub fn text(&self, phrase: Phrase) -> &str {
