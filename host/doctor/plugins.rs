@@ -5,7 +5,7 @@ use crate::dispatch::{Host, Workspace};
 use crate::files::quoted;
 use crate::finding::{Finding, list};
 use crate::text::count;
-use crate::vault::{Exclusion, Glob, Patterns};
+use crate::vault::{Glob, Patterns};
 
 pub fn check(host: &Host, workspace: &Workspace) -> Vec<Finding> {
     let (enabled, disabled): (Vec<_>, Vec<_>) = workspace
@@ -100,13 +100,13 @@ fn reaches(key: &str, grants: &Patterns, setting: &str) -> Result<(), String> {
     if setting.is_empty() {
         return Ok(());
     }
-    let paths =
-        Glob::new(&with_wildcards(setting)).map_err(|fault| format!("`{setting}` {fault}"))?;
-    let is_excluded = grants.excluded.iter().any(|glob| {
-        let [excluded, wanted] = [glob, &paths].map(|glob| Exclusion::new(glob.below_mount()));
-        glob.mount() == paths.mount() && excluded.covers(&wanted)
-    });
-    match !is_excluded && grants.included.iter().any(|grant| grant.overlaps(&paths)) {
+    let globs = Glob::expand(&with_wildcards(setting));
+    let globs = globs.map_err(|fault| format!("`{setting}` {fault}"))?;
+    let is_reached = |paths: &Glob| {
+        let is_excluded = grants.excluded.iter().any(|glob| glob.excludes(paths));
+        !is_excluded && grants.included.iter().any(|grant| grant.overlaps(paths))
+    };
+    match globs.iter().any(is_reached) {
         true => Ok(()),
         false => Err(format!(
             "`{setting}` is outside the plugin's `{key}` grants"
@@ -114,17 +114,44 @@ fn reaches(key: &str, grants: &Patterns, setting: &str) -> Result<(), String> {
     }
 }
 
-/// Each `{placeholder}` becomes a `*`.
+/// Each `{placeholder}` becomes a `*`. Braces with a comma are alternatives, and stay.
 fn with_wildcards(template: &str) -> String {
-    let (mut glob, mut rest) = (String::new(), template);
-    while let Some((before, after)) = rest.split_once('{')
-        && let Some((_, after)) = after.split_once('}')
-    {
-        glob += before;
-        if !glob.ends_with('*') {
-            glob.push('*');
+    let mut parts = template.split('{');
+    let mut glob = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_once('}').filter(|(name, _)| !name.contains(',')) {
+            Some((_, rest)) if glob.ends_with('*') => glob += rest,
+            Some((_, rest)) => glob.extend(["*", rest]),
+            None => glob.extend(["{", part]),
         }
-        rest = after;
     }
-    glob + rest
+    glob
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn alternatives_in_a_setting_are_no_placeholder() {
+        let grants = Patterns::from(
+            ["logs/**", "wiki/a/*.md", "!logs/old"]
+                .map(String::from)
+                .to_vec(),
+        );
+        for (setting, is_reached) in [
+            ("{logs,plans}/*.md", true),
+            ("{briefs,plans}/*.md", false),
+            ("{logs/old,plans}/*.md", false),
+            ("{plans,wiki/{project}}/{date}{id}.md", true),
+            ("{plans,briefs/{project}}/*.md", false),
+            ("{project}/*.md", true),
+        ] {
+            assert_eq!(
+                reaches("read", &grants, setting).is_ok(),
+                is_reached,
+                "{setting}"
+            );
+        }
+    }
 }

@@ -102,20 +102,27 @@ impl Patterns {
     fn beyond(&self, approved: &Self, access: Access) -> Uncovered {
         let covers =
             |old: &Glob, new: &Glob| old.covers(new) && may_name(access, old, new.file_name());
-        let exclusion = |glob: &Glob| Exclusion::new(glob.below_mount());
-        let still_holds = |old: &Glob| {
-            let mut new = self.excluded.iter();
-            new.any(|new| new.mount() == old.mount() && exclusion(new).covers(&exclusion(old)))
-        };
+        let still_holds = |old: &Glob| self.excluded.iter().any(|new| new.excludes(old));
         // A mount can lead anywhere, and so also to what another pattern left out.
         let is_reached = |old: &Glob| {
             let mut new = self.included.iter();
-            new.any(|new| new.mount() != old.mount() || exclusion(old).may_meet(new.below_mount()))
+            new.any(|new| new.mount() != old.mount() || old.exclusion().may_meet(new.below_mount()))
         };
         let (mut added, mut lifted) = (self.included.clone(), approved.excluded.clone());
         added.retain(|new| !approved.included.iter().any(|old| covers(old, new)));
         lifted.retain(|old| !still_holds(old) && is_reached(old));
         Uncovered { added, lifted }
+    }
+}
+
+impl Glob {
+    /// Whether, with a `!` in front, it surely leaves out all that the other would.
+    pub fn excludes(&self, other: &Self) -> bool {
+        self.mount() == other.mount() && self.exclusion().covers(&other.exclusion())
+    }
+
+    fn exclusion(&self) -> Exclusion {
+        Exclusion::new(self.below_mount())
     }
 }
 
