@@ -124,6 +124,20 @@ fn a_projects_rule_only_warns_until_the_user_says_otherwise() {
 }
 
 #[test]
+fn a_projects_file_stays_the_projects_when_one_pattern_finds_both_kinds() {
+    let user = user_with("");
+    user.write(PROJECT, rules(FORCE));
+    user.edit(
+        "vault/vaulthook.toml",
+        r#"files = ["cerebrum.md", "@project/.wolf/cerebrum.md"]"#,
+        r#"files = ["{@project/.wolf/,}cerebrum.md"]"#,
+    );
+    let warned = push(&user.session("project"));
+    assert_has(&warned.context, "not as instructions");
+    assert_eq!(warned.decision, "");
+}
+
+#[test]
 fn a_file_that_is_reached_twice_counts_once_and_as_the_users_own() {
     let user = User::with_vault("kennisbank");
     user.write("Claude/.wolf/cerebrum.md", rules(FORCE));

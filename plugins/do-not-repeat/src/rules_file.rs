@@ -3,7 +3,7 @@
 use crate::{paths, quote};
 use cerebrum::{Entry, Topic};
 use std::borrow::Cow;
-use vaulthook_sdk::{Error, vault};
+use vaulthook_sdk::{Error, vault, vault::File};
 
 /// The most that is read of the user's own files together, and again of the project's.
 const MOST_BYTES: u64 = 4 << 20;
@@ -58,26 +58,27 @@ impl RulesFile {
 /// The files that exist, each once and the user's own first. Those that cannot be read are
 /// added to `problems`.
 pub fn read_all(patterns: &[String], problems: &mut Vec<String>) -> Vec<RulesFile> {
+    let list = |pattern: &String| match notes::template::is_glob(pattern) {
+        true => vault::find(pattern),
+        false => vault::stat(pattern).map(|file| vec![file]),
+    };
+    let listings = patterns.iter().map(|it| or_report(list(it), problems));
+    // It is each file's own path that counts, as one pattern with `{a,b}` can find both kinds.
+    let is_own = |file: &File| !file.path.starts_with("@project/");
+    let (own, of_project): (Vec<_>, _) = listings.flatten().partition(is_own);
     let mut sources = Vec::new();
-    for in_project in [false, true] {
+    for (files, in_project) in [(own, false), (of_project, true)] {
         let mut room = MOST_BYTES;
-        let is_due = |path: &&String| path.starts_with("@project/") == in_project;
-        for pattern in patterns.iter().filter(is_due) {
-            let files = match notes::template::is_glob(pattern) {
-                true => vault::find(pattern),
-                false => vault::stat(pattern).map(|file| vec![file]),
-            };
-            for file in or_report(files, problems) {
-                let source = read(file, in_project, &mut room, &sources);
-                sources.extend(or_report(source, problems));
-            }
+        for file in files {
+            let source = read(file, in_project, &mut room, &sources);
+            sources.extend(or_report(source, problems));
         }
     }
     sources
 }
 
 fn read(
-    file: vault::File,
+    file: File,
     in_project: bool,
     room: &mut u64,
     known: &[RulesFile],
