@@ -4,10 +4,8 @@ mod graph;
 mod note;
 mod section;
 
-use notes::{
-    cut,
-    template::{fill, is_glob},
-};
+use notes::cut;
+use notes::template::{fill, is_glob};
 use section::{Content, Section};
 use serde::Deserialize;
 use std::cmp::Reverse;
@@ -107,11 +105,9 @@ impl Briefing {
 
     /// Opens notes from the newest down, and only until enough have qualified.
     fn add_newest(&mut self, section: &Section, glob: &str) -> Result {
-        let mut files = optional(vault::find(glob)).unwrap_or_else(|error| {
-            self.problems.push(error.message().to_owned());
-            None
-        });
-        let files = files.get_or_insert_default();
+        let found = optional(vault::find(glob));
+        let found = found.map_err(|error| self.problems.push(error.message().to_owned()));
+        let mut files = found.ok().flatten().unwrap_or_default();
         let mut wanted = section.newest;
         // A git checkout gives all notes the same time. The last name, and so the latest date, then
         // comes first.

@@ -141,10 +141,8 @@ impl<'a, F: File> Export<'a, F> {
             // A new prompt normally settles the pending answer above it. The exception is that
             // answer's own prompt arriving late: it is older than the answer, and no other prompt
             // is unanswered.
-            let waiting = !matches!(
-                self.renderer.state.last,
-                LastBlock::Answer | LastBlock::Event
-            );
+            let last = self.renderer.state.last;
+            let waiting = !matches!(last, LastBlock::Answer | LastBlock::Event);
             let time = entry.time.as_deref().and_then(time::unix);
             let before = take(&mut answer.time);
             if waiting || time.is_none_or(|time| time > before) {

@@ -37,7 +37,7 @@ pub struct Head {
     pub text: String,
     /// Whether the start of the conversation was found. If not, the user has removed its headings,
     /// or the exporter did not write this note.
-    whole: bool,
+    pub is_whole: bool,
     crlf: bool,
 }
 
@@ -50,13 +50,9 @@ impl Head {
         let end = lines(start, 0).find(opens_conversation);
         Self {
             text: start[..end.as_ref().map_or(start.len(), |(at, _)| at.start)].into(),
-            whole: end.is_some(),
+            is_whole: end.is_some(),
             crlf: (start.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r')),
         }
-    }
-
-    pub fn is_whole(&self) -> bool {
-        self.whole
     }
 
     /// `text` with the note's own line ends.
@@ -96,7 +92,9 @@ impl Head {
 
     /// Changes the note's top heading to the new title, unless the user has edited that heading.
     pub fn retitle(&mut self, old: &str, new: &str) {
-        if let Some(line) = self.line(&heading(old)) {
+        let old = heading(old);
+        let found = lines(&self.text, self.body()).find(|(_, line)| *line == old);
+        if let Some((line, _)) = found {
             self.replace(line, heading(new) + "\n");
         }
     }
@@ -110,7 +108,7 @@ impl Head {
             .find_map(|(at, _)| heading_at(&self.text, at.start, FILES_HEADING));
         let start = match heading {
             Some(end) => end,
-            None if self.whole => self.text.len(),
+            None if self.is_whole => self.text.len(),
             None => self.body(),
         };
         let section = lines(&self.text, start).take_while(|(_, line)| !line.starts_with('#'));
@@ -148,11 +146,6 @@ impl Head {
         let yaml = self.yaml();
         let rule = yaml.and_then(|yaml| lines(&self.text, yaml.end).next());
         rule.map_or(self.top(), |(rule, _)| rule.end)
-    }
-
-    fn line(&self, wanted: &str) -> Option<Range<usize>> {
-        let found = lines(&self.text, self.body()).find(|(_, line)| *line == wanted);
-        found.map(|(range, _)| range)
     }
 
     /// Finds the lines between two `---` that hold the exporter's properties, even if text has been

@@ -42,7 +42,7 @@ struct Run<'a> {
 }
 
 fn handle(event: Event) -> Result {
-    let settings = &vaulthook_sdk::settings()?;
+    let settings: &Settings = &vaulthook_sdk::settings()?;
     let trigger = match &event.kind {
         Kind::TurnEnd(how) if how == "backfill" => Trigger::Backfill,
         Kind::SessionEnd => Trigger::SessionEnd,
@@ -51,10 +51,13 @@ fn handle(event: Event) -> Result {
     let run = Run {
         session: &event.session,
         settings,
-        transcript: HostTranscript::new(settings, trigger == Trigger::Backfill),
+        transcript: HostTranscript {
+            skipped: settings.skipped().map(String::from).collect(),
+            backfill: trigger == Trigger::Backfill,
+        },
         trigger,
     };
-    let mut locator = Locator::new(run.session, &run.transcript, trigger);
+    let mut locator = Locator::new(&run);
     match locator.remembered()? {
         Some(Place::Note(note)) => run.resume(*note),
         remembered => run.begin(locator, remembered),

@@ -1,15 +1,14 @@
 //! Finds a conversation's note: where it was last, where it belongs, or wherever it has gone.
 
-use crate::catalog;
 use crate::file::{File, VaultFile};
 use crate::note::{Note, Opened, Unclosed};
 use crate::postpone::{self, Trigger};
 use crate::progress::Digest;
 use crate::settings::short_id;
-use crate::transcript::HostTranscript;
+use crate::{Run, catalog};
 use notes::time;
+use vaulthook_sdk::Result;
 use vaulthook_sdk::state::{self, Lifetime};
-use vaulthook_sdk::{Result, Session};
 
 /// The keys in the session's state for the note's path, and for the time at which that path was
 /// recorded, in seconds since 1970.
@@ -46,9 +45,7 @@ enum Reason {
 }
 
 pub struct Locator<'a> {
-    session: &'a Session,
-    transcript: &'a HostTranscript,
-    trigger: Trigger,
+    run: &'a Run<'a>,
     /// The remembered path, if nothing is there.
     missing: Option<String>,
     /// Another exporter's note of this conversation.
@@ -58,11 +55,9 @@ pub struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    pub fn new(session: &'a Session, transcript: &'a HostTranscript, trigger: Trigger) -> Self {
+    pub fn new(run: &'a Run<'a>) -> Self {
         Self {
-            session,
-            transcript,
-            trigger,
+            run,
             missing: None,
             foreign: None,
             unnamed: None,
@@ -121,7 +116,7 @@ impl<'a> Locator<'a> {
         }
         // Only a backfill settles for another exporter's note. A running session needs one of its
         // own, to which turns can be added.
-        Ok(match (self.foreign.take(), self.trigger) {
+        Ok(match (self.foreign.take(), self.run.trigger) {
             (Some(path), Trigger::Backfill) => Place::Exported(path),
             _ => Place::Free(free, kept),
         })
@@ -134,10 +129,10 @@ impl<'a> Locator<'a> {
             Some((mount, _)) if mount.starts_with('@') => &stem[..=mount.len()],
             _ => "",
         };
-        let (glob, session) = (format!("{root}**/*.md"), self.session);
+        let (glob, session) = (format!("{root}**/*.md"), self.run.session);
         let keys = [&session.id, &short_id(session)].map(|id| Digest::of(id));
         let since = state::get(Lifetime::Session, SINCE_KEY).and_then(|time| time.parse().ok());
-        let mut paths = if self.trigger == Trigger::Backfill {
+        let mut paths = if self.run.trigger == Trigger::Backfill {
             catalog::look_up(&glob, keys, since.unwrap_or(0))?
         } else {
             // If a note is known to have existed, files of any age are read to find it.
@@ -151,8 +146,8 @@ impl<'a> Locator<'a> {
     /// the `free` path needs no such care: the editor's version replaces a new note there, and the
     /// next export continues that version.
     fn hidden_by_save(&mut self, free: &str) -> Result<Option<String>> {
-        let transcript = self.transcript;
-        if self.trigger != Trigger::Turn {
+        let transcript = &self.run.transcript;
+        if self.run.trigger != Trigger::Turn {
             return Ok(None);
         }
         if let Some(path) = self.missing.take().filter(|path| path != free) {
@@ -168,7 +163,7 @@ impl<'a> Locator<'a> {
         let Some(file) = VaultFile::existing(path)? else {
             return Ok(None);
         };
-        let (session, transcript) = (self.session, self.transcript);
+        let (session, transcript) = (self.run.session, &self.run.transcript);
         let short_id = short_id(session);
         let is_about = |named: Option<String>| match named {
             Some(id) => id == session.id || id == short_id,

@@ -85,9 +85,7 @@ impl<F: File> Note<F> {
             }
             _ => {
                 let kept = head::incomplete_frontmatter(&head.text, session_id);
-                return Ok(
-                    kept.map_or_else(|| Opened::Other(head.session_id()), Opened::Incomplete)
-                );
+                return Ok(kept.map_or(Opened::Other(head.session_id()), Opened::Incomplete));
             }
         };
         if !is_utf8 {
@@ -224,7 +222,7 @@ fn read_head(file: &impl File) -> Result<(Head, bool)> {
             bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |at| at + 1));
         }
         let head = Head::new(&String::from_utf8_lossy(&bytes));
-        if head.is_whole() || length >= file.size().min(LONGEST_READ) {
+        if head.is_whole || length >= file.size().min(LONGEST_READ) {
             let is_utf8 = bytes.starts_with(head.text.as_bytes());
             return Ok((head, is_utf8));
         }

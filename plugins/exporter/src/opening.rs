@@ -33,9 +33,7 @@ impl Opening {
         for entry in entries {
             match entry.kind.as_str() {
                 _ if self.first.is_some() => {}
-                "user" if Details::of(&entry).command => {
-                    self.command = Some(self.entries.len());
-                }
+                "user" if Details::of(&entry).command => self.command = Some(self.entries.len()),
                 "user" => self.first = Some(self.entries.len()),
                 "assistant" | "tool-call" | "pending-answer" => self.first = self.command,
                 _ => {}

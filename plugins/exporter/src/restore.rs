@@ -7,7 +7,7 @@
 use crate::file::File;
 use crate::head::{CONVERSATION_HEADING, Head};
 use crate::note::{Note, Opened, Unclosed, not_utf8};
-use crate::progress::{Digest, RenderState};
+use crate::progress::{Digest, Progress, RenderState};
 use crate::render::{Renderer, USER_HEADING};
 use crate::settings::Settings;
 use crate::transcript::Transcript;
@@ -53,7 +53,8 @@ impl<F: File> Repair<F> {
 
         let title = head.get("title").unwrap_or_else(|| opening::title(first).1);
         let top = opening::top(&title, first, settings);
-        let exported = render(&unclosed, &top, transcript, session, settings)?;
+        let renderer = Renderer::new(session, settings, RenderState::default());
+        let exported = render(&entries_in(&unclosed.progress, transcript)?, &top, renderer);
         let last_turn = exported.rfind(&format!("\n{USER_HEADING}")).unwrap_or(0);
         let has_last_turn = letters(&body).contains(&letters(&exported[last_turn..]));
 
@@ -91,26 +92,24 @@ impl<F: File> Repair<F> {
     }
 }
 
-/// Renders again what the exporter had written between the note's frontmatter and its comment.
-fn render<F>(
-    unclosed: &Unclosed<F>,
-    top: &str,
-    transcript: &impl Transcript,
-    session: &Session,
-    settings: &Settings,
-) -> Result<String> {
+/// The entries that a note with this progress was made from.
+fn entries_in(progress: &Progress, transcript: &impl Transcript) -> Result<Vec<Entry>> {
     let mut entries = transcript.after("")?;
-    let new = transcript.after(&unclosed.progress.cursor)?;
+    let new = transcript.after(&progress.cursor)?;
     entries.truncate(entries.len().saturating_sub(new.len()));
-    let pending = unclosed.progress.pending.and_then(|pending| {
-        (new.iter()).find(|it| it.kind == "assistant" && Digest::of(it.text.trim()) == pending.text)
-    });
-    let mut renderer = Renderer::new(session, settings, RenderState::default());
-    (entries.iter().chain(pending)).for_each(|entry| renderer.entry(entry));
+    let pending = progress.pending.map(|pending| pending.text);
+    let is_pending =
+        |it: &Entry| it.kind == "assistant" && Some(Digest::of(it.text.trim())) == pending;
+    entries.extend(new.into_iter().find(is_pending));
+    Ok(entries)
+}
 
+/// Renders again what the exporter had written between the note's frontmatter and its comment.
+fn render(entries: &[Entry], top: &str, mut renderer: Renderer) -> String {
+    entries.iter().for_each(|entry| renderer.entry(entry));
     let mut head = Head::new(top);
     head.add_files(&renderer.files);
-    Ok([&head.text, CONVERSATION_HEADING, "\n", &renderer.out].concat())
+    [&head.text, CONVERSATION_HEADING, "\n", &renderer.out].concat()
 }
 
 /// Returns the part of `whole` that follows `start`. If the user has edited `start`, its ending is

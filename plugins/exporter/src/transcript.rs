@@ -1,6 +1,5 @@
 //! The conversation as the host gives it, and what the user is told when it cannot be read.
 
-use crate::settings::Settings;
 use notes::count;
 use serde::Deserialize;
 use vaulthook_sdk::state::{self, Lifetime};
@@ -17,18 +16,11 @@ pub trait Transcript {
 }
 
 pub struct HostTranscript {
-    skipped: Vec<String>,
-    backfill: bool,
+    pub skipped: Vec<String>,
+    pub backfill: bool,
 }
 
 impl HostTranscript {
-    pub fn new(settings: &Settings, backfill: bool) -> Self {
-        Self {
-            skipped: settings.skipped().map(String::from).collect(),
-            backfill,
-        }
-    }
-
     pub fn open(&self, cursor: &str) -> Result<Option<Reader>> {
         match Reader::open(Some(cursor).filter(|it| !it.is_empty()), &self.skipped) {
             // A running session has no transcript before its first prompt, or if the agent is told

@@ -21,34 +21,29 @@ pub fn is_glob(path: &str) -> bool {
 
 /// Refuses a word in braces that is none of `names`. `key` is the setting that holds `template`.
 pub fn check(key: &str, template: &str, names: &[&str]) -> Result<(), String> {
-    check_words(key, braced(template), names)
+    braced(template).try_for_each(|word| check_word(key, word, names))
 }
 
 /// Does what [`check`] does for a setting that takes a glob, where `{a,b}` is no placeholder.
 pub fn check_glob(key: &str, glob: &str, names: &[&str]) -> Result<(), String> {
-    check_words(key, braced(glob).filter(|word| !word.contains(',')), names)
+    let mut words = braced(glob).filter(|word| !word.contains(','));
+    words.try_for_each(|word| check_word(key, word, names))
 }
 
 fn braced(text: &str) -> impl Iterator<Item = &str> {
     (text.split('{').skip(1)).filter_map(|part| Some(part.split_once('}')?.0))
 }
 
-fn check_words<'a>(
-    key: &str,
-    mut words: impl Iterator<Item = &'a str>,
-    names: &[&str],
-) -> Result<(), String> {
-    let unknown = words
-        .find(|name| name.trim_start().starts_with(char::is_alphabetic) && !names.contains(name));
-    let Some(unknown) = unknown else {
+fn check_word(key: &str, word: &str, names: &[&str]) -> Result<(), String> {
+    if names.contains(&word) || !word.trim_start().starts_with(char::is_alphabetic) {
         return Ok(());
-    };
+    }
     let valid = match names {
         [] => "none".into(),
         _ => format!("{{{}}}", names.join("}, {")),
     };
     Err(format!(
-        "`{key}` has the unknown placeholder {{{unknown}}}; it takes {valid}"
+        "`{key}` has the unknown placeholder {{{word}}}; it takes {valid}"
     ))
 }
 

@@ -82,13 +82,9 @@ fn blank(arguments: &Arguments, layout: &Layout, today: &str) -> String {
     let tag = |tag: &String| tag.split('/').map(slug).collect::<Vec<_>>().join("/");
     let tags = arguments.tags.iter().map(tag).filter(|tag| !tag.is_empty());
     let tags: Vec<_> = tags.map(|tag| edit::value(&tag)).collect();
-    format!(
-        "---\ntitle: {}\n{}\ntags: [{}]\ncreated: {today}\nupdated: {today}\n---\n\n# {}\n",
-        edit::value(&arguments.title),
-        layout.text(Phrase::ARTICLE_KEYS),
-        tags.join(", "),
-        Lenient.line(&arguments.title),
-    )
+    let (keys, tags) = (layout.text(Phrase::ARTICLE_KEYS), tags.join(", "));
+    let keys = format!("{keys}\ntags: [{tags}]\ncreated: {today}\nupdated: {today}\n");
+    edit::top(&arguments.title, &keys)
 }
 
 /// Adds whatever a section lacks. A missing section goes before the next one that exists.

@@ -85,6 +85,12 @@ pub fn item(text: &str) -> String {
     Lenient.line(text.trim().trim_start_matches("- "))
 }
 
+/// The top of a new note. `keys` are the lines of frontmatter that follow the title.
+pub fn top(title: &str, keys: &str) -> String {
+    let (property, heading) = (value(title), Lenient.line(title));
+    format!("---\ntitle: {property}\n{keys}---\n\n# {heading}\n")
+}
+
 /// Returns a model's text as a string for the frontmatter.
 pub fn value(text: &str) -> String {
     frontmatter::quote(&Lenient.sanitise_line(text))

@@ -91,14 +91,10 @@ fn new_log(arguments: &Arguments, layout: &Layout, origin: &Origin, today: &str)
         "" => String::new(),
         name => format!("project: {}\n", edit::value(name)),
     };
-    format!(
-        "---\ntitle: {}\n{}\ncreated: {}\nupdated: {today}\n{project}---\n\n# {}\n\n{}\n",
-        edit::value(&arguments.title),
-        layout.text(Phrase::LOG_KEYS),
-        origin.day,
-        Lenient.line(&arguments.title),
-        body(arguments, layout, origin, "##"),
-    )
+    let (keys, day) = (layout.text(Phrase::LOG_KEYS), &origin.day);
+    let keys = format!("{keys}\ncreated: {day}\nupdated: {today}\n{project}");
+    let body = body(arguments, layout, origin, "##");
+    format!("{}\n{body}\n", edit::top(&arguments.title, &keys))
 }
 
 /// The link to the conversation, and each section that has something to say.

@@ -2,30 +2,22 @@
 //! even inside a code span, which would turn the rest of the span into live Markdown.
 
 use pulldown_cmark::{Event, Tag, TagEnd};
-use std::ops::Range;
 
 const MARKS: [&str; 4] = ["*", "_", "~~", "=="];
 
+#[derive(Default)]
 pub struct Emphasis<'a> {
-    text: &'a str,
     /// For each of [`MARKS`], how often it is open in the current paragraph.
     open: [usize; 4],
     /// The paragraph's plain text that has not yet been searched for stray marks. The search is put
     /// off, because few code spans need it.
-    unsearched: Vec<Range<usize>>,
+    unsearched: Vec<&'a str>,
 }
 
 impl<'a> Emphasis<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            open: [0; 4],
-            unsearched: Vec::new(),
-        }
-    }
-
-    pub fn see(&mut self, event: &Event, range: &Range<usize>) {
-        let mark = || usize::from(self.text[range.start..].starts_with('_'));
+    /// Takes in an event, and the text that it was parsed from.
+    pub fn see(&mut self, event: &Event, source: &'a str) {
+        let mark = || usize::from(source.starts_with('_'));
         match event {
             Event::Start(Tag::Emphasis | Tag::Strong) => self.open[mark()] += 1,
             Event::End(TagEnd::Emphasis | TagEnd::Strong) => self.open[mark()] -= 1,
@@ -33,7 +25,7 @@ impl<'a> Emphasis<'a> {
                 self.open = [0; 4];
                 self.unsearched.clear();
             }
-            Event::Text(_) => self.unsearched.push(range.clone()),
+            Event::Text(_) => self.unsearched.push(source),
             _ => {}
         }
     }
@@ -44,7 +36,7 @@ impl<'a> Emphasis<'a> {
         }
         for plain in self.unsearched.drain(..) {
             for (open, mark) in self.open.iter_mut().zip(MARKS) {
-                *open += usize::from(self.text[plain.clone()].contains(mark));
+                *open += usize::from(plain.contains(mark));
             }
         }
         let ends = |mark: &str| {

@@ -70,9 +70,9 @@ impl<'a> Writer<'a> {
         let masked = masked(text);
         let options = Options::ENABLE_TABLES | Options::ENABLE_MATH;
         let mut events = Parser::new_ext(&masked, options).into_offset_iter();
-        let mut emphasis = Emphasis::new(text);
+        let mut emphasis = Emphasis::default();
         while let Some((event, range)) = events.next() {
-            emphasis.see(&event, &range);
+            emphasis.see(&event, &text[range.clone()]);
             match event {
                 Event::Start(Tag::BlockQuote(_)) => writer.quotes += 1,
                 Event::End(TagEnd::BlockQuote(_)) => writer.quotes -= 1,
