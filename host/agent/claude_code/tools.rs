@@ -11,24 +11,16 @@ pub fn read(call: &mut ToolCall, input: &Value) -> bool {
     match call.name.as_str() {
         "Bash" => call.shell_command = Some(text(input, "command").into()),
         "Write" => call.add_edit(file, "write", "", text(input, "content")),
-        "NotebookEdit" => call.add_edit(
-            text(input, "notebook_path"),
-            "change",
-            "",
-            text(input, "new_source"),
-        ),
+        "NotebookEdit" => {
+            let notebook = text(input, "notebook_path");
+            call.add_edit(notebook, "change", "", text(input, "new_source"));
+        }
         // Only older clients have MultiEdit.
         "Edit" | "MultiEdit" => {
-            for edit in input["edits"]
-                .as_array()
-                .map_or(std::slice::from_ref(input), Vec::as_slice)
-            {
-                call.add_edit(
-                    file,
-                    "change",
-                    text(edit, "old_string"),
-                    text(edit, "new_string"),
-                );
+            let several = input["edits"].as_array().map(Vec::as_slice);
+            for edit in several.unwrap_or(std::slice::from_ref(input)) {
+                let (old, new) = (text(edit, "old_string"), text(edit, "new_string"));
+                call.add_edit(file, "change", old, new);
             }
         }
         _ => {}

@@ -18,22 +18,15 @@ pub fn records(sample: &Sample) -> Vec<Value> {
         let now = jiff::Timestamp::now();
         json!({"timestamp": now, "ordinal": ordinal, "type": kind, "payload": payload})
     };
-    let message = |kind: &str, block: &str, text: &str| {
+    let message = |ordinal, kind: &str, block: &str, text: &str| {
         let item = json!({"type": kind, "id": kind, "content": [{"type": block, "text": text}]});
-        json!({"type": "item_completed", "item": item})
+        let event = json!({"type": "item_completed", "item": item});
+        record(ordinal, "event_msg", event)
     };
     let meta = json!({"id": Sample::ID, "cwd": sample.project.to_string_lossy(), "source": "cli"});
     vec![
         record(0, "session_meta", meta),
-        record(
-            1,
-            "event_msg",
-            message("UserMessage", "text", Sample::PROMPT),
-        ),
-        record(
-            2,
-            "event_msg",
-            message("AgentMessage", "Text", Sample::ANSWER),
-        ),
+        message(1, "UserMessage", "text", Sample::PROMPT),
+        message(2, "AgentMessage", "Text", Sample::ANSWER),
     ]
 }

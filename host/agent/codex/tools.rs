@@ -19,22 +19,18 @@ pub fn read(call: &mut ToolCall, input: &Value) -> bool {
 /// Whether the command is `apply_patch <<'EOF'`, a patch, `EOF`, and nothing else.
 fn is_only_a_patch(command: &str) -> bool {
     let mut lines = command.trim().lines();
-    let opening = lines.next().and_then(|line| {
-        line.strip_prefix("apply_patch")?
-            .trim_start()
-            .strip_prefix("<<")
-    });
+    let program = lines.next().and_then(|it| it.strip_prefix("apply_patch"));
+    let opening = program.and_then(|rest| rest.trim_start().strip_prefix("<<"));
     let Some(word) = opening.map(str::trim) else {
         return false;
     };
     let marker = word.trim_matches(['\'', '"']);
     // Without quotes around the marker, a shell would run what the patch substitutes.
     let is_inert = marker != word || !command.contains(['$', '`']);
+    let is_plain = (marker.chars()).all(|c| c.is_ascii_alphanumeric() || c == '_');
     is_inert
         && !marker.is_empty()
-        && marker
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && is_plain
         && lines.next() == Some("*** Begin Patch")
         && lines.any(|line| line == marker)
         && lines.next().is_none()

@@ -23,9 +23,8 @@ pub fn check(layers: &Layers) -> Vec<Finding> {
         return Vec::new();
     }
     let trust_in = |hook: &Hook| trust(&layers.tables, hook.file, hook.handler);
-    let known = layers
-        .hooks()
-        .filter(|hook| layers.rules.events.contains(&&*hook.handler.event));
+    let is_known = |hook: &Hook| layers.rules.events.contains(&&*hook.handler.event);
+    let known = layers.hooks().filter(is_known);
     let (ours, others): (Vec<_>, Vec<_>) = known.partition(|hook| hook.handler.runs_us());
 
     let mut findings = Vec::new();
@@ -33,21 +32,14 @@ pub fn check(layers: &Layers) -> Vec<Finding> {
         (Trust::Missing, "you have not trusted it"),
         (Trust::Disabled, "you have disabled it"),
     ] {
-        let events: Vec<_> = (ours.iter().filter(|hook| trust_in(hook) == state))
-            .map(|hook| &hook.handler.event)
-            .collect();
-        if !events.is_empty() {
-            let events = if events.len() == ours.len() {
-                "every event".into()
-            } else {
-                list(events)
-            };
-            findings.push(Finding::problem(
-                "hook-untrusted",
-                format!("Codex skips the hook on {events}, as {why}"),
-                REVIEW,
-            ));
-        }
+        let skipped = ours.iter().filter(|hook| trust_in(hook) == state);
+        let events = match skipped.clone().count() {
+            0 => continue,
+            all if all == ours.len() => "every event".into(),
+            _ => list(skipped.map(|hook| &hook.handler.event)),
+        };
+        let message = format!("Codex skips the hook on {events}, as {why}");
+        findings.push(Finding::problem("hook-untrusted", message, REVIEW));
     }
     if findings.is_empty() && !ours.is_empty() {
         findings.push(match has_fired_since_edited(layers, &ours) {
@@ -59,16 +51,11 @@ pub fn check(layers: &Layers) -> Vec<Finding> {
             ),
         });
     }
-    let skipped = others
-        .iter()
-        .filter(|hook| trust_in(hook) == Trust::Missing);
-    findings.extend(skipped.map(|hook| {
-        let message = format!(
-            "Codex skips {}, as you have not trusted it",
-            layers.name(hook)
-        );
-        Finding::note("other-hook-untrusted", message, REVIEW)
-    }));
+    for hook in others.iter().filter(|it| trust_in(it) == Trust::Missing) {
+        let name = layers.name(hook);
+        let message = format!("Codex skips {name}, as you have not trusted it");
+        findings.push(Finding::note("other-hook-untrusted", message, REVIEW));
+    }
     findings
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::commands::{COMMANDS, Command};
 use super::families::{FAMILIES, Family};
 use super::hit::{Found, Hit};
-use super::names::{STEMS, Stem};
+use super::names::{Kind, STEMS};
 use super::text::span_of;
 use super::{Spans, commands, forms, keys, tables, tokens, urls};
 
@@ -15,19 +15,21 @@ const REACH: usize = 512;
 
 #[derive(Clone, Copy)]
 enum Rule {
-    Name(&'static Stem),
+    Name(Kind),
     Token(&'static Family),
     Command(&'static Command),
-    Other(for<'a> fn(Hit<'a>) -> Found<'a>),
+    One(fn(Hit<'_>) -> Option<&str>),
+    Several(fn(Hit) -> Found),
 }
 
 impl Rule {
     fn apply(self, hit: Hit) -> Found {
         match self {
-            Self::Name(stem) => forms::find(hit, stem),
+            Self::Name(kind) => forms::find(hit, kind),
             Self::Token(family) => tokens::find(hit, family).into(),
             Self::Command(command) => commands::find(hit, command).into(),
-            Self::Other(rule) => rule(hit),
+            Self::One(rule) => rule(hit).into(),
+            Self::Several(rule) => rule(hit),
         }
     }
 }
@@ -36,18 +38,15 @@ fn clues() -> Vec<(&'static str, Rule)> {
     let mut clues = Vec::new();
     let mut add =
         |words: &'static str, rule| clues.extend(words.split('|').map(|word| (word, rule)));
-    (STEMS.iter()).for_each(|it| add(it.spellings, Rule::Name(it)));
+    (STEMS.iter()).for_each(|(kind, words)| add(words, Rule::Name(*kind)));
     (FAMILIES.iter()).for_each(|it| add(it.markers, Rule::Token(it)));
     (COMMANDS.iter()).for_each(|it| add(it.names, Rule::Command(it)));
-    add("://", Rule::Other(|hit| urls::password(hit).into()));
-    add(
-        "@tcp(|@unix(|@(",
-        Rule::Other(|hit| urls::dsn_password(hit).into()),
-    );
-    add(urls::WEBHOOKS, Rule::Other(|hit| urls::webhook(hit).into()));
-    add(keys::LABELS, Rule::Other(keys::armoured));
-    add(keys::FIELDS, Rule::Other(|hit| keys::field(hit).into()));
-    add("data:", Rule::Other(tables::kubernetes_secret));
+    add("://", Rule::One(urls::password));
+    add("@tcp(|@unix(|@(", Rule::One(urls::dsn_password));
+    add(urls::WEBHOOKS, Rule::One(urls::webhook));
+    add(keys::LABELS, Rule::Several(keys::armoured));
+    add(keys::FIELDS, Rule::One(keys::field));
+    add("data:", Rule::Several(tables::kubernetes_secret));
     clues
 }
 
@@ -119,7 +118,12 @@ fn secrets_at<'a>(text: &'a str, clue: &'a str, rule: Rule) -> Vec<&'a str> {
     let (mut secrets, mut reach) = (Vec::new(), REACH);
     loop {
         let end = text.floor_char_boundary(at.end + reach);
-        let found = rule.apply(Hit::new(&text[start..end], clue));
+        let found = rule.apply(Hit {
+            text: &text[start..end],
+            before: &text[start..at.start],
+            clue,
+            after: &text[at.end..end],
+        });
         let is_near_edge = |last: &&str| span_of(text, last).end + REACH / 4 > end;
         let goes_on = found.is_cut_short || found.secrets.last().is_some_and(is_near_edge);
         if !found.secrets.is_empty() {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::ends::{End, Place};
 use super::forms::LONGEST_GAP;
 use super::hit::Hit;
-use super::names::Name;
+use super::names::{Certainty, Kind, Name};
 use super::pattern::Pattern;
 use super::text::{before, start_of};
 use super::values;
@@ -69,6 +69,11 @@ pub fn find<'a>(hit: Hit<'a>, command: &Command) -> Option<&'a str> {
         return None;
     }
     let value = command.after.skip(start_of(hit.after, 2 * LONGEST_GAP))?;
-    let (start, name) = (before(hit.text, value).len(), Name::of_password(hit.clue));
+    let name = Name {
+        text: hit.clue,
+        kind: Kind::Password,
+        certainty: Certainty::Sure,
+    };
+    let start = before(hit.text, value).len();
     values::read(hit.text, start, name, command.place, command.end)
 }

@@ -104,9 +104,8 @@ fn field<'a>(lead: &str, line: &'a str) -> &'a str {
         rest.is_empty() || is_name && rest[name.len()..].starts_with('=')
     };
     let mut ends = line.match_indices(separator).map(|(at, _)| at);
-    &line[..ends
-        .find(|at| starts_field(&line[at + 1..]))
-        .unwrap_or(line.len())]
+    let end = ends.find(|at| starts_field(&line[at + 1..]));
+    &line[..end.unwrap_or(line.len())]
 }
 
 /// `line` without the comment, the next variable or the command that follows its value.
@@ -114,9 +113,8 @@ fn without_remark(line: &str, place: Place) -> &str {
     let is_remark = |at: &usize| {
         let rest = &line[at + 1..];
         let word = first_word(rest);
-        let is_variable = word
-            .split_once('=')
-            .is_some_and(|(name, _)| name.len() > 1 && is_plain(name));
+        let name = word.split_once('=').unwrap_or_default().0;
+        let is_variable = name.len() > 1 && is_plain(name);
         let is_command =
             PROGRAMS.has(word) || word.starts_with("./") || rest[word.len()..].starts_with(" --");
         let is_shell = matches!(word, "&&" | "||" | "|" | ">>" | ">") || is_variable || is_command;
@@ -132,12 +130,9 @@ fn word(line: &str, place: Place) -> &str {
     // Compact JSON has no space after a number.
     static NUMBER: Pattern = Pattern::starting(r"[\d.]+§[}\]]*,{quote}[\w-]+{quote}:");
     let line = NUMBER.skip(line).map_or(line, |rest| before(line, rest));
-    let groups = GROUPS
-        .skip(line)
-        .map(|rest| &line[..line.len() - rest.len()]);
-    let word = groups
-        .filter(|groups| !is_sentence(groups))
-        .unwrap_or_else(|| first_word(line));
+    let groups = GROUPS.skip(line).map(|rest| before(line, rest));
+    let groups = groups.filter(|groups| !is_sentence(groups));
+    let word = groups.unwrap_or_else(|| first_word(line));
     // Chinese and Japanese have no space after the value.
     let word = match word.find(|c| c >= '\u{3000}') {
         Some(end) if end > 0 || place != Place::Literal => &word[..end],
@@ -185,8 +180,7 @@ pub fn list<'a>(rest: &'a str, first: &'a str) -> &'a str {
         let rest = after(rest, item).trim_start_matches(|c| c == '\\' || QUOTES.contains(&c));
         quoted(rest.strip_prefix(',')?.trim_start())
     };
-    let last = std::iter::successors(Some(first), next)
-        .last()
-        .unwrap_or(first);
+    let items = std::iter::successors(Some(first), next);
+    let last = items.last().unwrap_or(first);
     &rest[span_of(rest, first).start..span_of(rest, last).end]
 }

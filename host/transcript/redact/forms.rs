@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::ends::{End, Place};
 use super::hit::{Found, Hit};
-use super::names::{self, Certainty, Name, Stem};
+use super::names::{self, Certainty, Kind, Name};
 use super::pattern::Pattern;
 use super::shapes::{is_plain, may_hold_random};
 use super::tables;
@@ -165,8 +165,8 @@ pub static FORMS: LazyLock<Vec<Form>> = LazyLock::new(|| vec![
 ]);
 
 /// The secrets that the name around a telling word announces.
-pub fn find<'a>(hit: Hit<'a>, stem: &Stem) -> Found<'a> {
-    let Some(name) = names::read(hit, stem) else {
+pub fn find<'a>(hit: Hit<'a>, kind: Kind) -> Found<'a> {
+    let Some(name) = names::read(hit, kind) else {
         return Found::default();
     };
     // Most names announce only a random value, and none follows. Checking that first is quicker

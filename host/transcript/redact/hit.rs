@@ -1,7 +1,5 @@
 //! What a rule is given, and what it returns.
 
-use super::text::{after, before};
-
 /// A clue in the text, with what lies around it. All are slices of `text`.
 #[derive(Clone, Copy)]
 pub struct Hit<'a> {
@@ -9,18 +7,6 @@ pub struct Hit<'a> {
     pub before: &'a str,
     pub clue: &'a str,
     pub after: &'a str,
-}
-
-impl<'a> Hit<'a> {
-    pub fn new(text: &'a str, clue: &'a str) -> Self {
-        let (before, after) = (before(text, clue), after(text, clue));
-        Self {
-            text,
-            before,
-            clue,
-            after,
-        }
-    }
 }
 
 /// What a rule finds: its secrets, and how far it has read for them.
@@ -33,9 +19,8 @@ pub struct Found<'a> {
 
 impl<'a> From<Option<&'a str>> for Found<'a> {
     fn from(secret: Option<&'a str>) -> Self {
-        let secrets = Vec::from_iter(secret);
         Self {
-            secrets,
+            secrets: Vec::from_iter(secret),
             is_cut_short: false,
         }
     }

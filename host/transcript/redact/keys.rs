@@ -20,9 +20,8 @@ pub fn armoured(hit: Hit) -> Found {
     }
     let label = last_line(hit.before);
     let label = &label[label.ceil_char_boundary(label.len().saturating_sub(40))..];
-    let dashes = strip_any(hit.after, &[" BLOCK"])
-        .unwrap_or(hit.after)
-        .trim_start_matches(' ');
+    let after_label = strip_any(hit.after, &[" BLOCK"]).unwrap_or(hit.after);
+    let dashes = after_label.trim_start_matches(' ');
     let is_begin = label.contains("BEGIN ") && dashes.starts_with("--");
     if !is_begin && !hit.clue.ends_with(':') && !label.contains("untrusted comment:") {
         return Found::default();
@@ -53,9 +52,8 @@ pub fn armoured(hit: Hit) -> Found {
 fn encoded(hit: Hit<'_>) -> Option<&str> {
     let body = head(hit.after, is_base64);
     // These are `PRIVATE` at each of the three places that it can have in base64's groups.
-    let is_private = ["UFJJVkFU", "BSSVZBVE", "QUklWQVRF"]
-        .iter()
-        .any(|word| body.contains(word));
+    let spellings = ["UFJJVkFU", "BSSVZBVE", "QUklWQVRF"];
+    let is_private = spellings.iter().any(|word| body.contains(word));
     is_private.then(|| &hit.text[hit.before.len()..span_of(hit.text, body).end])
 }
 

@@ -45,34 +45,24 @@ pub enum Kind {
     Fixed(Certainty),
 }
 
-/// The telling words of one kind.
-pub struct Stem {
-    /// Alternatives, with `|` between them.
-    pub spellings: &'static str,
-    kind: Kind,
-}
-
-const fn stem(kind: Kind, spellings: &'static str) -> Stem {
-    Stem { spellings, kind }
-}
-
+/// The telling words of each kind, with `|` between them.
 /// Letter case is ignored only in ASCII, so other letters are listed in each case.
 #[rustfmt::skip]
-pub static STEMS: &[Stem] = &[
-    stem(Kind::Password, "password|passwd|passcode|wachtwoord|paswoord|passwort|kennwort|\
+pub static STEMS: &[(Kind, &str)] = &[
+    (Kind::Password, "password|passwd|passcode|wachtwoord|paswoord|passwort|kennwort|\
         mot de passe|mot_de_passe|mot-de-passe|motdepasse|contraseña|contraseÑa|contrasena|\
         contrasenya|senha|palavra-passe|parola d'ordine|parolă|lösenord|passord|adgangskode|\
         salasana|hasło|haslo|heslo|lozinka|jelszó|şifre|Şifre|sifre|kata sandi|mật khẩu|\
         пароль|Пароль|ПАРОЛЬ|κωδικός|Κωδικός|סיסמה|كلمة المرور|كلمة السر|رمز عبور|पासवर्ड|รหัสผ่าน|\
         密码|密碼|口令|パスワード|暗証番号|비밀번호"),
-    stem(Kind::Phrase, "passphrase|pass phrase|pass_phrase|wachtzin|seed phrase|seed_phrase|recovery phrase"),
-    stem(Kind::Secret, "secret|geheim|segredo|segreto|密钥|秘钥|密鑰|秘密鍵|シークレット|APIキー"),
-    stem(Kind::Token, "token|pass|pw|clave|jeton|parola|mnemonic|токен|Токен|令牌|トークン|토큰|암호"),
-    stem(Kind::Key, "key|sleutel|schlüssel|clé|chave|chiave|ключ|Ключ|salt|pepper"),
-    stem(Kind::Pin, "pin|pincode|otp|cvv|cvc"),
-    stem(Kind::Fixed(Sure), "pwd|psw|pswd|psk|mdp|masterauth"),
-    stem(Kind::Fixed(Likely), "authorization|auth|cookie|credential|creds"),
-    stem(Kind::Fixed(Possible), "sig|signature|sessionid|sessid|sid|hmac|pat|dsn|?code|&code"),
+    (Kind::Phrase, "passphrase|pass phrase|pass_phrase|wachtzin|seed phrase|seed_phrase|recovery phrase"),
+    (Kind::Secret, "secret|geheim|segredo|segreto|密钥|秘钥|密鑰|秘密鍵|シークレット|APIキー"),
+    (Kind::Token, "token|pass|pw|clave|jeton|parola|mnemonic|токен|Токен|令牌|トークン|토큰|암호"),
+    (Kind::Key, "key|sleutel|schlüssel|clé|chave|chiave|ключ|Ключ|salt|pepper"),
+    (Kind::Pin, "pin|pincode|otp|cvv|cvc"),
+    (Kind::Fixed(Sure), "pwd|psw|pswd|psk|mdp|masterauth"),
+    (Kind::Fixed(Likely), "authorization|auth|cookie|credential|creds"),
+    (Kind::Fixed(Possible), "sig|signature|sessionid|sessid|sid|hmac|pat|dsn|?code|&code"),
 ];
 
 #[derive(Clone, Copy)]
@@ -83,19 +73,8 @@ pub struct Name<'a> {
     pub certainty: Certainty,
 }
 
-impl<'a> Name<'a> {
-    pub fn of_password(text: &'a str) -> Self {
-        Self {
-            text,
-            kind: Kind::Password,
-            certainty: Sure,
-        }
-    }
-}
-
 /// The name around a telling word, unless the word is part of another or announces nothing.
-pub fn read<'a>(hit: Hit<'a>, stem: &Stem) -> Option<Name<'a>> {
-    let kind = stem.kind;
+pub fn read<'a>(hit: Hit<'a>, kind: Kind) -> Option<Name<'a>> {
     let is_distinct = matches!(kind, Kind::Password | Kind::Phrase | Kind::Secret);
     let ends_word = |rest: &str| {
         let goes_on =
@@ -115,9 +94,8 @@ pub fn read<'a>(hit: Hit<'a>, stem: &Stem) -> Option<Name<'a>> {
 
     // In a label such as `API key`, the word before the space belongs to the name.
     let label = || tail(lead.strip_suffix(' ').unwrap_or_default(), is_dashed);
-    let previous = words_of(if left.is_empty() { label() } else { left })
-        .last()
-        .unwrap_or_default();
+    let earlier = if left.is_empty() { label() } else { left };
+    let previous = words_of(earlier).last().unwrap_or_default();
     let is_glued = left.ends_with(|c: char| c.is_ascii_alphabetic())
         && (is_capitals(left) || !hit.clue.starts_with(char::is_uppercase));
     let (is_qualified, is_owned) = (QUALIFIERS.has(previous), OWNERS.has(previous));
@@ -180,6 +158,6 @@ pub fn is_mentioned(text: &str) -> bool {
 /// Whether `word` is a telling word in one of the languages.
 pub fn is_telling(word: &str) -> bool {
     static SPELLINGS: LazyLock<Vec<&str>> =
-        LazyLock::new(|| Vec::from_iter(STEMS.iter().flat_map(|stem| stem.spellings.split('|'))));
+        LazyLock::new(|| Vec::from_iter(STEMS.iter().flat_map(|(_, words)| words.split('|'))));
     SPELLINGS.iter().any(|it| it.eq_ignore_ascii_case(word))
 }

@@ -21,10 +21,8 @@ pub fn quoted(text: &str) -> Option<&str> {
         return Some(inside.trim());
     }
     let escapes = head(text, |c| c == '\\').len();
-    let quote = text[escapes..]
-        .chars()
-        .next()
-        .filter(|c| QUOTES.contains(c))?;
+    let quote = text[escapes..].chars().next();
+    let quote = quote.filter(|c| QUOTES.contains(c))?;
     up_to_closing(first_line(&text[escapes + 1..]), quote, escapes)
 }
 
@@ -56,12 +54,8 @@ pub fn enclosing(lead: &str) -> Option<(char, usize)> {
     let line = last_line(lead);
     let (at, quote) = line.char_indices().rfind(|(_, c)| QUOTES.contains(c))?;
     let outside = line[..at].trim_end_matches('\\');
-    let unprefixed = outside
-        .strip_suffix(['f', 'b', 'r', '$', '@'])
-        .unwrap_or(outside);
-    let opens = unprefixed
-        .chars()
-        .next_back()
-        .is_none_or(|c| " \t([{,:=".contains(c));
+    let unprefixed = outside.strip_suffix(['f', 'b', 'r', '$', '@']);
+    let previous = unprefixed.unwrap_or(outside).chars().next_back();
+    let opens = previous.is_none_or(|c| " \t([{,:=".contains(c));
     (opens && !line[at + 1..].starts_with([':', ',', ')'])).then_some((quote, at - outside.len()))
 }

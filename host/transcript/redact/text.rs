@@ -115,13 +115,13 @@ pub fn words_of(mut name: &str) -> impl Iterator<Item = &str> {
         name = name.trim_start_matches(|c: char| !c.is_ascii_alphabetic());
         let capitals = head(name, |c| c.is_ascii_uppercase()).len();
         let small = head(&name[capitals..], |c| c.is_ascii_lowercase()).len();
-        let is_acronym = capitals > 1 && small > 0;
+        let length = match capitals > 1 && small > 0 {
+            // The last capital of an acronym begins the next word.
+            true => capitals - 1,
+            false => capitals + small,
+        };
         let word;
-        (word, name) = name.split_at(if is_acronym {
-            capitals - 1
-        } else {
-            capitals + small
-        });
+        (word, name) = name.split_at(length);
         (!word.is_empty()).then_some(word)
     })
 }

@@ -41,9 +41,8 @@ pub fn password(hit: Hit<'_>) -> Option<&str> {
     let mut address = first_word(rest);
     address = address.find("://").map_or(address, |next| &address[..next]);
     let first = address.find('@')?;
-    if let Some(quote) = hit.before[..hit.before.len() - scheme.len()]
-        .chars()
-        .next_back()
+    let lead = &hit.before[..hit.before.len() - scheme.len()];
+    if let Some(quote) = lead.chars().next_back()
         && QUOTES.contains(&quote)
         && let Some(end) = address[first..].find(quote)
     {

@@ -139,7 +139,10 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
     let message = line.message.take().unwrap_or_default();
     match (&*line.r#type, line.subtype) {
         ("user", _) => {
-            results::add(&line, &message.content, record);
+            let blocks = message.content.blocks.iter();
+            for result in blocks.filter(|block| block.r#type == "tool_result") {
+                results::add(&line, result, record);
+            }
             prompt::message(&line, &message.content, record);
         }
         ("assistant", _) => assistant(&line, message, record),

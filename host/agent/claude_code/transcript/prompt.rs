@@ -92,10 +92,8 @@ pub fn attachment(line: &Line, record: &mut Record) {
     if queued.is_meta == Some(true) {
         return injected(&content, queued.origin, record);
     }
-    let is_automatic = !matches!(
-        content::parse(queued.command_mode),
-        None | Some("prompt" | "bash")
-    );
+    let mode = content::parse(queued.command_mode);
+    let is_automatic = !matches!(mode, None | Some("prompt" | "bash"));
     let author = Author::of(queued.origin, is_automatic);
     said(&content, author, true, record);
 }
@@ -144,23 +142,20 @@ fn said(content: &Content, author: Author, queued: bool, record: &mut Record) ->
         handed_over(plan, record);
         return Role::Prompt;
     }
-    let (command, role) = if author == Author::Other {
-        (None, Role::Other)
-    } else if tag.starts_with("command-") && !element("command-name").is_empty() {
-        let name = element("command-name").trim_start_matches('/');
-        let typed = format!("/{name} {}", element("command-args"));
-        // The client's own commands open with their name, and those for the model do not.
-        let is_local = tag == "command-name";
-        (
-            Some(typed),
-            if is_local { Role::Aside } else { Role::Prompt },
-        )
-    } else if tag == "bash-input" {
-        (Some(format!("!{}", element(tag))), Role::Aside)
-    } else if tag == "user-memory-input" {
-        (Some(format!("# {}", element(tag))), Role::Aside)
-    } else {
-        (None, Role::Prompt)
+    let (command, role) = match tag {
+        _ if author == Author::Other => (None, Role::Other),
+        _ if tag.starts_with("command-") && !element("command-name").is_empty() => {
+            let name = element("command-name").trim_start_matches('/');
+            let typed = format!("/{name} {}", element("command-args"));
+            // The client's own commands open with their name, and those for the model do not.
+            match tag {
+                "command-name" => (Some(typed), Role::Aside),
+                _ => (Some(typed), Role::Prompt),
+            }
+        }
+        "bash-input" => (Some(format!("!{}", element(tag))), Role::Aside),
+        "user-memory-input" => (Some(format!("# {}", element(tag))), Role::Aside),
+        _ => (None, Role::Prompt),
     };
     if command.is_none() && by_client(&text, author, record) {
         return Role::Other;
@@ -173,12 +168,10 @@ fn said(content: &Content, author: Author, queued: bool, record: &mut Record) ->
     };
     let text = without_paste_tags(command.map_or(text, |typed| typed.trim_end().into()));
     if record.subagent.is_none() && record.stores_queued != Some(true) {
-        let change = if queued {
-            Queueing::Store
-        } else {
-            Queueing::Begin
-        };
-        record.queueing = Some(change(text.trim().into()));
+        record.queueing = Some(match queued {
+            true => Queueing::Store(text.trim().into()),
+            false => Queueing::Begin(text.trim().into()),
+        });
     }
     record.add(Kind::User, || (text, details));
     role
@@ -219,9 +212,8 @@ fn notice(text: &str) -> Option<String> {
 
 /// When the user approves a plan and clears the context, the client opens a new session with it.
 fn handed_over(text: &str, record: &mut Record) {
-    let (text, feedback) = text
-        .rsplit_once("\n\nUser feedback on this plan: ")
-        .unwrap_or((text, ""));
+    let parts = text.rsplit_once("\n\nUser feedback on this plan: ");
+    let (text, feedback) = parts.unwrap_or((text, ""));
     let instructions = text.rfind("\n\nIf you need specific details from before");
     let plan = text[..instructions.unwrap_or(text.len())].trim();
     let heading = plan.lines().next().and_then(|it| it.strip_prefix("# "));
@@ -232,7 +224,7 @@ fn handed_over(text: &str, record: &mut Record) {
 }
 
 /// Takes out the tags around each paste, which end as they begin: `</pasted_content id="7c1e">`.
-fn without_paste_tags(mut text: String) -> String {
+fn without_paste_tags(text: String) -> String {
     const OPEN: &str = "<pasted_content id=\"";
     let (mut plain, mut rest) = (String::new(), text.as_str());
     while let Some((before, tag)) = rest.split_once(OPEN)
@@ -243,10 +235,10 @@ fn without_paste_tags(mut text: String) -> String {
         plain.extend([before, paste]);
         rest = after;
     }
-    if rest.len() < text.len() {
-        text = (plain + rest).trim_matches('\n').into();
+    match rest.len() < text.len() {
+        true => (plain + rest).trim_matches('\n').into(),
+        false => text,
     }
-    text
 }
 
 /// The client has called them task, agent and bash notifications.
@@ -267,9 +259,8 @@ fn notification(text: &str, record: &mut Record) {
 
 /// The summary without the instructions around it.
 fn summary(text: &str) -> &str {
-    let text = text
-        .split_once("\nSummary:\n")
-        .map_or(text, |(_, rest)| rest);
+    let parts = text.split_once("\nSummary:\n");
+    let text = parts.map_or(text, |(_, rest)| rest);
     let endings = [
         "\nIf you need specific details from before",
         "\nPlease continue the conversation from",

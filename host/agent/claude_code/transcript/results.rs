@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Line;
 use super::prompt::unwrap;
-use crate::transcript::content::{self, Arguments, Block, Content, Raw};
+use crate::transcript::content::{self, Arguments, Block, Raw};
 use crate::transcript::markup::element;
 use crate::transcript::{Answer, Kind, Outcome, Output, Record, Subagent};
 
@@ -48,15 +48,7 @@ const CLIENTS_REASONS: [&str; 2] = [
     "The user has indicated they have provided enough",
 ];
 
-pub fn add(line: &Line, content: &Content, record: &mut Record) {
-    for block in &content.blocks {
-        if block.r#type == "tool_result" {
-            result(line, block, record);
-        }
-    }
-}
-
-fn result(line: &Line, block: &Block, record: &mut Record) {
+pub fn add(line: &Line, block: &Block, record: &mut Record) {
     // Most copies repeat a whole file, and are not worth a second parse.
     let is_telling = |json: &str| (TELLING.iter()).any(|key| key.find(json.as_bytes()).is_some());
     let copy = line.tool_use_result.filter(|raw| is_telling(raw.get()));
@@ -117,9 +109,8 @@ fn outcome(line: &Line, error: &str) -> Outcome {
 }
 
 fn refusal(reason: &str, record: &mut Record) {
-    let (reason, _) = reason
-        .split_once("\n\nNote: The user's next")
-        .unwrap_or((reason, ""));
+    let note = reason.find("\n\nNote: The user's next");
+    let reason = &reason[..note.unwrap_or(reason.len())];
     if !(CLIENTS_REASONS.iter()).any(|start| reason.starts_with(start)) {
         return record.add_text(Kind::User, || unwrap(reason).trim().into());
     }

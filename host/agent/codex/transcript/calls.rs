@@ -150,12 +150,7 @@ pub fn run(item: &Item, record: &mut Record) {
         Some("declined") => Some(Outcome::Refused),
         _ => failed.then(|| failure(said)),
     };
-    let output = Output {
-        call,
-        outcome,
-        ..Output::default()
-    };
-    record.end_call(output, || content::output(said));
+    end_call(call, outcome, said, record);
     if !failed {
         changed_files(item, record);
     }
@@ -167,13 +162,18 @@ pub fn mcp_result(event: &Item, record: &mut Record) {
     let reply = Arguments::new(result.get("Ok"));
     let error = (reply.get("content")).filter(|_| reply.get("isError") == Some(true));
     if let Some(said) = result.get("Err").or(error) {
-        let output = Output {
-            call: content::text(event.call_id),
-            outcome: Some(failure(Some(said))),
-            ..Output::default()
-        };
-        record.end_call(output, || content::output(Some(said)));
+        let (call, outcome) = (content::text(event.call_id), failure(Some(said)));
+        end_call(call, Some(outcome), Some(said), record);
     }
+}
+
+fn end_call(call: String, outcome: Option<Outcome>, said: Raw, record: &mut Record) {
+    let output = Output {
+        call,
+        outcome,
+        ..Output::default()
+    };
+    record.end_call(output, || content::output(said));
 }
 
 /// The lines that Codex puts before a tool's own output, still escaped: most are never needed whole.

@@ -62,22 +62,17 @@ impl Head {
 pub fn locate(path: &Path) -> Location {
     let path = find(path);
     // What is wrong with a file is reported when it is opened.
-    let Ok(Some(head)) = Head::read(&path) else {
-        return Location {
-            files: vec![path],
-            format: &FORMAT,
-            title: None,
-        };
-    };
-    let mut files = before_rewinds(&path, &head);
+    let head = Head::read(&path).ok().flatten();
+    let earlier = head.as_ref().map(|head| before_rewinds(&path, head));
+    let mut files = earlier.unwrap_or_default();
     files.push(path.clone());
     Location {
         files,
-        format: match head.may_lack_events && lacks_events(&path) {
-            true => &WITHOUT_EVENTS,
-            false => &FORMAT,
+        format: match &head {
+            Some(head) if head.may_lack_events && lacks_events(&path) => &WITHOUT_EVENTS,
+            _ => &FORMAT,
         },
-        title: title(&path, &head.id),
+        title: head.and_then(|head| title(&path, &head.id)),
     }
 }
 

@@ -135,11 +135,8 @@ fn parse(json: &str, has_events: bool, record: &mut Record) -> serde_json::Resul
         ("compacted", _) => record.add_text(Kind::Summary, || content::text(payload.message)),
         ("event_msg", Some(finished)) if payload.r#type == "item_completed" => {
             // A model's ids need not be unique beyond one request.
-            let id = format!(
-                "{} {}",
-                line.timestamp.unwrap_or_default(),
-                content::text(finished.id)
-            );
+            let time = line.timestamp.unwrap_or_default();
+            let id = format!("{time} {}", content::text(finished.id));
             record.id = format!("{:x}", fingerprint(id));
             item(finished, record);
         }
@@ -217,11 +214,8 @@ fn event(event: &Item, record: &mut Record) {
             let count = |list| content::parse::<Vec<&RawValue>>(list).map_or(0, |it| it.len());
             let is_typed = matches!(content::parse(event.kind), None | Some("plain"));
             let text = is_typed.then(|| content::text(event.message));
-            prompt::add(
-                text,
-                count(event.images) + count(event.local_images),
-                record,
-            );
+            let images = count(event.images) + count(event.local_images);
+            prompt::add(text, images, record);
         }
         "agent_message" => record.add_text(Kind::Assistant, || content::text(event.message)),
         "agent_reasoning" => record.add_text(Kind::Thinking, || content::text(event.text)),

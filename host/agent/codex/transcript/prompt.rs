@@ -27,7 +27,13 @@ pub fn add(texts: impl IntoIterator<Item = String>, images: usize, record: &mut 
         let text = request(text);
         record.facts.folder = folder(&text).or(record.facts.folder.take());
         if let Some(replies) = replies(&text) {
-            replies.into_iter().for_each(|reply| reply.add(record));
+            for Reply { question, answer } in replies {
+                let answer = Answer {
+                    typed: answer,
+                    ..Answer::default()
+                };
+                record.add_answer(&question, &answer);
+            }
         } else if let Some(notice) = notice(&text) {
             notices.push(notice);
         } else if !text.is_empty() {
@@ -101,16 +107,6 @@ fn request(text: String) -> String {
 struct Reply {
     question: String,
     answer: String,
-}
-
-impl Reply {
-    fn add(self, record: &mut Record) {
-        let answer = Answer {
-            typed: self.answer,
-            ..Answer::default()
-        };
-        record.add_answer(&self.question, &answer);
-    }
 }
 
 fn replies(text: &str) -> Option<Vec<Reply>> {

@@ -25,22 +25,17 @@ pub fn check(layers: &Layers) -> Vec<Finding> {
             && seen.insert((hook.file, hook.handler.command()))
     });
     let first_fault = |hook: Hook| {
-        needs::of(&commands(layers, &hook))
-            .iter()
-            .find_map(|need| fault(layers, &hook, need))
+        let needs = needs::of(&commands(layers, &hook));
+        needs.iter().find_map(|need| fault(layers, &hook, need))
     };
     hooks.filter_map(first_fault).collect()
 }
 
 /// The first word of the command, expanded, if its value is known.
 pub fn program_of(layers: &Layers, hook: &Hook) -> Option<PathBuf> {
-    let word = commands(layers, hook)
-        .into_iter()
-        .next()?
-        .words
-        .into_iter()
-        .next()?;
-    (!word.is_unknown).then(|| word.text.into())
+    let commands = commands(layers, hook);
+    let word = commands.first()?.words.first()?;
+    (!word.is_unknown).then(|| PathBuf::from(&word.text))
 }
 
 /// What is the same for two spellings of one command.
@@ -50,14 +45,11 @@ pub fn meaning(layers: &Layers, hook: &Hook) -> Vec<String> {
     if command.contains(['<', '>', '(', '#']) {
         return hook.handler.words.clone();
     }
-    let words = |simple: Simple| {
-        simple
-            .words
-            .into_iter()
-            .map(|word| word.text)
-            .chain([simple.then])
-    };
-    commands(layers, hook).into_iter().flat_map(words).collect()
+    let mut meaning = Vec::new();
+    for Simple { words, then } in commands(layers, hook) {
+        meaning.extend(words.into_iter().map(|word| word.text).chain([then]));
+    }
+    meaning
 }
 
 fn commands(layers: &Layers, hook: &Hook) -> Vec<Simple> {
@@ -81,10 +73,8 @@ fn commands(layers: &Layers, hook: &Hook) -> Vec<Simple> {
         PROJECT_VARIABLE => Some(format!("${name}")),
         _ => None,
     };
-    shell::split(
-        hook.handler.json["command"].as_str().unwrap_or_default(),
-        &value,
-    )
+    let command = hook.handler.json["command"].as_str();
+    shell::split(command.unwrap_or_default(), &value)
 }
 
 fn is_exec_form(layers: &Layers, hook: &Hook) -> bool {
@@ -97,118 +87,83 @@ fn fault(layers: &Layers, hook: &Hook, need: &Need) -> Option<Finding> {
         |id, what: String, fix: &str| Some(Finding::problem(id, format!("{name} {what}"), fix));
     if let Some(variable) = &need.word.split_by {
         let what = format!("breaks apart at a space in ${variable}");
-        return problem(
-            "path-unquoted",
-            what,
-            &format!("write \"${variable}\", with the quotes"),
-        );
+        let fix = format!("write \"${variable}\", with the quotes");
+        return problem("path-unquoted", what, &fix);
     }
     if text.starts_with(['~', '$']) {
         let why = match is_exec_form(layers, hook) {
             true => "with `args`, there is no shell to expand that".into(),
             false => format!("that is in quotes, or {} does not set it", layers.agent),
         };
-        return problem(
-            "program-missing",
-            format!("does not find {text}: {why}"),
-            "write the absolute path",
-        );
+        let what = format!("does not find {text}: {why}");
+        return problem("program-missing", what, "write the absolute path");
     }
     if !need.is_script && !text.contains('/') {
         let is_found = layers.file_with("env.PATH", |_| true).is_some()
             || on_path(text).any(|path| is_executable(&path));
-        return problem(
-            "program-missing",
-            format!("needs `{text}`, which is not on PATH"),
-            "install it, or write its absolute path",
-        )
-        .filter(|_| !is_found);
+        let what = format!("needs `{text}`, which is not on PATH");
+        let fix = "install it, or write its absolute path";
+        return problem("program-missing", what, fix).filter(|_| !is_found);
     }
-    let written = need.folder.join(text);
-    let path = crate::files::normalize(&layers.exam.project.opened.join(&written));
-    let (shown, exists) = (
-        layers.show(&path),
-        layers.exam.project.opened.join(&written).exists(),
-    );
+    let (written, opened) = (need.folder.join(text), layers.exam.project.opened);
+    let path = crate::files::normalize(&opened.join(&written));
+    let (shown, exists) = (layers.show(&path), opened.join(&written).exists());
+    if !exists && written.is_absolute() {
+        let what = format!("needs {shown}, which does not exist");
+        let fix = "correct the path, or remove the hook";
+        return problem("program-missing", what, fix);
+    }
+    if exists
+        && !need.is_script
+        && let Some((what, fix)) = cannot_start(&path)
+    {
+        let what = format!("cannot start, as {shown} {what}");
+        return problem("program-not-executable", what, &fix);
+    }
+    if written.is_absolute() {
+        return None;
+    }
     let is_in_project = !hook.file.starts_with(&layers.settings.folder);
-    let relative = || {
-        let fix = match layers
-            .rules
-            .project_variables
-            .first()
-            .filter(|_| is_in_project)
-        {
-            Some(variable) => format!(
-                "write \"${variable}\"/{}",
-                quoted(written.strip_prefix(".").unwrap_or(&written))
-            ),
-            None => "write the absolute path".into(),
-        };
-        let what = match exists {
-            true => format!(
-                "finds {text} only while the agent works in {}",
-                layers.show(layers.exam.project.opened)
-            ),
-            false => format!(
-                "looks for {text} in the agent's working folder, and {shown} does not exist"
-            ),
-        };
-        // A project's own hook does work, until the agent changes folder.
-        Some(problem("path-relative", what, &fix)?.only_a_note_if(exists && is_in_project))
+    let below = quoted(written.strip_prefix(".").unwrap_or(&written));
+    let fix = match layers.rules.project_variables.first() {
+        Some(variable) if is_in_project => format!("write \"${variable}\"/{below}"),
+        _ => "write the absolute path".into(),
     };
-    if !exists && written.is_relative() {
-        relative()
-    } else if !exists {
-        problem(
-            "program-missing",
-            format!("needs {shown}, which does not exist"),
-            "correct the path, or remove the hook",
-        )
-    } else if let Some((what, fix)) = cannot_start(&path).filter(|_| !need.is_script) {
-        problem(
-            "program-not-executable",
-            format!("cannot start, as {shown} {what}"),
-            &fix,
-        )
-    } else {
-        relative().filter(|_| written.is_relative())
-    }
+    let opened = layers.show(opened);
+    let what = match exists {
+        true => format!("finds {text} only while the agent works in {opened}"),
+        false => {
+            format!("looks for {text} in the agent's working folder, and {shown} does not exist")
+        }
+    };
+    // A project's own hook does work, until the agent changes folder.
+    Some(problem("path-relative", what, &fix)?.only_a_note_if(exists && is_in_project))
 }
 
 /// Why not, and the fix.
 fn cannot_start(program: &Path) -> Option<(String, String)> {
+    let because = |what: &str, fix: &str| Some((what.into(), fix.into()));
     if !program.is_file() {
-        return Some(("is not a file".into(), "correct the path".into()));
+        return because("is not a file", "correct the path");
     }
     if !is_executable(program) {
-        return Some((
-            "is not executable".into(),
-            format!("run `chmod +x {}`", quoted(program)),
-        ));
+        let fix = format!("run `chmod +x {}`", quoted(program));
+        return because("is not executable", &fix);
     }
-    let mut head = Vec::new();
-    std::fs::File::open(program)
-        .ok()?
-        .take(256)
-        .read_to_end(&mut head)
-        .ok()?;
+    let (file, mut head) = (std::fs::File::open(program).ok()?, Vec::new());
+    file.take(256).read_to_end(&mut head).ok()?;
     let head = String::from_utf8_lossy(&head);
     let (line, _) = head.strip_prefix("#!")?.split_once('\n')?;
     if line.ends_with('\r') {
-        return Some((
-            "has Windows line ends".into(),
-            "save it with LF line ends".into(),
-        ));
+        return because("has Windows line ends", "save it with LF line ends");
     }
     let missing = match line.split_whitespace().collect::<Vec<_>>()[..] {
         [first, ..] if !Path::new(first).exists() => first,
         ["/usr/bin/env", name] if !name.contains('/') && on_path(name).next().is_none() => name,
         _ => return None,
     };
-    Some((
-        format!("is for `{missing}`, which is not installed"),
-        "install that, or change the script's first line".into(),
-    ))
+    let what = format!("is for `{missing}`, which is not installed");
+    because(&what, "install that, or change the script's first line")
 }
 
 fn is_executable(path: &Path) -> bool {

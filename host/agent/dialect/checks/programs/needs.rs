@@ -40,15 +40,13 @@ pub fn of(commands: &[Simple]) -> Vec<Need> {
             }
             [program, ..] if BUILTINS.split(' ').any(|name| name == program.text) => {}
             [program, arguments @ ..] => {
-                let files = [(Some(program), false), (script(program, arguments), true)];
-                needs.extend(files.into_iter().filter_map(|(word, is_script)| {
-                    let word = word.filter(|word| !word.is_unknown)?.clone();
-                    Some(Need {
-                        word,
-                        is_script,
-                        folder: folder.clone(),
-                    })
-                }));
+                let need = |word: &Word, is_script| Need {
+                    word: word.clone(),
+                    is_script,
+                    folder: folder.clone(),
+                };
+                needs.push(need(program, false));
+                needs.extend(script(program, arguments).map(|script| need(script, true)));
             }
             [] => {}
         }
@@ -56,6 +54,7 @@ pub fn of(commands: &[Simple]) -> Vec<Need> {
             break;
         }
     }
+    needs.retain(|need| !need.word.is_unknown);
     needs
 }
 
@@ -66,21 +65,16 @@ fn start_of(words: &[Word]) -> usize {
         name.is_some_and(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
     };
     let wraps = |index: usize| {
-        WRAPPERS.contains(&name_of(&words[index]))
-            && words
-                .get(index + 1)
-                .is_some_and(|next| !next.text.starts_with('-'))
+        let is_command = |next: &Word| !next.text.starts_with('-');
+        WRAPPERS.contains(&name_of(&words[index])) && words.get(index + 1).is_some_and(is_command)
     };
-    (0..words.len())
-        .find(|index| !is_assignment(&words[*index]) && !wraps(*index))
-        .unwrap_or(words.len())
+    let is_before = |index: &usize| is_assignment(&words[*index]) || wraps(*index);
+    (0..words.len()).take_while(is_before).count()
 }
 
 fn script<'a>(program: &Word, arguments: &'a [Word]) -> Option<&'a Word> {
     let unversioned = name_of(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let first = arguments
-        .iter()
-        .find(|word| !FILLERS.contains(&&*word.text))?;
+    let first = arguments.iter().find(|it| !FILLERS.contains(&&*it.text))?;
     // Without an extension it may be a subcommand, or a module that the interpreter completes.
     let is_file = Path::new(&first.text).extension().is_some()
         && !first.text.starts_with('-')
