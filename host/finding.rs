@@ -91,10 +91,7 @@ impl Finding {
 /// The items in their order, each once.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     let mut seen = std::collections::HashSet::new();
-    let mut items: Vec<_> = items
-        .into_iter()
-        .map(|item| item.as_ref().to_owned())
-        .collect();
+    let mut items = Vec::from_iter(items.into_iter().map(|item| item.as_ref().to_owned()));
     items.retain(|item| seen.insert(item.clone()));
     items.join(", ")
 }

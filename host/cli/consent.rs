@@ -32,10 +32,8 @@ pub fn list(host: &Host, config: &Config, entry: &Entry, asked: &[Widening]) {
     bullets(asked);
     // Mounts may overlap the vault, and inside the vault the project is the vault.
     let on_disk = |entry: &Entry, glob: &Glob| {
-        let mounts = config.mounts_of(entry, &host.dirs.home);
-        let mount = glob.mount().and_then(|name| mounts.get(name));
-        glob.below(mount.unwrap_or(&config.root))
-            .unwrap_or_else(|| glob.clone())
+        let folder = config.folder_of(entry, glob, &host.dirs.home);
+        glob.below(&folder).unwrap_or_else(|| glob.clone())
     };
     let writes = entry.authority.grants.write.included.iter();
     let writes: Vec<_> = writes.map(|glob| on_disk(entry, glob)).collect();
@@ -73,13 +71,9 @@ pub fn confirm(question: &str, yes: bool) -> Result<()> {
 }
 
 /// Compiles the enabled plugins now, so that no event has to, and checks their settings.
-pub fn prepare<'a>(
-    host: &Host,
-    config: &Config,
-    entries: impl IntoIterator<Item = &'a Entry>,
-) -> Result<()> {
+pub fn prepare(host: &Host, config: &Config, entries: &[&Entry]) -> Result<()> {
     let mut broken = Vec::new();
-    for entry in entries.into_iter().filter(|entry| entry.enabled) {
+    for entry in entries.iter().filter(|entry| entry.enabled) {
         let plugin = compile(host, config, entry);
         if let Err(error) = plugin.and_then(|it| config.check_against(entry, &it.manifest)) {
             broken.push(format!("{} cannot run yet: {error:#}", entry.name));
@@ -95,7 +89,7 @@ pub fn prepare<'a>(
 /// Loads an entry's plugin behind a spinner.
 pub fn compile(host: &Host, config: &Config, entry: &Entry) -> Result<Arc<Plugin>> {
     let message = format!("Compiling {}", entry.name);
-    with_progress(message, || host.sandbox()?.load(entry, &config.root))
+    with_progress(message, || host.plugin(config, entry))
 }
 
 /// [`prepare`] for one entry, which must be approved.
@@ -105,7 +99,7 @@ pub fn prepare_one(name: &str, target: &Target) -> Result<()> {
     let entry = config.plugin(name)?;
     let is_approved = host.is_approved(&config, entry);
     ensure!(is_approved, "{name} awaits approval; run `vaulthook trust`");
-    prepare(&host, &config, [entry])
+    prepare(&host, &config, &[entry])
 }
 
 /// Tells the user what it means that this vault is the default.

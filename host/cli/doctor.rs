@@ -4,7 +4,7 @@ use super::target::{Target, project_folder};
 use super::{install, terminal};
 use crate::agent;
 use crate::dispatch::Host;
-use crate::doctor::{self, Report};
+use crate::doctor;
 use crate::finding::{Finding, Level};
 use crate::text::one_line;
 use anyhow::{Result, bail};
@@ -39,11 +39,8 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         })
     };
     let mut report = examine();
-    let mut repairs: Vec<_> = report
-        .findings
-        .iter()
-        .filter_map(|it| it.agent.zip(it.repair))
-        .collect();
+    let repair_of = |finding: &Finding| finding.agent.zip(finding.repair);
+    let mut repairs: Vec<_> = report.findings.iter().filter_map(repair_of).collect();
     repairs.dedup();
     if args.fix && !repairs.is_empty() {
         let repair = |(id, part)| Some(doctor::repair(agent::with_id(id)?, part, &host.dirs));
@@ -57,14 +54,10 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
 
     match args.json {
         true => terminal::json(&report)?,
-        false => print(&report),
+        false => print(&report.findings),
     }
-    match report
-        .findings
-        .iter()
-        .filter(|it| it.level == Level::Problem)
-        .count()
-    {
+    let is_problem = |finding: &&Finding| finding.level == Level::Problem;
+    match report.findings.iter().filter(is_problem).count() {
         0 if !args.json => say!("Nothing is wrong."),
         0 => {}
         1 => bail!("found 1 problem"),
@@ -73,21 +66,19 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     Ok(())
 }
 
-fn print(report: &Report) {
-    let agents = agent::ALL
-        .iter()
-        .map(|agent| (agent.to_string(), Some(agent.id())));
-    for (title, agent) in [("Vault".into(), None)].into_iter().chain(agents) {
-        let findings: Vec<_> = report
-            .findings
-            .iter()
-            .filter(|it| it.agent == agent)
-            .collect();
-        if !findings.is_empty() {
-            say!("{title}");
-            findings.into_iter().for_each(print_finding);
-            say!();
-        }
+fn print(findings: &[Finding]) {
+    print_group("Vault", None, findings);
+    for agent in agent::ALL {
+        print_group(&agent.to_string(), Some(agent.id()), findings);
+    }
+}
+
+fn print_group(title: &str, agent: Option<&str>, findings: &[Finding]) {
+    let own: Vec<_> = findings.iter().filter(|it| it.agent == agent).collect();
+    if !own.is_empty() {
+        say!("{title}");
+        own.into_iter().for_each(print_finding);
+        say!();
     }
 }
 

@@ -37,12 +37,11 @@ pub struct Args {
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    let mut recorded = Recorded::find(&host, target.named());
-    // A session that is running may have no note yet.
-    let sessions = SessionRecord::all(&host.dirs).map(|(_, record)| record);
     let named = target.named();
-    let sessions =
-        sessions.filter(|it| !it.id.is_empty() && (named.is_none() || it.vault == named));
+    let mut recorded = Recorded::find(&host, named.clone());
+    // A session that is running may have no note yet.
+    let mut sessions = Vec::from_iter(SessionRecord::all(&host.dirs).map(|(_, record)| record));
+    sessions.retain(|it| !it.id.is_empty() && (named.is_none() || it.vault == named));
     let ids = match &args.project {
         Some(typed) => {
             let folders = recorded::folders_or_patterns(typed, &host.dirs.home)?;
@@ -50,17 +49,16 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         }
         None => {
             let typed = args.conversation.as_deref().unwrap_or_default();
-            [of_conversation(typed, &mut recorded, sessions)?].into()
+            let running = sessions.into_iter().map(|record| record.id).collect();
+            [of_conversation(typed, &mut recorded, running)?].into()
         }
     };
 
     let conversations = count(ids.len(), "conversation");
+    let notes = count(recorded.notes.len(), "note");
     match recorded.notes.len() {
         0 => say!("There is no note to delete. This stops the recording of {conversations}."),
-        notes => say!(
-            "This deletes {}, and stops the recording of {conversations}:",
-            count(notes, "note")
-        ),
+        _ => say!("This deletes {notes}, and stops the recording of {conversations}:"),
     }
     recorded::list(&host, &recorded.notes);
     consent::confirm("Erase for good?", args.yes)?;
@@ -91,11 +89,11 @@ fn of_project(
     host: &Host,
     folders: &[PathBuf],
     recorded: &mut Recorded,
-    sessions: impl Iterator<Item = SessionRecord>,
+    sessions: Vec<SessionRecord>,
 ) -> Result<BTreeSet<String>> {
     let dirs = &host.dirs;
     let rules: Vec<_> = folders.iter().map(|folder| Rule::new(folder)).collect();
-    let sessions = sessions.filter(|record| {
+    let sessions = sessions.into_iter().filter(|record| {
         Project::of(record, &dirs.home).is_under(&rules)
             && KeptOut::load(dirs, &record.id).is_none()
     });
@@ -108,11 +106,7 @@ fn of_project(
 }
 
 /// The id of the one conversation that was meant. `recorded` keeps only its notes.
-fn of_conversation(
-    typed: &str,
-    recorded: &mut Recorded,
-    sessions: impl Iterator<Item = SessionRecord>,
-) -> Result<String> {
+fn of_conversation(typed: &str, recorded: &mut Recorded, running: Vec<String>) -> Result<String> {
     let (path, shown) = (Path::new(typed), one_line(typed, 200));
     ensure!(
         !path.is_dir(),
@@ -124,7 +118,7 @@ fn of_conversation(
     let notes = recorded.notes.iter();
     let notes = notes.filter(|note| is_named(&note.path) || is_start(&note.session_id));
     let mut ids: BTreeSet<_> = notes.map(|note| note.session_id.clone()).collect();
-    ids.extend(sessions.map(|record| record.id).filter(|id| is_start(id)));
+    ids.extend(running.into_iter().filter(|id| is_start(id)));
     if ids.len() > 1 && !ids.contains(typed) {
         let ids = Vec::from_iter(ids.iter().map(|id| one_line(id, 100))).join(", ");
         bail!("{shown} could mean any of {ids}; give more of the id");

@@ -20,13 +20,9 @@ pub struct Args {
 
 pub fn install(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    let vault = target
-        .named()
-        .or(host.registry.default.clone())
-        .or_else(|| target.folder(&host).ok());
-    let preset = vault
-        .and_then(|vault| Config::load(&vault).ok())
-        .map(|config| config.preset);
+    let vault = target.named().or(host.registry.default.clone());
+    let vault = vault.or_else(|| target.folder(&host).ok());
+    let preset = vault.and_then(|vault| Some(Config::load(&vault).ok()?.preset));
     add_to_agents(&host, args, preset.unwrap_or_default())?;
     if host.registry.vaults.is_empty() {
         say!("\nYou have no vault yet, so the hook does nothing. Run `vaulthook init DIR`.");
@@ -64,10 +60,9 @@ pub fn add_to_agents(host: &Host, args: &Args, preset: Preset) -> Result<()> {
 
 pub fn uninstall(args: &Args) -> Result<()> {
     let home = &Dirs::find()?.home;
-    let agents = if args.agents.is_empty() {
-        agent::ALL
-    } else {
-        &args.agents
+    let agents = match &args.agents[..] {
+        [] => agent::ALL,
+        named => named,
     };
     for_each(agents, |agent| {
         let hook = agent.uninstall(home)?;

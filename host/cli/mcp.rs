@@ -25,25 +25,22 @@ use std::time::Duration;
 const POLL: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
-struct Server(Arc<Shared>);
-
-struct Shared {
-    host: Host,
+struct Server {
+    host: Arc<Host>,
     target: Target,
     /// Where the agent started us.
     opened: PathBuf,
     /// What the client was last told, once it has asked.
-    listed: Mutex<Option<Vec<Tool>>>,
+    listed: Arc<Mutex<Option<Vec<Tool>>>>,
 }
 
 pub fn run(target: &Target) -> Result<()> {
-    let host = Host::new(Registry::default(), Dirs::find()?);
-    let server = Server(Arc::new(Shared {
-        host,
+    let server = Server {
+        host: Arc::new(Host::new(Registry::default(), Dirs::find()?)),
         target: target.clone(),
         opened: here()?,
-        listed: Mutex::default(),
-    }));
+        listed: Arc::default(),
+    };
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()?;
@@ -62,82 +59,29 @@ impl Server {
     /// Plugins block, and a slow one must not hold up other requests.
     async fn blocking<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Shared) -> T + Send + 'static,
+        work: impl FnOnce(&Self) -> T + Send + 'static,
     ) -> Result<T, ErrorData> {
-        let shared = self.0.clone();
-        let result = tokio::task::spawn_blocking(move || work(&shared)).await;
+        let server = self.clone();
+        let result = tokio::task::spawn_blocking(move || work(&server)).await;
         result.map_err(|error| ErrorData::internal_error(error.to_string(), None))
     }
 
     async fn watch(self, client: Peer<RoleServer>) {
         loop {
             tokio::time::sleep(POLL).await;
-            if self
-                .blocking(Shared::tools_have_changed)
-                .await
-                .unwrap_or(false)
-            {
+            if let Ok(true) = self.blocking(Self::tools_have_changed).await {
                 let _ = client.notify_tool_list_changed().await;
             }
         }
     }
-}
 
-impl ServerHandler for Server {
-    fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(
-            ServerCapabilities::builder()
-                .enable_tools()
-                .enable_tool_list_changed()
-                .build(),
-        )
-        .with_server_info(Implementation::new(MCP_SERVER, env!("CARGO_PKG_VERSION")))
-    }
-
-    async fn list_tools(
-        &self,
-        _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
-    ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self
-            .blocking(|shared| shared.tools(|error| warn!("{error:#}")))
-            .await?;
-        *self.0.listed.lock().unwrap_or_else(PoisonError::into_inner) = Some(tools.clone());
-        Ok(ListToolsResult::with_all_items(tools))
-    }
-
-    async fn call_tool(
-        &self,
-        request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
-        // A failure is a result, not a protocol error: that way the model reads it.
-        let result = match self
-            .blocking(move |shared| shared.call(&request.name, &arguments))
-            .await?
-        {
-            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("{error:#}"))]),
-        };
-        Ok(CallToolResponse::Complete(result))
-    }
-}
-
-impl Shared {
     fn tools(&self, report: impl Fn(&anyhow::Error)) -> Vec<Tool> {
         let offers = self.host.reloaded().and_then(|host| {
-            Ok(commands::offers(
-                &host,
-                &self.target.workspace(&host, &self.opened)?,
-            ))
+            let workspace = self.target.workspace(&host, &self.opened)?;
+            Ok(commands::offers(&host, &workspace, &report))
         });
-        let offers = offers.inspect_err(&report).unwrap_or_default();
-        offers
-            .into_iter()
-            .filter_map(|offer| offer.inspect_err(&report).ok())
-            .map(|offer| tool(offer.command))
-            .collect()
+        let offers = offers.inspect_err(report).unwrap_or_default();
+        offers.into_iter().map(|it| tool(it.command)).collect()
     }
 
     fn tools_have_changed(&self) -> bool {
@@ -149,33 +93,59 @@ impl Shared {
     fn call(&self, command: &str, arguments: &Value) -> Result<String> {
         let host = self.host.reloaded()?;
         let project = Project::at(&self.opened, &host.dirs.home);
-        let caller = calls::claim(
-            &host.dirs,
-            &Call {
-                command,
-                arguments,
-                project: &project.dir,
-            },
-        )
-        .unwrap_or_default();
-        let routed = RoutedSession::new(
-            &host,
-            &caller.agent,
-            &caller.session,
-            Some(&self.opened),
-            self.target.named().as_deref(),
-        );
+        let call = Call {
+            command,
+            arguments,
+            project: &project.dir,
+        };
+        let caller = calls::claim(&host.dirs, &call).unwrap_or_default();
+        let (agent, id, named) = (&caller.agent, &caller.session, self.target.named());
+        let routed = RoutedSession::new(&host, agent, id, Some(&self.opened), named.as_deref());
         let workspace = Workspace::open(&routed.route, routed.project.clone())?
             .ok_or_else(|| self.target.why_none(&host, &routed.route))?;
         let session = Session {
             subagent: caller.subagent.clone(),
-            ..workspace.session(&caller.agent, &caller.session)
+            ..workspace.session(agent, id)
         };
-        let answer = commands::call(&host, &workspace, session, command, arguments)?;
+        let reply = commands::call(&host, &workspace, session, command, arguments)?;
         // MCP has no line to the user but through the model.
-        Ok(answer.notices.iter().fold(answer.text, |text, notice| {
+        Ok(reply.notices.iter().fold(reply.answer, |text, notice| {
             format!("{text}\n\nTell the user: {notice}")
         }))
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let tools = ServerCapabilities::builder().enable_tools();
+        ServerConfig::new(tools.enable_tool_list_changed().build())
+            .with_server_info(Implementation::new(MCP_SERVER, env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let list = |server: &Self| server.tools(|error| warn!("{error:#}"));
+        let tools = self.blocking(list).await?;
+        *self.listed.lock().unwrap_or_else(PoisonError::into_inner) = Some(tools.clone());
+        Ok(ListToolsResult::with_all_items(tools))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let arguments = Value::Object(request.arguments.unwrap_or_default());
+        let call = move |server: &Self| server.call(&request.name, &arguments);
+        // A failure is a result, not a protocol error: that way the model reads it.
+        let result = match self.blocking(call).await? {
+            Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(format!("{error:#}"))]),
+        };
+        Ok(CallToolResponse::Complete(result))
     }
 }
 

@@ -149,8 +149,7 @@ fn run(command: Command, target: &Target) -> Result<()> {
 
 fn is_meant_as_hook() -> bool {
     let cli = Cli::command();
-    let subcommand = std::env::args_os()
-        .skip(1)
-        .find(|word| cli.find_subcommand(word).is_some());
+    let mut words = std::env::args_os().skip(1);
+    let subcommand = words.find(|word| cli.find_subcommand(word).is_some());
     subcommand.is_some_and(|word| word == "hook")
 }

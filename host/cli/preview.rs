@@ -28,29 +28,22 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
     let folder = project_folder(args.project.as_deref())?;
     let workspace = target.workspace(&host, &folder)?;
-    let start = Request::new(
-        workspace.session(args.agent.id(), "preview"),
-        Kind::SessionStart("startup".into()),
-    );
-    let outcome = dispatch(
-        &host,
-        &workspace,
-        &Request {
-            context_limit: args.agent.profile().context_limit,
-            dry_run: true,
-            ..start
-        },
-    );
+    let session = workspace.session(args.agent.id(), "preview");
+    let request = Request {
+        context_limit: args.agent.profile().context_limit,
+        dry_run: true,
+        ..Request::new(session, Kind::SessionStart("startup".into()))
+    };
+    let outcome = dispatch(&host, &workspace, &request);
     let (text, sections) = (outcome.reply.context_text(), &outcome.reply.context);
-    let problems = outcome.notices.iter().map(|problem| &problem.text);
-    let notices: Vec<_> = outcome.reply.notices.iter().chain(problems).collect();
+    let (size, notices) = (tokens(&text), outcome.all_notices());
 
     if args.json {
         let sections: Vec<_> = (sections.iter())
             .map(|section| json!({"source": section.source, "tokens": tokens(&section.text), "text": section.text}))
             .collect();
         return terminal::json(&json!({
-            "vault": workspace.config.root, "text": text, "tokens": tokens(&text),
+            "vault": workspace.config.root, "text": text, "tokens": size,
             "sections": sections, "cut": outcome.cut, "notices": notices,
         }));
     }
@@ -62,17 +55,11 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     } else {
         say!("{text}\n\n{}", "─".repeat(60));
         for section in sections {
-            say!(
-                "{:>6}  {}",
-                tokens(&section.text),
-                host.dirs.show(Path::new(&section.source))
-            );
+            let source = host.dirs.show(Path::new(&section.source));
+            say!("{:>6}  {source}", tokens(&section.text));
         }
-        say!(
-            "{:>6}  tokens (estimated) of at most {}, from {vault}",
-            tokens(&text),
-            workspace.config.context_tokens
-        );
+        let budget = workspace.config.context_tokens;
+        say!("{size:>6}  tokens (estimated) of at most {budget}, from {vault}");
     }
     for notice in notices {
         say!("{notice}");

@@ -69,10 +69,8 @@ pub fn list(host: &Host, notes: &[Note]) {
 
 /// The rules that a typed folder or pattern stands for, in the form in which they are stored.
 pub fn folders_or_patterns(typed: &Path, home: &Path) -> Result<Vec<PathBuf>> {
-    alternatives(typed, home)?
-        .iter()
-        .map(|path| as_rule(path))
-        .collect()
+    let paths = alternatives(typed, home)?;
+    paths.iter().map(|path| as_rule(path)).collect()
 }
 
 /// The paths that `{a,b}` and `~` stand for, which the shell leaves alone inside a pattern's quotes.

@@ -5,7 +5,7 @@ use super::terminal;
 use crate::config::schema;
 use crate::dispatch::Host;
 use crate::dispatch::commands::{self, Offer};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 
 #[derive(clap::Args)]
@@ -31,20 +31,19 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     // `where = "inside"` keeps a vault from sessions elsewhere, not from a user who names it.
     workspace.is_inside |= target.named().is_some();
     let Some(name) = &args.command else {
-        let report = |offer: Result<Offer>| offer.inspect_err(|error| warn!("{error:#}")).ok();
-        let offers = commands::offers(&host, &workspace).into_iter();
-        return list(&Vec::from_iter(offers.filter_map(report)), args.json);
+        let offers = commands::offers(&host, &workspace, |error| warn!("{error:#}"));
+        return list(&offers, args.json);
     };
     // If there is no such command, the call says why.
     let schema = commands::offer(&host, &workspace, name)
         .map(|offer| offer.command.arguments)
         .unwrap_or_default();
     let (session, arguments) = (workspace.session("", ""), parse(&args.arguments, &schema)?);
-    let answer = commands::call(&host, &workspace, session, name, &arguments)?;
-    if !answer.text.is_empty() {
-        say!("{}", answer.text.trim_end());
+    let reply = commands::call(&host, &workspace, session, name, &arguments)?;
+    if !reply.answer.is_empty() {
+        say!("{}", reply.answer.trim_end());
     }
-    for notice in answer.notices {
+    for notice in reply.notices {
         terminal::line(std::io::stderr(), &notice);
     }
     Ok(())
@@ -81,9 +80,10 @@ fn parse(pairs: &[String], schema: &Value) -> Result<Value> {
             }
         } else {
             let earlier = arguments.insert(name.into(), text.into());
-            if earlier.is_some() {
-                anyhow::bail!("`{name}` is given twice, and takes one value");
-            }
+            ensure!(
+                earlier.is_none(),
+                "`{name}` is given twice, and takes one value"
+            );
         }
     }
     Ok(arguments.into())

@@ -69,7 +69,13 @@ impl Target {
     }
 }
 
-pub fn not_approved(folder: &Path) -> anyhow::Error {
+pub fn ensure_approved(host: &Host, vault: &Path) -> Result<()> {
+    let is_approved = host.registry.vaults.contains_key(vault);
+    ensure!(is_approved, not_approved(vault));
+    Ok(())
+}
+
+fn not_approved(folder: &Path) -> anyhow::Error {
     let has_config = folder.join(FILE_NAME).exists();
     let verb = if has_config { "trust --vault" } else { "init" };
     let (shown, quoted) = (folder.display(), files::quoted(folder));

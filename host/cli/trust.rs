@@ -39,28 +39,25 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         _ => target.folder(&host)?,
     };
     let (shown, quoted) = (host.dirs.show(&root), files::quoted(&root));
-    Registry::update(&host.dirs, |registry| {
+    let done = Registry::update(&host.dirs, |registry| {
         let approvals = registry.vaults.get_mut(&root);
         if args.revoke {
             let approvals = approvals.with_context(|| format!("{shown} was never approved"))?;
             approvals.clear();
-        } else {
-            ensure!(
-                approvals.is_none(),
-                "{shown} is one of your vaults; to drop it, run `vaulthook vault forget {quoted}`"
-            );
-            registry.dismissed.insert(root.clone());
+            return Ok(format!(
+                "Nothing in {shown} runs until you trust it again, and its sessions go to no other vault."
+            ));
         }
-        Ok(())
-    })?;
-    match args.revoke {
-        true => say!(
-            "Nothing in {shown} runs until you trust it again, and its sessions go to no other vault."
-        ),
-        false => say!(
+        ensure!(
+            approvals.is_none(),
+            "{shown} is one of your vaults; to drop it, run `vaulthook vault forget {quoted}`"
+        );
+        registry.dismissed.insert(root.clone());
+        Ok(format!(
             "The config in {shown} is overlooked. Undo that with `vaulthook vault forget {quoted}`."
-        ),
-    }
+        ))
+    })?;
+    say!("{done}");
     Ok(())
 }
 
@@ -114,5 +111,5 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
     if !agent::ALL.iter().any(|it| it.has_hook(&host.dirs.home)) {
         say!("No agent on this machine has the hook yet: run `vaulthook install`.");
     }
-    consent::prepare(host, &config, &config.plugins)
+    consent::prepare(host, &config, &Vec::from_iter(&config.plugins))
 }

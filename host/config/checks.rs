@@ -9,14 +9,11 @@ use crate::vault::{Glob, PROJECT_MOUNT, Patterns, expand_braces, foreign_syntax}
 impl Config {
     /// Checks an entry, and gives it the form in which it is compared with its approval.
     pub(super) fn complete(&self, entry: &mut Entry) -> Result<(), Fault> {
-        match &mut entry.sha256 {
-            Some(hash) => hash.make_ascii_lowercase(),
-            None if matches!(entry.source, PluginCode::Bundled(_)) => {}
-            None => {
-                return Err(Fault::new(
-                    "`sha256` is missing; `vaulthook plugin add` writes it",
-                ));
-            }
+        if let Some(hash) = &mut entry.sha256 {
+            hash.make_ascii_lowercase();
+        } else if let PluginCode::File(_) = entry.source {
+            let fault = "`sha256` is missing; `vaulthook plugin add` writes it";
+            return Err(Fault::new(fault));
         }
         let grants = &entry.authority.grants;
         for (key, patterns) in [("read", &grants.read), ("write", &grants.write)] {
@@ -26,9 +23,8 @@ impl Config {
         // literally, so its approval of them must not become one of the tools that they list.
         if let Some(tools) = &mut entry.authority.tools {
             let expanded: Result<Vec<_>, _> = tools.iter().map(|it| expand_tool(it)).collect();
-            *tools = expanded
-                .map_err(|it| Fault::new(it).under("tools"))?
-                .concat();
+            let expanded = expanded.map_err(|fault| Fault::new(fault).under("tools"))?;
+            *tools = expanded.concat();
         }
         Ok(())
     }

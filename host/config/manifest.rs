@@ -57,16 +57,11 @@ impl Manifest {
             .context("its manifest is not JSON")?;
         let this = env!("CARGO_PKG_VERSION");
         if let Some(needed) = value["requires"].as_str() {
-            let numbers = |it: &str| {
-                it.split('.')
-                    .map(str::parse)
-                    .collect::<Result<Vec<u32>, _>>()
+            let numbers =
+                |it: &str| Result::<Vec<u32>, _>::from_iter(it.split('.').map(str::parse));
+            let Ok(mut needed_numbers) = numbers(needed) else {
+                bail!("its manifest has `requires` = {needed:?}; write a version such as {this:?}");
             };
-            let mut needed_numbers = numbers(needed).ok().with_context(|| {
-                format!(
-                    "its manifest has `requires` = {needed:?}; write a version such as {this:?}"
-                )
-            })?;
             needed_numbers.resize(3, 0);
             if needed_numbers > numbers(this)? {
                 bail!("it needs vaulthook {needed}, and this is {this}; upgrade vaulthook");
@@ -97,20 +92,17 @@ impl Manifest {
 
     /// A sentence for each keyword in its schemas that values are not checked against.
     pub fn unenforced_keywords(&self) -> Vec<String> {
-        let arguments = (self.commands.iter()).map(|command| {
-            (
-                format!("the arguments of {}", command.name),
-                &command.arguments,
-            )
-        });
-        let schemas = [("the settings".into(), &self.settings)]
-            .into_iter()
-            .chain(arguments);
-        let sentences = schemas.flat_map(|(owner, schema)| {
+        let mut sentences = Vec::new();
+        let mut survey = |owner: &str, schema| {
             let found = schema::unenforced(schema).into_iter();
-            found.map(move |keyword| format!("in the schema for {owner}, {keyword}"))
-        });
-        sentences.collect()
+            sentences.extend(found.map(|keyword| format!("in the schema for {owner}, {keyword}")));
+        };
+        survey("the settings", &self.settings);
+        for command in &self.commands {
+            let owner = format!("the arguments of {}", command.name);
+            survey(&owner, &command.arguments);
+        }
+        sentences
     }
 
     pub fn command_names(&self) -> impl Iterator<Item = &str> {

@@ -17,8 +17,8 @@ pub use manifest::{Command, Manifest};
 pub use widening::Widening;
 
 use crate::text::suggestion;
-use crate::{files, presets::Preset, toml};
-use anyhow::{Context, Result, anyhow, ensure};
+use crate::{files, presets::Preset, toml, vault::Glob};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use schema::Fault;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -78,11 +78,9 @@ impl Config {
     pub fn parse(root: &Path, text: String) -> Result<Self> {
         let file = root.join(FILE_NAME).display().to_string();
         let mut json = toml::parse(&text).map_err(|error| anyhow!("{file}, {error}"))?;
-        let is_known = json["version"].as_u64() <= Some(VERSION);
-        ensure!(
-            is_known,
-            "{file} is for a newer vaulthook; upgrade this one"
-        );
+        if json["version"].as_u64() > Some(VERSION) {
+            bail!("{file} is for a newer vaulthook; upgrade this one");
+        }
         schema::check_with(&json, &SCHEMA, &mut formats::check)
             .map_err(|fault| anyhow!("{file}, {}", fault.in_toml(&text)))?;
 
@@ -126,6 +124,12 @@ impl Config {
         resolved.collect()
     }
 
+    /// The folder that one of an entry's globs starts from: its mount's, or else the vault's.
+    pub fn folder_of(&self, entry: &Entry, glob: &Glob, home: &Path) -> PathBuf {
+        let mount = (glob.mount()).and_then(|name| self.mounts_of(entry, home).remove(name));
+        mount.unwrap_or_else(|| self.root.clone())
+    }
+
     /// Checks an entry's settings and commands against its plugin's manifest.
     pub fn check_against(&self, entry: &Entry, manifest: &Manifest) -> Result<()> {
         let settings = schema::check(&entry.settings, &manifest.settings);
@@ -138,10 +142,8 @@ impl Config {
 
     /// An error for a fault within an entry, with the file and line.
     pub fn fault_in(&self, entry: &Entry, fault: Fault) -> anyhow::Error {
-        let located = fault
-            .under(&entry.name)
-            .under("plugins")
-            .in_toml(&self.text);
+        let located = fault.under(&entry.name).under("plugins");
+        let located = located.in_toml(&self.text);
         anyhow!("{}, {located}", self.root.join(FILE_NAME).display())
     }
 }

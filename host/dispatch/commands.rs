@@ -3,8 +3,9 @@
 use super::{Host, Request, Workspace, dispatch};
 use crate::config::{Command, Entry};
 use crate::event::{CommandCall, Kind, Session};
+use crate::reply::Reply;
 use crate::text::suggestion;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
 /// The limit on a call's arguments is far more than a model writes at once.
@@ -15,25 +16,18 @@ pub struct Offer {
     pub command: Command,
 }
 
-pub struct Answer {
-    pub text: String,
-    /// Lines for the user.
-    pub notices: Vec<String>,
-}
-
-/// The commands that can be called here, or for each that is broken, why.
-pub fn offers(host: &Host, workspace: &Workspace) -> Vec<Result<Offer>> {
+/// The commands that can be called here. `report` is told why each of the broken ones cannot.
+pub fn offers(host: &Host, workspace: &Workspace, report: impl Fn(&anyhow::Error)) -> Vec<Offer> {
+    let usable = |(name, _)| offer(host, workspace, name).inspect_err(&report).ok();
     let served = workspace.commands(host).into_iter();
-    served
-        .map(|(name, _)| offer(host, workspace, name))
-        .collect()
+    served.filter_map(usable).collect()
 }
 
 pub fn offer(host: &Host, workspace: &Workspace, name: &str) -> Result<Offer> {
     let mut served = workspace.commands(host).into_iter();
     let found = served.find(|(served, _)| *served == name);
     let (_, entry) = found.with_context(|| why_not(host, workspace, name))?;
-    let command = (host.sandbox()?.load(entry, &workspace.config.root))
+    let command = (host.plugin(&workspace.config, entry))
         .and_then(|plugin| Ok(plugin.manifest.command(name)?.clone()))
         .with_context(|| format!("{} cannot offer `{name}`", entry.name))?;
     Ok(Offer {
@@ -42,32 +36,30 @@ pub fn offer(host: &Host, workspace: &Workspace, name: &str) -> Result<Offer> {
     })
 }
 
+/// The reply's notices include the host's.
 pub fn call(
     host: &Host,
     workspace: &Workspace,
     session: Session,
     name: &str,
     arguments: &Value,
-) -> Result<Answer> {
+) -> Result<Reply> {
     let call = CommandCall {
         name: name.into(),
         arguments: arguments.to_string(),
     };
-    if call.arguments.len() > MAX_ARGUMENT_BYTES {
-        bail!("the arguments are larger than 4 MiB");
-    }
+    let fits = call.arguments.len() <= MAX_ARGUMENT_BYTES;
+    ensure!(fits, "the arguments are larger than 4 MiB");
     let request = Request::new(session, Kind::Command(call));
     let outcome = dispatch(host, workspace, &request);
-    if outcome.records.is_empty() {
-        bail!("{}", why_not(host, workspace, name));
-    }
+    ensure!(!outcome.records.is_empty(), why_not(host, workspace, name));
     if let Some(error) = outcome.error {
         bail!("{name}: {error}");
     }
-    let problems = outcome.notices.into_iter().map(|problem| problem.text);
-    Ok(Answer {
-        text: outcome.reply.answer,
-        notices: outcome.reply.notices.into_iter().chain(problems).collect(),
+    let notices = outcome.all_notices();
+    Ok(Reply {
+        notices,
+        ..outcome.reply
     })
 }
 

@@ -10,7 +10,6 @@ use crate::vault::{Grants, Vault};
 use anyhow::{Result, bail};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 /// How much of a note is read for its frontmatter.
 const HEAD_BYTES: u64 = 16 << 10;
@@ -31,9 +30,8 @@ impl Entry {
     }
 }
 
-/// The notes with a `session_id` where an [exporting](Entry::exports) plugin writes, and
-/// those that carry a `vaulthook`
-/// property anywhere else in the vault, as the user may have moved them.
+/// The notes with a `session_id` where an [exporting](Entry::exports) plugin writes, and those that
+/// carry a `vaulthook` property anywhere else in the vault, as the user may have moved them.
 pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
     let workspace = Workspace::new(config, Project::default());
     let writers = workspace.config.plugins.iter().filter(|it| it.exports());
@@ -47,7 +45,7 @@ pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
         ..Grants::default()
     };
     let roots = workspace.roots(host, writers);
-    let mut vault = Vault::new(Arc::new(roots), grants, usize::MAX);
+    let mut vault = Vault::new(roots, grants, usize::MAX);
 
     let mut notes = BTreeMap::new();
     for glob in globs {
@@ -97,16 +95,12 @@ fn property(note: &str, key: &str) -> Option<String> {
     let parts = first.into_iter().chain(continued);
     let value = parts.map(str::trim).collect::<Vec<_>>().join(" ");
     let value = value.trim();
-    let single_quoted = || {
-        Some(
-            value
-                .strip_prefix('\'')?
-                .strip_suffix('\'')?
-                .replace("''", "'"),
-        )
-    };
+    let single_quoted = value
+        .strip_prefix('\'')
+        .and_then(|it| it.strip_suffix('\''));
+    let single_quoted = single_quoted.map(|inside| inside.replace("''", "'"));
     let double_quoted = serde_json::from_str(value).ok();
-    Some(double_quoted.or_else(single_quoted).unwrap_or(value.into())).filter(|it| !it.is_empty())
+    Some(double_quoted.or(single_quoted).unwrap_or(value.into())).filter(|it| !it.is_empty())
 }
 
 #[cfg(test)]

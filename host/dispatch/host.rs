@@ -4,7 +4,7 @@ use super::Deadline;
 use crate::agent::protected;
 use crate::config::{Config, Entry, Widening};
 use crate::files;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Plugin, Sandbox};
 use crate::user::{Approval, Busy, Dirs, Lock, Patience, Registry};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -74,6 +74,12 @@ impl Host {
         Ok(self.sandbox.get_or_init(|| sandbox))
     }
 
+    /// The plugin that an entry pins. Only the hook gives up on one that takes long to compile.
+    pub fn plugin(&self, config: &Config, entry: &Entry) -> Result<Arc<Plugin>> {
+        let deadline = self.deadline.map(Deadline::for_compiling);
+        self.sandbox()?.load(entry, &config.root, deadline)
+    }
+
     pub fn lock(&self) -> Result<Lock> {
         let patience = match self.deadline {
             None => Patience::USUAL,
@@ -89,7 +95,7 @@ impl Host {
 
     /// Why compiled plugins cannot be cached, if this process has tried and failed.
     pub fn cache_failure(&self) -> Option<String> {
-        let reason = self.sandbox.get()?.cache_failure()?;
+        let reason = self.sandbox.get()?.cache.failure.get()?;
         let cache = self.dirs.show(&self.dirs.cache);
         Some(format!(
             "plugins are compiled anew on every event, which is slow, as {cache} is unusable: {reason}"
@@ -99,18 +105,11 @@ impl Host {
     /// Our own files and the agents' settings, by their real names: dotfiles are often links.
     pub fn protected(&self) -> &[PathBuf] {
         self.protected.get_or_init(|| {
-            let Dirs {
-                home,
-                data,
-                state,
-                cache,
-            } = &self.dirs;
-            let ours = [data.clone(), state.clone(), cache.clone()]
-                .into_iter()
-                .chain(std::env::current_exe());
-            ours.chain(protected::paths(home))
-                .map(|path| files::resolve_near(home, &path))
-                .collect()
+            let (dirs, home) = (&self.dirs, &self.dirs.home);
+            let ours = [&dirs.data, &dirs.state, &dirs.cache].map(PathBuf::clone);
+            let ours = ours.into_iter().chain(std::env::current_exe());
+            let all = ours.chain(protected::paths(home));
+            all.map(|path| files::resolve_near(home, &path)).collect()
         })
     }
 }

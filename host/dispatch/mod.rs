@@ -7,7 +7,6 @@ mod deadline;
 pub mod exported;
 mod host;
 mod notice;
-mod plugin_input;
 mod routed_session;
 mod run;
 mod workspace;
@@ -114,6 +113,12 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
 }
 
 impl Outcome {
+    /// The plugins' notices, and then the host's.
+    pub fn all_notices(&self) -> Vec<String> {
+        let own = self.notices.iter().map(|notice| &notice.text);
+        self.reply.notices.iter().chain(own).cloned().collect()
+    }
+
     /// Runs one plugin, if it is approved, and takes in its reply.
     fn run(&mut self, run: &Run) -> Record {
         let Event { session, kind } = &run.request.event;

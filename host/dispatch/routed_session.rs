@@ -86,18 +86,15 @@ impl<'a> RoutedSession<'a> {
     /// Why the session is not recorded, where the user may expect it to be.
     pub fn notice(&self) -> Option<Notice> {
         let Self { host, route, .. } = self;
-        let (topic, text) = match (&route.undecided, route.kept_out, &route.vault) {
-            (_, Some(reason), Some(_)) => (
-                Topic::KeptOut,
-                format!("this conversation is not recorded, as {reason}"),
-            ),
-            (Some(folder), None, _) => (
-                Topic::Undecided,
-                explain_undecided(folder, &host.dirs).join("; "),
-            ),
-            _ => (Topic::Config, self.lost_vault()?),
-        };
-        Some(topic.notice(text))
+        Some(match (&route.undecided, route.kept_out, &route.vault) {
+            (_, Some(reason), Some(_)) => {
+                Topic::KeptOut.notice(format!("this conversation is not recorded, as {reason}"))
+            }
+            (Some(folder), None, _) => {
+                Topic::Undecided.notice(explain_undecided(folder, &host.dirs).join("; "))
+            }
+            _ => Topic::Config.notice(self.lost_vault()?),
+        })
     }
 
     /// What to tell the user if the session's vault is neither in the list nor on the disk.
@@ -114,9 +111,7 @@ impl<'a> RoutedSession<'a> {
     /// Stores the session's place, and returns those of the notices that it has not heard yet.
     /// If nothing can be stored, the user hears them each time.
     pub fn remember(&self, mut notices: Vec<Notice>) -> Vec<Notice> {
-        let Self {
-            host, agent, id, ..
-        } = self;
+        let (host, agent, id) = (self.host, self.agent, self.id);
         if let Some(Err(error)) = (self.route.kept_out).map(|reason| reason.save(&host.dirs, id)) {
             notices.push(Notice::not_kept_out(&error));
         }

@@ -1,12 +1,14 @@
 //! One plugin on one event: it proposes, and the host commits.
 
-use super::{Deadline, Host, Notice, Request, Topic, Workspace, plugin_input};
-use crate::config::Entry;
-use crate::event::Event;
+use super::{Host, Notice, Request, Topic, Workspace};
+use crate::config::{Entry, Manifest, Permission, schema};
+use crate::event::{Event, Kind};
 use crate::sandbox::{Access, Limits, Plugin, Proposal, Trace};
+use crate::transcript::Redactor;
 use crate::user::{Busy, KeptOut, Lock, State};
-use crate::vault;
-use anyhow::{Result, anyhow, bail};
+use crate::vault::{self, Vault};
+use anyhow::{Context, Result, anyhow, bail};
+use serde_json::Value;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -27,19 +29,18 @@ pub struct Run<'a> {
 impl Run<'_> {
     /// The proposal that took effect, or in a dry run would have.
     pub fn complete(&self, notices: &mut Vec<Notice>) -> Result<Proposal> {
-        let (workspace, entry, request) = (self.workspace, self.entry, self.request);
-        let plugin = self.load(notices)?;
-        let (config, manifest) = (&workspace.config, &plugin.manifest);
-        config.check_against(entry, manifest)?;
-        let event = plugin_input::for_plugin(&request.event, config, entry, manifest, notices)?;
+        let (workspace, plugin) = (self.workspace, self.load(notices)?);
+        let manifest = &plugin.manifest;
+        workspace.config.check_against(self.entry, manifest)?;
+        let event = self.event(manifest, notices)?;
         let mut lock = None;
         for _ in 0..ATTEMPTS {
             self.trace.take();
             let mut proposal = self.attempt(&plugin, &event)?;
             if let Some(reason) = &workspace.withheld {
                 if !std::mem::take(&mut proposal.writes).is_empty() {
-                    self.trace
-                        .log(&format!("its writes are dropped, as {reason}"));
+                    let line = format!("its writes are dropped, as {reason}");
+                    self.trace.log(&line);
                 }
                 // Its state for the vault goes too, or it could write that down in a later session.
                 proposal.states[1] = State::default();
@@ -61,26 +62,52 @@ impl Run<'_> {
 
     fn load(&self, notices: &mut Vec<Notice>) -> Result<Arc<Plugin>> {
         let start = Instant::now();
-        let (sandbox, vault) = (self.host.sandbox()?, &self.workspace.config.root);
-        let deadline = self.host.deadline.map(Deadline::for_compiling);
-        let plugin = sandbox.load_before(self.entry, vault, deadline)?;
-        if deadline.is_some() && start.elapsed() >= NOTICEABLE {
+        let plugin = self.host.plugin(&self.workspace.config, self.entry)?;
+        if self.host.deadline.is_some() && start.elapsed() >= NOTICEABLE {
             let (seconds, name) = (start.elapsed().as_secs(), &self.entry.name);
             notices.push(Topic::Compiled.notice(format!("this event waited {seconds} s while {name} was compiled, as happens once after an upgrade")));
         }
         Ok(plugin)
     }
 
+    /// The event as this plugin gets it. A command's arguments are converted to the types of their
+    /// schema, and checked. For a plugin that can write, those arguments and the project's name are
+    /// redacted, as they could end up in the vault.
+    fn event(&self, manifest: &Manifest, notices: &mut Vec<Notice>) -> Result<Event> {
+        let (config, entry) = (&self.workspace.config, self.entry);
+        let mut event = self.request.event.clone();
+        let can_write = entry.authority.grants.can_write();
+        // A guard compares paths with the project's folder, so it needs the real one.
+        if can_write && !config.redact.is_empty() && !entry.authority.allows(Permission::Block) {
+            let redactor = Redactor::new(&config.redact)?;
+            redactor.remove_own(&mut event.session.project_dir);
+            redactor.remove_own(&mut event.session.project_name);
+        }
+        if let Kind::Command(call) = &mut event.kind {
+            let command = manifest.command(&call.name)?;
+            let mut arguments = serde_json::from_str(&call.arguments)?;
+            schema::coerce(&mut arguments, &command.arguments);
+            schema::check(&arguments, &command.arguments).context("bad arguments")?;
+            if can_write && !command.read_only {
+                let as_sent = arguments.clone();
+                redact(&mut arguments, &Redactor::new(&config.redact)?);
+                notices.extend((arguments != as_sent).then(|| {
+                    Topic::Redacted
+                        .notice("secrets or private text were removed from the arguments")
+                }));
+            }
+            call.arguments = arguments.to_string();
+        }
+        Ok(event)
+    }
+
     /// One call of the plugin, within its own time and the agent's.
     fn attempt(&self, plugin: &Plugin, event: &Event) -> Result<Proposal> {
         let own_time = Duration::from_millis(self.entry.timeout_ms);
         let deadline = self.host.deadline;
-        let limits = Limits {
-            time: deadline.map_or(own_time, |deadline| own_time.min(deadline.remaining())),
-            bytes: self.entry.memory_mb << 20,
-        };
+        let time = deadline.map_or(own_time, |deadline| own_time.min(deadline.remaining()));
         let sandbox = self.host.sandbox()?;
-        let proposal = sandbox.handle(plugin, event.clone(), self.access(), limits, &self.trace);
+        let proposal = sandbox.handle(plugin, event.clone(), self.access(time));
         proposal.map_err(|error| match deadline {
             Some(deadline) if deadline.remaining().is_zero() => anyhow!(
                 "it was stopped, as the agent allows this event only {} s",
@@ -90,7 +117,7 @@ impl Run<'_> {
         })
     }
 
-    fn access(&self) -> Access {
+    fn access(&self, time: Duration) -> Access {
         let (host, workspace, entry) = (self.host, self.workspace, self.entry);
         let (session, transcript) = (&self.request.event.session, &self.request.transcript);
         let vault = workspace.config.root.to_string_lossy();
@@ -98,13 +125,15 @@ impl Run<'_> {
         let in_vault: [&str; 3] = [&vault, &entry.name, &source];
         let in_session = [&in_vault[..], &[&session.agent, &session.id]].concat();
         let commands = workspace.commands(host).into_iter();
+        let (bytes, grants) = (entry.memory_mb << 20, entry.authority.grants.clone());
         Access {
+            limits: Limits { time, bytes },
+            trace: self.trace.clone(),
             settings: entry.settings.to_string(),
             commands: commands.map(|(name, _)| name.into()).collect(),
             now: self.request.now.clone(),
             allow: entry.authority.allow.clone(),
-            roots: Arc::new(workspace.roots(host, [entry])),
-            grants: entry.authority.grants.clone(),
+            vault: Vault::new(workspace.roots(host, [entry]), grants, bytes),
             transcript: transcript.clone().filter(|_| workspace.withheld.is_none()),
             redact: workspace.config.redact.clone(),
             session_state: match session.id.is_empty() {
@@ -139,5 +168,14 @@ impl Run<'_> {
             proposal.states.iter().try_for_each(State::save)?;
         }
         Ok(committed)
+    }
+}
+
+fn redact(value: &mut Value, redactor: &Redactor) {
+    match value {
+        Value::String(text) => redactor.redact(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| redact(item, redactor)),
+        Value::Object(fields) => fields.values_mut().for_each(|it| redact(it, redactor)),
+        _ => {}
     }
 }

@@ -77,15 +77,11 @@ impl Workspace {
     /// The commands that can be called here, each with the first entry that offers it.
     pub fn commands(&self, host: &Host) -> Vec<(&str, &Entry)> {
         let mut served: Vec<(&str, &Entry)> = Vec::new();
-        for entry in self
-            .entries()
-            .filter(|entry| !entry.authority.commands.is_empty())
-        {
-            if host.unapproved(&self.config, entry).is_empty() {
-                for name in &entry.authority.commands {
-                    if served.iter().all(|(taken, _)| taken != name) {
-                        served.push((name, entry));
-                    }
+        let offering = (self.entries()).filter(|entry| !entry.authority.commands.is_empty());
+        for entry in offering.filter(|entry| host.is_approved(&self.config, entry)) {
+            for name in &entry.authority.commands {
+                if served.iter().all(|(taken, _)| taken != name) {
+                    served.push((name, entry));
                 }
             }
         }
@@ -99,13 +95,8 @@ impl Workspace {
         entries: impl IntoIterator<Item = &'a Entry>,
     ) -> Roots {
         let vault = self.config.root.clone();
-        let other_vaults: Vec<_> = host
-            .registry
-            .vaults
-            .keys()
-            .filter(|other| **other != vault)
-            .cloned()
-            .collect();
+        let mut other_vaults: Vec<_> = host.registry.vaults.keys().cloned().collect();
+        other_vaults.retain(|other| *other != vault);
         let mounts_of = |entry| self.config.mounts_of(entry, &host.dirs.home);
         let mut mounts: Vec<_> = entries.into_iter().flat_map(mounts_of).collect();
         let project = &self.project.dir;
@@ -122,14 +113,10 @@ impl Workspace {
         let protected = self.protected.get_or_init(|| {
             // An agent's folder in a vault is often a link to a folder with a harmless name.
             let names = protected_names().chain([config::PLUGIN_FOLDER]);
-            let links = names
-                .map(|name| vault.join(name))
-                .filter(|path| path.is_symlink());
-            host.protected()
-                .iter()
-                .cloned()
-                .chain(links.map(|link| files::resolve(&link)))
-                .collect()
+            let paths = names.map(|name| vault.join(name));
+            let links = paths.filter(|path| path.is_symlink());
+            let targets = links.map(|link| files::resolve(&link));
+            host.protected().iter().cloned().chain(targets).collect()
         });
         Roots {
             vault,

@@ -1,6 +1,6 @@
 //! Whether a vault's plugins are approved and load, and may reach what their settings name.
 
-use crate::config::{Entry, Manifest, schema};
+use crate::config::{Config, Entry, schema};
 use crate::dispatch::{Host, Workspace};
 use crate::files::quoted;
 use crate::finding::{Finding, list};
@@ -8,91 +8,66 @@ use crate::text::count;
 use crate::vault::{Glob, Patterns};
 
 pub fn check(host: &Host, workspace: &Workspace) -> Vec<Finding> {
-    let (enabled, disabled): (Vec<_>, Vec<_>) = workspace
-        .config
-        .plugins
-        .iter()
-        .partition(|entry| entry.enabled);
-    let mut findings: Vec<_> = (enabled.iter())
-        .filter_map(|entry| Some(fault(host, workspace, entry)?.about(&entry.name)))
-        .collect();
-    let is_sound = |entry: &&&Entry| {
-        findings
-            .iter()
-            .all(|it| it.plugin.as_ref() != Some(&entry.name))
-    };
-    let (here, elsewhere): (Vec<&Entry>, Vec<_>) = (enabled.iter().filter(is_sound))
-        .partition(|entry| workspace.entries().any(|active| active.name == entry.name));
-    let names = |entries: &[&Entry]| list(entries.iter().map(|entry| &entry.name));
+    let mut findings = Vec::new();
+    let (mut here, mut elsewhere, mut disabled) = (Vec::new(), Vec::new(), Vec::new());
+    for entry in &workspace.config.plugins {
+        if !entry.enabled {
+            disabled.push(&entry.name);
+        } else if let Some(finding) = fault(host, &workspace.config, entry) {
+            findings.push(finding.about(&entry.name));
+        } else if workspace.entries().any(|active| active.name == entry.name) {
+            here.push(&entry.name);
+        } else {
+            elsewhere.push(&entry.name);
+        }
+    }
     let mut message = format!("{} can run here", count(here.len(), "plugin"));
-    for (lead, entries) in [
-        (": ", &here),
-        ("; not here: ", &elsewhere),
-        ("; disabled: ", &disabled),
+    for (lead, names) in [
+        (": ", here),
+        ("; not here: ", elsewhere),
+        ("; disabled: ", disabled),
     ] {
-        if !entries.is_empty() {
-            message += &format!("{lead}{}", names(entries));
+        if !names.is_empty() {
+            message += &format!("{lead}{}", list(names));
         }
     }
     findings.insert(0, Finding::ok("plugins", message));
     findings
 }
 
-fn fault(host: &Host, workspace: &Workspace, entry: &Entry) -> Option<Finding> {
-    let (config, name) = (&workspace.config, &entry.name);
+fn fault(host: &Host, config: &Config, entry: &Entry) -> Option<Finding> {
+    let name = &entry.name;
     // Unapproved code is not even asked for its manifest.
     let asked = host.unapproved(config, entry);
     if !asked.is_empty() {
-        return Some(Finding::problem(
-            "plugin-unapproved",
-            format!(
-                "{name} is skipped until you approve that it may {}",
-                Vec::from_iter(asked.iter().map(ToString::to_string)).join("; ")
-            ),
-            format!("run `vaulthook trust --vault {}`", quoted(&config.root)),
-        ));
+        let asked = Vec::from_iter(asked.iter().map(ToString::to_string)).join("; ");
+        let message = format!("{name} is skipped until you approve that it may {asked}");
+        let fix = format!("run `vaulthook trust --vault {}`", quoted(&config.root));
+        return Some(Finding::problem("plugin-unapproved", message, fix));
     }
-    let loaded = host.sandbox().and_then(|sandbox| {
-        let plugin = sandbox.load(entry, &config.root)?;
-        config.check_against(entry, &plugin.manifest)?;
-        Ok(plugin)
-    });
-    let plugin = match loaded {
+    let loaded = host.plugin(config, entry);
+    let plugin = match loaded.and_then(|it| config.check_against(entry, &it.manifest).map(|()| it))
+    {
         Ok(plugin) => plugin,
         Err(error) => {
+            let message = format!("{name} cannot run: {error:#}");
             let fix = format!("mend that, or run `vaulthook plugin disable {name}`");
-            return Some(Finding::problem(
-                "plugin-broken",
-                format!("{name} cannot run: {error:#}"),
-                fix,
-            ));
+            return Some(Finding::problem("plugin-broken", message, fix));
         }
     };
-    let writes = may_write(entry, &plugin.manifest);
+    // An entry that only offers read-only commands reads where its plugin would otherwise write.
+    let only_reads = |name: &String| plugin.manifest.command(name).is_ok_and(|it| it.read_only);
+    let writes = !entry.authority.on.is_empty() || !entry.authority.commands.iter().all(only_reads);
     let mut judge = |format: &str, path: &str| match format {
         "write-path" if writes => reaches("write", &entry.authority.grants.write, path),
         "write-path" | "read-path" => reaches("read", &entry.authority.grants.read, path),
         _ => Ok(()),
     };
-    let outside =
-        schema::check_with(&entry.settings, &plugin.manifest.settings, &mut judge).err()?;
-    Some(Finding::problem(
-        "setting-outside-grants",
-        config
-            .fault_in(entry, outside.under("settings"))
-            .to_string(),
-        "change the setting, or widen the grant and run `vaulthook trust`",
-    ))
-}
-
-/// An entry that only offers read-only commands reads where its plugin would otherwise write.
-fn may_write(entry: &Entry, manifest: &Manifest) -> bool {
-    let only_reads = |name: &String| {
-        manifest
-            .command(name)
-            .is_ok_and(|command| command.read_only)
-    };
-    !entry.authority.on.is_empty() || !entry.authority.commands.iter().all(only_reads)
+    let outside = schema::check_with(&entry.settings, &plugin.manifest.settings, &mut judge);
+    let outside = outside.err()?.under("settings");
+    let message = config.fault_in(entry, outside).to_string();
+    let fix = "change the setting, or widen the grant and run `vaulthook trust`";
+    Some(Finding::problem("setting-outside-grants", message, fix))
 }
 
 /// A grant that is narrower than the setting is a choice; one that shares no path with it is not.

@@ -5,50 +5,33 @@ use crate::dispatch::Host;
 use crate::files::quoted;
 use crate::finding::{Finding, list};
 use crate::routing::git;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 pub fn check(host: &Host, config: &Config) -> Vec<Finding> {
     let exporters = (config.plugins.iter()).filter(|entry| entry.enabled && entry.exports());
     let patterns = exporters.flat_map(|entry| {
-        let mounts = config.mounts_of(entry, &host.dirs.home);
+        let folder = |glob| config.folder_of(entry, glob, &host.dirs.home);
         let globs = entry.authority.grants.write.included.iter();
-        globs.map(move |glob| {
-            let mount = glob.mount().and_then(|name| mounts.get(name));
-            mount.unwrap_or(&config.root).join(glob.below_mount())
-        })
+        globs.map(move |glob| folder(glob).join(glob.below_mount()))
     });
-    patterns
-        .filter_map(|pattern| finding(host, &pattern))
-        .collect()
+    patterns.filter_map(|it| finding(host, &it)).collect()
 }
 
 fn finding(host: &Host, pattern: &Path) -> Option<Finding> {
     let repository = (pattern.ancestors()).find(|above| above.join(".git").exists())?;
     let remotes = list(git::remotes(repository));
     let pattern = pattern.strip_prefix(repository).ok()?;
-    let sample: PathBuf = (pattern
-        .to_string_lossy()
-        .replace("**/", "")
-        .replace('*', "x"))
-    .into();
-    let pathspec = format!(":(glob){}", pattern.display());
-    let is_tracked = || {
-        git_confirms(
-            repository,
-            &["ls-files", "--error-unmatch", "--", &pathspec],
-        )
-    };
-    let is_ignored = || {
-        git_confirms(
-            repository,
-            &["check-ignore", "-q", "--", &sample.to_string_lossy()],
-        )
-    };
+    let line = pattern.to_string_lossy();
+    let sample = line.replace("**/", "").replace('*', "x");
+    let pathspec = format!(":(glob){line}");
+    let confirms = |arguments: [&str; 4]| git_confirms(repository, &arguments);
+    let is_tracked = || confirms(["ls-files", "--error-unmatch", "--", &pathspec]);
+    let is_ignored = || confirms(["check-ignore", "-q", "--", &sample]);
     if remotes.is_empty() || (is_ignored() && !is_tracked()) {
         return None;
     }
-    let (shown, line) = (host.dirs.show(repository), pattern.display());
+    let shown = host.dirs.show(repository);
     let mut fix = format!("to keep them out of git, add the line `/{line}` to {shown}/.gitignore");
     if is_tracked() {
         let (repository, pathspec) = (quoted(repository), quoted(pathspec.as_ref()));

@@ -1,6 +1,6 @@
 //! Which vault a folder gets and why, and whether the folders that we write can be written.
 
-use crate::config::{self, Config};
+use crate::config::{Config, FILE_NAME};
 use crate::dispatch::{Host, Workspace};
 use crate::files::quoted;
 use crate::finding::Finding;
@@ -15,49 +15,17 @@ pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Op
         let [trouble, fix] = explain_undecided(folder, &host.dirs);
         Finding::problem("vault-unapproved", trouble, fix)
     }));
-    findings.extend(project.marker().map(|marker| {
-        let message = format!(
-            "conversations here are not recorded, because of {}",
-            host.dirs.show(&marker)
-        );
-        Finding::note(
-            "project-private",
-            message,
-            "to record new ones, remove that file",
-        )
-    }));
+    if let Some(marker) = project.marker() {
+        let marker = host.dirs.show(&marker);
+        let message = format!("conversations here are not recorded, because of {marker}");
+        let fix = "to record new ones, remove that file";
+        findings.push(Finding::note("project-private", message, fix));
+    }
     let workspace = Workspace::open(route, project.clone()).unwrap_or_else(|error| {
-        findings.extend(
-            route
-                .vault
-                .iter()
-                .map(|vault| unusable(host, vault, &error)),
-        );
+        findings.extend(route.vault.iter().map(|it| unusable(host, it, &error)));
         None
     });
-    if workspace
-        .as_ref()
-        .is_some_and(|workspace| workspace.config.text().trim().is_empty())
-    {
-        findings.push(Finding::problem(
-            "vault-broken",
-            format!("{} is empty, so nothing runs", config::FILE_NAME),
-            "run `vaulthook init` in the vault to write it",
-        ));
-    }
-    if let Some(Workspace { config, .. }) = &workspace
-        && (config.plugins.iter()).any(|entry| entry.enabled && entry.authority.grants.can_write())
-        && !can_write(&config.root)
-    {
-        findings.push(Finding::problem(
-            "vault-read-only",
-            format!(
-                "{} cannot be written, so no note is saved",
-                host.dirs.show(&config.root)
-            ),
-            "give yourself write access to it, or mount it for writing",
-        ));
-    }
+    findings.extend(workspace.as_ref().and_then(|it| idle(host, &it.config)));
     for other in host.registry.vaults.keys() {
         if route.vault.as_ref() != Some(other)
             && let Err(error) = Config::load(other)
@@ -70,25 +38,34 @@ pub fn check(host: &Host, route: &Route, project: &Project) -> (Vec<Finding>, Op
 
 /// Call this last: trouble with the cache shows when plugins are loaded.
 pub fn own_folders(host: &Host) -> Vec<Finding> {
+    let [cache, state] = [&host.dirs.cache, &host.dirs.state].map(|it| host.dirs.show(it));
     let mut findings = Vec::new();
-    findings.extend(host.cache_failure().map(|reason| {
-        let fix = format!(
-            "make {} a folder that only you can write, or set XDG_CACHE_HOME",
-            host.dirs.show(&host.dirs.cache)
-        );
-        Finding::problem("cache-unusable", reason, fix)
-    }));
+    if let Some(reason) = host.cache_failure() {
+        let fix = format!("make {cache} a folder that only you can write, or set XDG_CACHE_HOME");
+        findings.push(Finding::problem("cache-unusable", reason, fix));
+    }
     if !can_write(&host.dirs.state) {
         findings.push(Finding::problem(
             "state-unusable",
-            format!(
-                "{} cannot be written, so no note is saved and nothing is logged",
-                host.dirs.show(&host.dirs.state)
-            ),
+            format!("{state} cannot be written, so no note is saved and nothing is logged"),
             "make it a folder that you can write, or set XDG_STATE_HOME",
         ));
     }
     findings
+}
+
+/// Why a vault whose config loads still saves nothing.
+fn idle(host: &Host, config: &Config) -> Option<Finding> {
+    if config.text().trim().is_empty() {
+        let message = format!("{FILE_NAME} is empty, so nothing runs");
+        let fix = "run `vaulthook init` in the vault to write it";
+        return Some(Finding::problem("vault-broken", message, fix));
+    }
+    let writes = (config.plugins.iter()).any(|it| it.enabled && it.authority.grants.can_write());
+    let shown = host.dirs.show(&config.root);
+    let message = format!("{shown} cannot be written, so no note is saved");
+    let fix = "give yourself write access to it, or mount it for writing";
+    (writes && !can_write(&config.root)).then(|| Finding::problem("vault-read-only", message, fix))
 }
 
 fn routing(host: &Host, route: &Route, project: &Project) -> Finding {
@@ -107,23 +84,19 @@ fn routing(host: &Host, route: &Route, project: &Project) -> Finding {
 }
 
 fn no_vault(host: &Host, route: &Route, project: &Project) -> Finding {
+    let (here, typed) = (host.dirs.show(&project.opened), quoted(&project.opened));
     match &route.reason {
         Reason::Off => Finding::problem(
             "switched-off",
             "VAULTHOOK_OFF is set, so nothing runs for an agent that is started from here",
             "unset VAULTHOOK_OFF",
         ),
-        Reason::Ignored(folder) => Finding::note(
-            "folder-ignored",
-            format!(
-                "you ignore {}, so nothing runs here",
-                host.dirs.show(folder)
-            ),
-            format!(
-                "to undo that, run `vaulthook vault forget {}`",
-                quoted(folder)
-            ),
-        ),
+        Reason::Ignored(folder) => {
+            let (shown, typed) = (host.dirs.show(folder), quoted(folder));
+            let message = format!("you ignore {shown}, so nothing runs here");
+            let fix = format!("to undo that, run `vaulthook vault forget {typed}`");
+            Finding::note("folder-ignored", message, fix)
+        }
         Reason::Chosen => Finding::problem(
             "no-vault",
             "the folder named with --vault is not one of your vaults",
@@ -137,38 +110,25 @@ fn no_vault(host: &Host, route: &Route, project: &Project) -> Finding {
         _ => Finding::note(
             "no-vault",
             format!(
-                "{} is in no vault, has no route, and there is no default: nothing runs here",
-                host.dirs.show(&project.opened)
+                "{here} is in no vault, has no route, and there is no default: nothing runs here"
             ),
-            format!(
-                "to change that, run `vaulthook vault route {} VAULT`",
-                quoted(&project.opened)
-            ),
+            format!("to change that, run `vaulthook vault route {typed} VAULT`"),
         ),
     }
 }
 
 fn unusable(host: &Host, vault: &Path, error: &anyhow::Error) -> Finding {
-    let shown = host.dirs.show(vault);
-    if vault.join(config::FILE_NAME).exists() {
+    let (shown, typed) = (host.dirs.show(vault), quoted(vault));
+    if vault.join(FILE_NAME).exists() {
         let message = format!("nothing in {shown} runs: {error:#}");
-        return Finding::problem(
-            "vault-broken",
-            message,
-            "mend that line; no new approval is needed unless a plugin may then do more",
-        );
+        let fix = "mend that line; no new approval is needed unless a plugin may then do more";
+        return Finding::problem("vault-broken", message, fix);
     }
-    Finding::problem(
-        "vault-missing",
-        format!(
-            "{shown} has no {}, so its sessions get nothing",
-            config::FILE_NAME
-        ),
-        format!(
-            "mount or restore it; if you moved it, run `vaulthook vault move {0} NEW`; to drop it, `vaulthook vault forget {0}`",
-            quoted(vault)
-        ),
-    )
+    let message = format!("{shown} has no {FILE_NAME}, so its sessions get nothing");
+    let fix = format!(
+        "mount or restore it; if you moved it, run `vaulthook vault move {typed} NEW`; to drop it, `vaulthook vault forget {typed}`"
+    );
+    Finding::problem("vault-missing", message, fix)
 }
 
 /// Whether files can be made in this folder, once it is made itself.

@@ -28,12 +28,9 @@ impl Preset {
             "exporter",
             "wiki",
         ];
-        let parts = parts.iter().filter_map(|part| {
-            self.folder()
-                .get_file(format!("{part}.toml"))?
-                .contents_utf8()
-        });
-        parts.collect::<Vec<_>>().join("\n")
+        let file = |part| self.folder().get_file(format!("{part}.toml"));
+        let texts = parts.iter().filter_map(|part| file(part)?.contents_utf8());
+        texts.collect::<Vec<_>>().join("\n")
     }
 
     /// The starter notes, by their paths in the vault.
@@ -57,14 +54,14 @@ impl Preset {
 
     fn files(self, name: &str) -> Vec<(&'static Path, &'static str)> {
         let mut folders: Vec<_> = self.folder().get_dir(name).into_iter().collect();
-        let mut files: Vec<&File> = Vec::new();
-        while let Some(folder) = folders.pop() {
-            folders.extend(folder.dirs());
-            files.extend(folder.files());
-        }
         let named = |file: &'static File| {
             Some((file.path().strip_prefix(name).ok()?, file.contents_utf8()?))
         };
-        files.into_iter().filter_map(named).collect()
+        let mut files = Vec::new();
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            files.extend(folder.files().filter_map(named));
+        }
+        files
     }
 }

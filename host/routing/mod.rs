@@ -60,15 +60,16 @@ impl Route {
             return nowhere(Reason::Ignored(ignored.into()), KeptOut::Ignored);
         }
         let kept_out = project.marker().map(|_| KeptOut::Marked);
+        let route = |vault, reason, undecided| Self {
+            vault,
+            reason,
+            undecided,
+            kept_out,
+        };
         if let Some(chosen) = chosen {
             // A forgotten vault's running sessions do not move on to another.
             let vault = registry.vaults.contains_key(chosen).then(|| chosen.into());
-            return Self {
-                vault,
-                reason: Reason::Chosen,
-                undecided: None,
-                kept_out,
-            };
+            return route(vault, Reason::Chosen, None);
         }
         let enclosing = nearest(place, &rules.vaults);
         let (vault, reason) = match (enclosing, nearest(place, &rules.routes), &registry.default) {
@@ -93,12 +94,7 @@ impl Route {
                 _ => folder.into(),
             })
             .find(|folder| !registry.has_decided_on(folder));
-        Self {
-            vault,
-            reason,
-            undecided,
-            kept_out,
-        }
+        route(vault, reason, undecided)
     }
 }
 

@@ -1,11 +1,12 @@
 //! Compiled plugins, kept by the hash of their code in a folder that only the user can write.
 
 use crate::files;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use wasmtime::Engine;
 use wasmtime::component::Component;
@@ -15,6 +16,8 @@ pub struct Cache {
     /// A hash of all that compiled code depends on: wasmtime, its settings, the processor and our
     /// own version.
     compiler: u64,
+    /// Why compiled code could not be cached. Plugins then still run, but are compiled every time.
+    pub failure: OnceLock<String>,
 }
 
 /// The modification time of every intact entry. Any write to an entry changes that time, so damage
@@ -30,6 +33,7 @@ impl Cache {
         Self {
             folder: folder.into(),
             compiler: hasher.hash_one((wasmtime, env!("CARGO_PKG_VERSION"))),
+            failure: OnceLock::new(),
         }
     }
 
@@ -46,38 +50,33 @@ impl Cache {
         let component = unsafe {
             // A disk that is mounted `noexec` refuses the mapping, so the code is copied instead.
             let copied = || Component::deserialize(engine, fs::read(&code).ok()?).ok();
-            Component::deserialize_file(engine, &code)
-                .ok()
-                .or_else(copied)
+            let mapped = Component::deserialize_file(engine, &code);
+            mapped.ok().or_else(copied)
         };
         Some((component?, manifest))
     }
 
-    pub fn store(&self, sha256: &str, component: &Component, manifest: &str) -> Result<()> {
-        self.prepare()?;
-        for (kind, content) in [
-            ("json", manifest.as_bytes()),
-            ("cwasm", &component.serialize()?),
-        ] {
+    pub fn store(&self, sha256: &str, component: &Component, manifest: &str) {
+        self.change(|| {
             let finish = |file: &File| {
-                file.set_modified(intact_time())
-                    .and_then(|()| file.sync_all())
+                file.set_modified(intact_time())?;
+                file.sync_all()
             };
-            files::write_atomically(&self.path(sha256, kind), content, finish)?;
-        }
-        ensure!(
-            self.load(component.engine(), sha256).is_some(),
-            "its disk does not keep the owner, permissions and time of a file"
-        );
-        Ok(())
+            let write =
+                |kind, bytes| files::write_atomically(&self.path(sha256, kind), bytes, finish);
+            write("json", manifest.as_bytes())?;
+            let code = component.serialize()?;
+            write("cwasm", &code)?;
+            let stored = self.load(component.engine(), sha256);
+            stored.context("its disk does not keep the owner, permissions and time of a file")
+        });
     }
 
     /// The file that a process locks while it compiles this code.
-    pub fn lock_file(&self, sha256: &str) -> Result<PathBuf> {
-        self.prepare()?;
+    pub fn lock_file(&self, sha256: &str) -> Option<PathBuf> {
         let path = self.path(sha256, "lock");
-        files::open_for_appending(&path)?;
-        Ok(path)
+        self.change(|| Ok(files::open_for_appending(&path)?))?;
+        Some(path)
     }
 
     pub fn remove(&self, sha256: &str) {
@@ -94,9 +93,12 @@ impl Cache {
         self.folder.join(name + ".checked")
     }
 
-    fn prepare(&self) -> Result<()> {
-        files::create_private(&self.folder)?;
-        self.check_private()
+    /// Makes a change in the folder, which is created if need be, and remembers the first failure.
+    fn change<T>(&self, change: impl FnOnce() -> Result<T>) -> Option<T> {
+        let created = files::create_private(&self.folder).map_err(anyhow::Error::from);
+        let result = created.and_then(|()| self.check_private().and_then(|()| change()));
+        let remember = |error| self.failure.get_or_init(|| format!("{error:#}"));
+        result.map_err(remember).ok()
     }
 
     fn check_private(&self) -> Result<()> {

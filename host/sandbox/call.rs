@@ -15,7 +15,7 @@ pub fn run<T: Send + 'static>(
     guest: Guest,
     call: impl FnOnce(&mut Store<Guest>) -> wasmtime::Result<T> + Send + 'static,
 ) -> Result<(T, Guest)> {
-    let (limits, trace) = (guest.limits, guest.trace.clone());
+    let (limits, trace) = (guest.access.limits, guest.access.trace.clone());
     let deadline = Instant::now() + limits.time;
     let millis = limits.time.as_millis();
     let too_slow = move || format!("it ran past its `timeout-ms` of {millis}");

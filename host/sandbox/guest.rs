@@ -7,21 +7,21 @@ use crate::reply::Reply;
 use crate::sandbox::wit::errors::Error;
 use crate::transcript::Transcript;
 use crate::user::State;
-use crate::vault::{Grants, Vault};
-use std::sync::Arc;
+use crate::vault::Vault;
 use wasmtime::component::ResourceTable;
 use wasmtime_wasi::WasiCtx;
 
 /// What a call is handed besides its event. The default grants nothing.
 #[derive(Default)]
 pub struct Access {
+    pub limits: Limits,
+    pub trace: Trace,
     pub settings: String,
     pub commands: Vec<String>,
     /// A fixed time, for `plugin test`.
     pub now: Option<String>,
     pub allow: Vec<Permission>,
-    pub roots: Arc<crate::vault::Roots>,
-    pub grants: Grants,
+    pub vault: Vault,
     pub transcript: Option<Transcript>,
     pub redact: Vec<String>,
     pub session_state: State,
@@ -37,40 +37,25 @@ pub(super) struct Carries {
     pub answer: bool,
 }
 
+#[derive(Default)]
 pub struct Guest {
     pub(super) access: Access,
-    pub(super) limits: Limits,
     pub(super) carries: Carries,
     pub(super) project_name: String,
-    pub(super) vault: Vault,
     pub(super) reply: Reply,
     pub(super) reply_bytes: usize,
     pub(super) open_readers: usize,
-    pub(super) trace: Trace,
     pub(super) memory: Memory,
     pub(super) resources: ResourceTable,
     pub(super) wasi: Option<WasiCtx>,
 }
 
 impl Guest {
-    pub(super) fn new(mut access: Access, limits: Limits, carries: Carries, trace: Trace) -> Self {
-        let grants = std::mem::take(&mut access.grants);
-        let mut resources = ResourceTable::new();
-        resources.set_max_capacity(1000);
-        Self {
-            vault: Vault::new(access.roots.clone(), grants, limits.bytes),
-            access,
-            limits,
-            carries,
-            project_name: String::new(),
-            reply: Reply::default(),
-            reply_bytes: 0,
-            open_readers: 0,
-            trace,
-            memory: Memory::new(limits.bytes),
-            resources,
-            wasi: None,
-        }
+    pub(super) fn new(access: Access) -> Self {
+        let mut guest = Self::default();
+        guest.resources.set_max_capacity(1000);
+        guest.memory.limit = access.limits.bytes;
+        Self { access, ..guest }
     }
 
     pub(super) fn require(&self, permission: Permission) -> Result<(), Error> {
@@ -89,7 +74,7 @@ impl Guest {
     /// Returns the error, after noting it for the user if a grant or a limit caused it.
     pub(super) fn refuse(&self, error: Error) -> Error {
         if let Error::Denied(reason) | Error::TooLarge(reason) = &error {
-            self.trace.refuse(reason);
+            self.access.trace.refuse(reason);
         }
         error
     }

@@ -6,23 +6,20 @@ use wasmtime::ResourceLimiter;
 /// A plugin's error, or its reason for `ask` or `deny`, is cut to this many bytes.
 pub const MAX_REASON: usize = 4000;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Limits {
     pub time: Duration,
     pub bytes: usize,
 }
 
 /// Counts all of a plugin's memories and tables together; wasmtime's own limits are per memory.
+#[derive(Default)]
 pub struct Memory {
     used: usize,
-    limit: usize,
+    pub limit: usize,
 }
 
 impl Memory {
-    pub fn new(limit: usize) -> Self {
-        Self { used: 0, limit }
-    }
-
     /// Past the limit this returns an error rather than `false`, so that the plugin traps with our
     /// reason instead of failing in its own allocator.
     fn grow(&mut self, bytes: usize) -> wasmtime::Result<bool> {

@@ -24,13 +24,13 @@ use crate::reply::Reply;
 use crate::user::State;
 use crate::vault::Staged;
 use crate::{files, text};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use cache::Cache;
 use guest::{Carries, Guest};
 use linker::Linkers;
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use wasmtime::Engine;
 use wit::PluginPre;
@@ -44,11 +44,10 @@ const MAX_MANIFEST_BYTES: usize = 256 << 10;
 
 pub struct Sandbox {
     engine: Engine,
-    cache: Cache,
+    pub cache: Cache,
     linkers: Linkers,
     /// The plugins that this process has loaded, by the hash of their code.
     loaded: Mutex<HashMap<String, Arc<Plugin>>>,
-    cache_failure: OnceLock<String>,
 }
 
 pub struct Plugin {
@@ -74,8 +73,6 @@ impl std::fmt::Display for PluginError {
     }
 }
 
-impl std::error::Error for PluginError {}
-
 impl Sandbox {
     pub fn new(cache_folder: &Path) -> Result<Self> {
         let engine = engine::new()?;
@@ -84,29 +81,22 @@ impl Sandbox {
             engine,
             linkers: Linkers::default(),
             loaded: Mutex::default(),
-            cache_failure: OnceLock::new(),
         })
     }
 
-    /// The plugin that an entry of this vault pins, however long it takes to compile.
-    pub fn load(&self, entry: &Entry, vault: &Path) -> Result<Arc<Plugin>> {
-        self.load_before(entry, vault, None)
-    }
-
-    /// [`Self::load`] for an event. With a deadline, another process compiles the plugin into the
-    /// cache, and goes on with that if the deadline passes.
-    pub fn load_before(
+    /// The plugin that an entry of this vault pins. With a deadline, another process compiles it into
+    /// the cache, and goes on with that if the deadline passes.
+    pub fn load(
         &self,
         entry: &Entry,
         vault: &Path,
         deadline: Option<Instant>,
     ) -> Result<Arc<Plugin>> {
         let compile = |code: &Code| {
-            if let Some(deadline) = deadline {
-                match self.cache.lock_file(code.sha256()) {
-                    Ok(lock) => compiling::in_background(entry, vault, code, &lock, deadline)?,
-                    Err(error) => self.note_cache_failure(&error),
-                }
+            if let Some(deadline) = deadline
+                && let Some(lock) = self.cache.lock_file(code.sha256())
+            {
+                compiling::in_background(entry, vault, code, &lock, deadline)?;
             }
             // If the other process cached nothing, compiling here gives the reason as an error.
             let cached = self.cached(code.sha256());
@@ -119,10 +109,8 @@ impl Sandbox {
         };
         // Only the pinned code can ever run. The file is checked so that a swap is noticed,
         // and only when it has changed, as hashing megabytes takes longer than a whole event.
-        let file = std::fs::metadata(path_of(vault, name));
-        let marker = file
-            .ok()
-            .map(|file| self.cache.checked_marker(sha256, &file));
+        let file = std::fs::metadata(path_of(vault, name)).ok();
+        let marker = file.map(|file| self.cache.checked_marker(sha256, &file));
         if marker.as_ref().is_some_and(|marker| marker.exists()) {
             return self.obtain(sha256, || compile(&code()?));
         }
@@ -138,43 +126,25 @@ impl Sandbox {
         self.obtain(code.sha256(), || self.compile(code, None))
     }
 
-    /// Drops the compiled code with this hash from the cache.
-    pub fn forget(&self, sha256: &str) {
-        self.cache.remove(sha256);
-    }
-
-    /// Why compiled code could not be cached. Plugins then still run, but are compiled every time.
-    pub fn cache_failure(&self) -> Option<&String> {
-        self.cache_failure.get()
-    }
-
-    pub fn handle(
-        &self,
-        plugin: &Plugin,
-        event: Event,
-        access: Access,
-        limits: Limits,
-        trace: &Trace,
-    ) -> Result<Proposal> {
-        let carries = Carries {
+    pub fn handle(&self, plugin: &Plugin, event: Event, access: Access) -> Result<Proposal> {
+        let mut guest = Guest::new(access);
+        guest.carries = Carries {
             context: event.kind.carries_context(),
             ask: matches!(event.kind, Kind::BeforeTool(_)),
             deny: event.kind.can_be_denied(),
             answer: matches!(event.kind, Kind::Command(_)),
         };
-        let mut guest = Guest::new(access, limits, carries, trace.clone());
         guest.project_name.clone_from(&event.session.project_name);
         let linked = plugin.linked.clone();
         let (result, guest) = call::run(&self.engine, guest, move |store| {
             let instance = linked.instantiate(&mut *store)?;
             instance.call_handle(store, &event.into())
         })?;
-        result.map_err(|reason| {
-            PluginError(text::printable(text::cut(&reason, limits::MAX_REASON)))
-        })?;
+        let shown = |reason: String| text::printable(text::cut(&reason, limits::MAX_REASON));
+        result.map_err(|reason| anyhow!(PluginError(shown(reason))))?;
         Ok(Proposal {
             reply: guest.reply,
-            writes: guest.vault.into_writes(),
+            writes: guest.access.vault.into_writes(),
             states: [guest.access.session_state, guest.access.vault_state],
         })
     }
@@ -202,34 +172,23 @@ impl Sandbox {
         })
     }
 
-    fn note_cache_failure(&self, error: &anyhow::Error) {
-        self.cache_failure.get_or_init(|| format!("{error:#}"));
-    }
-
     fn compile(&self, code: &Code, deadline: Option<Instant>) -> Result<Plugin> {
         let component = compiling::here(&self.engine, code.component()?, deadline)?;
         let linked = self.linkers.link(&self.engine, &component)?;
         let text = self.ask_manifest(linked.clone());
         let text = text.context("its `manifest` function failed")?;
         Manifest::check(&text)?;
-        if let Err(error) = self.cache.store(code.sha256(), &component, &text) {
-            self.note_cache_failure(&error);
-        }
+        self.cache.store(code.sha256(), &component, &text);
         let manifest = Manifest::parse(&text)?;
         Ok(Plugin { manifest, linked })
     }
 
     fn ask_manifest(&self, linked: PluginPre<Guest>) -> Result<String> {
-        let access = Access {
+        let guest = Guest::new(Access {
+            limits: MANIFEST_LIMITS,
             settings: "{}".into(),
             ..Access::default()
-        };
-        let guest = Guest::new(
-            access,
-            MANIFEST_LIMITS,
-            Carries::default(),
-            Trace::default(),
-        );
+        });
         let (manifest, _) = call::run(&self.engine, guest, move |store| {
             linked.instantiate(&mut *store)?.call_manifest(store)
         })?;

@@ -13,8 +13,8 @@ impl WasiView for Guest {
     fn ctx(&mut self) -> WasiCtxView<'_> {
         let ctx = self.wasi.get_or_insert_with(|| {
             let mut context = WasiCtx::builder();
-            context.stdout(self.trace.clone());
-            context.stderr(self.trace.clone());
+            context.stdout(self.access.trace.clone());
+            context.stderr(self.access.trace.clone());
             context.allow_tcp(false).allow_udp(false);
             context.allow_ip_name_lookup(false);
             context.max_random_size(1 << 20).build()

@@ -28,11 +28,11 @@ impl Stamp {
 pub fn open_folder(root: &Path, relative: &str, create: bool) -> io::Result<Dir> {
     let mut folder = Dir::open_ambient_dir(root, ambient_authority())?;
     for name in relative.split('/').filter(|name| !name.is_empty()) {
-        if create {
-            match folder.create_dir(name) {
-                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
-                _ => {}
-            }
+        if create
+            && let Err(error) = folder.create_dir(name)
+            && error.kind() != ErrorKind::AlreadyExists
+        {
+            return Err(error);
         }
         let opened = folder.open_dir_nofollow(name);
         folder = opened.map_err(|error| explain(&folder, name, error))?;
@@ -79,17 +79,13 @@ fn explain(folder: &Dir, name: &str, error: io::Error) -> io::Error {
     // Older macOS puts a placeholder in the place of an evicted note. If that passed for no note,
     // a plugin would write a second one.
     let has_placeholder = || folder.symlink_metadata(format!(".{name}.icloud")).is_ok();
+    let is_link = || (folder.symlink_metadata(name)).is_ok_and(|it| it.is_symlink());
     match error.kind() {
         ErrorKind::NotFound if has_placeholder() => evicted(),
         ErrorKind::NotFound => error,
-        _ if folder
-            .symlink_metadata(name)
-            .is_ok_and(|it| it.is_symlink()) =>
-        {
-            refusal(&format!(
-                "`{name}` is a symbolic link; use a mount to reach another folder"
-            ))
-        }
+        _ if is_link() => refusal(&format!(
+            "`{name}` is a symbolic link; use a mount to reach another folder"
+        )),
         _ => error,
     }
 }

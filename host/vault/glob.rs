@@ -37,10 +37,8 @@ impl Glob {
 
     /// The globs that a pattern stands for, which may have `{a,b}`.
     pub fn expand(pattern: &str) -> Result<Vec<Self>, &'static str> {
-        expand_braces(pattern)?
-            .iter()
-            .map(|text| Self::new(text))
-            .collect()
+        let texts = expand_braces(pattern)?;
+        texts.iter().map(|text| Self::new(text)).collect()
     }
 
     pub fn mount(&self) -> Option<&str> {
@@ -157,14 +155,10 @@ pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
         return pattern == text;
     };
     let (middle, tail) = pattern.rsplit_once('*').unwrap_or(("", pattern));
-    let between = text
-        .strip_prefix(head)
-        .and_then(|text| text.strip_suffix(tail));
+    let between = (text.strip_prefix(head)).and_then(|text| text.strip_suffix(tail));
     let mut pieces = middle.split('*').filter(|piece| !piece.is_empty());
-    between.is_some_and(|between| {
-        let after = |rest, piece| Some(str::split_once(rest, piece)?.1);
-        pieces.try_fold(between, after).is_some()
-    })
+    let after = |rest, piece| Some(str::split_once(rest, piece)?.1);
+    between.is_some_and(|between| pieces.try_fold(between, after).is_some())
 }
 
 fn name_matches(part: &str, name: &str) -> bool {

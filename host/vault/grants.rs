@@ -37,6 +37,7 @@ pub struct Uncovered {
 }
 
 /// A list's exclusions as places on disk, so that no mount is a way around them.
+#[derive(Default)]
 pub(super) struct Excluded(Vec<Exclusion>);
 
 impl Grants {

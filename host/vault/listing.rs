@@ -1,12 +1,13 @@
 //! Finds the files that match a glob, visiting only folders that a grant can reach.
 
 use super::glob::{Glob, Progress};
-use super::grants::Excluded;
+use super::grants::Access;
 use super::path::{MAX_DEPTH, VaultPath};
 use super::roots::Root;
-use super::{Error, FileInfo, disk};
+use super::{Error, FileInfo, Vault, disk, malformed};
 use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
+use std::io;
 use std::iter::zip;
 
 /// This limit keeps a listing's memory to some tens of megabytes.
@@ -20,49 +21,58 @@ pub struct Listing {
 }
 
 struct Walk<'a> {
+    vault: &'a Vault,
     root: &'a Root,
     /// The glob that was asked for, and then the grants.
     globs: Vec<&'a Glob>,
-    excluded: &'a Excluded,
     mount_prefix: String,
     listing: &'a mut Listing,
 }
 
-impl Listing {
-    /// Adds the files below the root that match the glob and one of the grants.
-    pub(super) fn add(
-        &mut self,
-        root: &Root,
-        glob: &Glob,
-        grants: &[Glob],
-        excluded: &Excluded,
-    ) -> Result<(), Error> {
-        let grants = grants.iter().filter(|grant| grant.mount() == glob.mount());
-        let mut walk = Walk {
-            root,
-            globs: [glob].into_iter().chain(grants).collect(),
-            excluded,
-            mount_prefix: glob
-                .mount()
-                .map_or(String::new(), |mount| format!("@{mount}/")),
-            listing: self,
-        };
-        let start: Vec<_> = walk.globs.iter().map(|glob| glob.start()).collect();
-        walk.visit(disk::open_folder(&root.folder, "", false), "", &start)
+impl Vault {
+    /// The files that match the pattern and one of the grants.
+    pub fn find(&mut self, pattern: &str) -> Result<Listing, Error> {
+        let mut listing = Listing::default();
+        for glob in Glob::expand(pattern).map_err(|fault| malformed(pattern, fault))? {
+            let root = self.root(glob.mount())?;
+            let staged = self.staged.values().filter(|file| {
+                glob.matches(&file.path)
+                    && self.grants.includes(Access::Read, &file.path)
+                    && !self.unreadable.holds(&file.root, file.path.split().1)
+            });
+            // The sort is stable and the first of equal paths stays, so a staged file takes the
+            // place of its version on disk.
+            listing.files.extend(staged.map(FileInfo::staged));
+            let grants = self.grants.read.included.iter();
+            let grants = grants.filter(|grant| grant.mount() == glob.mount());
+            let prefix = glob.mount().map(|mount| format!("@{mount}/"));
+            let mut walk = Walk {
+                vault: self,
+                root: &root,
+                globs: [&glob].into_iter().chain(grants).collect(),
+                mount_prefix: prefix.unwrap_or_default(),
+                listing: &mut listing,
+            };
+            let start: Vec<_> = walk.globs.iter().map(|glob| glob.start()).collect();
+            walk.visit(disk::open_folder(&root.folder, "", false), "", &start)?;
+            (listing.files).sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
+            listing.files.dedup_by(|a, b| a.path == b.path);
+        }
+        Ok(listing)
     }
 }
 
 impl Walk<'_> {
     fn visit(
         &mut self,
-        folder: std::io::Result<Dir>,
+        folder: io::Result<Dir>,
         at: &str,
         before: &[Progress],
     ) -> Result<(), Error> {
         let opened = folder.and_then(|folder| Ok((self.names(&folder, before[0])?, folder)));
         let (names, folder) = match opened {
             Ok(opened) => opened,
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
             Err(error) => {
                 let reason = format!("cannot list `{}{at}`: {error}", self.mount_prefix);
                 self.listing.unreadable.push(reason);
@@ -81,7 +91,7 @@ impl Walk<'_> {
             if !(as_file || as_folder)
                 || looks_like_mount
                 || self.root.protects(&relative)
-                || self.excluded.holds(&self.root.folder, &relative)
+                || self.vault.unreadable.holds(&self.root.folder, &relative)
             {
                 continue;
             }
@@ -96,7 +106,7 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn names(&self, folder: &Dir, progress: Progress) -> std::io::Result<Vec<String>> {
+    fn names(&self, folder: &Dir, progress: Progress) -> io::Result<Vec<String>> {
         if let Some(name) = self.globs[0].only_next(progress) {
             return Ok(vec![name.to_owned()]);
         }

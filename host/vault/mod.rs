@@ -19,7 +19,6 @@ pub use braces::expand_braces;
 pub use exclusion::Exclusion;
 pub use glob::{Glob, foreign_syntax, wildcard_matches};
 pub use grants::{Access, Grants, Patterns, Uncovered};
-pub use listing::Listing;
 pub use path::VaultPath;
 pub use roots::{PROJECT_MOUNT, Roots, protected_names};
 pub use staging::{Staged, commit};
@@ -60,8 +59,10 @@ pub struct FileInfo {
     pub modified_unix_ms: u64,
 }
 
+/// The default reaches nothing.
+#[derive(Default)]
 pub struct Vault {
-    roots: Arc<Roots>,
+    roots: Roots,
     grants: Grants,
     unreadable: Excluded,
     unwritable: Excluded,
@@ -87,43 +88,19 @@ struct Place {
 }
 
 impl Vault {
-    pub fn new(roots: Arc<Roots>, grants: Grants, byte_limit: usize) -> Self {
+    pub fn new(roots: Roots, grants: Grants, byte_limit: usize) -> Self {
         Self {
             unreadable: Excluded::new(&grants.read, &roots),
             unwritable: Excluded::new(&grants.write, &roots),
-            is_private: false,
             roots,
             grants,
             byte_limit,
-            opened_roots: HashMap::new(),
-            last_folder: None,
-            first_seen: HashMap::new(),
-            seen_bytes: 0,
-            staged: BTreeMap::new(),
+            ..Self::default()
         }
     }
 
     pub fn locate(&mut self, path: &str) -> Result<PathBuf, Error> {
         Ok(self.check(path, Access::Read)?.absolute)
-    }
-
-    pub fn find(&mut self, pattern: &str) -> Result<Listing, Error> {
-        let mut listing = Listing::default();
-        for glob in Glob::expand(pattern).map_err(|fault| malformed(pattern, fault))? {
-            let root = self.root(glob.mount())?;
-            let staged = self.staged.values().filter(|file| {
-                glob.matches(&file.path)
-                    && self.grants.includes(Access::Read, &file.path)
-                    && !self.unreadable.holds(&file.root, file.path.split().1)
-            });
-            // The sort is stable and the first of equal paths stays, so a staged file takes the
-            // place of its version on disk.
-            listing.files.extend(staged.map(FileInfo::staged));
-            listing.add(&root, &glob, &self.grants.read.included, &self.unreadable)?;
-            (listing.files).sort_by(|a, b| a.path.as_str().cmp(b.path.as_str()));
-            listing.files.dedup_by(|a, b| a.path == b.path);
-        }
-        Ok(listing)
     }
 
     pub fn stat(&mut self, path: &str) -> Result<FileInfo, Error> {

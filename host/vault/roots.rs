@@ -51,25 +51,17 @@ impl Roots {
     /// The vault, or the mount of this name.
     pub fn get(&self, mount: Option<&str>) -> Option<Root> {
         let folder = self.folder(mount)?;
-        let root = PathBuf::from(folded(folder));
-        let vaults = self
-            .other_vaults
-            .iter()
-            .filter(|vault| !files::is_within(folder, vault));
-        let hidden: Vec<_> = self
-            .protected
-            .iter()
-            .chain(vaults)
-            .map(|path| PathBuf::from(folded(path)))
-            .collect();
+        let as_compared = |path: &PathBuf| PathBuf::from(folded(path));
+        let is_hidden = |vault: &&PathBuf| !files::is_within(folder, vault);
+        let vaults = self.other_vaults.iter().filter(is_hidden);
+        let hidden = self.protected.iter().chain(vaults);
+        let (root, hidden) = (as_compared(folder), Vec::from_iter(hidden.map(as_compared)));
         let spelled = protected::without_worktrees_folder(&root.to_string_lossy());
         let holds_root = |path: &PathBuf| {
             root.strip_prefix(path)
                 .is_ok_and(|rest| !rest.starts_with("worktrees"))
         };
-        let below = hidden
-            .iter()
-            .filter_map(|path| path.strip_prefix(&root).ok());
+        let below = hidden.iter().flat_map(|path| path.strip_prefix(&root));
         Some(Root {
             folder: folder.clone(),
             is_protected: has_protected_name(&spelled) || hidden.iter().any(holds_root),

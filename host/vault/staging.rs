@@ -65,16 +65,12 @@ pub fn commit(
         return proceed();
     }
     let failed = |write: &Staged| format!("cannot write `{}`", write.path);
-    let folders = writes
-        .iter()
-        .map(|write| write.open_folder().with_context(|| failed(write)));
-    let folders = folders.collect::<Result<Vec<_>>>()?;
+    let open = |write: &Staged| write.open_folder().with_context(|| failed(write));
+    let folders = writes.iter().map(open).collect::<Result<Vec<_>>>()?;
     let pairs = || writes.iter().zip(&folders);
-    let list = List::new(
-        lists,
-        writes.iter().map(|it| it.root.join(it.path.folder())),
-    )
-    .with_context(|| format!("cannot write in {}", lists.display()))?;
+    let places = writes.iter().map(|it| it.root.join(it.path.folder()));
+    let list =
+        List::new(lists, places).with_context(|| format!("cannot write in {}", lists.display()))?;
     let files = pairs().enumerate().map(|(index, (write, folder))| {
         (write.prepare(&list, index, folder)).with_context(|| failed(write))
     });

@@ -13,9 +13,7 @@ const PREFIX: &str = ".vaulthook-";
 
 /// The paths of one commit's temporary files, written down outside the vault before any exists.
 /// The list is locked while its commit goes on, and removed with it.
-pub struct List {
-    file: NamedTempFile,
-}
+pub struct List(NamedTempFile);
 
 /// New content that has not yet taken its note's place. Dropping it removes it.
 pub struct Temporary<'a> {
@@ -32,13 +30,13 @@ impl List {
         let mut builder = tempfile::Builder::new();
         let file = builder.prefix("").rand_bytes(12).tempfile_in(lists)?;
         file.as_file().lock()?;
-        let list = Self { file };
+        let list = Self(file);
         let paths = folders.enumerate().map(|(index, folder)| {
             let path = folder.join(list.name(index));
             path.into_os_string().into_encoded_bytes()
         });
         let paths: Vec<_> = paths.collect();
-        list.file.as_file().write_all(&paths.join(&0))?;
+        list.0.as_file().write_all(&paths.join(&0))?;
         Ok(list)
     }
 
@@ -66,7 +64,7 @@ impl List {
     }
 
     fn name(&self, index: usize) -> String {
-        let own = self.file.path().file_name().unwrap_or_default();
+        let own = self.0.path().file_name().unwrap_or_default();
         format!("{PREFIX}{}-{index}.tmp", own.display())
     }
 }

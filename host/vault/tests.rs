@@ -64,7 +64,7 @@ fn vault(folder: &Path, grants: Grants) -> Vault {
         vault: folder.into(),
         ..Roots::default()
     };
-    Vault::new(Arc::new(roots), grants, 1 << 20)
+    Vault::new(roots, grants, 1 << 20)
 }
 
 /// The rules as the manual gives them, by trying every way.

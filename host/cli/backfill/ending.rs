@@ -1,10 +1,11 @@
 //! What became of one conversation.
 
-use super::survey::Survey;
 use crate::dispatch::Outcome;
-use crate::transcript::Past;
+use crate::transcript::{Kind, Past};
 use crate::user::KeptOut;
 use crate::user::log::Status;
+use anyhow::Result;
+use serde_json::Value;
 use std::path::PathBuf;
 
 pub enum Ending {
@@ -13,8 +14,10 @@ pub enum Ending {
         vault: PathBuf,
         written: Vec<String>,
         notices: Vec<String>,
-        survey: Survey,
-        opened: Option<PathBuf>,
+        /// Whether some of its lines cannot be read.
+        is_damaged: bool,
+        /// For a scripted run, the folder that it ran in.
+        scripted_in: Option<PathBuf>,
     },
     Older,
     /// An ignore rule covers its folder now.
@@ -32,48 +35,50 @@ pub enum Ending {
     Failed(String),
 }
 
-impl From<anyhow::Error> for Ending {
-    fn from(error: anyhow::Error) -> Self {
-        Self::Failed(format!("{error:#}"))
+/// From what the plugins did with it in this vault.
+pub fn judge(outcome: Outcome, vault: PathBuf, past: &Past) -> Result<Ending> {
+    let runs = || outcome.records.iter();
+    let problems: Vec<_> = outcome.notices.iter().map(|it| it.text.as_str()).collect();
+    if outcome.records.is_empty() {
+        return Ok(Ending::NoExporter);
+    } else if runs().any(|run| run.outcome == Status::Failed || !run.refused.is_empty()) {
+        return Ok(Ending::Failed(problems.join("; ")));
+    } else if runs().any(|run| run.outcome == Status::Skipped) {
+        return Ok(Ending::Held(problems.join("; ")));
     }
+    let written: Vec<_> = runs().flat_map(|run| run.written.clone()).collect();
+    let notices = outcome.all_notices();
+    // A conversation of which the plugins have nothing to say is not read a second time.
+    let info = match written.is_empty() && notices.is_empty() {
+        true => Value::Null,
+        false => read_info(past)?,
+    };
+    let is_scripted = info["interactive"] == false;
+    Ok(Ending::Done {
+        vault,
+        written,
+        notices,
+        is_damaged: info["unreadable"].as_u64() > Some(0),
+        scripted_in: is_scripted.then(|| past.opened.clone().unwrap_or_default()),
+    })
 }
 
-/// From what the plugins did with it in this vault.
-pub fn judge(outcome: Outcome, vault: PathBuf, past: &Past) -> Ending {
-    let Outcome {
-        records,
-        notices: problems,
-        reply,
-        ..
-    } = outcome;
-    let problems = problems.into_iter().map(|problem| problem.text);
-    if records.is_empty() {
-        Ending::NoExporter
-    } else if records
-        .iter()
-        .any(|record| record.outcome == Status::Failed || !record.refused.is_empty())
-    {
-        Ending::Failed(problems.collect::<Vec<_>>().join("; "))
-    } else if records
-        .iter()
-        .any(|record| record.outcome == Status::Skipped)
-    {
-        Ending::Held(problems.collect::<Vec<_>>().join("; "))
-    } else {
-        let written = records.into_iter().flat_map(|record| record.written);
-        let written: Vec<_> = written.collect();
-        let notices: Vec<_> = problems.chain(reply.notices).collect();
-        // A conversation of which the plugins have nothing to say is not read a second time.
-        let survey = match written.is_empty() && notices.is_empty() {
-            true => Ok(Survey::default()),
-            false => Survey::of(past),
-        };
-        survey.map_or_else(Ending::from, |survey| Ending::Done {
-            vault,
-            written,
-            notices,
-            survey,
-            opened: past.opened.clone(),
-        })
-    }
+/// Reads the conversation with all of its text skipped, so that none is unescaped or redacted.
+fn read_info(past: &Past) -> Result<Value> {
+    let skipped = [
+        Kind::User,
+        Kind::Assistant,
+        Kind::Thinking,
+        Kind::ToolCall,
+        Kind::ToolResult,
+        Kind::ToolError,
+        Kind::FileChange,
+        Kind::Subagent,
+        Kind::Notice,
+        Kind::Summary,
+    ];
+    let skipped = skipped.map(|kind| kind.name().to_owned());
+    let mut reader = past.transcript.open(None, &skipped, &[])?;
+    while !reader.next()?.is_empty() {}
+    Ok(serde_json::from_str(&reader.info())?)
 }

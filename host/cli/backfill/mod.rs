@@ -3,14 +3,11 @@
 mod ending;
 mod report;
 mod summary;
-mod survey;
 
-use super::target::{Target, not_approved};
+use super::target::{Target, ensure_approved};
 use super::terminal;
-use crate::agent::{
-    self,
-    history::{self, Found},
-};
+use crate::agent;
+use crate::agent::history::{self, Found};
 use crate::config::Permission;
 use crate::dispatch::{Host, Request, RoutedSession, Workspace, dispatch};
 use crate::event::Kind;
@@ -23,6 +20,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use report::Report;
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
@@ -56,9 +54,8 @@ Examples:
   vaulthook backfill --vault ~/work chat-export.zip  Put these conversations in this vault";
 
 fn start_of_day(text: &str) -> Result<Timestamp, &'static str> {
-    let day = text
-        .parse()
-        .and_then(|date: Date| date.to_zoned_datetime(TimeZone::system()));
+    let zone = TimeZone::system();
+    let day = text.parse().and_then(|it: Date| it.to_zoned_datetime(zone));
     day.map(|day| day.timestamp())
         .map_err(|_| "write a date as YYYY-MM-DD")
 }
@@ -80,10 +77,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     }
     let named = target.named();
     if let Some(vault) = &named {
-        ensure!(
-            host.registry.vaults.contains_key(vault),
-            not_approved(vault)
-        );
+        ensure_approved(&host, vault)?;
     }
     let backfill = Backfill {
         host: &host,
@@ -92,16 +86,16 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     };
     let files = history::files(&args.paths, &host.dirs.home);
     let mut report = backfill.export_all(&files);
+    report.dry_run = args.dry_run;
     if args.paths.is_empty() {
         report.gone = backfill.count_gone(&files);
     }
-    if args.json {
-        terminal::json(&report)?;
-    } else {
-        summary::print(&report, &host.dirs);
+    match args.json {
+        true => terminal::json(&report)?,
+        false => summary::print(&report, &host.dirs),
     }
     ensure!(
-        report.is_complete(),
+        report.problems.is_empty(),
         "not everything could be exported; it is safe to run this again"
     );
     Ok(())
@@ -125,16 +119,14 @@ impl Backfill<'_> {
         let progress = ProgressBar::new(files.len() as u64).with_style(style);
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let (sender, receiver) = mpsc::sync_channel(cores);
-        let report = Mutex::new(Report::new(self.args.dry_run));
+        let report = Mutex::new(Report::default());
         let work = |queue: Arc<Mutex<Receiver<Job>>>| {
             let next = || queue.lock().ok()?.recv().ok();
             while let Some((path, found, _done)) = next() {
                 let ending = found.and_then(|found| self.export(found));
-                let ending = ending.unwrap_or_else(Ending::from);
-                report
-                    .lock()
-                    .expect("counting cannot panic")
-                    .add(path, ending);
+                let ending = ending.unwrap_or_else(|error| Ending::Failed(format!("{error:#}")));
+                let mut report = report.lock().expect("counting cannot panic");
+                report.add(path, ending);
                 progress.inc(1);
             }
         };
@@ -178,52 +170,45 @@ impl Backfill<'_> {
             Ok(workspace) => workspace,
             Err(ending) => return Ok(ending),
         };
+        let session = workspace.session(agent, id);
         let request = Request {
             transcript: Some(past.transcript.clone()),
             dry_run: self.args.dry_run,
-            ..Request::new(
-                workspace.session(agent, id),
-                Kind::TurnEnd("backfill".into()),
-            )
+            ..Request::new(session, Kind::TurnEnd("backfill".into()))
         };
         let overridden = routed.route.kept_out.take().filter(|_| !self.args.dry_run);
         // The host commits no write while the record is there.
         if overridden.is_some() && KeptOut::load(dirs, id).is_some() {
             KeptOut::remove(dirs, id)?;
         }
-        let ending = judge(
-            dispatch(self.host, &workspace, &request),
-            workspace.config.root,
-            &past,
-        );
+        let outcome = dispatch(self.host, &workspace, &request);
+        let ending = judge(outcome, workspace.config.root, &past);
         match (overridden, &ending) {
             (None, _) => {}
             // The session's own record can be the reason too, as that of a fork is.
-            (Some(_), Ending::Done { .. }) => drop(routed.remember(Vec::new())),
+            (Some(_), Ok(Ending::Done { .. })) => drop(routed.remember(Vec::new())),
             (Some(reason), _) => reason.save(dirs, id)?,
         }
-        Ok(ending)
+        ending
     }
 
     /// Why no vault may have the conversation. `--include-kept-out` overrides a record of what
     /// once kept it out, but no rule or marker that still does.
     fn exclusion(&self, routed: &RoutedSession) -> Option<Ending> {
         let (reason, dirs) = (routed.route.kept_out?, &self.host.dirs);
-        match (&routed.route.reason, self.args.include_kept_out) {
-            (Reason::Ignored(_), false) => Some(Ending::Ignored),
-            (_, false) => Some(Ending::KeptOut(reason)),
-            (Reason::Ignored(rule), true) => Some(Ending::Held(format!(
-                "you ignore {}; first run `vaulthook vault forget {}`",
-                dirs.show(rule),
-                quoted(rule)
-            ))),
-            (_, true) => routed.project.marker().map(|marker| {
-                Ending::Held(format!(
-                    "{} keeps it out; first delete that file",
-                    dirs.show(&marker)
-                ))
-            }),
-        }
+        let obstacle = match (&routed.route.reason, self.args.include_kept_out) {
+            (Reason::Ignored(_), false) => return Some(Ending::Ignored),
+            (_, false) => return Some(Ending::KeptOut(reason)),
+            (Reason::Ignored(rule), true) => {
+                let (shown, quoted) = (dirs.show(rule), quoted(rule));
+                format!("you ignore {shown}; first run `vaulthook vault forget {quoted}`")
+            }
+            (_, true) => {
+                let marker = dirs.show(&routed.project.marker()?);
+                format!("{marker} keeps it out; first delete that file")
+            }
+        };
+        Some(Ending::Held(obstacle))
     }
 
     /// The conversation's vault with only the plugins that may read it, or why it has none.
@@ -243,47 +228,38 @@ impl Backfill<'_> {
             return Err(Ending::Held(explanation));
         }
         if let Some(folder) = &route.undecided {
-            return Err(Ending::Held(
-                explain_undecided(folder, &host.dirs).join("; "),
-            ));
+            let explanation = explain_undecided(folder, &host.dirs).join("; ");
+            return Err(Ending::Held(explanation));
         }
         let workspace = Workspace::open(&route, routed.project.clone())
             .map_err(|error| Ending::Held(format!("{error:#}")))?;
         let mut workspace = workspace.ok_or(Ending::NoVault)?;
-        workspace
-            .config
-            .plugins
-            .retain(|entry| entry.authority.allow.contains(&Permission::Transcript));
+        let plugins = &mut workspace.config.plugins;
+        plugins.retain(|entry| entry.authority.allows(Permission::Transcript));
         Ok(workspace)
     }
 
     fn is_too_old(&self, changed: Option<Timestamp>) -> bool {
-        changed
-            .zip(self.args.since)
-            .is_some_and(|(changed, since)| changed < since)
+        matches!((changed, self.args.since), (Some(changed), Some(since)) if changed < since)
     }
 
     /// How many conversations would have been exported if their agent had not deleted them.
     fn count_gone(&self, files: &[history::File]) -> usize {
-        let kept: HashSet<_> = files
-            .iter()
-            .filter_map(|file| file.path.file_stem()?.to_str())
-            .collect();
-        let listed = agent::ALL.iter().flat_map(|agent| {
-            let listed = agent.listed_conversations(&self.host.dirs.home);
-            listed.into_iter().map(|it| (agent.id(), it))
-        });
-        let gone = listed.filter(|(agent, listed)| {
-            let (id, opened) = (&listed.id, listed.opened.as_deref());
-            let workspace =
-                || self.workspace(&RoutedSession::new(self.host, agent, id, opened, None));
-            !kept.contains(id.as_str())
-                && !self.is_too_old(listed.changed)
-                && !matches!(
-                    workspace(),
-                    Err(Ending::Ignored | Ending::KeptOut(_) | Ending::Elsewhere)
-                )
-        });
-        gone.count()
+        let stems = files.iter().filter_map(|file| file.path.file_stem());
+        let kept: HashSet<_> = stems.collect();
+        let mut gone = 0;
+        for agent in agent::ALL {
+            for listed in agent.listed_conversations(&self.host.dirs.home) {
+                let (id, opened) = (&listed.id, listed.opened.as_deref());
+                if kept.contains(OsStr::new(id)) || self.is_too_old(listed.changed) {
+                    continue;
+                }
+                match self.workspace(&RoutedSession::new(self.host, agent.id(), id, opened, None)) {
+                    Err(Ending::Ignored | Ending::KeptOut(_) | Ending::Elsewhere) => {}
+                    _ => gone += 1,
+                }
+            }
+        }
+        gone
     }
 }

@@ -38,13 +38,6 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(dry_run: bool) -> Self {
-        Self {
-            dry_run,
-            ..Self::default()
-        }
-    }
-
     pub fn add(&mut self, file: &Path, ending: Ending) {
         let counter = match &ending {
             Ending::Done { written, .. } if written.is_empty() => &mut self.unchanged,
@@ -69,17 +62,17 @@ impl Report {
                 vault,
                 written,
                 notices,
-                survey,
-                opened,
+                is_damaged,
+                scripted_in,
             } => {
-                if survey.unreadable > 0 {
+                if is_damaged {
                     self.damaged += 1;
                     let reason = "some lines cannot be read, and are missing from the note";
                     list_file(&mut self.problems, reason.into());
                 }
                 if !written.is_empty() {
-                    if survey.interactive == Some(false) {
-                        let folder = opened.unwrap_or_default().display().to_string();
+                    if let Some(folder) = scripted_in {
+                        let folder = folder.display().to_string();
                         *self.scripted.entry(folder).or_default() += 1;
                     }
                     let notes = self.notes.entry(vault.display().to_string());
@@ -91,9 +84,5 @@ impl Report {
             Ending::Held(reason) | Ending::Failed(reason) => list_file(&mut self.problems, reason),
             _ => {}
         }
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.problems.is_empty()
     }
 }

@@ -12,10 +12,9 @@ const SHOWN: usize = 10;
 const MANY_SCRIPTED: usize = 10;
 
 pub fn print(report: &Report, dirs: &Dirs) {
-    let verb = if report.dry_run {
-        "Would write"
-    } else {
-        "Wrote"
+    let verb = match report.dry_run {
+        true => "Would write",
+        false => "Wrote",
     };
     for (vault, notes) in &report.notes {
         say!("{verb} in {}:", show(vault, dirs));
@@ -30,12 +29,10 @@ pub fn print(report: &Report, dirs: &Dirs) {
         list_files(&report.kept_out_files, dirs);
     }
     if !report.problems.is_empty() {
-        let in_part = if report.damaged > 0 {
-            ", or only in part"
-        } else {
-            ""
-        };
-        say!("Not exported{in_part}:");
+        match report.damaged {
+            0 => say!("Not exported:"),
+            _ => say!("Not exported, or only in part:"),
+        }
         list_files(&report.problems, dirs);
     }
     print_counts(report);
@@ -43,15 +40,12 @@ pub fn print(report: &Report, dirs: &Dirs) {
 }
 
 fn print_counts(report: &Report) {
+    let exported = match report.dry_run {
+        true => "would be exported",
+        false => "exported",
+    };
     let counts = [
-        (
-            report.exported,
-            if report.dry_run {
-                "would be exported"
-            } else {
-                "exported"
-            },
-        ),
+        (report.exported, exported),
         (report.unchanged, "with nothing new to export"),
         (
             report.damaged,
@@ -110,16 +104,12 @@ fn list_files(by_reason: &Paths, dirs: &Dirs) {
     for (reason, files) in by_reason {
         // One cause, such as a vault that is not mounted, can hold back thousands.
         let (reason, more) = (one_line(reason, 1000), files.len() - 1);
-        let mut files = files.iter().map(|file| show(file, dirs));
-        if more < SHOWN {
-            lines.extend(files.map(|file| format!("{file}: {reason}")));
-        } else {
-            lines.extend(
-                files
-                    .next()
-                    .map(|file| format!("{file} and {more} more: {reason}")),
-            );
-        }
+        let (named, others) = match more < SHOWN {
+            true => (SHOWN, String::new()),
+            false => (1, format!(" and {more} more")),
+        };
+        let files = files.iter().take(named).map(|file| show(file, dirs));
+        lines.extend(files.map(|file| format!("{file}{others}: {reason}")));
     }
     list(lines.into_iter());
 }

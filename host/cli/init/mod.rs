@@ -4,15 +4,14 @@ mod new_files;
 
 use super::target::Target;
 use super::{consent, install};
-use crate::agent::{
-    self,
-    settings::{ListedHook, ProjectFolders},
-};
+use crate::agent;
+use crate::agent::settings::{ListedHook, ProjectFolders};
 use crate::bundled::old_hooks::{Replacement, replacement, usual_project};
-use crate::config::{self, Config, Entry};
+use crate::config::{self, Config, FILE_NAME};
 use crate::dispatch::Host;
 use crate::doctor::sharing;
 use crate::files;
+use crate::finding::list;
 use crate::presets::Preset;
 use crate::text::one_line;
 use crate::user::{Registry, mailbox};
@@ -48,48 +47,36 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         protected: host.protected().into(),
         ..Roots::default()
     };
-    let is_reachable = roots
-        .get(None)
-        .is_some_and(|root| !root.protects("note.md"));
     ensure!(
-        is_reachable,
+        roots.get(None).is_some_and(|it| !it.protects("note.md")),
         "{} is among settings, where no plugin may go; choose another folder",
         root.display()
     );
+    let (shown, quoted) = (host.dirs.show(&root), files::quoted(&root));
     let old_hooks = old_hooks(&host, &root);
 
     // An empty config is what a full disk left of an `init` by 0.1.0.
-    let config_file = root.join(config::FILE_NAME);
-    if config_file
-        .symlink_metadata()
-        .is_ok_and(|file| file.is_file() && file.len() == 0)
-    {
+    let config_file = root.join(FILE_NAME);
+    if fs::symlink_metadata(&config_file).is_ok_and(|file| file.is_file() && file.len() == 0) {
         fs::remove_file(&config_file)
             .with_context(|| format!("cannot replace {}", config_file.display()))?;
     }
     let config = if config_file.exists() {
-        say!(
-            "{} already has a {}, which stays as it is.",
-            host.dirs.show(&root),
-            config::FILE_NAME
-        );
+        say!("{shown} already has a {FILE_NAME}, which stays as it is.");
         Config::load(&root)?
     } else {
         create(&host, &root, args.preset, &old_hooks)?
     };
     let host = host.reloaded()?;
     let is_approved = host.registry.vaults.contains_key(&root);
+    let enabled = config.plugins.iter().filter(|entry| entry.enabled);
+    let (approved, held): (Vec<_>, _) = enabled.partition(|it| host.is_approved(&config, it));
     if is_approved {
-        let approved = config
-            .plugins
-            .iter()
-            .filter(|entry| host.unapproved(&config, entry).is_empty());
-        consent::prepare(&host, &config, approved)?;
+        consent::prepare(&host, &config, &approved)?;
     }
-    let installed = if args.no_install {
-        Ok(())
-    } else {
-        install::add_to_agents(&host, &args.agents, config.preset)
+    let installed = match args.no_install {
+        true => Ok(()),
+        false => install::add_to_agents(&host, &args.agents, config.preset),
     };
 
     for (hook, Replacement { plugin, .. }) in &old_hooks {
@@ -98,50 +85,33 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
             Ok(_) => format!("to switch, remove it and run `vaulthook plugin enable {plugin}`"),
             Err(_) => continue,
         };
-        say!(
-            "\nThis hook in {} seems to do the job of {plugin}; {advice}:\n  {}",
-            host.dirs.show(&hook.file),
-            one_line(&hook.command, 200)
-        );
+        let (file, command) = (host.dirs.show(&hook.file), one_line(&hook.command, 200));
+        say!("\nThis hook in {file} seems to do the job of {plugin}; {advice}:\n  {command}");
     }
     for finding in sharing::check(&host, &config) {
-        say!(
-            "\nNote: {};\n  {}.",
-            finding.message,
-            finding.fix.unwrap_or_default()
-        );
+        let fix = finding.fix.unwrap_or_default();
+        say!("\nNote: {};\n  {fix}.", finding.message);
     }
     say!();
     if !is_approved {
-        say!(
-            "Nothing in it runs until you approve it: vaulthook trust --vault {}",
-            files::quoted(&root)
-        );
+        say!("Nothing in it runs until you approve it: vaulthook trust --vault {quoted}");
         return installed;
     }
     if host.registry.default.as_ref() == Some(&root) {
         consent::explain_default(&host, &config);
     } else {
         say!("It gets the sessions opened inside it. To send it a project too:");
-        say!("  vaulthook vault route DIR {}", files::quoted(&root));
+        say!("  vaulthook vault route DIR {quoted}");
     }
-    let is_held = |entry: &&Entry| entry.enabled && !host.unapproved(&config, entry).is_empty();
-    for entry in config.plugins.iter().filter(is_held) {
-        say!(
-            "{} awaits your approval: vaulthook trust --vault {}",
-            entry.name,
-            files::quoted(&root)
-        );
+    for name in held.iter().map(|entry| &entry.name) {
+        say!("{name} awaits your approval: vaulthook trust --vault {quoted}");
     }
-    let start = if args.no_install || installed.is_err() {
-        "run `vaulthook install`"
-    } else {
-        "start a session"
+    let start = match args.no_install || installed.is_err() {
+        true => "run `vaulthook install`",
+        false => "start a session",
     };
-    say!(
-        "\nNext: say who you are in {}, and {start}.",
-        host.dirs.show(&root.join(Preset::FIRST_NOTE))
-    );
+    let note = host.dirs.show(&root.join(Preset::FIRST_NOTE));
+    say!("\nNext: say who you are in {note}, and {start}.");
     installed
 }
 
@@ -160,18 +130,15 @@ fn create(
     }
     let unchanged = || format!("{} was left as it was", host.dirs.show(root));
     let mut new_files = NewFiles::default();
-    let schema = root.join(".vaulthook/vaulthook.schema.json");
-    new_files
-        .write(&schema, config::SCHEMA_TEXT)
-        .with_context(unchanged)?;
+    let mut write = |name: &Path, text| new_files.write(&root.join(name), text);
+    let schema = Path::new(".vaulthook/vaulthook.schema.json");
+    write(schema, config::SCHEMA_TEXT).with_context(unchanged)?;
     let mut contents = preset.notes();
     contents.sort();
-    contents.push((Path::new(config::FILE_NAME), config.text()));
+    contents.push((Path::new(FILE_NAME), config.text()));
     let mut report = format!("Made {} a vault:", host.dirs.show(root));
     for (name, text) in contents {
-        let is_new = new_files
-            .write(&root.join(name), text)
-            .with_context(unchanged)?;
+        let is_new = write(name, text).with_context(unchanged)?;
         let verb = if is_new { "wrote" } else { "kept " };
         report += &format!("\n  {verb} {}", name.display());
     }
@@ -182,19 +149,11 @@ fn create(
     Registry::update(&host.dirs, approve).with_context(unchanged)?;
     new_files.keep();
     say!("{report}");
-    let enabled: Vec<_> = config
-        .plugins
-        .iter()
-        .filter(|entry| entry.enabled)
-        .map(|entry| entry.name.as_str())
-        .collect();
-    say!("  approved {}", enabled.join(", "));
+    let enabled = config.plugins.iter().filter(|entry| entry.enabled);
+    say!("  approved {}", list(enabled.map(|entry| &entry.name)));
     let note = host.dirs.show(&root.join(Preset::FIRST_NOTE));
-    mailbox::post(
-        &host.dirs,
-        root,
-        &format!("vaulthook is working. Edit {note} to tell every session who you are."),
-    );
+    let greeting = format!("vaulthook is working. Edit {note} to tell every session who you are.");
+    mailbox::post(&host.dirs, root, &greeting);
     Ok(config)
 }
 
@@ -202,11 +161,8 @@ fn create(
 fn old_hooks(host: &Host, root: &Path) -> Vec<(ListedHook, Replacement)> {
     let home = &host.dirs.home;
     let mut hooks = Vec::new();
-    for opened in [root, &usual_project(home)] {
-        let project = Some(ProjectFolders {
-            opened,
-            root: opened,
-        });
+    for root in [root, &usual_project(home)] {
+        let project = Some(ProjectFolders { opened: root, root });
         for hook in agent::ALL.iter().flat_map(|it| it.hooks(home, project)) {
             if !hooks.contains(&hook) {
                 hooks.push(hook);

@@ -2,7 +2,7 @@
 
 use super::inspect;
 use crate::cli::consent;
-use crate::cli::target::{Target, not_approved};
+use crate::cli::target::{Target, ensure_approved};
 use crate::config::{self, Config, PluginCode};
 use crate::dispatch::Host;
 use crate::files;
@@ -27,9 +27,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
     let before = target.config(&host)?;
     let root = &before.root;
-    if !host.registry.vaults.contains_key(root) {
-        return Err(not_approved(root));
-    }
+    ensure_approved(&host, root)?;
     let (code, plugin) = inspect::open(&host, &args.file)?;
     let name = args.name.as_ref().unwrap_or(&plugin.manifest.name);
     config::formats::check("plugin-name", name)
@@ -49,7 +47,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         "the vault has another plugin named {name}; choose a different name with --name"
     );
 
-    let old_plugin = old.and_then(|old| host.sandbox().ok()?.load(old, root).ok());
+    let old_plugin = old.and_then(|old| host.plugin(&before, old).ok());
     let old_manifest = old_plugin.as_ref().map(|old| &old.manifest);
     let config =
         before.with_plugin(name, &source, code.sha256(), &plugin.manifest, old_manifest)?;
@@ -76,12 +74,10 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     }
     consent::list(&host, &config, entry, &asked);
     for other in sharing().filter(|other| other.name != *name) {
-        let given = host.registry.approval(root, &other.name);
+        let other = &other.name;
+        let given = host.registry.approval(root, other);
         if let Some(given) = given.filter(|given| given.code != needed.code) {
-            say!(
-                "\n{} uses the same file, so the new build may also:",
-                other.name
-            );
+            say!("\n{other} uses the same file, so the new build may also:");
             consent::bullets(&given.beyond(None));
         }
     }
@@ -116,7 +112,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     let file = host.dirs.show(&root.join(config::FILE_NAME));
     say!("\nAdded {name}. Its entry is in {file}.");
     // The plugin has been added, so a setting that it still needs is only a warning.
-    if let Err(error) = consent::prepare(&host, &config, [entry]) {
+    if let Err(error) = consent::prepare(&host, &config, &[entry]) {
         warn!("{error:#}");
     }
     Ok(())

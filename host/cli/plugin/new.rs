@@ -3,6 +3,7 @@
 use crate::config::formats;
 use crate::files;
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use include_dir::{Dir, DirEntry, include_dir};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,7 +33,8 @@ pub struct Args {
     lang: Language,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+/// A language's name on the command line is also that of its template's folder.
+#[derive(Clone, Copy, ValueEnum)]
 enum Language {
     Rust,
     #[value(alias = "javascript")]
@@ -41,44 +43,34 @@ enum Language {
     Python,
 }
 
-struct Template {
-    folder: &'static str,
-    handler: &'static str,
-    needs: &'static str,
-    build: &'static str,
-    built: &'static str,
-}
-
 impl Language {
-    fn template(self) -> Template {
+    /// What the placeholders that depend on the language stand for.
+    fn values(self) -> [(&'static str, &'static str); 4] {
         match self {
-            Self::Rust => Template {
-                folder: "rust",
-                handler: "src/lib.rs",
-                needs: "Rust, after `rustup target add wasm32-wasip2`",
-                build: "cargo build --release --target wasm32-wasip2",
-                built: "target/wasm32-wasip2/release/plugin.wasm",
-            },
-            Self::Js => Template {
-                folder: "js",
-                handler: "plugin.js",
-                needs: "Node.js and npm",
-                build: "npm install && npm run build",
-                built: "plugin.wasm",
-            },
-            Self::Python => Template {
-                folder: "python",
-                handler: "app.py",
-                needs: "Python 3.11 or later, with venv",
-                build: "sh build.sh",
-                built: "plugin.wasm",
-            },
+            Self::Rust => [
+                ("{{handler}}", "src/lib.rs"),
+                ("{{needs}}", "Rust, after `rustup target add wasm32-wasip2`"),
+                ("{{build}}", "cargo build --release --target wasm32-wasip2"),
+                ("{{built}}", "target/wasm32-wasip2/release/plugin.wasm"),
+            ],
+            Self::Js => [
+                ("{{handler}}", "plugin.js"),
+                ("{{needs}}", "Node.js and npm"),
+                ("{{build}}", "npm install && npm run build"),
+                ("{{built}}", "plugin.wasm"),
+            ],
+            Self::Python => [
+                ("{{handler}}", "app.py"),
+                ("{{needs}}", "Python 3.11 or later, with venv"),
+                ("{{build}}", "sh build.sh"),
+                ("{{built}}", "plugin.wasm"),
+            ],
         }
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (project, template) = (&args.name, args.lang.template());
+    let project = &args.name;
     let resolved = files::resolve(project);
     let name = resolved.file_name().unwrap_or_default().to_string_lossy();
     ensure!(
@@ -91,14 +83,9 @@ pub fn run(args: &Args) -> Result<()> {
         "{} exists already; choose another name",
         project.display()
     );
-    let values = [
-        ("{{name}}", &*name),
-        ("{{handler}}", template.handler),
-        ("{{needs}}", template.needs),
-        ("{{build}}", template.build),
-        ("{{built}}", template.built),
-    ];
-    for folder in ["common", template.folder] {
+    let values = [&[("{{name}}", &*name)], &args.lang.values()[..]].concat();
+    let language = args.lang.to_possible_value().expect("none is hidden");
+    for folder in ["common", language.get_name()] {
         let folder = TEMPLATES.get_dir(folder).expect("it is embedded");
         copy(folder, project, &values)
             .with_context(|| format!("cannot create {}", project.display()))?;

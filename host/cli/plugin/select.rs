@@ -57,7 +57,7 @@ pub fn switch(target: &Target, name: &str, enabled: bool) -> Result<()> {
     let vault = host.dirs.show(&config.root);
     say!("{name} in {vault}: {}", status(&host, &config, entry));
     let approved = host.is_approved(&config, entry).then_some(entry);
-    consent::prepare(&host, &config, approved)
+    consent::prepare(&host, &config, approved.as_slice())
 }
 
 pub fn remove(target: &Target, name: &str) -> Result<()> {

@@ -3,7 +3,7 @@
 mod ignore;
 
 use super::recorded::{alternatives, folders_or_patterns};
-use super::target::{Target, not_approved};
+use super::target::{Target, ensure_approved};
 use super::terminal;
 use crate::config::{Config, FILE_NAME};
 use crate::dispatch::Host;
@@ -62,15 +62,10 @@ pub fn run(command: Command, target: &Target) -> Result<()> {
     let dirs = &host.dirs;
     let approved = |named: Option<PathBuf>| {
         let vault = named.map_or_else(|| target.folder(&host), |vault| Ok(resolve(&vault)))?;
-        ensure!(
-            host.registry.vaults.contains_key(&vault),
-            not_approved(&vault)
-        );
-        Ok(vault)
+        ensure_approved(&host, &vault).map(|()| vault)
     };
     let update = |change: &dyn Fn(&mut Registry) -> Result<String>| {
-        say!("{}", Registry::update(dirs, change)?);
-        Ok(())
+        Registry::update(dirs, change).map(|report| say!("{report}"))
     };
     match command {
         Command::List { json } => list(&host, json),
@@ -98,9 +93,8 @@ pub fn run(command: Command, target: &Target) -> Result<()> {
         Command::Forget { dir } => update(&|registry| {
             // A stored name may hold braces of its own, and its folder may be gone.
             forget(registry, dirs, &dir).or_else(|_| {
-                each(&alternatives(&dir, &dirs.home)?, |dir| {
-                    forget(registry, dirs, dir)
-                })
+                let folders = alternatives(&dir, &dirs.home)?;
+                each(&folders, |dir| forget(registry, dirs, dir))
             })
         }),
     }
@@ -113,7 +107,7 @@ fn each(folders: &[PathBuf], change: impl FnMut(&Path) -> Result<String>) -> Res
 }
 
 fn route(registry: &mut Registry, dirs: &Dirs, dir: &Path, vault: &Path) -> Result<String> {
-    let shown = dirs.show(dir);
+    let (shown, target) = (dirs.show(dir), dirs.show(vault));
     if let Some(around) = registry.vaults.keys().rfind(|it| dir.starts_with(it)) {
         ensure!(
             around == vault,
@@ -123,32 +117,25 @@ fn route(registry: &mut Registry, dirs: &Dirs, dir: &Path, vault: &Path) -> Resu
     }
     registry.ignored.remove(dir);
     registry.routes.insert(dir.into(), vault.into());
-    Ok(format!(
-        "New sessions in {shown} go to {}.",
-        dirs.show(vault)
-    ))
+    Ok(format!("New sessions in {shown} go to {target}."))
 }
 
 /// The stored path that the user means. It may be spelled differently, as links can have changed
 /// since it was stored.
-fn stored<'a>(
-    typed: &Path,
-    dirs: &Dirs,
-    mut known: impl Iterator<Item = &'a PathBuf> + Clone,
-) -> PathBuf {
+fn stored(typed: &Path, dirs: &Dirs, known: Vec<&PathBuf>) -> PathBuf {
     let typed = files::from_home(typed, &dirs.home);
     let typed = match typed.starts_with("**") {
         true => Path::new("/").join(typed),
         false => std::path::absolute(&typed).unwrap_or(typed),
     };
     let (spelled, resolved) = (files::normalize(&typed), resolve(&typed));
-    let exact = known.clone().find(|path| **path == spelled);
-    let found = exact.or_else(|| known.find(|path| resolve(path) == resolved));
-    found.cloned().unwrap_or(resolved)
+    let exact = known.iter().find(|path| ***path == spelled);
+    let found = exact.or_else(|| known.iter().find(|path| resolve(path) == resolved));
+    found.map_or(resolved, |path| path.into())
 }
 
 fn follow(registry: &mut Registry, dirs: &Dirs, old: &Path, new: &Path) -> Result<String> {
-    let old = stored(old, dirs, registry.vaults.keys());
+    let old = stored(old, dirs, registry.vaults.keys().collect());
     let (from, to) = (dirs.show(&old), dirs.show(new));
     let has_sessions = || SessionRecord::all(dirs).any(|(_, it)| it.vault.as_ref() == Some(&old));
     ensure!(
@@ -175,7 +162,7 @@ fn follow(registry: &mut Registry, dirs: &Dirs, old: &Path, new: &Path) -> Resul
 
 fn forget(registry: &mut Registry, dirs: &Dirs, typed: &Path) -> Result<String> {
     let rules = (registry.routes.keys().chain(&registry.ignored)).chain(&registry.dismissed);
-    let dir = &stored(typed, dirs, rules.chain(registry.vaults.keys()));
+    let dir = &stored(typed, dirs, rules.chain(registry.vaults.keys()).collect());
     let shown = dirs.show(dir);
     if registry.routes.remove(dir).is_some()
         | registry.ignored.remove(dir)

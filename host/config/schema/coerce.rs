@@ -22,19 +22,12 @@ fn convert(value: &mut Value, root: &Value, schemas: &[&Value]) {
     match value {
         Value::Array(items) => {
             for (index, item) in items.iter_mut().enumerate() {
-                let own = schemas
-                    .iter()
-                    .map(|it| it["prefixItems"].get(index).unwrap_or(&it["items"]));
+                let own = schemas.iter().map(|it| of_item(it, index));
                 convert(item, root, &parts(root, own));
             }
         }
         Value::Object(fields) => fields.retain(|key, field| {
-            let own = schemas.iter().map(|it| {
-                it["properties"]
-                    .get(key)
-                    .unwrap_or(&it["additionalProperties"])
-            });
-            let own = parts(root, own);
+            let own = parts(root, schemas.iter().map(|it| of_field(it, key)));
             let is_left_out = means_nothing(field) && !fits(field, &own);
             convert(field, root, &own);
             !is_left_out
@@ -43,22 +36,26 @@ fn convert(value: &mut Value, root: &Value, schemas: &[&Value]) {
     }
 }
 
+fn of_item(schema: &Value, index: usize) -> &Value {
+    schema["prefixItems"].get(index).unwrap_or(&schema["items"])
+}
+
+fn of_field<'a>(schema: &'a Value, key: &str) -> &'a Value {
+    (schema["properties"].get(key)).unwrap_or(&schema["additionalProperties"])
+}
+
 /// Whether the value is of a kind that one of the schemas asks for, or none asks for any.
 fn fits(value: &Value, schemas: &[&Value]) -> bool {
+    let is_alike = |choice| discriminant(choice) == discriminant(value);
     let verdicts = schemas.iter().filter_map(|schema| {
         let wanted = types(schema);
-        let choices = schema
-            .get("const")
-            .map_or(list(&schema["enum"]), std::slice::from_ref);
+        let constant = schema.get("const").map(std::slice::from_ref);
+        let choices = constant.unwrap_or(list(&schema["enum"]));
         match (wanted.is_empty(), choices.is_empty()) {
             (true, true) => None,
             // Where the alternatives are the word "auto" and a number, "3" is the number.
             (_, false) if schemas.len() > 1 => Some(choices.contains(value)),
-            (true, false) => Some(
-                choices
-                    .iter()
-                    .any(|it| discriminant(it) == discriminant(value)),
-            ),
+            (true, false) => Some(choices.iter().any(is_alike)),
             (false, _) => Some(wanted.iter().any(|name| has_type(value, name))),
         }
     });
@@ -80,10 +77,8 @@ fn readings(value: &Value) -> impl Iterator<Item = Value> + use<> {
     // A fraction has lost its spelling: 1.10 and 1.1 are different versions.
     let as_text = (value.is_i64() || value.is_boolean()).then(|| value.to_string().into());
     // Text that starts like a list of texts, and is none, is a mistake rather than one item.
-    let is_broken_list = (value
-        .as_str()
-        .and_then(|text| text.trim().strip_prefix('[')))
-    .is_some_and(|rest| rest.trim_start().starts_with(['"', '\'']));
+    let in_list = value.as_str().and_then(|it| it.trim().strip_prefix('['));
+    let is_broken_list = in_list.is_some_and(|rest| rest.trim_start().starts_with(['"', '\'']));
     let as_list = (!is_broken_list && !value.is_null()).then(|| vec![value.clone()].into());
     let whole = whole.map(|number| (number as i64).into());
     [parsed, whole, as_text, as_list].into_iter().flatten()

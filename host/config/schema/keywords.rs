@@ -18,11 +18,8 @@ pub fn unenforced(root: &Value) -> Vec<String> {
 /// `at` is the schema's place within `root`, as `$ref` would name it.
 fn survey(root: &Value, schema: &Value, at: &str, found: &mut Vec<String>) {
     let mut report = |subject: &str, fault: &str| {
-        found.push(format!(
-            "`{}` at {} {fault}",
-            one_line(subject, 60),
-            one_line(at, 200)
-        ));
+        let (subject, at) = (one_line(subject, 60), one_line(at, 200));
+        found.push(format!("`{subject}` at {at} {fault}"));
     };
     let mut below = Vec::new();
     if !schema.is_object() && !schema.is_boolean() {
@@ -34,11 +31,8 @@ fn survey(root: &Value, schema: &Value, at: &str, found: &mut Vec<String>) {
                 below.extend(all.iter().map(|(key, it)| (format!("{keyword}/{key}"), it)));
             }
             ("allOf" | "anyOf" | "oneOf" | "prefixItems", Value::Array(all)) if !all.is_empty() => {
-                below.extend(
-                    (0..)
-                        .zip(all)
-                        .map(|(index, it)| (format!("{keyword}/{index}"), it)),
-                );
+                let all = all.iter().enumerate();
+                below.extend(all.map(|(index, it)| (format!("{keyword}/{index}"), it)));
             }
             ("items" | "additionalProperties" | "propertyNames" | "not", _) => {
                 below.push((keyword.clone(), rule));
@@ -89,10 +83,8 @@ fn is_annotation(keyword: &str) -> bool {
 }
 
 pub(super) fn regex(pattern: &str) -> Option<Regex> {
-    RegexBuilder::new(pattern)
-        .size_limit(MAX_PATTERN_BYTES)
-        .build()
-        .ok()
+    let mut builder = RegexBuilder::new(pattern);
+    builder.size_limit(MAX_PATTERN_BYTES).build().ok()
 }
 
 /// What a `$ref` such as `#/$defs/tag` names. Nothing outside the schema is ever fetched.
@@ -121,11 +113,9 @@ fn reachable<'a>(
         if seen.insert(std::ptr::from_ref(schema)) {
             found.push(schema);
             pending.extend(resolve(root, &schema["$ref"]));
-            pending.extend(
-                ["allOf", "anyOf", "oneOf"]
-                    .iter()
-                    .flat_map(|it| list(&schema[it])),
-            );
+            for keyword in ["allOf", "anyOf", "oneOf"] {
+                pending.extend(list(&schema[keyword]));
+            }
             pending.extend(schema.get("not").filter(|_| with_not));
         }
     }

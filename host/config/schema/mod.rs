@@ -84,17 +84,9 @@ pub fn check_with(value: &Value, schema: &Value, formats: Formats) -> Result<(),
         followed: HashMap::new(),
         is_all_enforced: None,
         depth: 0,
+        is_in_part: false,
     };
-    checker.check(value, schema, OtherKeys::Refused)
-}
-
-/// What becomes of a key that `properties` does not list, if `additionalProperties` is absent.
-#[derive(Clone, Copy, PartialEq)]
-enum OtherKeys {
-    /// This is stricter than JSON Schema, because such a key is most likely a typing error.
-    Refused,
-    /// Behind `$ref`, `allOf` and the like, `properties` often lists only some of the keys.
-    Allowed,
+    checker.check(value, schema)
 }
 
 struct Checker<'a, 'f> {
@@ -107,10 +99,14 @@ struct Checker<'a, 'f> {
     followed: HashMap<[*const Value; 2], Result<(), Fault>>,
     is_all_enforced: Option<bool>,
     depth: usize,
+    /// A key that `properties` does not list is most likely a typing error, and so is refused, which
+    /// is stricter than JSON Schema. Behind `$ref`, `allOf` and the like it is not, because there
+    /// `properties` often lists only some of the keys.
+    is_in_part: bool,
 }
 
 impl<'a> Checker<'a, '_> {
-    fn check(&mut self, value: &Value, schema: &'a Value, others: OtherKeys) -> Result<(), Fault> {
+    fn check(&mut self, value: &Value, schema: &'a Value) -> Result<(), Fault> {
         let Some(keywords) = schema.as_object() else {
             require!(*schema != false, "is not allowed here");
             return Ok(());
@@ -121,11 +117,19 @@ impl<'a> Checker<'a, '_> {
         let result = (keywords.iter())
             .try_for_each(|(keyword, rule)| self.check_keyword(value, keyword, rule))
             .and_then(|()| match value {
-                Value::Array(items) => self.check_items(items, schema, others),
-                Value::Object(fields) => self.check_fields(fields, schema, others),
+                Value::Array(items) => self.check_items(items, schema),
+                Value::Object(fields) => self.check_fields(fields, schema),
                 _ => Ok(()),
             });
         self.depth -= 1;
+        result
+    }
+
+    /// Checks against a schema that may describe only a part of the value.
+    fn check_part(&mut self, value: &Value, schema: &'a Value) -> Result<(), Fault> {
+        let outer = std::mem::replace(&mut self.is_in_part, true);
+        let result = self.check(value, schema);
+        self.is_in_part = outer;
         result
     }
 
@@ -138,10 +142,10 @@ impl<'a> Checker<'a, '_> {
         match (keyword, value, rule) {
             ("$ref", ..) => self.follow(value, rule)?,
             ("allOf", _, Value::Array(all)) => {
-                (all.iter()).try_for_each(|it| self.check(value, it, OtherKeys::Allowed))?;
+                (all.iter()).try_for_each(|it| self.check_part(value, it))?;
             }
             ("anyOf" | "oneOf", _, Value::Array(choices)) if !choices.is_empty() => {
-                let fault = |it| Some(self.check(value, it, OtherKeys::Allowed).err()?.to_string());
+                let fault = |it| Some(self.check_part(value, it).err()?.to_string());
                 let faults: Vec<_> = choices.iter().filter_map(fault).collect();
                 let fitting = choices.len() - faults.len();
                 let reasons = || one_line(&faults.join("; or "), 400);
@@ -149,12 +153,9 @@ impl<'a> Checker<'a, '_> {
                 let is_ambiguous = keyword == "oneOf" && fitting > 1 && self.is_all_enforced();
                 require!(!is_ambiguous, "fits more than one of its alternatives");
             }
-            ("not", ..) if self.check(value, rule, OtherKeys::Allowed).is_ok() => {
-                require!(
-                    !self.is_all_enforced(),
-                    "{} is not allowed here",
-                    shown(value)
-                );
+            ("not", ..) if self.check_part(value, rule).is_ok() => {
+                let shown = shown(value);
+                require!(!self.is_all_enforced(), "{shown} is not allowed here");
             }
             ("const", ..) => {
                 require!(value == rule, "must be {}", shown(rule));
@@ -193,21 +194,16 @@ impl<'a> Checker<'a, '_> {
             return known.clone();
         }
         self.followed.insert(pair, Ok(()));
-        let result = self.check(value, target, OtherKeys::Allowed);
+        let result = self.check_part(value, target);
         self.followed.insert(pair, result.clone());
         result
     }
 
-    fn check_items(
-        &mut self,
-        items: &[Value],
-        schema: &'a Value,
-        others: OtherKeys,
-    ) -> Result<(), Fault> {
+    fn check_items(&mut self, items: &[Value], schema: &'a Value) -> Result<(), Fault> {
         items.iter().enumerate().try_for_each(|(index, item)| {
             let checked = match schema["prefixItems"].get(index) {
-                Some(own) => self.check(item, own, OtherKeys::Allowed),
-                None => self.check(item, &schema["items"], others),
+                Some(own) => self.check_part(item, own),
+                None => self.check(item, &schema["items"]),
             };
             checked.map_err(|fault| fault.under(index))
         })
@@ -217,7 +213,6 @@ impl<'a> Checker<'a, '_> {
         &mut self,
         fields: &Map<String, Value>,
         schema: &'a Value,
-        others: OtherKeys,
     ) -> Result<(), Fault> {
         let known = schema["properties"].as_object();
         // `patternProperties` is not enforced, so beside it no key is known to be an additional one.
@@ -225,8 +220,8 @@ impl<'a> Checker<'a, '_> {
             Some(_) => &Value::Bool(true),
             None => &schema["additionalProperties"],
         };
-        let is_closed = *additional == false
-            || (additional.is_null() && known.is_some() && others == OtherKeys::Refused);
+        let is_closed =
+            *additional == false || (additional.is_null() && known.is_some() && !self.is_in_part);
         for (key, value) in fields {
             let own = known.and_then(|known| known.get(key));
             if own.is_none() && is_closed {
@@ -235,7 +230,7 @@ impl<'a> Checker<'a, '_> {
                 return Err(Fault::new(format!("unknown key; {hint}")).under(key));
             }
             self.check_key(key, &schema["propertyNames"])
-                .and_then(|()| self.check(value, own.unwrap_or(additional), others))
+                .and_then(|()| self.check(value, own.unwrap_or(additional)))
                 .map_err(|fault| fault.under(key))?;
         }
         for key in list(&schema["required"]).iter().filter_map(Value::as_str) {
@@ -247,7 +242,7 @@ impl<'a> Checker<'a, '_> {
     fn check_key(&mut self, key: &str, schema: &'a Value) -> Result<(), Fault> {
         // Each key becomes a value at the same address, so its results must not be remembered.
         let followed = std::mem::take(&mut self.followed);
-        let result = self.check(&key.into(), schema, OtherKeys::Allowed);
+        let result = self.check_part(&key.into(), schema);
         self.followed = followed;
         result
     }
@@ -261,10 +256,8 @@ fn check_type_and_choice(value: &Value, schema: &Value) -> Result<(), Fault> {
     if let Some(choices) = schema["enum"].as_array().filter(|it| !it.contains(value)) {
         let choices: Vec<_> = choices.iter().map(bare).collect();
         let hint = suggestion(&bare(value), choices.iter().map(String::as_str));
-        return Err(Fault::new(format!(
-            "unknown value {}; {hint}",
-            shown(value)
-        )));
+        let shown = shown(value);
+        return Err(Fault::new(format!("unknown value {shown}; {hint}")));
     }
     Ok(())
 }

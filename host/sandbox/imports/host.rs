@@ -18,6 +18,6 @@ impl host::Host for Guest {
     }
 
     fn log(&mut self, line: String) {
-        self.trace.log(&line);
+        self.access.trace.log(&line);
     }
 }

@@ -27,17 +27,14 @@ impl Guest {
         Ok(())
     }
 
-    fn decide(
-        &mut self,
-        name: &str,
-        is_carried: bool,
-        reason: &str,
-        verdict: fn(String) -> Verdict,
-    ) -> Result<(), Error> {
+    fn decide(&mut self, verdict: fn(String) -> Verdict, reason: &str) -> Result<(), Error> {
         self.require(Permission::Block)?;
-        let reason = printable(text::cut(reason, MAX_REASON));
-        self.admit(name, is_carried, &reason)?;
-        self.reply.decide(verdict(reason));
+        let verdict = verdict(printable(text::cut(reason, MAX_REASON)));
+        match &verdict {
+            Verdict::Ask(reason) => self.admit("ask", self.carries.ask, reason)?,
+            Verdict::Deny(reason) => self.admit("deny", self.carries.deny, reason)?,
+        }
+        self.reply.decide(verdict);
         Ok(())
     }
 }
@@ -66,16 +63,16 @@ impl Host for Guest {
             self.reply.notices.push(one_line(&text, 500));
         } else {
             let reason = format!("it can show at most {MAX_LINES} lines on one event");
-            self.trace.refuse(&reason);
+            self.access.trace.refuse(&reason);
         }
     }
 
     fn ask(&mut self, reason: String) -> Result<(), Error> {
-        self.decide("ask", self.carries.ask, &reason, Verdict::Ask)
+        self.decide(Verdict::Ask, &reason)
     }
 
     fn deny(&mut self, reason: String) -> Result<(), Error> {
-        self.decide("deny", self.carries.deny, &reason, Verdict::Deny)
+        self.decide(Verdict::Deny, &reason)
     }
 
     fn answer(&mut self, text: String) -> Result<(), Error> {

@@ -30,7 +30,7 @@ impl HostReader for Guest {
         let reader = reader.map_err(failure)?;
         self.open_readers += 1;
         // Agents keep their transcripts from other users, and a copy should be no easier to read.
-        self.vault.keep_private();
+        self.access.vault.keep_private();
         let handle = self.resources.push(reader);
         handle.map_err(|error| Error::TooLarge(error.to_string()))
     }

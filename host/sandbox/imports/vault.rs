@@ -10,7 +10,7 @@ impl Guest {
         &mut self,
         call: impl FnOnce(&mut Vault) -> Result<T, vault::Error>,
     ) -> Result<T, Error> {
-        call(&mut self.vault).map_err(|error| {
+        call(&mut self.access.vault).map_err(|error| {
             self.refuse(match error {
                 vault::Error::Denied(reason) => Error::Denied(reason),
                 vault::Error::NotFound(reason) => Error::NotFound(reason),
@@ -37,7 +37,7 @@ impl Host for Guest {
         }
         let listing = self.in_vault(|vault| vault.find(&glob))?;
         for reason in &listing.unreadable {
-            self.trace.refuse(reason);
+            self.access.trace.refuse(reason);
         }
         Ok(listing.files.into_iter().map(File::from).collect())
     }

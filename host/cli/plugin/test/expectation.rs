@@ -18,15 +18,15 @@ pub struct Expectation {
     refused: Option<String>,
 }
 
+/// The kinds of reply. `notify` has a line for each notice.
+const REPLIES: [&str; 5] = ["context", "notify", "ask", "deny", "answer"];
+
 /// A plugin's reply and writes. What an expectation leaves out must not happen.
 #[derive(Clone, Default, Deserialize)]
 pub struct Effects {
-    pub context: Option<String>,
-    /// A line for each notice.
-    pub notify: Option<String>,
-    pub ask: Option<String>,
-    pub deny: Option<String>,
-    pub answer: Option<String>,
+    /// The text of each of the [`REPLIES`] that it gives.
+    #[serde(flatten)]
+    pub replies: BTreeMap<String, String>,
     #[serde(default)]
     pub writes: BTreeMap<String, String>,
 }
@@ -63,21 +63,12 @@ impl Expectation {
 }
 
 impl Effects {
-    fn replies(&self) -> [(&'static str, Option<&str>); 5] {
-        [
-            ("context", self.context.as_deref()),
-            ("notify", self.notify.as_deref()),
-            ("ask", self.ask.as_deref()),
-            ("deny", self.deny.as_deref()),
-            ("answer", self.answer.as_deref()),
-        ]
-    }
-
     /// A text for each way in which `actual` differs. Blank space at a reply's end does not count.
     pub fn differences(&self, actual: &Self) -> Vec<String> {
-        let tidy = |text: Option<&str>| text.map(|text| text.trim_end().to_owned() + "\n");
-        let replies = (self.replies().into_iter().zip(actual.replies()))
-            .map(|((key, old), (_, new))| (key.to_owned(), tidy(old), tidy(new)));
+        let replies = REPLIES.into_iter().map(|key| {
+            let tidy = |side: &Self| Some(side.replies.get(key)?.trim_end().to_owned() + "\n");
+            (key.to_owned(), tidy(self), tidy(actual))
+        });
         let paths: BTreeSet<_> = self.writes.keys().chain(actual.writes.keys()).collect();
         let writes = paths.into_iter().map(|path| {
             let [old, new] = [self, actual].map(|side| side.writes.get(path).cloned());
@@ -122,8 +113,8 @@ pub fn record(text: &str, recordings: &[(usize, &Effects)]) -> Result<String> {
             let event = document["event"][index].as_table_like_mut();
             let event = event.context("the event is not a table")?;
             let expect = table(event, "expect")?;
-            for (key, text) in effects.replies() {
-                toml::set(expect, key, text.map(Into::into));
+            for key in REPLIES {
+                toml::set(expect, key, effects.replies.get(key).map(Into::into));
             }
             let writes = table(expect, "writes")?;
             let old: Vec<_> = writes.iter().map(|(path, _)| path.to_owned()).collect();
@@ -173,11 +164,12 @@ mod tests {
             context in prop::option::of("[a '\"\\\\\r\n\t\0é]{0,12}"),
             writes in prop::collection::btree_map("[a./ \"]{1,4}", "[a '\"\\\\\r\n\t\0é]{0,12}", 0..3),
         ) {
-            let effects = Effects { context, writes, ..Effects::default() };
+            let replies = context.map(|text| ("context".into(), text)).into_iter().collect();
+            let effects = Effects { replies, writes };
             let text = record(case, &[(0, &effects)]).unwrap().replace("\r\n", "\n");
             let json = toml::parse(&text).unwrap();
             let read = Expectation::deserialize(&json["event"][0]["expect"]).unwrap().effects;
-            prop_assert_eq!(read.replies(), effects.replies());
+            prop_assert_eq!(read.replies, effects.replies);
             prop_assert_eq!(read.writes, effects.writes);
         }
     }

@@ -7,7 +7,6 @@ mod expectation;
 mod stage;
 mod values;
 
-use super::inspect;
 use crate::dispatch::Host;
 use crate::files;
 use crate::user::{Dirs, Registry};
@@ -48,16 +47,13 @@ const FAILED: &str = "FAILED";
 pub fn run(args: &Args) -> Result<()> {
     let paths = find_cases(&args.cases)?;
     let user = Dirs::find()?;
-    let mut stage = Stage::new(&user.cache)?;
-    let (code, plugin) = inspect::open(&stage.host, &args.plugin)?;
-    forget_last_build(&stage.host, &user, &args.plugin, code.sha256());
+    let mut stage = Stage::new(&args.plugin, &user.cache)?;
+    forget_last_build(&stage.host, &user, &args.plugin, stage.code.sha256());
 
     let mut failures = 0;
     for path in &paths {
-        let report = Case::read(path, &plugin.manifest).and_then(|case| {
-            let observed = stage.play(&case, &args.plugin, code.sha256(), &plugin.manifest)?;
-            judge(&case, &observed, args)
-        });
+        let report = Case::read(path, &stage.plugin.manifest)
+            .and_then(|case| judge(&case, &stage.play(&case)?, args));
         let (verdict, lines) = report.unwrap_or_else(|error| (FAILED, vec![format!("{error:#}")]));
         say!("{verdict:8} {}", path.display());
         lines.iter().for_each(|line| say!("  {line}"));
@@ -67,7 +63,7 @@ pub fn run(args: &Args) -> Result<()> {
         warn!("{reason}");
     }
     let total = paths.len();
-    let unenforced = plugin.manifest.unenforced_keywords();
+    let unenforced = stage.plugin.manifest.unenforced_keywords();
     unenforced.iter().for_each(|keyword| warn!("{keyword}"));
     ensure!(failures == 0, "{failures} of {total} failed");
     say!("{total} of {total} passed");
@@ -153,7 +149,7 @@ fn forget_last_build(host: &Host, user: &Dirs, named: &str, sha256: &str) -> Opt
     let registry = Registry::load(user).ok()?;
     let mut approvals = registry.vaults.values().flat_map(|vault| vault.values());
     if !approvals.any(|approval| approval.code.ends_with(&last)) {
-        host.sandbox().ok()?.forget(&last);
+        host.sandbox().ok()?.cache.remove(&last);
     }
     Some(())
 }

@@ -4,19 +4,21 @@ use super::case::Case;
 use super::conversation::Conversation;
 use super::expectation::Effects;
 use super::values::{self, FOLDER, expanded};
-use crate::config::{Config, Manifest, PluginCode, Scope};
+use crate::cli::plugin::inspect;
+use crate::config::{Config, PluginCode, Scope};
 use crate::dispatch::{Host, Outcome, Request, Workspace, dispatch};
 use crate::reply::Verdict;
 use crate::routing::Project;
-use crate::sandbox::path_of;
+use crate::sandbox::{Code, Plugin, path_of};
 use crate::user::{Approval, Dirs, Registry};
 use crate::vault::{PROJECT_MOUNT, Patterns};
 use anyhow::{Context, Result, anyhow};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use tempfile::TempDir;
 
 const NOW: &str = "2026-05-04T09:30:00+02:00";
@@ -24,6 +26,10 @@ const SESSION: &str = "0123abcd-0000-4000-8000-000000000000";
 
 pub struct Stage {
     pub host: Host,
+    pub code: Code,
+    pub plugin: Arc<Plugin>,
+    /// The plugin's file, or `bundled:NAME`.
+    named: String,
     /// Emptied for each case.
     folder: PathBuf,
     _removed_on_drop: TempDir,
@@ -40,7 +46,7 @@ pub struct Observed {
 
 impl Stage {
     /// Only compiled code is shared with the user, so that `plugin add` need not compile again.
-    pub fn new(cache: &Path) -> Result<Self> {
+    pub fn new(named: &str, cache: &Path) -> Result<Self> {
         let temporary =
             TempDir::with_prefix("vaulthook-").context("cannot make a scratch folder")?;
         let folder = temporary.path().canonicalize()?.join("case");
@@ -51,25 +57,23 @@ impl Stage {
             cache: cache.into(),
             home,
         };
+        let host = Host::new(Registry::default(), dirs);
+        let (code, plugin) = inspect::open(&host, named)?;
         Ok(Self {
-            host: Host::new(Registry::default(), dirs),
+            host,
+            code,
+            plugin,
+            named: named.into(),
             folder,
             _removed_on_drop: temporary,
         })
     }
 
-    /// `named` is the plugin's file, or `bundled:NAME`.
-    pub fn play(
-        &mut self,
-        case: &Case,
-        named: &str,
-        sha256: &str,
-        manifest: &Manifest,
-    ) -> Result<Vec<Observed>> {
+    pub fn play(&mut self, case: &Case) -> Result<Vec<Observed>> {
         if self.folder.exists() {
             fs::remove_dir_all(&self.folder)?;
         }
-        let workspace = self.workspace(case, named, sha256, manifest)?;
+        let workspace = self.workspace(case)?;
         let folder = self.folder.to_string_lossy();
         let time = |text: &str| values::time(text).map_err(|reason| anyhow!(reason));
         let mut now = time(case.events[0].now.as_deref().unwrap_or(NOW))?;
@@ -84,10 +88,9 @@ impl Stage {
             for entry in &event.transcript {
                 conversation.add(expanded(entry, &folder), &now);
             }
-            let usual_agent = if id.is_empty() {
-                ""
-            } else {
-                crate::agent::default().id()
+            let usual_agent = match id {
+                "" => "",
+                _ => crate::agent::default().id(),
             };
             let mut session = workspace.session(event.agent.as_deref().unwrap_or(usual_agent), id);
             session.subagent.clone_from(&event.subagent);
@@ -100,19 +103,14 @@ impl Stage {
             for file in &outcome.writes {
                 date(&file.root.join(file.path.split().1), now.timestamp())?;
             }
-            observed.push(Observed::of(outcome, &manifest.name, &folder));
+            observed.push(Observed::of(outcome, &self.plugin.manifest.name, &folder));
         }
         Ok(observed)
     }
 
     /// A vault with this one plugin, granted and approved as its manifest asks.
-    fn workspace(
-        &mut self,
-        case: &Case,
-        named: &str,
-        sha256: &str,
-        manifest: &Manifest,
-    ) -> Result<Workspace> {
+    fn workspace(&mut self, case: &Case) -> Result<Workspace> {
+        let (named, sha256, manifest) = (&self.named, self.code.sha256(), &self.plugin.manifest);
         let vault = self.folder.join("vault");
         let file = path_of(&vault, "plugin.wasm");
         fs::create_dir_all(file.parent().unwrap_or(&vault))?;
@@ -128,13 +126,8 @@ impl Stage {
         let mounts = asked.grants.mounts().chain(own.flat_map(Patterns::mounts));
         let mounts: BTreeSet<_> = mounts.filter(|name| *name != PROJECT_MOUNT).collect();
         let mounts = (mounts.iter()).map(|name| format!("mounts.{name:?} = '../mounts/{name}'\n"));
-        let mut config = Config::parse(&vault, mounts.collect())?.with_plugin(
-            &manifest.name,
-            &source,
-            sha256,
-            manifest,
-            None,
-        )?;
+        let empty = Config::parse(&vault, mounts.collect())?;
+        let mut config = empty.with_plugin(&manifest.name, &source, sha256, manifest, None)?;
         let entry = &mut config.plugins[0];
         let settings = Value::from(case.settings.clone());
         entry.settings = expanded(&settings, &self.folder.to_string_lossy());
@@ -147,9 +140,8 @@ impl Stage {
         let approvals = [(manifest.name.clone(), approval)].into();
         self.host.registry.approve(&vault, approvals);
         let is_inside = case.inside.unwrap_or(asked.scope == Scope::Inside);
-        let project = self
-            .folder
-            .join(if is_inside { "vault" } else { "project" });
+        let project = if is_inside { "vault" } else { "project" };
+        let project = self.folder.join(project);
         fs::create_dir_all(&project)?;
         Ok(Workspace::new(config, Project::at(&project, home)))
     }
@@ -168,10 +160,8 @@ impl Stage {
                 // Not through the link to the plugin, which is the author's own file.
                 let mut file = fs::File::create_new(&target)?;
                 std::io::Write::write_all(&mut file, text.as_str().unwrap_or_default().as_bytes())?;
-                date(
-                    &target,
-                    now.checked_sub(SignedDuration::from_mins(minutes))?,
-                )
+                let modified = now.checked_sub(SignedDuration::from_mins(minutes))?;
+                date(&target, modified)
             };
             write().with_context(|| format!("cannot create `{path}`"))?;
         }
@@ -188,30 +178,29 @@ impl Observed {
         let plain = |text: &String| text.replace(folder, FOLDER);
         let signature = format!("{plugin}: ");
         let unsigned = |text: &String| plain(&text.replacen(&signature, "", 1));
-        let some = |text: String| Some(text).filter(|text| !text.is_empty());
         let reply = &outcome.reply;
         let notices: Vec<_> = reply.notices.iter().map(unsigned).collect();
-        let mut effects = Effects {
-            context: some(plain(&reply.context_text())),
-            notify: some(notices.join("\n")),
-            answer: some(plain(&reply.answer)),
-            ..Effects::default()
+        let mut replies = BTreeMap::from([
+            ("context".into(), plain(&reply.context_text())),
+            ("notify".into(), notices.join("\n")),
+            ("answer".into(), plain(&reply.answer)),
+        ]);
+        replies.retain(|_, text| !text.is_empty());
+        // A denial beside an error is the host's, for `on-error`.
+        match reply.verdict.as_ref().filter(|_| outcome.error.is_none()) {
+            Some(Verdict::Ask(reason)) => replies.insert("ask".into(), unsigned(reason)),
+            Some(Verdict::Deny(reason)) => replies.insert("deny".into(), unsigned(reason)),
+            None => None,
         };
-        match &reply.verdict {
-            // A denial beside an error is the host's, for `on-error`.
-            _ if outcome.error.is_some() => {}
-            Some(Verdict::Ask(reason)) => effects.ask = Some(unsigned(reason)),
-            Some(Verdict::Deny(reason)) => effects.deny = Some(unsigned(reason)),
-            None => {}
-        }
+        let mut writes = BTreeMap::new();
         for file in &outcome.writes {
             let text = String::from_utf8_lossy(&file.content).into();
-            effects.writes.insert(file.path.to_string(), plain(&text));
+            writes.insert(file.path.to_string(), plain(&text));
         }
         let records = || outcome.records.iter();
         Self {
             was_called: !outcome.records.is_empty(),
-            effects,
+            effects: Effects { replies, writes },
             error: outcome.error.as_ref().map(plain),
             refused: records().flat_map(|run| &run.refused).map(plain).collect(),
             log: records().flat_map(|run| &run.log).map(plain).collect(),
