@@ -81,6 +81,16 @@ pub fn tokens(text: &str) -> usize {
     text.chars().map(token_tenths).sum::<usize>().div_ceil(10)
 }
 
+/// A session's id without a prefix such as `ses_`, which all of an agent's ids share.
+pub fn bare_id(id: &str) -> &str {
+    let is_hexadecimal =
+        |rest: &&str| rest.bytes().take(8).filter(u8::is_ascii_hexdigit).count() == 8;
+    (id.split_once('_')
+        .map(|(_, rest)| rest)
+        .filter(is_hexadecimal))
+    .unwrap_or(id)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,7 +6,7 @@ use super::target::Target;
 use crate::dispatch::Host;
 use crate::files;
 use crate::routing::{Project, Rule};
-use crate::text::{count, folded, one_line};
+use crate::text::{bare_id, count, folded, one_line};
 use crate::user::{KeptOut, SessionRecord};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
@@ -113,7 +113,12 @@ fn of_conversation(typed: &str, recorded: &mut Recorded, running: Vec<String>) -
         "{shown} is a folder; for a project's conversations, use --project"
     );
     let (file, start) = (files::resolve(path), folded(typed));
-    let is_start = |id: &str| start.len() >= SHORTEST_ID && folded(id).starts_with(&start);
+    let is_start = |id: &str| {
+        start.len() >= SHORTEST_ID
+            && [id, bare_id(id)]
+                .iter()
+                .any(|it| folded(it).starts_with(&start))
+    };
     let is_named = |note: &Path| *note == file || (!path.exists() && note.ends_with(path));
     let notes = recorded.notes.iter();
     let notes = notes.filter(|note| is_named(&note.path) || is_start(&note.session_id));

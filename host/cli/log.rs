@@ -3,7 +3,7 @@
 use super::target::Target;
 use super::terminal;
 use crate::event::Kind;
-use crate::text::{one_line, shorten, suggestion};
+use crate::text::{bare_id, one_line, shorten, suggestion};
 use crate::user::Dirs;
 use crate::user::log::{self, Record, Status};
 use anyhow::{Context, Result, bail};
@@ -65,7 +65,11 @@ impl Args {
     fn selects(&self, record: &Record) -> bool {
         (self.plugin.is_none() || record.plugin == self.plugin)
             && (self.event.as_ref()).is_none_or(|event| event.eq_ignore_ascii_case(&record.event))
-            && (self.session.as_ref()).is_none_or(|id| record.session.starts_with(id))
+            && (self.session.as_ref()).is_none_or(|id| {
+                [&record.session, bare_id(&record.session)]
+                    .iter()
+                    .any(|it| it.starts_with(id))
+            })
             && self.since.is_none_or(|since| record.time >= since)
             && (!self.failed || record.went_wrong())
     }
@@ -97,7 +101,10 @@ fn print(dirs: &Dirs, records: &[&Record]) {
         let time = record.time.to_zoned_datetime(zone.clone());
         let mut heading = vec![time.date().to_string()];
         heading.extend(record.vault.as_deref().map(|vault| dirs.show(vault)));
-        heading.extend([record.agent.clone(), shorten(&record.session, 8).0.into()]);
+        heading.extend([
+            record.agent.clone(),
+            shorten(bare_id(&record.session), 8).0.into(),
+        ]);
         heading.retain(|part| !part.is_empty());
         let heading = heading.join("  ");
         if heading != last_heading {

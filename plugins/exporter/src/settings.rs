@@ -99,7 +99,7 @@ pub fn fill(template: &str, session: &Session, date: &str) -> String {
 
 /// The start of the conversation's id, as it stands in the note's name.
 pub fn short_id(session: &Session) -> String {
-    file_name(notes::cut::first_chars(&session.id, 8), "no-id")
+    file_name(notes::short_id(&session.id), "no-id")
 }
 
 /// Replaces each character that a file system, a glob or a wikilink would give a special meaning.

@@ -134,6 +134,14 @@ fn with_symbols(text: &str) -> Cow<'_, str> {
     (shown + rest).into()
 }
 
+/// The 8 characters by which a session goes in a note's name. They follow a prefix such as `ses_`,
+/// which all of an agent's ids share.
+pub fn short_id(id: &str) -> &str {
+    let after_prefix = id.split_once('_').and_then(|(_, rest)| rest.get(..8));
+    let hexadecimal = after_prefix.filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    hexadecimal.unwrap_or_else(|| crate::cut::first_chars(id, 8))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,7 +4,7 @@ use crate::layout::{Layout, folder_glob};
 use crate::links::{self, key, stem};
 use crate::note_list::{self, Head, MAX_PARSED_BYTES, NoteList, Skipped};
 use crate::page::Page;
-use notes::cut::{self, brief};
+use notes::cut::brief;
 use notes::time::{self, Date};
 use serde::Deserialize;
 use std::cmp::Reverse;
@@ -32,7 +32,7 @@ pub fn id(head: &Head) -> Option<String> {
 /// Finds a session's note, even if it was renamed. Files with the short id in their path and recent
 /// files are read first, so one read is nearly always enough.
 pub fn of_session<'a>(conversations: &'a NoteList, session_id: &str) -> Option<&'a File> {
-    let short = Some(cut::first_chars(session_id, 8)).filter(|it| !it.is_empty())?;
+    let short = Some(notes::short_id(session_id)).filter(|it| !it.is_empty())?;
     let mut files: Vec<_> = conversations.files.iter().collect();
     files.sort_by_key(|file| Reverse((file.path.contains(short), file.modified_unix_ms)));
     files.into_iter().find(|file| {
