@@ -1,5 +1,14 @@
 //! Repairs JSON that JavaScript wrote and that a strict parser refuses.
 
+/// Text that a strict parser accepts, if the bytes are JSON at all.
+pub fn text(mut json: Vec<u8>) -> String {
+    mend_surrogates(&mut json);
+    if json.starts_with("\u{feff}".as_bytes()) {
+        json.drain(..3);
+    }
+    String::from_utf8(json).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
+}
+
 /// Replaces each lone surrogate escape by `\ufffd`, in place. JavaScript writes one whenever
 /// it cuts a string in the middle of an emoji.
 pub fn mend_surrogates(json: &mut [u8]) {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reply {
     /// For the model.
     pub context: Vec<Fragment>,
@@ -13,7 +13,7 @@ pub struct Reply {
     pub answer: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Fragment {
     pub text: String,
     pub source: String,

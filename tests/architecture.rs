@@ -106,3 +106,20 @@ fn no_two_sibling_files_import_each_other() {
     let circles: Vec<_> = imports.iter().filter(is_mutual).collect();
     assert!(circles.is_empty(), "{circles:#?}");
 }
+
+#[test]
+fn agents_and_bundled_plugins_are_named_only_in_their_own_folders() {
+    // "context" and "exporter" are also words for what any plugin can give or be.
+    let plugins =
+        Regex::new(r#"tracker|do-not-repeat|wiki|cerebrum|prime\.md|"exporter""#).unwrap();
+    let agents = Regex::new("(?i)claude|codex|gemini|copilot|opencode").unwrap();
+    let mut misplaced = Vec::new();
+    for (path, code) in sources() {
+        let module = module_of(&path);
+        let names_agent = module != "agent" && agents.is_match(&code);
+        if !matches!(&*module, "bundled" | "presets") && (names_agent || plugins.is_match(&code)) {
+            misplaced.push(path);
+        }
+    }
+    assert!(misplaced.is_empty(), "{misplaced:#?}");
+}

@@ -1,6 +1,6 @@
 //! An agent's own events: what each can carry, and what a payload of one comes to.
 
-use super::Profile;
+use super::OWN_TOOLS;
 use super::settings::Version;
 use crate::event::Kind;
 use crate::reply::{Reply, Verdict};
@@ -23,6 +23,21 @@ pub struct HookEvent {
     pub shows_notices: bool,
     /// Whether the reply can have the user confirm a tool call.
     pub can_ask: bool,
+    pub delivery: Delivery,
+    /// Whether the agent sends it several times where once would do.
+    pub is_repeated: bool,
+    /// Whether the model loses its start context after it, and no session start follows.
+    pub loses_context: bool,
+}
+
+/// When the model gets the context that plugins give for an event.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Delivery {
+    AtOnce,
+    /// The reply cannot carry it, so it waits for the result of the same tool call.
+    WithResult,
+    /// The reply cannot carry it, so it waits for the next prompt.
+    WithPrompt,
 }
 
 impl HookEvent {
@@ -36,6 +51,9 @@ impl HookEvent {
             asks_for_time: false,
             shows_notices: true,
             can_ask: false,
+            delivery: Delivery::AtOnce,
+            is_repeated: false,
+            loses_context: false,
         }
     }
 
@@ -59,6 +77,20 @@ impl HookEvent {
 
     pub const fn with_ask(mut self) -> Self {
         self.can_ask = true;
+        self
+    }
+
+    pub const fn delivering(self, delivery: Delivery) -> Self {
+        Self { delivery, ..self }
+    }
+
+    pub const fn repeated(mut self) -> Self {
+        self.is_repeated = true;
+        self
+    }
+
+    pub const fn losing_context(mut self) -> Self {
+        self.loses_context = true;
         self
     }
 
@@ -87,15 +119,22 @@ pub struct Incoming {
     pub transcript: Option<Transcript>,
     /// The transcript's file, if this event starts a session that goes on from an earlier one.
     pub continued_in: Option<PathBuf>,
+    pub compaction: Option<CompactionWatch>,
+}
+
+/// For an agent that does not announce a compaction at all: how to see one in its transcript.
+pub struct CompactionWatch {
+    pub file: PathBuf,
+    pub is_sign: fn(line: &[u8]) -> bool,
 }
 
 impl Incoming {
     /// The command and its arguments, if this announces a call to our own MCP server.
-    pub fn own_command(&self, agent: &Profile) -> Option<(&str, Value)> {
+    pub fn own_command(&self) -> Option<(&str, Value)> {
         let Kind::BeforeTool(call) = &self.kind else {
             return None;
         };
-        let command = call.name.strip_prefix(agent.mcp_prefix)?;
+        let command = call.name.strip_prefix(OWN_TOOLS)?;
         Some((command, serde_json::from_str(&call.input).ok()?))
     }
 }

@@ -3,6 +3,7 @@
 //!
 //! Each agent has a folder. The other files and folders hold what several of them share.
 
+pub mod caller;
 mod claude_ai;
 mod diagnosis;
 mod dialect;
@@ -21,7 +22,7 @@ mod codex;
 pub static ALL: &[&dyn Agent] = &[&claude_code::ClaudeCode, &codex::Codex];
 
 pub use diagnosis::{Diagnosis, Examination, Sample};
-pub use events::{HookEvent, Incoming};
+pub use events::{CompactionWatch, Delivery, HookEvent, Incoming};
 pub use payload::Payload;
 
 use crate::reply::{ContextLimit, Reply};
@@ -36,10 +37,18 @@ use std::path::{Path, PathBuf};
 
 /// The name of our MCP server.
 pub const MCP_SERVER: &str = "vaulthook";
+/// How the names of that server's tools begin for plugins and in a vault's `tools`, on every agent.
+const OWN_TOOLS: &str = "mcp__vaulthook__";
 
 /// All that sets one agent apart from another. `home` is always the user's home folder.
 pub trait Agent: Sync {
     fn profile(&self) -> &'static Profile;
+
+    /// Whether a payload shows that this agent sent it, whichever entry ran. Only an agent that
+    /// runs others' entries, or whose payloads are like VS Code's, has to tell.
+    fn has_sent(&self, _payload: &Payload) -> bool {
+        false
+    }
 
     /// Turns a payload into an event; `None` if no plugin can want it.
     fn decode(&self, payload: &Payload) -> Result<Option<Incoming>>;
@@ -108,8 +117,6 @@ pub struct Profile {
     /// The events that the hook is installed for, whatever the vaults ask for.
     pub events: &'static [HookEvent],
     pub context_limit: ContextLimit,
-    /// What it puts before the names of our MCP server's tools.
-    pub mcp_prefix: &'static str,
     /// The names, in lower case, of the files and folders from which it takes settings or code.
     pub settings_names: &'static [&'static str],
     /// The names, in lower case, of the files whose text it obeys.

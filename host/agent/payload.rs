@@ -1,8 +1,8 @@
 //! A hook's payload, and the fields that all agents name alike.
 
-use super::{HookEvent, Incoming};
+use super::{HookEvent, Incoming, OWN_TOOLS};
 use crate::event::{Edit, Kind, ToolCall};
-use crate::{files, json};
+use crate::files;
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use serde_json::Value;
@@ -15,13 +15,6 @@ use std::path::{Path, PathBuf};
 pub struct Payload<'a>(BTreeMap<String, &'a RawValue>);
 
 impl<'a> Payload<'a> {
-    /// Makes text that [`Self::parse`] accepts of what JavaScript may have written.
-    pub fn mend(mut bytes: Vec<u8>) -> String {
-        json::mend_surrogates(&mut bytes);
-        String::from_utf8(bytes)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
-    }
-
     pub fn parse(text: &'a str) -> Result<Self> {
         let fields = BTreeMap::deserialize(&mut serde_json::Deserializer::from_str(text));
         fields.map(Self).map_err(|error| match error.classify() {
@@ -56,12 +49,14 @@ impl<'a> Payload<'a> {
     }
 
     /// The call that a tool event is about, and its parsed input. The agent goes on to fill in
-    /// `shell_command` and `edits`.
-    pub fn tool_call(&self) -> Result<(ToolCall, Value)> {
+    /// `shell_command` and `edits`. `own_tools` is how it begins the names of our MCP tools.
+    pub fn tool_call(&self, own_tools: &str) -> Result<(ToolCall, Value)> {
         let input = self.json("tool_input").unwrap_or("{}");
+        let name: String = self.get("tool_name")?.unwrap_or_default();
+        let own = (name.strip_prefix(own_tools)).map(|command| format!("{OWN_TOOLS}{command}"));
         let call = ToolCall {
             id: self.get("tool_use_id")?,
-            name: self.get("tool_name")?.unwrap_or_default(),
+            name: own.unwrap_or(name),
             cwd: self.cwd()?.to_string_lossy().into(),
             input: input.into(),
             ..ToolCall::default()
@@ -81,6 +76,7 @@ impl<'a> Payload<'a> {
             kind,
             transcript: None,
             continued_in: None,
+            compaction: None,
         })
     }
 

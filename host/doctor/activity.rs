@@ -1,5 +1,6 @@
 //! What has really happened: when each event last fired, and what failed lately.
 
+use crate::agent::caller::{UNSUPPORTED, Unsupported};
 use crate::agent::{Agent, HookEvent};
 use crate::dispatch::Host;
 use crate::finding::{Finding, list};
@@ -65,6 +66,18 @@ pub fn failures(host: &Host) -> Option<Finding> {
     );
     (!records.is_empty())
         .then(|| Finding::note("recent-failures", message, "see `vaulthook log --failed`"))
+}
+
+/// The programs without an adapter that have called the hook in the last month.
+pub fn unsupported(host: &Host) -> impl Iterator<Item = Finding> {
+    let has_called = |caller: &&Unsupported| {
+        let age = log::last_fired(&host.dirs, caller.id, "any").and_then(|it| it.elapsed().ok());
+        age.is_some_and(|age| age < std::time::Duration::from_hours(30 * 24))
+    };
+    UNSUPPORTED.iter().filter(has_called).map(|caller| {
+        let fix = "for those, use one of the agents that `vaulthook install --help` lists";
+        Finding::note("caller-unsupported", caller.explanation(), fix)
+    })
 }
 
 fn ago(age: SignedDuration) -> String {

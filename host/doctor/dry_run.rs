@@ -1,6 +1,6 @@
 //! Sends a sample of every event along the hook's own path, without its last step.
 
-use crate::agent::{Agent, HookEvent, Payload, Sample};
+use crate::agent::{Agent, Delivery, HookEvent, Payload, Sample};
 use crate::dispatch::{Host, Outcome, Request, Workspace, dispatch};
 use crate::finding::{Finding, Level, list};
 use crate::text::{count, tokens};
@@ -101,7 +101,12 @@ fn run_samples(
         };
         let mut outcome = dispatch(host, workspace, &request);
         event.fit(&mut outcome.reply);
-        if let Some(output) = agent.encode(event.name, &outcome.reply) {
+        // Context that waits goes out in the reply to another event.
+        let mut printed = outcome.reply.clone();
+        printed
+            .context
+            .retain(|_| event.delivery == Delivery::AtOnce);
+        if let Some(output) = agent.encode(event.name, &printed) {
             (agent.check_reply(event, &output))
                 .with_context(|| format!("the reply to {} is invalid", event.name))?;
         }

@@ -55,6 +55,7 @@ pub fn examine(host: &Host, route: &Route, project: &Project, named: &[&dyn Agen
         findings.extend(sharing::check(host, &workspace.config));
     }
     findings.extend(activity::failures(host));
+    findings.extend(activity::unsupported(host));
 
     let home = &host.dirs.home;
     let project = ProjectFolders {

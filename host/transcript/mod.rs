@@ -74,6 +74,7 @@ pub struct Transcript {
 enum Store {
     File(PathBuf, fn(&Path) -> Location),
     Memory(Arc<[u8]>, &'static Format),
+    Deferred(Arc<dyn Fn() -> io::Result<Transcript> + Send + Sync>),
 }
 
 /// What an agent has on disk of the conversation that a path stands for.
@@ -98,6 +99,16 @@ impl Transcript {
     fn in_store(store: Store) -> Self {
         Self {
             store,
+            last_answer: None,
+            offset: None,
+        }
+    }
+
+    /// For a conversation that must first be fetched, converted or waited for. `make` is called
+    /// each time that a reader is opened, so an event whose plugins read nothing pays nothing.
+    pub fn deferred(make: impl Fn() -> io::Result<Self> + Send + Sync + 'static) -> Self {
+        Self {
+            store: Store::Deferred(Arc::new(make)),
             last_answer: None,
             offset: None,
         }

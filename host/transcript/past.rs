@@ -35,10 +35,6 @@ pub fn json_lines<T: DeserializeOwned>(
     path: &Path,
 ) -> io::Result<impl Iterator<Item = io::Result<T>> + use<T>> {
     let lines = BufReader::new(compressed::open(path)?.take(MAX_LINE as u64)).split(b'\n');
-    let parse = |mut line: Vec<u8>| {
-        crate::json::mend_surrogates(&mut line);
-        let text = String::from_utf8_lossy(&line);
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()
-    };
+    let parse = |line| serde_json::from_str(&crate::json::text(line)).ok();
     Ok(lines.filter_map(move |line| line.map(parse).transpose()))
 }

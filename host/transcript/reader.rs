@@ -54,6 +54,7 @@ impl Reader {
     ) -> io::Result<Self> {
         let (bytes, format, path, title) = match &transcript.store {
             Store::Memory(bytes, format) => (Bytes::Memory(bytes.clone()), *format, None, None),
+            Store::Deferred(make) => return Self::open(&make()?, cursor, skip, patterns),
             Store::File(path, locate) => {
                 let mut found = locate(path);
                 let bytes = Bytes::open(&found.files)?;

@@ -23,6 +23,7 @@ pub fn sweep(dirs: &Dirs, registry: &Registry) {
         (state("calls"), 1),
         (dirs.commits(), 30),
         (state("configs"), 30),
+        (state("pending"), 30),
         (state("sessions"), 90),
         (state("plugins"), 90),
         (dirs.cache.clone(), 90),

@@ -147,6 +147,7 @@ fn a_held_command_does_not_run_until_it_is_repeated() {
 #[ignore = "needs the real client"]
 fn three_turns_are_one_note_that_ends_with_the_last_answer() {
     let user = installed();
+    user.write("vault/prime.md", "The code word is HERON-7.\n");
     let requests = converse(
         &user,
         "project",
@@ -157,6 +158,8 @@ fn three_turns_are_one_note_that_ends_with_the_last_answer() {
     assert_eq!(requests.len(), 3, "no hook starts a turn of its own");
     let note = only_note(&user, "vault/sessions");
     assert_once_and_in_order(&note, &["Alpha.", "Beta.", "Gamma."]);
+    assert_has(&requests[0], "HERON-7");
+    assert_lacks(&note, "HERON-7");
     assert_has(&user.read("run/stdout.jsonl"), "vaulthook is working");
     assert_lacks(&requests[0], "vaulthook is working");
 }

@@ -108,6 +108,7 @@ fn three_turns_are_one_note_that_ends_with_the_last_answer() {
     }
     let note = only_note(&user, "vault/sessions");
     assert_once_and_in_order(&note, &["Alpha.", "Beta.", "Gamma."]);
+    assert_lacks(&note, "HERON-7");
 }
 
 #[test]

@@ -107,10 +107,8 @@ pub fn is_side_file(relative: &Path) -> bool {
 /// Whether every line is blank, a subagent's record or bookkeeping.
 pub fn has_only_side_records(path: &Path) -> io::Result<bool> {
     for line in BufReader::new(File::open(path)?).split(b'\n') {
-        let mut line = line?;
-        crate::json::mend_surrogates(&mut line);
-        let line = String::from_utf8_lossy(&line);
-        let line = line.trim_start_matches('\u{feff}').trim();
+        let line = crate::json::text(line?);
+        let line = line.trim();
         if !line.is_empty() && !serde_json::from_str(line).is_ok_and(|it| is_side_record(&it)) {
             return Ok(false);
         }

@@ -9,7 +9,7 @@ pub mod transcript;
 
 use super::history::Listed;
 use super::settings::{Change, Launch, ListedHook, ProjectFolders, ServerList};
-use super::settings::{JsonServers, Version};
+use super::settings::{Json, JsonServers, Version};
 use super::{
     Agent, Diagnosis, Examination, HookEvent, Incoming, Payload, Profile, Sample, dialect,
     folder_from,
@@ -32,7 +32,6 @@ static PROFILE: Profile = Profile {
         units: 10_000,
         units_of: char::len_utf16,
     },
-    mcp_prefix: "mcp__vaulthook__",
     settings_names: &[".claude", ".claude.json"],
     instruction_names: &["claude.local.md", "claude.md"],
 };
@@ -102,7 +101,7 @@ impl Agent for ClaudeCode {
 
     fn mcp_servers(&self, home: &Path) -> Box<dyn ServerList> {
         let folder = folder_from("CLAUDE_CONFIG_DIR").unwrap_or(home.into());
-        Box::new(JsonServers(folder.join(".claude.json")))
+        Box::new(JsonServers(folder.join(".claude.json"), Json::Strict))
     }
 
     fn hooks(&self, home: &Path, project: Option<ProjectFolders>) -> Vec<ListedHook> {

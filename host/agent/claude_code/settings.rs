@@ -3,7 +3,7 @@
 use super::{ClaudeCode, OLDEST, PROFILE};
 use crate::agent::Agent;
 use crate::agent::dialect::{PROJECT_VARIABLE, Rules, Settings, VersionCheck};
-use crate::agent::settings::{ProjectFolders, Version};
+use crate::agent::settings::{Json, ProjectFolders, Version};
 use std::path::{Path, PathBuf};
 
 pub fn at(home: &Path) -> Settings {
@@ -18,6 +18,8 @@ pub fn at(home: &Path) -> Settings {
 
 static RULES: Rules = Rules {
     hook_arguments: "hook",
+    handler_name: None,
+    blocks_on_failure: false,
     next_step: None,
     version_check: Some(VersionCheck {
         programs: |it| {
@@ -29,6 +31,8 @@ static RULES: Rules = Rules {
         embedded: versions_in_editors,
         fallback: OLDEST,
     }),
+    json: Json::Strict,
+    to_table: |_| {},
     project_hooks: &[".claude/settings.json", ".claude/settings.local.json"],
     project_variables: &[PROJECT_VARIABLE],
     events: &[

@@ -32,7 +32,6 @@ static PROFILE: Profile = Profile {
         units: 10_000,
         units_of: char::len_utf8,
     },
-    mcp_prefix: "mcp__vaulthook__",
     settings_names: &[".codex"],
     instruction_names: &["agents.override.md"],
 };

@@ -3,7 +3,7 @@
 use super::{Codex, PROFILE, trust};
 use crate::agent::Agent;
 use crate::agent::dialect::{Rules, Settings};
-use crate::agent::settings::ProjectFolders;
+use crate::agent::settings::{Json, ProjectFolders};
 use std::path::{Path, PathBuf};
 
 pub fn at(home: &Path) -> Settings {
@@ -13,10 +13,15 @@ pub fn at(home: &Path) -> Settings {
 static RULES: Rules = Rules {
     // Any change to an entry voids the user's trust in it, so these must stay as they are.
     hook_arguments: "hook --agent codex",
+    handler_name: None,
+    blocks_on_failure: false,
     next_step: Some(
         "Codex skips hooks that you have not trusted: start `codex` and trust them when it asks, or with /hooks.",
     ),
     version_check: None,
+    json: Json::Strict,
+    // It keeps the user's trust among the events.
+    to_table: |events| events.retain(|key, value| key != "state" || !value.is_object()),
     project_hooks: &[".codex/hooks.json"],
     project_variables: &[],
     events: &[

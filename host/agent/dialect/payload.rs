@@ -1,6 +1,6 @@
 //! From a payload in this dialect to an event.
 
-use crate::agent::{HookEvent, Incoming, Payload};
+use crate::agent::{HookEvent, Incoming, OWN_TOOLS, Payload};
 use crate::event::{Kind, ToolCall, ToolOutcome};
 use crate::transcript::Transcript;
 use anyhow::Result;
@@ -38,7 +38,7 @@ impl Decoder {
 
     fn kind(&self, event: &str, payload: &Payload) -> Result<Option<Kind>> {
         let call = || -> Result<_> {
-            let (mut call, input) = payload.tool_call()?;
+            let (mut call, input) = payload.tool_call(OWN_TOOLS)?;
             Ok((self.read_tool)(&mut call, &input).then_some(call))
         };
         let after = |succeeded, field| {

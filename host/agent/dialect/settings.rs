@@ -3,10 +3,11 @@
 use super::hooks::{self, Flaw, Handler, Table};
 use super::{Client, Layers, VersionCheck};
 use crate::agent::Profile;
-use crate::agent::settings::{Change, Launch, ListedHook, ProjectFolders};
+use crate::agent::settings::{Change, Json, Launch, ListedHook, ProjectFolders};
 use crate::files;
 use crate::finding::Finding;
 use anyhow::Result;
+use serde_json::{Map, Value};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -14,10 +15,18 @@ use std::path::{Path, PathBuf};
 pub struct Rules {
     /// What follows our path in the hook's command.
     pub hook_arguments: &'static str,
+    /// The `name` of our handlers, for an agent that shows one.
+    pub handler_name: Option<&'static str>,
+    /// Whether it refuses a tool call when the hook's command fails, as it would with our program
+    /// gone. The command then ends in `|| true`.
+    pub blocks_on_failure: bool,
     /// What the agent needs from the user before it runs a new hook.
     pub next_step: Option<&'static str>,
     /// For a client that refuses its settings over an event that it does not know.
     pub version_check: Option<VersionCheck>,
+    pub json: Json,
+    /// Brings what it accepts under `hooks` into the table's usual shape.
+    pub to_table: fn(&mut Map<String, Value>),
     /// Where a project can have hooks of its own.
     pub project_hooks: &'static [&'static str],
     /// The variables that it sets to the folder in which the session was opened.
@@ -80,18 +89,17 @@ impl Settings {
     }
 
     pub fn uninstall(&self) -> Result<Change> {
-        Ok(Change {
-            file: self.hooks_file.clone(),
-            changed: hooks::uninstall(self)?,
-            remarks: Vec::new(),
-            next_step: None,
-        })
+        Ok(Change::of(self.hooks_file.clone(), hooks::uninstall(self)?))
     }
 
     /// The well-formed hooks in the files that can be read.
     pub fn hooks(&self, project: Option<ProjectFolders>) -> Vec<ListedHook> {
         let mut listed = Vec::new();
-        for table in self.files(project).iter().flat_map(|it| Table::read(it)) {
+        for table in self
+            .files(project)
+            .iter()
+            .flat_map(|it| Table::read(it, self.rules))
+        {
             listed.extend(table.handlers.iter().map(|it| self.list(&table.path, it)));
         }
         listed
@@ -135,7 +143,7 @@ impl Settings {
         let mut remarks = vec![format!(
             "left out {names}, which version {version} does not know; after upgrading it, run `vaulthook install`"
         )];
-        let table = Table::read(&self.hooks_file)?;
+        let table = Table::read(&self.hooks_file, self.rules)?;
         remarks.extend(left_out.iter().filter(|name| table.has_event(name)).map(|name| {
             format!("! That file still has your own {name} entry; remove it, or this client may ignore the whole file")
         }));

@@ -13,30 +13,45 @@ use std::path::Path;
 /// `\u`, that is another escape and some text. It ends in a non-character, so no file has it.
 const DISGUISE: &str = "0000\u{fdd0}";
 
-/// The file's JSON; an empty object if it is missing or blank.
-pub fn read(path: &Path) -> Result<Value> {
-    let mut json = Text::read(path)?.json.into_bytes();
-    crate::json::mend_surrogates(&mut json);
-    serde_json::from_slice(&json).with_context(|| format!("cannot read {}", path.display()))
+/// What an agent accepts in a JSON file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Json {
+    Strict,
+    /// Trailing commas are taken too.
+    WithComments,
 }
 
-/// The same, but it is an error if one of the keys that we care about hides another.
-pub fn read_unambiguous(path: &Path) -> Result<Value> {
-    let parsed = parse(&Text::read(path)?.json);
-    parsed.with_context(|| path.display().to_string())?;
-    read(path)
-}
-
-/// Whether that changed the file.
-pub fn edit(path: &Path, change: impl FnOnce(&CstObject) -> Result<()>) -> Result<bool> {
-    let Text { mark, json } = Text::read(path)?;
-    let edited = parse(&json)
-        .and_then(|(root, top)| change(&top).map(|()| root.to_string().replace(DISGUISE, "")))
-        .with_context(|| format!("{} was left alone", path.display()))?;
-    if edited != json {
-        files::replace(path, format!("{mark}{edited}").as_bytes())?;
+impl Json {
+    /// The file's JSON; an empty object if it is missing or blank.
+    pub fn read(self, path: &Path) -> Result<Value> {
+        let json = crate::json::text(Text::read(path, self)?.json.into());
+        let value = match self {
+            Self::Strict => serde_json::from_str(&json).map_err(anyhow::Error::from),
+            Self::WithComments => {
+                parse(&json).map(|(_, top)| top.to_serde_value().unwrap_or_default())
+            }
+        };
+        value.with_context(|| format!("cannot read {}", path.display()))
     }
-    Ok(edited != json)
+
+    /// The same, but it is an error if one of the keys that we care about hides another.
+    pub fn read_unambiguous(self, path: &Path) -> Result<Value> {
+        let parsed = parse(&Text::read(path, self)?.json);
+        parsed.with_context(|| path.display().to_string())?;
+        self.read(path)
+    }
+
+    /// Whether that changed the file.
+    pub fn edit(self, path: &Path, change: impl FnOnce(&CstObject) -> Result<()>) -> Result<bool> {
+        let Text { mark, json } = Text::read(path, self)?;
+        let edited = parse(&json)
+            .and_then(|(root, top)| change(&top).map(|()| root.to_string().replace(DISGUISE, "")))
+            .with_context(|| format!("{} was left alone", path.display()))?;
+        if edited != json {
+            files::replace(path, format!("{mark}{edited}").as_bytes())?;
+        }
+        Ok(edited != json)
+    }
 }
 
 /// Gives a key this value where it stands, or else at the end.
@@ -66,7 +81,13 @@ fn parse(json: &str) -> Result<(CstRootNode, CstObject)> {
         .fold(json.to_owned(), |json, start| {
             json.replace(start, &format!(r"\u{DISGUISE}{}", &start[2..]))
         });
-    let root = CstRootNode::parse(&disguised, &ParseOptions::default())?;
+    let options = ParseOptions {
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        ..ParseOptions::default()
+    };
+    let root = CstRootNode::parse(&disguised, &options).context("it is not valid JSON")?;
     let Some(top) = root.object_value() else {
         bail!("it is not a JSON object");
     };
@@ -100,7 +121,7 @@ struct Text {
 }
 
 impl Text {
-    fn read(path: &Path) -> Result<Self> {
+    fn read(path: &Path, syntax: Json) -> Result<Self> {
         let text = files::read(path)?.unwrap_or_default();
         let mark = if text.starts_with('\u{feff}') {
             "\u{feff}"
@@ -110,9 +131,10 @@ impl Text {
         let json = Some(&text[mark.len()..])
             .filter(|json| !json.trim().is_empty())
             .unwrap_or("{}\n");
-        // The editor below would also take comments and trailing commas; agents do not.
-        serde_json::from_str::<IgnoredAny>(json)
-            .map_err(|error| anyhow!("{} is not valid JSON: {error}", path.display()))?;
+        if syntax == Json::Strict {
+            serde_json::from_str::<IgnoredAny>(json)
+                .map_err(|error| anyhow!("{} is not valid JSON: {error}", path.display()))?;
+        }
         Ok(Self {
             mark,
             json: json.into(),

@@ -1,6 +1,6 @@
 //! Registers `vaulthook mcp` with an agent. Keys that the user added to our entry stay.
 
-use super::{Launch, json_file};
+use super::{Json, Launch, json_file};
 use crate::agent::MCP_SERVER;
 use anyhow::{Context, Result};
 use jsonc_parser::json;
@@ -41,7 +41,7 @@ impl dyn ServerList {
 }
 
 /// The usual list: `mcpServers` in a JSON file.
-pub struct JsonServers(pub PathBuf);
+pub struct JsonServers(pub PathBuf, pub Json);
 
 impl ServerList for JsonServers {
     fn path(&self) -> &Path {
@@ -49,13 +49,13 @@ impl ServerList for JsonServers {
     }
 
     fn words(&self) -> Result<Option<Vec<String>>> {
-        let settings = json_file::read(&self.0)?;
+        let settings = self.1.read(&self.0)?;
         Ok(command_and_args(&settings["mcpServers"][MCP_SERVER]))
     }
 
     fn write(&self, words: &[String], old: &[String]) -> Result<bool> {
         let (command, arguments) = (words[0].as_str(), words[1..].to_vec());
-        json_file::edit(&self.0, |top| {
+        self.1.edit(&self.0, |top| {
             let servers = top
                 .object_value_or_create("mcpServers")
                 .context("its `mcpServers` is not an object")?;
@@ -73,7 +73,7 @@ impl ServerList for JsonServers {
     }
 
     fn remove(&self) -> Result<bool> {
-        json_file::edit(&self.0, |top| {
+        self.1.edit(&self.0, |top| {
             json_file::remove_below(top, "mcpServers", MCP_SERVER);
             Ok(())
         })

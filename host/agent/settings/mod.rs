@@ -8,6 +8,7 @@ pub mod skills;
 pub mod toml_file;
 mod version;
 
+pub use json_file::Json;
 pub use launch::Launch;
 pub use mcp::{JsonServers, ServerList, command_and_args};
 pub use search::{ask, on_path};
@@ -25,6 +26,17 @@ pub struct Change {
     pub remarks: Vec<String>,
     /// What the agent needs from the user before it runs a new hook.
     pub next_step: Option<&'static str>,
+}
+
+impl Change {
+    pub fn of(file: PathBuf, changed: bool) -> Self {
+        Self {
+            file,
+            changed,
+            remarks: Vec::new(),
+            next_step: None,
+        }
+    }
 }
 
 /// The folders in which an agent looks for a project's own settings.

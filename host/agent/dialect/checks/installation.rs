@@ -98,6 +98,8 @@ fn staleness(layers: &Layers, hook: &Hook, timeout: Option<u32>) -> Option<Strin
         Some("speaks to another agent".into())
     } else if !handler.json["args"].is_null() && !layers.rules.has_exec_form {
         Some(format!("has `args`, which {} ignores", layers.agent))
+    } else if layers.rules.blocks_on_failure && !handler.ignores_failure {
+        Some("lacks `|| true`, so every tool call would be refused if vaulthook were gone".into())
     } else if timeout.is_some() && handler.json["timeout"].is_null() {
         Some("has no `timeout`, so it may be stopped early".into())
     } else {

@@ -29,7 +29,7 @@ impl<'a> Layers<'a> {
     pub fn read(settings: &'a Settings, exam: &'a Examination) -> Self {
         let (mut tables, mut unreadable) = (Vec::new(), Vec::new());
         for path in settings.files(Some(exam.project)) {
-            match Table::read(&path) {
+            match Table::read(&path, settings.rules) {
                 Ok(table) => tables.push(table),
                 Err(error) => unreadable.push((path, error)),
             }
@@ -130,7 +130,7 @@ impl<'a> Layers<'a> {
                 .iter()
                 .map(|name| folder.join(name));
             for file in files.filter(|file| !is_read(file)) {
-                let hooks = Table::read(&file).map_or(0, |table| table.handlers.len());
+                let hooks = Table::read(&file, self.rules).map_or(0, |table| table.handlers.len());
                 if hooks > 0 {
                     findings.push(Finding::note(
                         "settings-not-loaded",

@@ -19,9 +19,7 @@ pub fn check(layers: &Layers) -> Vec<Finding> {
                 .map(|flaw| malformed(layers, table, flaw)),
         );
         findings.extend(keys(&table.settings).filter_map(|key| misplaced(layers, table, key)));
-        findings.extend(
-            keys(&table.settings["hooks"]).filter_map(|key| unknown_event(layers, table, key)),
-        );
+        findings.extend(keys(&table.events).filter_map(|key| unknown_event(layers, table, key)));
     }
     let first_in_group = layers.hooks().filter(|hook| hook.handler.position.1 == 0);
     findings.extend(first_in_group.filter_map(|hook| matcher(layers, &hook)));
@@ -62,7 +60,7 @@ fn misplaced(layers: &Layers, table: &Table, key: &str) -> Option<Finding> {
 /// A name that is far from all that we know may be a newer client's.
 fn unknown_event(layers: &Layers, table: &Table, event: &str) -> Option<Finding> {
     let known = layers.rules.events;
-    if known.contains(&event) || event == "state" {
+    if known.contains(&event) {
         return None;
     }
     let (event, file) = (one_line(event, 60), layers.show(&table.path));
@@ -104,7 +102,7 @@ fn matcher(layers: &Layers, hook: &Hook) -> Option<Finding> {
     // Regex dialects differ in groups, classes, escapes and counts; only the rest is judged.
     let is_portable = !matcher.contains(['\\', '[', '{']) && !matcher.contains("(?");
     let (what, fix) = match tools.iter().find(miscased) {
-        Some(tool) if hook.handler.event.contains("ToolUse") => (
+        Some(tool) if hook.handler.event.contains("Tool") => (
             format!("never selects {tool}, as case counts"),
             format!("write `{tool}`"),
         ),

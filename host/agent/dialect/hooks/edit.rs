@@ -2,7 +2,7 @@
 
 use super::handler::{Handler, LIMITING_KEYS};
 use super::table::fault_of;
-use crate::agent::dialect::{Client, Settings};
+use crate::agent::dialect::{Client, Rules, Settings};
 use crate::agent::settings::{Launch, json_file};
 use crate::files;
 use anyhow::{Context, Result};
@@ -16,34 +16,45 @@ use std::path::Path;
 /// It is a shell command, not `command` and `args`: clients that do not know `args` would
 /// start us without `hook`.
 pub fn install(settings: &Settings, client: Client, launch: &Launch) -> Result<bool> {
-    let plain = format!("{} {}", launch.in_shell(), settings.rules.hook_arguments);
-    json_file::edit(&settings.hooks_file, |top| {
+    let rules = settings.rules;
+    let plain = format!("{} {}", launch.in_shell(), rules.hook_arguments);
+    rules.json.edit(&settings.hooks_file, |top| {
         let table = top
             .object_value_or_create("hooks")
             .context("its `hooks` is not an object")?;
         for event in settings.profile.events {
             if !client.accepts(event) {
-                table.get(event.name).into_iter().for_each(remove_ours);
+                table
+                    .get(event.name)
+                    .into_iter()
+                    .for_each(|event| remove_ours(event, rules));
                 continue;
             }
             let (event, timeout) = (event.name, event.timeout());
             let groups = table
                 .array_value_or_create(event)
                 .with_context(|| format!("its `hooks.{event}` is not a list"))?;
-            let (mut ours, wrapped): (Vec<_>, Vec<_>) = running_us(event, &groups)
+            let (mut ours, wrapped): (Vec<_>, Vec<_>) = running_us(event, &groups, rules)
                 .into_iter()
                 .partition(|found| found.parsed.is_ours());
             // A command that the user built around ours is theirs, and serves.
             if wrapped.is_empty() {
-                let command =
-                    plain.clone() + &ours.iter().find_map(Found::vault).unwrap_or_default();
+                let vault = ours.iter().find_map(Found::vault).unwrap_or_default();
+                let ending = if rules.blocks_on_failure {
+                    " || true"
+                } else {
+                    ""
+                };
+                let command = format!("{plain}{vault}{ending}");
                 // An entry is mended where it stands, and a new one goes last: Codex ties the
                 // user's trust in every hook to its position.
                 let kept = (ours.iter().position(|found| found.parsed.matcher.is_none()))
                     .or_else(|| ours.iter().position(Found::is_alone));
                 match kept {
-                    Some(index) => ours.remove(index).mend(&command, timeout),
-                    None => drop(groups.append(json!({ "hooks": [(handler(&command, timeout))] }))),
+                    Some(index) => ours.remove(index).mend(&command, timeout, rules),
+                    None => drop(
+                        groups.append(json!({ "hooks": [(handler(&command, timeout, rules))] })),
+                    ),
                 }
             }
             ours.into_iter().for_each(Found::remove);
@@ -54,12 +65,16 @@ pub fn install(settings: &Settings, client: Client, launch: &Launch) -> Result<b
 
 /// Removes our handlers, and what that leaves empty. Whether that changed the file.
 pub fn uninstall(settings: &Settings) -> Result<bool> {
-    json_file::edit(&settings.hooks_file, |top| {
+    let rules = settings.rules;
+    rules.json.edit(&settings.hooks_file, |top| {
         let Some(table) = top.object_value("hooks") else {
             return Ok(());
         };
         let had_events = !table.properties().is_empty();
-        table.properties().into_iter().for_each(remove_ours);
+        table
+            .properties()
+            .into_iter()
+            .for_each(|event| remove_ours(event, rules));
         if let Some(key) = top
             .get("hooks")
             .filter(|_| had_events && table.properties().is_empty())
@@ -71,22 +86,26 @@ pub fn uninstall(settings: &Settings) -> Result<bool> {
 }
 
 /// The event's key goes too if that leaves it empty: an old client objects to the key itself.
-fn remove_ours(event: CstObjectProp) {
+fn remove_ours(event: CstObjectProp, rules: &Rules) {
     let (Some(name), Some(groups)) = (event.decoded_name(), event.array_value()) else {
         return;
     };
-    let ours = running_us(&name, &groups).into_iter();
+    let ours = running_us(&name, &groups, rules).into_iter();
     let ours = ours.filter(|found| found.parsed.is_ours());
     if ours.map(Found::remove).count() > 0 && groups.elements().is_empty() {
         event.remove();
     }
 }
 
-fn handler(command: &str, timeout: Option<u32>) -> CstInputValue {
-    match timeout {
-        Some(seconds) => json!({ "type": "command", "command": command, "timeout": seconds }),
-        None => json!({ "type": "command", "command": command }),
-    }
+fn handler(command: &str, timeout: Option<u32>, rules: &Rules) -> CstInputValue {
+    let keys = [
+        ("name", rules.handler_name.map(Into::into)),
+        ("type", Some("command".into())),
+        ("command", Some(command.into())),
+        ("timeout", timeout.map(Into::into)),
+    ];
+    let present = |(key, value): (&str, Option<_>)| Some((key.into(), value?));
+    CstInputValue::Object(keys.into_iter().filter_map(present).collect())
 }
 
 /// A handler in a file that is being edited.
@@ -96,7 +115,7 @@ struct Found {
     parsed: Handler,
 }
 
-fn running_us(event: &str, groups: &CstArray) -> Vec<Found> {
+fn running_us(event: &str, groups: &CstArray, rules: &Rules) -> Vec<Found> {
     let objects = |list: &CstArray| -> Vec<_> {
         list.elements()
             .iter()
@@ -112,7 +131,7 @@ fn running_us(event: &str, groups: &CstArray) -> Vec<Found> {
         for handler in group.array_value("hooks").iter().flat_map(objects) {
             let json = handler.to_serde_value().unwrap_or_default();
             found.push(Found {
-                parsed: Handler::new(event, Default::default(), &matcher, json),
+                parsed: Handler::new(event, Default::default(), &matcher, json, rules),
                 group: group.clone(),
                 handler,
             });
@@ -143,7 +162,7 @@ impl Found {
     }
 
     /// Keys that the user added stay, unless they keep events from us.
-    fn mend(self, command: &str, timeout: Option<u32>) {
+    fn mend(self, command: &str, timeout: Option<u32>, rules: &Rules) {
         let json = &self.parsed.json;
         if self.parsed.matcher.is_some() {
             self.group
@@ -152,7 +171,7 @@ impl Found {
                 .for_each(|key| key.remove());
         }
         if fault_of(json).is_some() {
-            return drop(self.handler.replace_with(handler(command, timeout)));
+            return drop(self.handler.replace_with(handler(command, timeout, rules)));
         }
         let unwanted = LIMITING_KEYS
             .into_iter()

@@ -1,5 +1,6 @@
 //! One thing that an agent runs on an event, and whose it is.
 
+use crate::agent::dialect::Rules;
 use crate::agent::settings::launch::{Launch, own_path};
 use serde_json::Value;
 use std::path::Path;
@@ -17,11 +18,19 @@ pub struct Handler {
     /// The program and its arguments, as far as they can be told without a shell.
     /// Empty if it is not a command.
     pub words: Vec<String>,
+    /// Whether it ends in the `|| true` that its agent needs. That is left out of `words`.
+    pub ignores_failure: bool,
 }
 
 impl Handler {
-    pub(super) fn new(event: &str, position: (usize, usize), matcher: &Value, json: Value) -> Self {
-        let words = match (json["command"].as_str(), json["args"].as_array()) {
+    pub(super) fn new(
+        event: &str,
+        position: (usize, usize),
+        matcher: &Value,
+        json: Value,
+        rules: &Rules,
+    ) -> Self {
+        let mut words = match (json["command"].as_str(), json["args"].as_array()) {
             (None, _) => Vec::new(),
             (Some(command), None) => shlex::split(command).unwrap_or_else(|| vec![command.into()]),
             (Some(command), Some(arguments)) => [command]
@@ -30,6 +39,9 @@ impl Handler {
                 .map(Into::into)
                 .collect(),
         };
+        let ignores_failure =
+            rules.blocks_on_failure && words.ends_with(&["||".into(), "true".into()]);
+        words.truncate(words.len() - if ignores_failure { 2 } else { 0 });
         let has_nothing_to_match = matches!(event, "Stop" | "UserPromptSubmit");
         let matcher = matcher
             .as_str()
@@ -40,6 +52,7 @@ impl Handler {
             matcher: matcher.map(Into::into),
             json,
             words,
+            ignores_failure,
         }
     }
 

@@ -1,7 +1,8 @@
 //! Reads a file's hooks, and notes what an agent would not understand in them.
 
 use super::Handler;
-use crate::agent::settings::{json_file, toml_file};
+use crate::agent::dialect::Rules;
+use crate::agent::settings::toml_file;
 use anyhow::Result;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,8 @@ pub struct Table {
     pub path: PathBuf,
     /// All of the file, as JSON.
     pub settings: Value,
+    /// Its `hooks`, in the usual shape.
+    pub events: Value,
     pub handlers: Vec<Handler>,
     pub flaws: Vec<Flaw>,
 }
@@ -28,33 +31,34 @@ pub struct Flaw {
 
 impl Table {
     /// A file that is not there has no hooks.
-    pub fn read(path: &Path) -> Result<Self> {
-        let is_toml = path.extension().is_some_and(|kind| kind == "toml");
-        let settings = match is_toml {
+    pub fn read(path: &Path, rules: &Rules) -> Result<Self> {
+        let settings = match path.extension().is_some_and(|kind| kind == "toml") {
             true => toml_file::read(path)?,
-            false => json_file::read_unambiguous(path)?,
+            false => rules.json.read_unambiguous(path)?,
         };
+        let (path, mut events) = (path.into(), settings["hooks"].clone());
         let mut table = Self {
-            path: path.into(),
+            path,
+            settings,
             ..Self::default()
         };
-        match &settings["hooks"] {
+        match &mut events {
             Value::Null => {}
-            // Codex keeps the user's trust among the events.
-            Value::Object(events) => (events.iter())
-                .filter(|(event, _)| !(is_toml && *event == "state"))
-                .for_each(|(event, groups)| table.add_event(event, groups)),
+            Value::Object(events) => {
+                (rules.to_table)(events);
+                (events.iter()).for_each(|(event, groups)| table.add_event(event, groups, rules));
+            }
             _ => table.add_flaw("", "`hooks` is not an object".into()),
         }
-        Ok(Self { settings, ..table })
+        Ok(Self { events, ..table })
     }
 
     /// Whether the event is named at all, even with no handlers.
     pub fn has_event(&self, event: &str) -> bool {
-        self.settings["hooks"].get(event).is_some()
+        self.events.get(event).is_some()
     }
 
-    fn add_event(&mut self, event: &str, groups: &Value) {
+    fn add_event(&mut self, event: &str, groups: &Value, rules: &Rules) {
         let Some(groups) = groups.as_array() else {
             return self.add_flaw(event, format!("hooks.{event} is not a list"));
         };
@@ -76,8 +80,13 @@ impl Table {
                     Some(fault) => self.add_flaw(event, format!("{place}.hooks[{inner}] {fault}")),
                     None => {
                         let (position, matcher) = ((outer, inner), &group["matcher"]);
-                        self.handlers
-                            .push(Handler::new(event, position, matcher, json.clone()));
+                        self.handlers.push(Handler::new(
+                            event,
+                            position,
+                            matcher,
+                            json.clone(),
+                            rules,
+                        ));
                     }
                 }
             }
