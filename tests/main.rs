@@ -2,6 +2,7 @@
 
 mod support;
 
+mod agents;
 mod approval;
 mod architecture;
 mod authors;

@@ -17,9 +17,10 @@ pub mod stdin;
 
 mod claude_code;
 mod codex;
+mod gemini;
 
 /// The first is the default.
-pub static ALL: &[&dyn Agent] = &[&claude_code::ClaudeCode, &codex::Codex];
+pub static ALL: &[&dyn Agent] = &[&claude_code::ClaudeCode, &codex::Codex, &gemini::Gemini];
 
 pub use diagnosis::{Diagnosis, Examination, Sample};
 pub use events::{CompactionWatch, Delivery, HookEvent, Incoming};

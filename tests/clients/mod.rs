@@ -4,6 +4,8 @@
 
 mod claude_code;
 mod codex;
+mod gemini;
+mod scenarios;
 
 use crate::support::{User, all_of, source};
 use std::path::{Path, PathBuf};

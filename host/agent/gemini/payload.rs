@@ -1,0 +1,90 @@
+//! From a payload of Gemini CLI's to an event.
+
+use super::{EVENTS, transcript};
+use crate::agent::events::CompactionWatch;
+use crate::agent::{Incoming, Payload};
+use crate::event::{Kind, ToolCall, ToolOutcome};
+use crate::files;
+use anyhow::Result;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+/// `gemini hooks migrate` copies Claude Code's entries, so these can come without `--agent gemini`.
+pub fn is_geminis(payload: &Payload) -> bool {
+    let has_own_name =
+        || matches!(payload.event(EVENTS), Ok(Some(it)) if !it.name.starts_with("Session"));
+    let has_own_transcript = || {
+        let path = payload.text("transcript_path");
+        Path::new(&path)
+            .parent()
+            .is_some_and(|it| it.ends_with("chats"))
+    };
+    let is_own_session = || std::env::var("GEMINI_SESSION_ID") == Ok(payload.text("session_id"));
+    payload.json("timestamp").is_some()
+        && (has_own_name() || has_own_transcript() || is_own_session())
+}
+
+pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
+    let Some(event) = payload.event(EVENTS)? else {
+        return Ok(None);
+    };
+    let mut path = (payload.get("transcript_path")?).filter(|it: &PathBuf| it.is_absolute());
+    let kind = match event.name {
+        "SessionStart" => {
+            let source = payload.text("source");
+            // On resuming, the path is that of a new file, which is deleted again at once.
+            path.take_if(|_| source == "resume");
+            Kind::SessionStart(source)
+        }
+        "BeforeAgent" => Kind::Prompt(transcript::typed(&payload.text("prompt")).into()),
+        "BeforeTool" => Kind::BeforeTool(tool_call(payload)?),
+        "AfterTool" => {
+            let response: Value = payload.get("tool_response")?.unwrap_or_default();
+            let (call, output) = (
+                tool_call(payload)?,
+                transcript::text_of(&response["llmContent"]),
+            );
+            let failed =
+                !response["error"].is_null() || transcript::is_failed_command(&call.name, &output);
+            Kind::AfterTool(ToolOutcome {
+                call,
+                succeeded: Some(!failed),
+                output,
+            })
+        }
+        "AfterAgent" => Kind::TurnEnd("completed".into()),
+        // This comes before every request to the model, whether or not anything is compressed.
+        "PreCompress" if payload.text("trigger") == "auto" => return Ok(None),
+        "PreCompress" => Kind::BeforeCompact,
+        _ => Kind::SessionEnd,
+    };
+    Ok(Some(Incoming {
+        compaction: (path.clone()).map(|file| CompactionWatch {
+            file,
+            is_sign: transcript::marks_compaction,
+        }),
+        transcript: path.map(transcript::at),
+        ..payload.incoming(event, kind)?
+    }))
+}
+
+fn tool_call(payload: &Payload) -> Result<ToolCall> {
+    let (mut call, input) = payload.tool_call("mcp_vaulthook_")?;
+    let text = |key| input[key].as_str().unwrap_or_default();
+    match call.name.as_str() {
+        "run_shell_command" => {
+            let folder = files::normalize(&Path::new(&call.cwd).join(text("dir_path")));
+            call.cwd = folder.to_string_lossy().into();
+            call.shell_command = Some(text("command").into());
+        }
+        "write_file" => call.add_edit(text("file_path"), "write", "", text("content")),
+        "replace" => call.add_edit(
+            text("file_path"),
+            "change",
+            text("old_string"),
+            text("new_string"),
+        ),
+        _ => {}
+    }
+    Ok(call)
+}

@@ -1,0 +1,55 @@
+//! Gemini CLI, Copilot CLI and OpenCode, played by hand, and callers that have no adapter.
+//! `clients` runs the real ones.
+
+mod gemini;
+
+use crate::support::{User, all_of, pipe, source};
+use serde_json::Value;
+
+const RULES: &str = "## Do-Not-Repeat\n\n- Never use `eval()`: it ran a customer's input once.\n";
+
+fn user() -> User {
+    let user = User::with_vault("default");
+    user.write("vault/prime.md", "The code word is HERON-7.\n");
+    user.write("vault/cerebrum.md", RULES);
+    user
+}
+
+/// A file in `tests/fixtures`, as if it had been recorded in this home folder.
+fn recorded(user: &User, path: &str) -> String {
+    let text = std::fs::read_to_string(source("tests/fixtures").join(path)).unwrap();
+    text.replace("/home/user", user.home.to_str().unwrap())
+}
+
+fn payload(user: &User, agent: &str, name: &str) -> Value {
+    serde_json::from_str(&recorded(user, &format!("{agent}/payloads/{name}.json"))).unwrap()
+}
+
+/// What the hook prints for a payload, when it is started from this agent's entry.
+#[track_caller]
+fn send(user: &User, agent: &str, payload: &Value) -> String {
+    let mut hook = user.command(&["hook", "--agent", agent]);
+    let output = pipe(&mut hook, payload.to_string().as_bytes());
+    assert!(output.status.success(), "{}", all_of(&output));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// What `doctor` prints for one agent in `~/project`, whether or not it finds a problem.
+fn doctor(user: &User, agent: &str) -> String {
+    let mut doctor = user.command(&["doctor", "--project", "project", "--agent", agent]);
+    all_of(&doctor.output().unwrap())
+}
+
+/// Backfills, and returns all notes in a form that does not depend on the home folder's name.
+fn backfilled(user: &User) -> String {
+    user.ok(&["backfill"]);
+    let notes: String = user
+        .files("vault/sessions")
+        .iter()
+        .map(|it| user.read(it))
+        .collect();
+    let lines = notes.lines().filter(|line| !line.contains(" v1/"));
+    Vec::from_iter(lines)
+        .join("\n")
+        .replace(user.home.to_str().unwrap(), "/home/user")
+}
