@@ -17,10 +17,16 @@ pub mod stdin;
 
 mod claude_code;
 mod codex;
+mod copilot;
 mod gemini;
 
 /// The first is the default.
-pub static ALL: &[&dyn Agent] = &[&claude_code::ClaudeCode, &codex::Codex, &gemini::Gemini];
+pub static ALL: &[&dyn Agent] = &[
+    &claude_code::ClaudeCode,
+    &codex::Codex,
+    &gemini::Gemini,
+    &copilot::Copilot,
+];
 
 pub use diagnosis::{Diagnosis, Examination, Sample};
 pub use events::{CompactionWatch, Delivery, HookEvent, Incoming};

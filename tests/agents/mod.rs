@@ -1,6 +1,8 @@
 //! Gemini CLI, Copilot CLI and OpenCode, played by hand, and callers that have no adapter.
 //! `clients` runs the real ones.
 
+mod callers;
+mod copilot;
 mod gemini;
 
 use crate::support::{User, all_of, pipe, source};
