@@ -19,6 +19,7 @@ mod claude_code;
 mod codex;
 mod copilot;
 mod gemini;
+mod opencode;
 
 /// The first is the default.
 pub static ALL: &[&dyn Agent] = &[
@@ -26,6 +27,7 @@ pub static ALL: &[&dyn Agent] = &[
     &codex::Codex,
     &gemini::Gemini,
     &copilot::Copilot,
+    &opencode::OpenCode,
 ];
 
 pub use diagnosis::{Diagnosis, Examination, Sample};

@@ -4,6 +4,8 @@
 mod callers;
 mod copilot;
 mod gemini;
+mod old_plugin;
+mod opencode;
 
 use crate::support::{User, all_of, pipe, source};
 use serde_json::Value;

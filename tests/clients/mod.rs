@@ -6,6 +6,7 @@ mod claude_code;
 mod codex;
 mod copilot;
 mod gemini;
+mod opencode;
 mod scenarios;
 
 use crate::support::{User, all_of, source};

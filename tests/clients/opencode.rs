@@ -1,0 +1,94 @@
+//! OpenCode, after a plain `vaulthook init`.
+
+use super::only_note;
+use super::scenarios::Client;
+use crate::support::{assert_has, assert_lacks};
+use serde_json::json;
+
+const CLIENT: Client = Client {
+    id: "opencode",
+    program: "opencode-linux-{}/bin/opencode",
+};
+
+#[test]
+#[ignore = "needs the real client"]
+fn context_checks_export_mcp_skills_doctor_and_backfill_work() {
+    CLIENT.has_the_whole_product();
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn the_context_is_back_after_a_compaction() {
+    CLIENT.keeps_its_context_after_a_compaction(json!({
+        "keys": ["One", {"turns": 1}, "Two", {"turns": 2}, "/compact", {"summaries": 1}, "Three", {"turns": 3}, "/exit"],
+        "turns": [{"text": "Alpha."}, {"text": "Beta.", "tokens": 20000}, {"text": "Gamma."}],
+    }));
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_missing_program_blocks_nothing() {
+    CLIENT.works_on_when_vaulthook_is_gone();
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_subagent_is_checked_too_and_is_no_conversation_of_its_own() {
+    let user = CLIENT.installed();
+    let task = json!({"description": "Look", "prompt": "Do it", "subagent_type": "general"});
+    let turns = json!([
+        {"tool": "task", "args": task},
+        {"shell": "touch alarm"},
+        {"write": "made.txt", "content": "x"},
+        {"text": "Done by the subagent."},
+        {"text": "Alpha."},
+    ]);
+    assert_has(
+        &CLIENT.converse(&user, json!({"turns": turns}), &[])[2],
+        "It wakes the pager",
+    );
+    assert!(!user.path("project/alarm").exists());
+    let note = only_note(&user, "vault/sessions");
+    assert_has(&note, "made.txt");
+    assert_lacks(&note, "Done by the subagent.");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_refused_prompt_does_not_reach_the_model_and_does_not_fail_the_run() {
+    let user = CLIENT.installed();
+    let keys = "on = [\"prompt\"]\nwhere = \"everywhere\"\nallow = [\"block\"]";
+    user.vault_of("vault", &[("guard", keys, &["deny no-secrets"])]);
+    let requests = CLIENT.converse(&user, json!({"prompt": "hunter2"}), &[]);
+    assert_has(&requests[0], "no-secrets");
+    assert_lacks(&user.read("../requests.jsonl"), "hunter2");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_fork_of_a_conversation_that_is_kept_out_is_kept_out() {
+    let user = CLIENT.installed();
+    CLIENT.converse(
+        &user,
+        json!({"prompt": "Private", "env": {"VAULTHOOK_OFF": "1"}}),
+        &[],
+    );
+    let requests = CLIENT.converse(&user, json!({}), &["--resume", "--", "--fork"]);
+    assert_has(&requests[0], "Private");
+    assert_eq!(user.files("vault/sessions"), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_slash_command_is_in_the_note_as_it_was_typed() {
+    let user = CLIENT.installed();
+    let requests = CLIENT.converse(
+        &user,
+        json!({"prompt": "queues"}),
+        &["--", "--command", "wiki"],
+    );
+    assert_has(&requests[0], "Call `wiki_candidates`");
+    let note = only_note(&user, "vault/sessions");
+    assert_has(&note, "`/wiki queues`");
+    assert_lacks(&note, "wiki_candidates");
+}
