@@ -5,16 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 /// These belong to agents and editors that have no folder here, or to several agents.
-const OTHER_SETTINGS: [&str; 7] = [
-    ".agents",
-    ".copilot",
-    ".cursor",
-    ".gemini",
-    ".mcp.json",
-    ".opencode",
-    ".windsurf",
-];
-const OTHER_INSTRUCTIONS: [&str; 2] = ["agents.md", "gemini.md"];
+const OTHER_SETTINGS: [&str; 4] = [".agents", ".cursor", ".mcp.json", ".windsurf"];
+const OTHER_INSTRUCTIONS: [&str; 1] = ["agents.md"];
 
 /// Files and folders that say what code an agent runs.
 pub static SETTINGS: LazyLock<Vec<&str>> = LazyLock::new(|| {
