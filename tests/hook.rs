@@ -76,7 +76,7 @@ fn a_usage_error_does_not_block_the_user() {
     let user = with_prime();
     for args in [
         &["hook", "--bogus"][..],
-        &["hook", "--agent", "gemini"],
+        &["hook", "--agent", "no-such-agent"],
         &["--bogus", "hook"],
     ] {
         let reply = Reply::parse("", &pipe(&mut user.command(args), b"{}"));

@@ -294,7 +294,7 @@ fn uninstalling_what_was_never_installed_writes_nothing() {
     let user = User::new();
     assert_eq!(
         user.ok(&["uninstall"]).matches("nothing to remove").count(),
-        2
+        5
     );
     assert_eq!(user.files(""), [""; 0]);
 }
