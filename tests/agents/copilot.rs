@@ -26,18 +26,18 @@ fn a_new_and_a_resumed_session_get_context_and_messages_come_as_lines_of_their_o
     );
 }
 
-#[test]
-fn an_answer_that_is_written_after_its_stop_is_waited_for() {
+/// Sends Stop, and completes the transcript while the hook runs. `early` is what is there before.
+fn assert_stop_waits(early: impl Fn(&str) -> Option<&str>) {
     let user = user();
     let (stop, whole) = (
         payload(&user, "copilot", "stop"),
         recorded(&user, "copilot/transcripts/headless.jsonl"),
     );
     let path = transcript_of(stop["session_id"].as_str().unwrap());
-    user.write(
-        &path,
-        &whole[..whole.rfind(r#"{"type":"assistant.message""#).unwrap()],
-    );
+    std::fs::create_dir_all(user.path(&path).parent().unwrap()).unwrap();
+    if let Some(early) = early(&whole) {
+        user.write(&path, early);
+    }
     std::thread::scope(|scope| {
         scope.spawn(|| {
             // The hook makes this file before it runs any plugin.
@@ -53,10 +53,21 @@ fn an_answer_that_is_written_after_its_stop_is_waited_for() {
         });
         send(&user, "copilot", &stop);
     });
-    assert_has(
-        &user.read(&user.files("vault/sessions")[0]),
-        "Created and edited notes.txt.",
-    );
+    let notes = user.files("vault/sessions");
+    assert_eq!(notes.len(), 1, "{notes:?}");
+    assert_has(&user.read(&notes[0]), "Created and edited notes.txt.");
+}
+
+#[test]
+fn an_answer_that_is_written_after_its_stop_is_waited_for() {
+    assert_stop_waits(|whole| {
+        Some(&whole[..whole.rfind(r#"{"type":"assistant.message""#).unwrap()])
+    });
+}
+
+#[test]
+fn a_transcript_that_is_created_after_the_first_stop_is_waited_for() {
+    assert_stop_waits(|_| None);
 }
 
 #[test]

@@ -29,16 +29,16 @@ pub fn at(path: PathBuf) -> Transcript {
     })
 }
 
-/// The client starts a hook before it has written what led up to it, the last answer included. It
-/// writes in order, so all that is there once the record of the event of this time is.
+/// The client starts a hook before it has written what led up to it: the last answer, or after a
+/// quick first turn the whole file. It writes in order, so the transcript is complete once it holds
+/// the record of the event at this time.
 pub fn once_written(path: PathBuf, event: Option<Timestamp>) -> Transcript {
     let Some(event) = event else { return at(path) };
     let record = format!(r#""timestamp":{}"#, event.as_millisecond());
     let deadline = Instant::now() + PATIENCE;
     Transcript::deferred(move || {
-        // A session without a prompt never gets a file, and is not waited for.
-        while memmem::find(&tail(&path)?, record.as_bytes()).is_none() && Instant::now() < deadline
-        {
+        let has_record = |tail: Vec<u8>| memmem::find(&tail, record.as_bytes()).is_some();
+        while !tail(&path).is_ok_and(has_record) && Instant::now() < deadline {
             std::thread::sleep(Duration::from_millis(5));
         }
         Ok(at(path.clone()))
