@@ -1,6 +1,6 @@
 use super::{backfilled, doctor, payload, recorded, send, user};
 use crate::support::{User, assert_has, assert_lacks, pipe};
-use serde_json::json;
+use serde_json::{Value, json};
 
 const HOOKS: &str = ".copilot/hooks/vaulthook.json";
 
@@ -26,32 +26,28 @@ fn a_new_and_a_resumed_session_get_context_and_messages_come_as_lines_of_their_o
     );
 }
 
-/// Sends Stop, and completes the transcript while the hook runs. `early` is what is there before.
-fn assert_stop_waits(early: impl Fn(&str) -> Option<&str>) {
-    let user = user();
-    let (stop, whole) = (
-        payload(&user, "copilot", "stop"),
-        recorded(&user, "copilot/transcripts/headless.jsonl"),
-    );
-    let path = transcript_of(stop["session_id"].as_str().unwrap());
+/// Sends the event, and completes the transcript while the hook runs. Until then the transcript is
+/// what `early` makes of the whole one.
+fn assert_waits(user: &User, event: &Value, early: impl Fn(&str) -> Option<&str>) {
+    let whole = recorded(user, "copilot/transcripts/headless.jsonl");
+    let path = transcript_of(event["session_id"].as_str().unwrap());
     std::fs::create_dir_all(user.path(&path).parent().unwrap()).unwrap();
     if let Some(early) = early(&whole) {
         user.write(&path, early);
     }
+    // The hook makes this file before it runs any plugin.
+    let name = event["hook_event_name"].as_str().unwrap();
+    let fired = user.path(&format!(".local/state/vaulthook/fired/copilot.{name}"));
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            // The hook makes this file before it runs any plugin.
-            while !user
-                .path(".local/state/vaulthook/fired/copilot.Stop")
-                .exists()
-            {
+            while !fired.exists() {
                 std::thread::yield_now();
             }
             std::thread::sleep(std::time::Duration::from_millis(300));
             user.write("late", &whole);
             user.rename("late", &path);
         });
-        send(&user, "copilot", &stop);
+        send(user, "copilot", event);
     });
     let notes = user.files("vault/sessions");
     assert_eq!(notes.len(), 1, "{notes:?}");
@@ -60,14 +56,27 @@ fn assert_stop_waits(early: impl Fn(&str) -> Option<&str>) {
 
 #[test]
 fn an_answer_that_is_written_after_its_stop_is_waited_for() {
-    assert_stop_waits(|whole| {
+    let user = user();
+    assert_waits(&user, &payload(&user, "copilot", "stop"), |whole| {
         Some(&whole[..whole.rfind(r#"{"type":"assistant.message""#).unwrap()])
     });
 }
 
 #[test]
 fn a_transcript_that_is_created_after_the_first_stop_is_waited_for() {
-    assert_stop_waits(|_| None);
+    let user = user();
+    assert_waits(&user, &payload(&user, "copilot", "stop"), |_| None);
+}
+
+#[test]
+fn a_session_log_in_the_first_turn_waits_for_the_transcript_too() {
+    let user = user();
+    let mut call = payload(&user, "copilot", "pre-tool-use-patch");
+    call["session_id"] = payload(&user, "copilot", "stop")["session_id"].take();
+    call["timestamp"] = payload(&user, "copilot", "stop")["timestamp"].take();
+    call["tool_name"] = "vaulthook-session_log".into();
+    call["tool_input"] = json!({});
+    assert_waits(&user, &call, |_| None);
 }
 
 #[test]

@@ -64,11 +64,9 @@ pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
         let is_resumed = payload.text("source") == "resume";
         // A session that the user leaves before any prompt never gets a transcript.
         let is_unused = payload.text("reason") == "user_exit" && !file.exists();
-        let must_wait =
-            matches!(event.kind, "turn-end" | "before-compact" | "session-end") && !is_unused;
-        let time = payload.text("timestamp").parse().ok().filter(|_| must_wait);
+        let time = payload.text("timestamp").parse().ok();
         incoming.continued_in = is_resumed.then(|| file.clone());
-        incoming.transcript = Some(transcript::once_written(file, time));
+        incoming.transcript = Some(transcript::once_written(file, time.filter(|_| !is_unused)));
     }
     Ok(Some(incoming))
 }

@@ -6,7 +6,7 @@ mod tests;
 
 use crate::transcript::{Location, Transcript};
 use jiff::Timestamp;
-use memchr::memmem;
+use serde::Deserialize;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
@@ -29,20 +29,30 @@ pub fn at(path: PathBuf) -> Transcript {
     })
 }
 
-/// The client starts a hook before it has written what led up to it: the last answer, or after a
-/// quick first turn the whole file. It writes in order, so the transcript is complete once it holds
-/// the record of the event at this time.
+/// The client starts a hook before it has written what led up to it: the last answer, or early in a
+/// session the whole file. It writes in order, so the transcript is complete once it records a hook
+/// that started at the time of the event or later.
 pub fn once_written(path: PathBuf, event: Option<Timestamp>) -> Transcript {
     let Some(event) = event else { return at(path) };
-    let record = format!(r#""timestamp":{}"#, event.as_millisecond());
     let deadline = Instant::now() + PATIENCE;
     Transcript::deferred(move || {
-        let has_record = |tail: Vec<u8>| memmem::find(&tail, record.as_bytes()).is_some();
-        while !tail(&path).is_ok_and(has_record) && Instant::now() < deadline {
+        while last_hook_start(&path).is_none_or(|start| start < event) && Instant::now() < deadline
+        {
             std::thread::sleep(Duration::from_millis(5));
         }
         Ok(at(path.clone()))
     })
+}
+
+fn last_hook_start(path: &Path) -> Option<Timestamp> {
+    #[derive(Deserialize)]
+    struct HookStart {
+        timestamp: Timestamp,
+    }
+    let tail = tail(path).ok()?;
+    let line = (tail.rsplit(|byte| *byte == b'\n'))
+        .find(|line| line.starts_with(br#"{"type":"hook.start""#))?;
+    Some(serde_json::from_slice::<HookStart>(line).ok()?.timestamp)
 }
 
 fn tail(path: &Path) -> io::Result<Vec<u8>> {
