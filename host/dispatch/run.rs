@@ -2,13 +2,14 @@
 
 use super::{Host, Notice, Request, Topic, Workspace};
 use crate::config::{Entry, Manifest, Permission, schema};
-use crate::event::{Event, Kind};
+use crate::event::{CommandCall, Event, Kind};
 use crate::sandbox::{Access, Limits, Plugin, Proposal, Trace};
 use crate::transcript::Redactor;
 use crate::user::{Busy, KeptOut, Lock, State};
 use crate::vault::{self, Vault};
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -73,17 +74,18 @@ impl Run<'_> {
     /// The event as this plugin gets it. A command's arguments are converted to the types of their
     /// schema, and checked. For a plugin that can write, those arguments and the project's name are
     /// redacted, as they could end up in the vault.
-    fn event(&self, manifest: &Manifest, notices: &mut Vec<Notice>) -> Result<Event> {
+    fn event(&self, manifest: &Manifest, notices: &mut Vec<Notice>) -> Result<Cow<'_, Event>> {
         let (config, entry) = (&self.workspace.config, self.entry);
-        let mut event = self.request.event.clone();
+        let mut event = Cow::Borrowed(&self.request.event);
         let can_write = entry.authority.grants.can_write();
         // A guard compares paths with the project's folder, so it needs the real one.
         if can_write && !config.redact.is_empty() && !entry.authority.allows(Permission::Block) {
             let redactor = Redactor::new(&config.redact)?;
-            redactor.remove_own(&mut event.session.project_dir);
-            redactor.remove_own(&mut event.session.project_name);
+            let session = &mut event.to_mut().session;
+            redactor.remove_own(&mut session.project_dir);
+            redactor.remove_own(&mut session.project_name);
         }
-        if let Kind::Command(call) = &mut event.kind {
+        if let Kind::Command(call) = &self.request.event.kind {
             let command = manifest.command(&call.name)?;
             let mut arguments = serde_json::from_str(&call.arguments)?;
             schema::coerce(&mut arguments, &command.arguments);
@@ -96,7 +98,8 @@ impl Run<'_> {
                         .notice("secrets or private text were removed from the arguments")
                 }));
             }
-            call.arguments = arguments.to_string();
+            let (name, arguments) = (call.name.clone(), arguments.to_string());
+            event.to_mut().kind = Kind::Command(CommandCall { name, arguments });
         }
         Ok(event)
     }

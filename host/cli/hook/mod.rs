@@ -96,7 +96,11 @@ fn receive(named: &'static dyn Agent, target: &Target) -> Result<()> {
             return Ok(());
         }
     };
-    match agent.decode(&payload)? {
+    let incoming = agent.decode(&payload)?;
+    // The payload of an edit can take megabytes, which the plugins need next.
+    drop(payload);
+    drop(text);
+    match incoming {
         Some(incoming) if crate::routing::is_switched_off() => keep_out(agent, &incoming),
         Some(incoming) => handle(agent, incoming, target),
         None => Ok(()),
