@@ -71,6 +71,12 @@ pub fn files(patch: &str) -> Vec<(String, &'static str)> {
     edits
 }
 
+/// The argument that a transcript shows for a call that edits these files.
+pub fn argument(edits: &[(String, &str)]) -> String {
+    let paths: Vec<_> = edits.iter().map(|(path, _)| path.as_str()).collect();
+    paths.join(", ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

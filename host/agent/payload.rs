@@ -88,12 +88,22 @@ impl<'a> Payload<'a> {
 
 impl ToolCall {
     pub(super) fn add_edit(&mut self, path: &str, action: &str, removed: &str, added: &str) {
-        let path = files::normalize(&Path::new(&self.cwd).join(path));
         self.edits.push(Edit {
-            path: path.to_string_lossy().into(),
+            path: self.absolute(path),
             action: action.into(),
             removed: removed.into(),
             added: added.into(),
         });
+    }
+
+    /// For a shell tool that names the folder to run in. An empty name is the call's own folder.
+    pub(super) fn set_command(&mut self, command: &str, folder: &str) {
+        self.cwd = self.absolute(folder);
+        self.shell_command = Some(command.into());
+    }
+
+    fn absolute(&self, path: &str) -> String {
+        let path = files::normalize(&Path::new(&self.cwd).join(path));
+        path.to_string_lossy().into()
     }
 }

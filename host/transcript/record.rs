@@ -245,6 +245,27 @@ impl Record {
         self.add(kind, || (text(), Details::default()));
     }
 
+    /// Adds an "assistant" entry that names its model.
+    pub fn add_by_model(&mut self, model: Option<&str>, text: impl FnOnce() -> String) {
+        self.add(Kind::Assistant, || {
+            let details = Details {
+                model: model.map(Into::into),
+                ..Details::default()
+            };
+            (text(), details)
+        });
+    }
+
+    /// Makes this the record of a shell command that the user ran with `!`.
+    pub fn add_shell_line(&mut self, command: &str) {
+        self.role = Role::Aside;
+        let details = Details {
+            command: true,
+            ..Details::default()
+        };
+        self.add(Kind::User, || (format!("!{command}"), details));
+    }
+
     /// Adds a "tool-call".
     pub fn add_call(&mut self, tool: &str, call: &str, argument: impl FnOnce() -> String) {
         self.begin_call(Call {

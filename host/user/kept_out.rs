@@ -3,7 +3,7 @@
 
 use super::Dirs;
 use crate::files;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::{fmt, fs, io};
@@ -45,8 +45,7 @@ impl KeptOut {
     }
 
     pub fn remove(dirs: &Dirs, id: &str) -> Result<()> {
-        let path = path(dirs, id);
-        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))
+        files::remove(&path(dirs, id))
     }
 }
 

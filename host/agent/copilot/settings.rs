@@ -5,9 +5,8 @@ use crate::agent::Agent;
 use crate::agent::dialect::{PROJECT_VARIABLE, Rules, Settings};
 use crate::agent::settings::{Change, Json, Launch, ProjectFolders};
 use crate::files;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Map, Value, json};
-use std::fs;
 use std::path::{Path, PathBuf};
 
 pub const FILE: &str = "hooks/vaulthook.json";
@@ -28,8 +27,7 @@ pub fn install(home: &Path, launch: &Launch) -> Result<Change> {
 pub fn uninstall(home: &Path) -> Result<Change> {
     let change = at(home).uninstall()?;
     if RULES.json.read(&change.file)? == json!({"version": 1}) {
-        let file = &change.file;
-        fs::remove_file(file).with_context(|| format!("cannot remove {}", file.display()))?;
+        files::remove(&change.file)?;
     }
     Ok(change)
 }
@@ -92,10 +90,8 @@ fn files(settings: &Settings, project: ProjectFolders) -> Vec<PathBuf> {
         settings.folder.join("hooks"),
         project.root.join(".github/hooks"),
     ] {
-        let listed = fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut listed: Vec<_> = listed.map(|file| file.path()).collect();
+        let mut listed = files::list(&folder);
         listed.retain(|path| path.extension().is_some_and(|it| it == "json"));
-        listed.sort();
         files.extend(listed);
     }
     files

@@ -1,24 +1,17 @@
 //! Gemini CLI's past conversations, in `tmp/PROJECT/chats`.
 
 use super::transcript::{self, PROJECT_FILE, project_of};
+use crate::files;
 use crate::transcript::Past;
 use anyhow::Result;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Old versions did not record the project's folder. Such conversations are read only when they
 /// are named, as they may belong to a project that is kept out.
 pub fn folders(gemini: &Path) -> Vec<PathBuf> {
-    let projects = fs::read_dir(gemini.join("tmp"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let known = projects
-        .map(|it| it.path())
-        .filter(|it| it.join(PROJECT_FILE).is_file());
-    let mut folders: Vec<_> = known.map(|project| project.join("chats")).collect();
-    folders.sort();
-    folders
+    let projects = files::list(&gemini.join("tmp")).into_iter();
+    let known = projects.filter(|it| it.join(PROJECT_FILE).is_file());
+    known.map(|project| project.join("chats")).collect()
 }
 
 /// A subagent's transcript is Gemini CLI's, but no conversation of the user's.

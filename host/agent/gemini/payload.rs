@@ -4,7 +4,6 @@ use super::{EVENTS, transcript};
 use crate::agent::events::CompactionWatch;
 use crate::agent::{Incoming, Payload};
 use crate::event::{Kind, ToolCall, ToolOutcome};
-use crate::files;
 use anyhow::Result;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -72,11 +71,7 @@ fn tool_call(payload: &Payload) -> Result<ToolCall> {
     let (mut call, input) = payload.tool_call("mcp_vaulthook_")?;
     let text = |key| input[key].as_str().unwrap_or_default();
     match call.name.as_str() {
-        "run_shell_command" => {
-            let folder = files::normalize(&Path::new(&call.cwd).join(text("dir_path")));
-            call.cwd = folder.to_string_lossy().into();
-            call.shell_command = Some(text("command").into());
-        }
+        "run_shell_command" => call.set_command(text("command"), text("dir_path")),
         "write_file" => call.add_edit(text("file_path"), "write", "", text("content")),
         "replace" => call.add_edit(
             text("file_path"),

@@ -3,6 +3,7 @@
 
 use super::transcript;
 use crate::agent::folder_from;
+use crate::files;
 use crate::transcript::{Past, Transcript};
 use anyhow::{Context, Result};
 use jiff::Timestamp;
@@ -24,13 +25,9 @@ pub fn chosen(home: &Path) -> Option<PathBuf> {
 
 /// Each release channel has a database of its own, such as `opencode-dev.db`.
 pub fn all(home: &Path) -> Vec<PathBuf> {
-    let files = fs::read_dir(folder(home)).into_iter().flatten().flatten();
-    let mut files: Vec<_> = files
-        .map(|it| it.path())
-        .filter(|it| has_usual_name(it))
-        .collect();
-    files.sort();
-    chosen(home).into_iter().chain(files).collect()
+    let mut usual = files::list(&folder(home));
+    usual.retain(|it| has_usual_name(it));
+    chosen(home).into_iter().chain(usual).collect()
 }
 
 pub fn has_usual_name(path: &Path) -> bool {
@@ -156,10 +153,9 @@ fn lines(database: &Connection, id: &str) -> rusqlite::Result<Option<String>> {
         );
         lines.extend([&line.replace('\n', " "), "\n"]);
     }
-    Ok(Some(format!(
-        "{lines}{}\n",
-        json!({"title": title, "is_scripted": is_scripted})
-    )))
+    let session = json!({"title": title, "is_scripted": is_scripted});
+    lines.extend([&session.to_string(), "\n"]);
+    Ok(Some(lines))
 }
 
 /// An entry must never change once it is given, so the conversation ends before an answer that is

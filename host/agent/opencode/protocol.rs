@@ -3,12 +3,10 @@
 use super::{EVENTS, database, transcript};
 use crate::agent::{HookEvent, Incoming, Payload, patch};
 use crate::event::{Kind, ToolCall, ToolOutcome};
-use crate::files;
 use crate::reply::{Reply, Verdict};
 use crate::transcript::Outcome;
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value};
-use std::path::Path;
 
 pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
     let Some(event) = payload.event(EVENTS)? else {
@@ -54,11 +52,7 @@ fn tool_call(payload: &Payload) -> Result<ToolCall> {
     let (mut call, input) = payload.tool_call("vaulthook_")?;
     let text = |key| input[key].as_str().unwrap_or_default();
     match call.name.as_str() {
-        "bash" => {
-            let folder = files::normalize(&Path::new(&call.cwd).join(text("workdir")));
-            call.cwd = folder.to_string_lossy().into();
-            call.shell_command = Some(text("command").into());
-        }
+        "bash" => call.set_command(text("command"), text("workdir")),
         "write" => call.add_edit(text("filePath"), "write", "", text("content")),
         "edit" => call.add_edit(
             text("filePath"),

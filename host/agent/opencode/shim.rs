@@ -5,8 +5,7 @@ use crate::agent::settings::{Change, Launch, ListedHook};
 use crate::agent::{Agent, Examination};
 use crate::files;
 use crate::finding::{Finding, Part};
-use anyhow::{Context, Result, ensure};
-use std::fs;
+use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 
 const SOURCE: &str = include_str!("shim.js");
@@ -45,7 +44,7 @@ pub fn uninstall(home: &Path) -> Result<Change> {
     let file = path(home);
     let is_ours = files::read(&file)?.is_some_and(|text| text.contains(MARK));
     if is_ours {
-        fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()))?;
+        files::remove(&file)?;
     }
     Ok(Change::of(file, is_ours))
 }

@@ -160,13 +160,7 @@ fn answer(line: &Line, message: &Message, record: &mut Record) {
     for part in line.parts.iter().filter(|part| !part.synthetic) {
         let text = || content::text(part.text);
         match part.r#type {
-            "text" => {
-                let details = Details {
-                    model: message.model.clone(),
-                    ..Details::default()
-                };
-                record.add(Kind::Assistant, || (text(), details));
-            }
+            "text" => record.add_by_model(message.model.as_deref(), text),
             "reasoning" => record.add_text(Kind::Thinking, text),
             "tool" => tool_call(line, part, record),
             _ => {}
@@ -202,7 +196,7 @@ fn tool_call(line: &Line, part: &Part, record: &mut Record) {
     }
     let argument = match &edits[..] {
         [] => input.get("filePath").unwrap_or_else(|| input.main()),
-        _ => Vec::from_iter(edits.iter().map(|(path, _)| path.as_str())).join(", "),
+        _ => patch::argument(&edits),
     };
     let (id, tool, effect) = (part.call.clone(), part.tool.clone(), Effect::Edits(edits));
     record.begin_call(Call {

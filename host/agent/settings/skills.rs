@@ -3,7 +3,7 @@
 
 use crate::files;
 use crate::presets::Preset;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::ValueEnum;
 use std::fs;
 use std::path::Path;
@@ -51,7 +51,7 @@ pub fn uninstall(folder: &Path) -> Result<bool> {
     {
         let path = folder.join("skills").join(relative);
         if fs::read_to_string(&path).is_ok_and(|text| is_signed(&text)) {
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+            files::remove(&path)?;
             // This fails, as it should, if the user keeps more in the folder.
             let _ = path.parent().map(fs::remove_dir);
             changed = true;

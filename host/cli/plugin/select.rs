@@ -4,9 +4,10 @@ use crate::cli::target::Target;
 use crate::cli::{consent, terminal};
 use crate::config::{Config, Entry, PluginCode};
 use crate::dispatch::Host;
+use crate::files;
 use crate::sandbox::path_of;
 use crate::user::Registry;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 pub fn list(target: &Target, as_json: bool) -> Result<()> {
@@ -75,7 +76,7 @@ pub fn remove(target: &Target, name: &str) -> Result<()> {
         && let path = path_of(&config.root, file)
         && path.exists()
     {
-        std::fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        files::remove(&path)?;
     }
     let vault = host.dirs.show(&config.root);
     say!("Removed {name} from {vault}. The notes that it wrote are still there.");

@@ -14,9 +14,7 @@ use memchr::memmem::Finder;
 use serde::Deserialize;
 
 use crate::transcript::content::{self, Arguments, Block, Content, Raw};
-use crate::transcript::{
-    Call, Details, Effect, Format, Kind, Parent, Record, Transcript, fingerprint,
-};
+use crate::transcript::{Call, Effect, Format, Kind, Parent, Record, Transcript, fingerprint};
 
 static FORMAT: Format = Format {
     opening: r#"{"parentUuid":"#,
@@ -190,19 +188,12 @@ fn assistant(line: &Line, message: Message, record: &mut Record) {
             _ => record.add_text(Kind::Notice, || text),
         };
     }
-    let by_model = |text| {
-        let details = Details {
-            model: model.clone(),
-            ..Details::default()
-        };
-        (text, details)
-    };
     if !content.text.is_empty() {
-        record.add(Kind::Assistant, || by_model(content.text));
+        record.add_by_model(model.as_deref(), || content.text);
     }
     for block in &content.blocks {
         match &*block.r#type {
-            "text" => record.add(Kind::Assistant, || by_model(content::text(block.text))),
+            "text" => record.add_by_model(model.as_deref(), || content::text(block.text)),
             "thinking" => record.add_text(Kind::Thinking, || content::text(block.thinking)),
             "tool_use" | "server_tool_use" => tool_call(line, block, record),
             _ => {}

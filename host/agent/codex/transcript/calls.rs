@@ -55,8 +55,7 @@ pub fn request(item: &Item, has_items: bool, record: &mut Record) {
     let mut effect = Effect::None;
     if name == "apply_patch" || is_shell && argument.starts_with("apply_patch") {
         let edits = patch::files(&arguments.get("input").unwrap_or(argument));
-        let paths: Vec<_> = edits.iter().map(|(path, _)| path.as_str()).collect();
-        (tool, argument) = ("apply_patch", paths.join(", "));
+        (tool, argument) = ("apply_patch", patch::argument(&edits));
         effect = Effect::Edits(edits);
     } else if name == "request_user_input" {
         let questions = questions(&arguments.get("questions").unwrap_or_default());

@@ -2,7 +2,7 @@
 
 use crate::agent::patch;
 use crate::transcript::content::{self, Arguments, Raw};
-use crate::transcript::{Call, Details, Effect, Format, Kind, Outcome, Output, Record, Role};
+use crate::transcript::{Call, Details, Format, Kind, Outcome, Output, Record, Role};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
@@ -57,22 +57,12 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
         }
         "user.message" => prompt(&data, record),
         "tool.user_requested" => {
-            record.role = Role::Aside;
-            let command = Arguments::new(data.get("arguments")).main();
-            let details = Details {
-                command: true,
-                ..Details::default()
-            };
-            record.add(Kind::User, || (format!("!{command}"), details));
+            record.add_shell_line(&Arguments::new(data.get("arguments")).main())
         }
         "assistant.message" => {
             let model: Option<String> = data.get("model");
             record.add_text(Kind::Thinking, || text("reasoningText"));
-            let details = Details {
-                model: model.clone(),
-                ..Details::default()
-            };
-            record.add(Kind::Assistant, || (text("content"), details));
+            record.add_by_model(model.as_deref(), || text("content"));
             record.facts.model = model;
             for request in data.get::<Vec<Request>>("toolRequests").unwrap_or_default() {
                 record.begin_call(call(request));
@@ -122,18 +112,13 @@ fn prompt(data: &Arguments, record: &mut Record) {
 /// Which files a call changed is in its result.
 fn call(request: Request) -> Call {
     let argument = match content::parse::<String>(request.arguments) {
-        Some(patch) => patch::files(&patch)
-            .into_iter()
-            .map(|(path, _)| path)
-            .collect::<Vec<_>>()
-            .join(", "),
+        Some(patch) => patch::argument(&patch::files(&patch)),
         None => Arguments::new(request.arguments).main(),
     };
     Call {
         id: request.tool_call_id,
         tool: request.name,
         argument,
-        effect: Effect::None,
         ..Call::default()
     }
 }

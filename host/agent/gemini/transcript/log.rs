@@ -54,8 +54,8 @@ struct Replay<'a> {
 }
 
 /// `folder` is the project's, against which the paths of edits are resolved.
-pub fn replay(log: &[u8], folder: Option<PathBuf>) -> Vec<u8> {
-    let log = json::text(log.into());
+pub fn replay(log: Vec<u8>, folder: Option<PathBuf>) -> Vec<u8> {
+    let log = json::text(log);
     let mut replay = Replay::default();
     if let Some(folder) = folder {
         replay.give(json!({"type": "folder", "content": folder.to_string_lossy()}));

@@ -19,7 +19,7 @@ pub const PROJECT_FILE: &str = ".project_root";
 
 pub fn at(path: PathBuf) -> Transcript {
     Transcript::deferred(move || {
-        let lines = log::replay(&fs::read(&path)?, project_of(&path));
+        let lines = log::replay(fs::read(&path)?, project_of(&path));
         Ok(Transcript::in_memory(lines, &records::FORMAT))
     })
 }

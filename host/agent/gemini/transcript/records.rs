@@ -94,12 +94,7 @@ fn prompt(content: &Value, record: &mut Record) {
     let shell_line = (text.strip_prefix("I ran the following shell command:\n```sh\n"))
         .and_then(|rest| rest.split_once("\n```\n\nThis produced the following result:"));
     if let Some((command, _)) = shell_line {
-        record.role = Role::Aside;
-        let details = Details {
-            command: true,
-            ..Details::default()
-        };
-        record.add(Kind::User, || (format!("!{command}"), details));
+        record.add_shell_line(command);
     } else if !text.is_empty() && !text.starts_with("System: ") {
         record.role = Role::Prompt;
         let first = text.split_whitespace().next().unwrap_or_default();
