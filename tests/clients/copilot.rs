@@ -19,10 +19,7 @@ fn context_checks_export_mcp_skills_doctor_and_backfill_work() {
 #[test]
 #[ignore = "needs the real client"]
 fn the_context_is_back_after_a_compaction() {
-    CLIENT.keeps_its_context_after_a_compaction(json!({
-        "keys": ["One", {"turns": 1}, "Two", {"turns": 2}, "/compact", {"summaries": 1}, "Three", {"turns": 3}, "/exit"],
-        "turns": [{"text": "Alpha."}, {"text": "Beta.", "tokens": 20000}, {"text": "Gamma."}],
-    }));
+    CLIENT.keeps_its_context_after_a_compaction("/compact", 1, "/exit");
 }
 
 #[test]

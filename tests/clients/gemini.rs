@@ -2,8 +2,6 @@
 
 use super::scenarios::Client;
 
-use serde_json::json;
-
 const CLIENT: Client = Client {
     id: "gemini",
     program: ".bin/gemini",
@@ -18,10 +16,7 @@ fn context_checks_export_mcp_skills_doctor_and_backfill_work() {
 #[test]
 #[ignore = "needs the real client"]
 fn the_context_is_back_after_a_compaction() {
-    CLIENT.keeps_its_context_after_a_compaction(json!({
-        "keys": ["One", {"turns": 1}, "Two", {"turns": 2}, "/compress", {"summaries": 2}, "Three", {"turns": 3}, "/quit"],
-        "turns": [{"text": "Alpha."}, {"text": "Beta.", "tokens": 20000}, {"text": "Gamma."}],
-    }));
+    CLIENT.keeps_its_context_after_a_compaction("/compress", 2, "/quit");
 }
 
 #[test]

@@ -102,9 +102,14 @@ impl Client {
         );
     }
 
-    /// `script` has a compaction before the last request.
-    pub fn keeps_its_context_after_a_compaction(&self, script: Value) {
+    /// `compact` and `exit` are the client's slash commands. To compact, it asks the model for this
+    /// many `summaries`.
+    pub fn keeps_its_context_after_a_compaction(&self, compact: &str, summaries: u32, exit: &str) {
         let user = self.installed();
+        let script = json!({
+            "keys": ["One", {"turns": 1}, "Two", {"turns": 2}, compact, {"summaries": summaries}, "Three", {"turns": 3}, exit],
+            "turns": [{"text": "Alpha."}, {"text": "Beta.", "tokens": 20000}, {"text": "Gamma."}],
+        });
         let requests = self.converse(&user, script, &[]);
         let last = requests.last().unwrap();
         assert_has(last, "Mock summary of the conversation.");
