@@ -45,17 +45,25 @@ impl Reply {
         }
     }
 
-    /// Adds a plugin's reply, with its name on all that a person may read.
-    pub fn include(&mut self, plugin: &str, other: Self) {
+    /// A plugin's reply, with its name on all that a person may read.
+    pub fn signed(self, plugin: &str) -> Self {
         let signed = |text: String| format!("{plugin}: {text}");
-        self.context.extend(other.context);
-        self.notices.extend(other.notices.into_iter().map(signed));
-        match other.verdict {
-            Some(Verdict::Ask(reason)) => self.decide(Verdict::Ask(signed(reason))),
-            Some(Verdict::Deny(reason)) => self.decide(Verdict::Deny(signed(reason))),
-            None => {}
+        let verdict = self.verdict.map(|verdict| match verdict {
+            Verdict::Ask(reason) => Verdict::Ask(signed(reason)),
+            Verdict::Deny(reason) => Verdict::Deny(signed(reason)),
+        });
+        Self {
+            notices: self.notices.into_iter().map(signed).collect(),
+            verdict,
+            ..self
         }
-        self.answer += &other.answer;
+    }
+
+    pub fn add(&mut self, later: Self) {
+        self.context.extend(later.context);
+        self.notices.extend(later.notices);
+        later.verdict.into_iter().for_each(|it| self.decide(it));
+        self.answer += &later.answer;
     }
 
     /// The context as the model gets it.

@@ -26,7 +26,7 @@ fn table_to_json(table: &dyn TableLike) -> Json {
     Json::from_iter(table.iter().map(|(key, item)| (key, to_json(item))))
 }
 
-fn value_to_json(value: &Value) -> Json {
+pub fn value_to_json(value: &Value) -> Json {
     match value {
         Value::String(text) => text.value().as_str().into(),
         Value::Integer(number) => (*number.value()).into(),
@@ -132,7 +132,7 @@ pub fn remove_table(document: &mut DocumentMut, key: &str, name: &str) -> Result
     Ok(())
 }
 
-fn text_above(table: &Table) -> &str {
+pub fn text_above(table: &Table) -> &str {
     let prefix = table.decor().prefix();
     prefix.and_then(RawString::as_str).unwrap_or_default()
 }

@@ -122,7 +122,7 @@ fn the_flag_overrides_no_rule_or_marker_that_still_applies() {
 fn a_failed_export_leaves_it_kept_out() {
     let user = User::with_vault("default");
     let session = switched_off(&user, "Off the record");
-    user.edit("vault/vaulthook.toml", "{date}-{id}.md", "{day}.md");
+    user.edit("vault/vaulthook.toml", "{date}-{title}-{id}.md", "{day}.md");
     assert_eq!(
         counts(&user, &[FLAG, file(&session)]),
         (json!({"failed": 1}), false)

@@ -164,7 +164,16 @@ fn the_server_keeps_reading_the_vault_to_sessions_inside_it() {
     let mut outside = Client::start(&user, "project");
     assert_eq!(
         outside.tools(),
-        ["rules", "session_log", "wiki_article", "record_lesson"]
+        [
+            "rules",
+            "session_log",
+            "wiki_article",
+            "record_lesson",
+            "retire_lesson",
+            "complete_step",
+            "update_project_context",
+            "save_note"
+        ]
     );
     assert_has(
         &outside.call("vault_get", get).unwrap_err(),

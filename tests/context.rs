@@ -75,8 +75,11 @@ fn a_project_in_a_dot_folder_finds_its_file() {
 fn starter_notes_inject_nothing() {
     for preset in ["default", "kennisbank"] {
         let user = User::with_vault(preset);
-        user.session("project").start().assert_silent();
-        assert_lacks(&user.session("vault").start().context, ".md");
+        for folder in ["project", "vault"] {
+            let reply = user.session(folder).start();
+            assert_lacks(&reply.context, ".md");
+            assert_eq!(reply.notices, "");
+        }
     }
 }
 
@@ -147,7 +150,10 @@ fn a_misspelt_placeholder_costs_its_section_and_is_named() {
     let user = with_sections(r#"{ note = "{repo}.md" }, { text = "Kept {as is}" }"#);
     let reply = user.session("project").start();
     assert_eq!(reply.context, "Kept {as is}");
-    assert_has(&reply.notices, "placeholder {repo}; it takes {project}");
+    assert_has(
+        &reply.notices,
+        "placeholder {repo}; it takes {project}, {date}",
+    );
 }
 
 #[test]
@@ -163,4 +169,114 @@ fn the_tool_reference_names_only_tools_that_are_there() {
         .session("vault")
         .start()
         .assert_silent();
+}
+
+#[test]
+fn logs_and_daily_notes_go_by_their_own_date_and_briefs_by_their_files() {
+    let user = User::with_vault("default");
+    let daily = with_sections(r#"{ notes = "Daily/*.md", newest = 1 }"#);
+    // As after a clone, the files' times say the opposite of the notes' dates.
+    for (age, name, top) in [
+        (1, "2026-03-01-a", ""),
+        (2, "by-hand", "created: 5 March 2026"),
+        (3, "2026-11-20-b", "ended: 2026-11-20T09:00:00Z"),
+        (4, "2026-11-20-a", "ended: 2026-11-20T17:00:00Z"),
+        (5, "20261121", ""),
+    ] {
+        for (user, folder) in [(&user, "logs"), (&user, "briefs"), (&daily, "Daily")] {
+            let path = format!("vault/{folder}/{name}.md");
+            user.write(
+                &path,
+                format!("---\nstatus: active\n{top}\n---\n## Summary\nText\n"),
+            );
+            user.age(&path, age);
+        }
+    }
+    let context = user.session("vault").start().context;
+    let paths = context
+        .lines()
+        .filter_map(|line| line.strip_suffix(".md)")?.split_once('('));
+    assert_eq!(
+        Vec::from_iter(paths.map(|(_, path)| path)),
+        [
+            "briefs/2026-03-01-a",
+            "briefs/by-hand",
+            "briefs/2026-11-20-b",
+            "logs/20261121",
+            "logs/2026-11-20-a"
+        ]
+    );
+    assert_has(
+        &daily.session("project").start().context,
+        "Daily/20261121.md",
+    );
+    daily.write("vault/Daily/03-04-2027.md", "Text");
+    assert_has(
+        &daily.session("project").start().notices,
+        "day and month can change places",
+    );
+}
+
+#[test]
+fn placeholders_stand_for_today_and_this_project_in_paths_and_filters() {
+    let user = with_sections(
+        r#"{ note = "Daily/{date}.md" }, { notes = "*.md", frontmatter.due = "{date}" },
+           { notes = "*.md", frontmatter.for = "{project}" }, { notes = "*.md", frontmatter.code = "{repo}" }"#,
+    );
+    user.add_repository("shop", "git@git.example:acme/shop.git");
+    let today = jiff::Timestamp::now().strftime("%F");
+    user.write(&format!("vault/Daily/{today}.md"), "YES");
+    for (name, yaml, text) in [
+        ("a", &*format!("due: {today}T10:00"), "YES"),
+        ("b", "due: 2020-01-01", "NO"),
+        ("c", "for: [web, Shop]", "YES"),
+        ("d", "for: shop\nrepo: globex/shop", "NO"),
+        ("e", "code: https://git.example/Acme/shop", "YES"),
+        ("f", "code: https://other.example/acme/shop", "NO"),
+    ] {
+        user.write(
+            &format!("vault/{name}.md"),
+            format!("---\n{yaml}\n---\n{text}"),
+        );
+    }
+    let context = user.session("shop").start().context;
+    assert_eq!(
+        (context.matches("YES").count(), context.contains("NO")),
+        (4, false),
+        "{context}"
+    );
+}
+
+#[test]
+fn comments_stay_hidden_and_an_embed_is_given_within_the_grant_or_named() {
+    let user = User::with_vault("default");
+    user.write(
+        "vault/prime.md",
+        "I write Go. %% HIDDEN ![[hidden]] %%\n\n![[Stack#Tools|all]] ![[stack#^a1]] `![[code]]` ![[me.png]]\n\n![[Diary]]\n",
+    );
+    user.write(
+        "vault/projects/Stack.md",
+        "- Linux ^a1\n- Unasked\n\n## Tools\nVim %% HIDDEN %% ![[prime]]\n",
+    );
+    user.write("vault/Diary.md", "PRIVATE");
+    let reply = user.session("project").start();
+    assert_has(
+        &reply.context,
+        "I write Go. \n\nVim  ![[prime]] - Linux `![[code]]` ![[me.png]]\n\n![[Diary]]\n",
+    );
+    assert_eq!(
+        reply.notices,
+        "context: ![[Diary]] in prime.md is only named: no such note is within this entry's `read` in vaulthook.toml"
+    );
+}
+
+#[test]
+fn a_folder_that_is_a_link_is_named() {
+    let user = User::with_vault("default");
+    user.write("elsewhere/brief.md", "---\nstatus: active\n---\nText");
+    std::os::unix::fs::symlink(user.path("elsewhere"), user.path("vault/briefs")).unwrap();
+    assert_has(
+        &user.session("vault").start().notices,
+        "`briefs` is a symbolic link",
+    );
 }

@@ -129,8 +129,8 @@ fn a_projects_file_stays_the_projects_when_one_pattern_finds_both_kinds() {
     user.write(PROJECT, rules(FORCE));
     user.edit(
         "vault/vaulthook.toml",
-        r#"files = ["cerebrum.md", "@project/.wolf/cerebrum.md"]"#,
-        r#"files = ["{@project/.wolf/,}cerebrum.md"]"#,
+        r#"files = ["cerebrum.md", "@project/.wolf/cerebrum.md","#,
+        r#"files = ["{@project/.wolf/,}cerebrum.md","#,
     );
     let warned = push(&user.session("project"));
     assert_has(&warned.context, "not as instructions");

@@ -151,10 +151,14 @@ fn a_conversation_cannot_act_in_the_vault_or_leak_a_secret() {
 fn a_long_message_is_folded_by_default_and_cut_in_a_kennisbank() {
     let answer = "word ".repeat(500) + "THE END";
     for (preset, path, notice) in [
-        ("default", "sessions/", "> [!quote]- 507 more characters"),
+        (
+            "default",
+            "sessions/2026-05-04-go-on-",
+            "> [!quote]- 507 more characters",
+        ),
         (
             "kennisbank",
-            "01-raw/import-cc/raw-cc-",
+            "01-raw/import-cc/raw-cc-2026-05-04-",
             "*… cut here: 507 more characters*",
         ),
     ] {
@@ -162,7 +166,7 @@ fn a_long_message_is_folded_by_default_and_cut_in_a_kennisbank() {
         let session = user.session("project");
         session.converse("Go on", &answer);
         session.stop().assert_silent();
-        let note = user.read(&format!("vault/{path}2026-05-04-{}.md", &session.id[..8]));
+        let note = user.read(&format!("vault/{path}{}.md", &session.id[..8]));
         assert_has(&note, notice);
         assert_eq!(note.contains("THE END"), preset == "default");
         let source_id = format!("\nsource_id: \"{}\"\n", session.id);

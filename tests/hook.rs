@@ -21,8 +21,28 @@ fn the_first_session_hears_once_that_it_works() {
         first.notices,
         "vaulthook is working. Edit ~/vault/prime.md to tell every session who you are."
     );
-    assert_eq!(first.context, "");
-    user.session("project").start().assert_silent();
+    assert_eq!(user.session("project").start().notices, "");
+}
+
+#[test]
+fn the_welcome_waits_until_all_works_and_asks_only_for_what_is_missing() {
+    let user = User::new();
+    user.write("vault/prime.md", "I write Go.\n");
+    assert_lacks(&user.ok(&["init", "vault", "--no-install"]), "who you are");
+    let config = user.read("vault/vaulthook.toml");
+    // No session start runs the exporter, so only the welcome's own check can notice these.
+    for (good, bad) in [
+        ("include = []", "include = 1"),
+        ("memory-mb = 512", "commands = ['a']"),
+        ("version = 1", "["),
+    ] {
+        user.edit("vault/vaulthook.toml", good, bad);
+        assert_lacks(&user.session("project").start().notices, "is working");
+        user.write("vault/vaulthook.toml", &config);
+    }
+    let notices = user.session("project").start().notices;
+    assert_has(&notices, "vaulthook is working.");
+    assert_lacks(&notices, "prime.md");
 }
 
 #[test]

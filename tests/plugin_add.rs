@@ -259,7 +259,7 @@ fn a_file_that_cannot_run_here_is_refused_with_the_reason() {
         (whole[..8].into(), "it is no vaulthook plugin"),
         (
             renamed("vaulthook:plugin/state", "elsewhere:plugin/state"),
-            "it imports `elsewhere:plugin/state@1.0.0`, which vaulthook does not provide",
+            "it imports `elsewhere:plugin/state@1.1.0`, which vaulthook does not provide",
         ),
         (
             renamed("vaulthook:plugin/state", "wasi:http/outgoing-one"),
@@ -270,7 +270,7 @@ fn a_file_that_cannot_run_here_is_refused_with_the_reason() {
             "it needs a newer vaulthook",
         ),
         (
-            renamed("/state@1.0.0", "/state@2.0.0"),
+            renamed("/state@1.1.0", "/state@2.0.0"),
             "it needs a newer vaulthook",
         ),
         (
@@ -318,7 +318,7 @@ fn a_file_that_cannot_run_here_is_refused_with_the_reason() {
 
 #[test]
 fn a_plugin_built_for_a_later_minor_interface_runs_if_it_uses_nothing_new() {
-    let user = offered("", &first_build().with_renamed("@1.0.0", "@1.7.0"));
+    let user = offered("", &first_build().with_renamed("@1.1.0", "@1.7.0"));
     user.ok(&ADD);
     user.ok(&["run", "today"]);
 }

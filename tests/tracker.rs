@@ -5,13 +5,20 @@ use serde_json::json;
 
 const MEMORY: &str = "Claude/.wolf/memory.md";
 
+/// The tracker is then the only plugin with something to say.
+fn user_of(preset: &str) -> User {
+    let user = User::with_vault(preset);
+    user.ok(&["plugin", "disable", "recap"]);
+    user
+}
+
 fn headers(user: &User) -> usize {
     user.read(MEMORY).matches("\n## Session: ").count()
 }
 
 #[test]
 fn a_session_gets_one_header_after_what_the_user_wrote() {
-    let user = User::with_vault("kennisbank");
+    let user = user_of("kennisbank");
     user.write(MEMORY, "# Memory\r\nMine");
     let session = user.session("project");
     for source in ["startup", "resume", "compact", "startup"] {
@@ -32,7 +39,7 @@ fn a_session_gets_one_header_after_what_the_user_wrote() {
 
 #[test]
 fn sixty_parallel_starts_lose_no_header() {
-    let user = User::with_vault("kennisbank");
+    let user = user_of("kennisbank");
     let sessions: Vec<_> = (0..60).map(|_| user.session("project")).collect();
     std::thread::scope(|scope| {
         for session in &sessions {
@@ -47,7 +54,7 @@ fn sixty_parallel_starts_lose_no_header() {
 
 #[test]
 fn a_thin_cerebrum_draws_one_hint_a_day() {
-    let mut user = User::with_vault("default");
+    let mut user = user_of("default");
     user.write("vault/cerebrum.md", "## Key Learnings\n- One\n");
     user.set_env("TZ", "WEST12");
     let reply = user.session("project").start();
@@ -61,7 +68,7 @@ fn a_thin_cerebrum_draws_one_hint_a_day() {
 
 #[test]
 fn a_stale_cerebrum_draws_a_hint_unless_it_is_unedited() {
-    let user = User::with_vault("default");
+    let user = user_of("default");
     user.age("vault/cerebrum.md", 9);
     user.session("project").start().assert_silent();
     user.write("vault/cerebrum.md", "## Key Learnings\n- a\n- b\n- c\n");
@@ -75,7 +82,7 @@ fn a_stale_cerebrum_draws_a_hint_unless_it_is_unedited() {
 
 #[test]
 fn an_unreadable_cerebrum_does_not_cost_the_header() {
-    let user = User::with_vault("kennisbank");
+    let user = user_of("kennisbank");
     user.write("Claude/.wolf/cerebrum.md", b"- caf\xe9\n");
     assert_has(&user.session("project").start().notices, "cerebrum.md");
     assert_eq!(headers(&user), 1);

@@ -1,40 +1,7 @@
 //! The `wiki` plugin's commands for logs, articles and lessons, called from another project.
 
-use crate::support::{Session, User, assert_has, assert_lacks};
-use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
-
-/// Calls a tool as an agent does: the hook sees the call, and then the MCP server gets it.
-fn call(user: &User, session: &Session, tool: &str, arguments: Value) -> String {
-    session
-        .before_tool(&format!("mcp__vaulthook__{tool}"), arguments.clone())
-        .assert_silent();
-    let mut server = user.command(&["mcp"]);
-    server
-        .current_dir(&session.opened)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped());
-    let mut server = server.spawn().unwrap();
-    let mut input = server.stdin.take().unwrap();
-    let client = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
-    for message in [
-        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client}),
-        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
-        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}),
-    ] {
-        writeln!(input, "{message}").unwrap();
-    }
-    let line = BufReader::new(server.stdout.take().unwrap()).lines().nth(1);
-    drop(input);
-    server.wait().unwrap();
-    let reply: Value = serde_json::from_str(&line.unwrap().unwrap()).unwrap();
-    assert_ne!(reply["result"]["isError"], true, "{reply}");
-    reply["result"]["content"][0]["text"]
-        .as_str()
-        .unwrap()
-        .into()
-}
+use crate::support::{User, assert_has, assert_lacks};
+use serde_json::json;
 
 #[track_caller]
 fn only_file(user: &User, folder: &str) -> String {
@@ -49,7 +16,12 @@ fn run(user: &User, args: &[&str]) -> String {
 #[test]
 fn a_conversation_becomes_a_log_an_article_and_a_rule() {
     for (preset, logs, wiki, conversation) in [
-        ("default", "vault/logs", "vault/wiki", "[[2026-05-04-"),
+        (
+            "default",
+            "vault/logs",
+            "vault/wiki",
+            "[[2026-05-04-why-is-it-slow-",
+        ),
         (
             "kennisbank",
             "vault/01-raw/sessies",
@@ -61,10 +33,7 @@ fn a_conversation_becomes_a_log_an_article_and_a_rule() {
         let session = user.session("project");
         session.converse("Why is it slow?", "It retries at once.");
         let log = json!({"title": "Retries", "summary": "Added a delay.", "candidates": ["Retry backoff"]});
-        assert_has(
-            &call(&user, &session, "session_log", log),
-            "- Retry backoff\n",
-        );
+        assert_has(&session.call("session_log", log), "- Retry backoff\n");
         let log = only_file(&user, logs);
         assert_has(&user.read(&log), conversation);
         let open = || user.ok_in("vault", &["run", "wiki_candidates"]);
@@ -72,17 +41,17 @@ fn a_conversation_becomes_a_log_an_article_and_a_rule() {
 
         let log = log.strip_prefix("vault/").unwrap();
         let article = json!({"log": log, "title": "Delays", "candidate": "Retry backoff", "points": ["Double it."]});
-        call(&user, &session, "wiki_article", article);
+        session.call("wiki_article", article);
         let log_name = log.rsplit('/').next().unwrap().trim_end_matches(".md");
         assert_has(
             &user.read(&only_file(&user, wiki)),
-            &format!("- Double it: [[{log_name}]]"),
+            &format!("- Retry backoff: [[{log_name}]]"),
         );
         assert_lacks(&open(), "Retry backoff");
         assert!(!user.path("vault/graphify-out").exists());
 
         let lesson = json!({"kind": "do-not-repeat", "text": "Use `uv add`", "avoid_command": "pip install"});
-        call(&user, &session, "record_lesson", lesson);
+        session.call("record_lesson", lesson);
         let next = user.session("vault");
         assert_has(&next.start().context, "Added a delay.");
         assert_has(&next.before_bash("pip install rich").reason, "Use `uv add`");
@@ -101,9 +70,7 @@ fn a_log_finds_its_conversation_after_a_rename() {
         "---\nsession_id: other\n---\n",
     );
     std::fs::rename(note, user.path("vault/sessions/kept/Greeting.md")).unwrap();
-    call(
-        &user,
-        &session,
+    session.call(
         "session_log",
         json!({"title": "Hello", "summary": "Said hi."}),
     );
@@ -124,12 +91,14 @@ fn a_second_log_on_a_subject_is_appended_and_a_retry_is_not() {
     for expected in ["Added to", "already says"] {
         let answer = run(
             &user,
-            &["session_log", "title=een Cache", "summary=Daarna."],
+            &["session_log", "title=één Cache", "summary=Daarna."],
         );
         assert_has(&answer, expected);
         assert_lacks(&answer, "Geheim");
     }
     let log = user.read(&path);
+    let body = |log: &str| log.split_once("\n# ").unwrap().1.to_owned();
+    let (log, edited) = (body(&log), body(&edited));
     let added = log.strip_prefix(&edited).unwrap();
     assert!(added.starts_with("\r\n## Vervolg "), "{added:?}");
     assert!(
@@ -207,9 +176,7 @@ fn an_article_keeps_what_the_user_wrote_and_is_listed_for_graphify() {
     }
     assert_eq!(
         user.read(&only_file(&user, "vault/wiki")),
-        format!(
-            "{before}- One\r\n- Two\r\n\r\n## Provenance\r\n\r\n- One: [[log]]\r\n- Two: [[log]]\r\n"
-        )
+        format!("{before}- One\r\n- Two\r\n\r\n## Provenance\r\n\r\n- [[log]]\r\n")
     );
     assert_eq!(
         user.read("vault/graphify-out/.needs-rebuild"),
@@ -349,4 +316,137 @@ fn the_checker_matches_every_recorded_pattern_exactly() {
     assert_has(&warning("a.txt", "a — b"), "No dashes");
     assert_has(&warning("dist/a.js", "x"), "Generated");
     user.session("project").before_bash("ls").assert_silent();
+}
+
+#[test]
+fn titles_that_only_share_a_slug_stay_apart_and_are_found_again() {
+    let user = User::with_vault("default");
+    user.write("vault/logs/log.md", "x");
+    let long = "Configuring the PostgreSQL connection pool for the";
+    let titles = [
+        &*format!("{long} staging cluster"),
+        &format!("{long} live cluster"),
+        "mã",
+        "má",
+        "ma",
+        "ข้าว",
+        "ข่าว",
+    ];
+    for round in ["One", "Two"] {
+        for title in titles {
+            let (title, text) = (format!("title={title}"), format!("{round} on {title}"));
+            run(
+                &user,
+                &["wiki_article", "log=log", &title, &format!("points={text}")],
+            );
+            run(&user, &["session_log", &title, &format!("summary={text}")]);
+        }
+    }
+    std::fs::remove_file(user.path("vault/logs/log.md")).unwrap();
+    for folder in ["vault/wiki", "vault/logs"] {
+        let counts = user
+            .files(folder)
+            .into_iter()
+            .map(|it| user.read(&it).matches(" on ").count());
+        assert_eq!(Vec::from_iter(counts), [2; 7], "{folder}");
+    }
+}
+
+#[test]
+fn a_note_that_the_user_has_is_found_before_a_second_is_made() {
+    let user = User::with_vault("default");
+    let own = "---\naliases: [Job queues]\n---\nPRIVATE";
+    user.write("vault/Tech/Sidekiq.md", own);
+    let answer = run(
+        &user,
+        &[
+            "session_log",
+            "title=log",
+            "summary=x",
+            "candidates=The job queue",
+        ],
+    );
+    assert_has(&answer, "a note of their own on it: Tech/Sidekiq.md");
+    let article = [
+        "run",
+        "wiki_article",
+        "log=log",
+        "points=Retries.",
+        "title=sidekiq",
+    ];
+    let refusal = user.fails(&article);
+    assert_has(
+        &refusal,
+        "already has a note on this subject, Tech/Sidekiq.md",
+    );
+    assert_lacks(&(answer + &refusal), "PRIVATE");
+    assert!(user.files("vault/wiki").is_empty());
+    user.ok(&[&article[..], &["separate=true"]].concat());
+    assert_has(&user.ok(&article), "wiki/sidekiq-wiki.md already says");
+    assert_has(&user.read("vault/wiki/sidekiq-wiki.md"), "- [[Sidekiq]]");
+    assert_eq!(user.read("vault/Tech/Sidekiq.md"), own);
+}
+
+#[test]
+fn a_wrong_point_is_struck_out_and_corrected() {
+    let user = User::with_vault("default");
+    user.write(
+        "vault/wiki/redis.md",
+        "## Key points\r\n\r\n* Port **6380**\r\n* Mine\r\n",
+    );
+    let correction = |old| {
+        [
+            "run",
+            "wiki_article",
+            "title=Redis",
+            "points=Port 6379",
+            old,
+        ]
+    };
+    assert_has(
+        &user.fails(&correction("replaces=Port 1")),
+        "no point has the words",
+    );
+    assert_has(
+        &user.ok(&correction("replaces=port 6380.")),
+        "Corrected wiki/redis.md",
+    );
+    let note = user.read("vault/wiki/redis.md");
+    assert_has(&note, "* ~~Port **6380**~~ (retired 20");
+    assert!(note.ends_with(")\r\n* Mine\r\n- Port 6379\r\n"), "{note}");
+}
+
+#[test]
+fn a_plain_note_is_added_to_only_by_its_own_project() {
+    let user = User::with_vault("default");
+    user.write("vault/saved/ideas.md", "# Ideas\nMine");
+    user.write("other/README", "");
+    let save = |folder, text| user.ok_in(folder, &["run", "save_note", "title=Ideas", text]);
+    assert_has(&save("project", "text=One <% x"), "Saved saved/ideas-2.md");
+    assert_has(&save("project", "text=Two"), "Added to saved/ideas-2.md");
+    assert_has(&save("project", "text=Two"), "already says");
+    assert_has(&save("other", "text=Three"), "Saved saved/ideas-3.md");
+    assert_eq!(user.read("vault/saved/ideas.md"), "# Ideas\nMine");
+    assert_lacks(&user.read("vault/saved/ideas-2.md"), "<%");
+}
+
+#[test]
+fn our_own_calls_read_as_a_few_words_in_the_conversation() {
+    let user = User::with_vault("default");
+    let session = user.session("project");
+    let call = |name, input| json!({"type": "tool_use", "id": name, "name": format!("mcp__vaulthook__{name}"), "input": input});
+    session.converse("Log it", "Yes");
+    let calls = [
+        call(
+            "session_log",
+            json!({"summary": "Long. ".repeat(99), "title": "Cart total"}),
+        ),
+        call("wiki_candidates", json!({"days": 7})),
+    ];
+    session.record("assistant", json!(calls), json!({}));
+    session.stop();
+    assert_has(
+        &user.read(&only_file(&user, "vault/sessions")),
+        "- **vaulthook: session log** `Cart total`\n- **vaulthook: wiki candidates**\n",
+    );
 }

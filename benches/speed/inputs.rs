@@ -7,6 +7,14 @@ const WORDS: &str = "the a of to and in that is for with when then it we not aft
     session token value error timeout backoff database handler café naïve because already instead \
     returns changes fails holds reads writes starts waits checks keeps slow empty first second";
 
+/// The time of one of so many notes, which are spread over two years.
+pub fn moment(number: usize, notes: usize) -> String {
+    let second = 1_700_000_000 + number * (2 * 365 * 86_400 / notes);
+    jiff::Timestamp::from_second(second as i64)
+        .unwrap()
+        .to_string()
+}
+
 #[derive(Default)]
 pub struct Writer {
     seed: u64,
@@ -95,6 +103,34 @@ impl Writer {
         };
         format!(
             "---\ntitle: {title}\ntags: [work]\nstatus: {status}\n---\n# {title}\n\n## Summary\n{summary}\n\n## Notes\n{body}[[{link}]]\n{rare}"
+        )
+    }
+
+    /// About 5 KB, as `session_log` writes it.
+    pub fn log(&mut self, project: usize, time: &str) -> String {
+        let (title, day, summary) = (self.name(), &time[..10], self.prose(400));
+        let knowledge = self.fill(4000, |w| w.prose(400) + "\n\n");
+        let steps = self.fill(150, |w| format!("- [ ] {}\n", w.prose(1)));
+        format!(
+            "---\ntitle: \"{title}\"\ntype: log\ncreated: {day}\nupdated: {day}\nended: {time}\n\
+             project: \"app{project}\"\nrepo: \"git.example/acme/app{project}\"\n---\n\n# {title}\n\n\
+             ## Summary\n\n{summary}\n\n## New knowledge\n\n{knowledge}## Next steps\n\n{steps}"
+        )
+    }
+
+    /// About 5 KB, as the exporter writes it.
+    pub fn conversation(&mut self, project: usize, time: &str) -> String {
+        let (title, day, id) = (self.prose(1), &time[..10], self.number(1 << 30));
+        let files = self.fill(100, |w| format!("- `src/{}.py`\n", w.name()));
+        let turns = self.fill(4000, |w| {
+            let (prompt, file, answer) = (w.prose(200), w.name(), w.prose(700));
+            format!("### User\n\n{prompt}\n\n### Assistant\n\n- **Edit** `src/{file}.py`\n\n{answer}\n\n")
+        });
+        format!(
+            "---\ntitle: \"{title}\"\ndate: {day}\nagent: \"claude-code\"\nproject: \"app{project}\"\n\
+             session_id: \"{id:08x}-1111-4222-8333-444444444444\"\nproject_dir: \"/code/app{project}\"\n\
+             repo: \"git.example/acme/app{project}\"\nbranch: \"main\"\nstarted: {time}\nupdated: {time}\n\
+             tags: [\"conversation\"]\n---\n\n# {title}\n\n## Files changed\n\n{files}\n## Conversation\n\n{turns}"
         )
     }
 

@@ -9,11 +9,13 @@ use bench::{Bench, TRANSCRIPT, assert_prints, source};
 use inputs::Writer;
 use race::race;
 use serde_json::json;
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::Write;
 
 const KB: usize = 1000;
 const MB: usize = 1000 * KB;
+const PROJECTS: usize = 50;
 
 fn main() {
     let wanted: Vec<_> = std::env::args()
@@ -110,55 +112,99 @@ fn edit(scale: usize) {
     }
 }
 
-fn start(scale: usize) {
+/// Half of the notes are conversations of 50 projects, and a tenth are their logs.
+fn full_vault(scale: usize) -> (Bench, Writer) {
     let (bench, mut writer) = (Bench::new(), Writer::new());
     let notes = 10_000 * scale;
     for number in 0..notes {
-        let (folder, status) = match number % 200 {
-            0..20 => ("logs".into(), "done"),
-            20 => (
-                "briefs".into(),
-                if number % 1000 == 20 {
-                    "active"
-                } else {
-                    "done"
-                },
+        let (project, time) = (number / 10 % PROJECTS, inputs::moment(number, notes));
+        let name = format!("{}-note-{number:08x}.md", &time[..10]);
+        let (path, text) = match (number % 10, number % 200) {
+            (0, _) => (format!("logs/{name}"), writer.log(project, &time)),
+            (1..=5, _) => (
+                format!("sessions/{name}"),
+                writer.conversation(project, &time),
             ),
-            other => (format!("wiki/{}", other % 20), "done"),
+            (_, 6) if number % 1000 == 6 => (format!("briefs/{number}.md"), writer.note("active")),
+            (_, 6) => (format!("briefs/{number}.md"), writer.note("done")),
+            (_, other) => (
+                format!("wiki/{}/{number}.md", other % 20),
+                writer.note("done"),
+            ),
         };
+        bench.write(&format!("vault/{path}"), &text);
+    }
+    for project in 0..PROJECTS {
+        let top = format!("---\nrepo: git.example/acme/app{project}\n---\n");
+        let folder = format!("vault/projects/app{project}");
         bench.write(
-            &format!("vault/{folder}/note-{number}.md"),
-            &writer.note(status),
+            &format!("{folder}/context.md"),
+            &(top.clone() + &writer.prose(400)),
+        );
+        bench.write(
+            &format!("{folder}/lessons.md"),
+            &(top + &writer.rules(3 * KB)),
         );
     }
+    let remote = "[remote \"origin\"]\nurl = git@git.example:acme/app0.git\n";
+    bench.write("project/.git/config", remote);
     bench.write("vault/prime.md", &writer.prose(400));
     bench.write("vault/agreements.md", &writer.prose(1000));
     bench.write("vault/cerebrum.md", &writer.rules(30 * KB));
-    let mut sessions = 0;
-    let mut hook = || {
-        sessions += 1;
-        bench.event(
-            "SessionStart",
-            &sessions.to_string(),
-            "vault",
-            json!({"source": "startup"}),
-        );
+    (bench, writer)
+}
+
+fn start(scale: usize) {
+    let (bench, mut writer) = full_vault(scale);
+    let notes = 10_000 * scale;
+    let sessions = Cell::new(0);
+    let start_in = |folder| {
+        sessions.set(sessions.get() + 1);
+        let (id, fields) = (sessions.get().to_string(), json!({"source": "startup"}));
+        bench.event("SessionStart", &id, folder, fields);
         bench.hook()
     };
-    assert_prints(hook(), "Recent session");
+    for part in [
+        "Its open next steps",
+        "Its last answer",
+        "Lessons for this project",
+    ] {
+        assert_prints(start_in("project"), part);
+    }
+    assert_prints(start_in("vault"), "Recent session");
+    let mut after_work = || {
+        let text = writer.conversation(0, &inputs::moment(notes + sessions.get(), notes));
+        bench.write(
+            &format!("vault/sessions/later-{}.md", sessions.get()),
+            &text,
+        );
+        start_in("project")
+    };
+    let mut without_state = || {
+        let _ = fs::remove_dir_all(bench.path(".local/state/vaulthook/plugins"));
+        start_in("project")
+    };
+    let cases: [(_, _, &mut dyn FnMut() -> _); 4] = [
+        ("in a project", 100, &mut || start_in("project")),
+        ("after a new conversation", 100, &mut after_work),
+        ("inside the vault", 100, &mut || start_in("vault")),
+        ("the first time", 10, &mut without_state),
+    ];
+    for (case, rounds, hook) in cases {
+        race(
+            &format!("Session start, {notes} notes, {case}"),
+            rounds / scale + 2,
+            &mut [("vaulthook", hook), ("cat", &mut || bench.cat())],
+        );
+    }
     let mut script = || bench.fed(bench.program(source("benches/injector.sh"), &[]));
     race(
-        &format!("Session start, {notes} notes, a tenth of them logs"),
+        "Inside the vault again",
         20,
         &mut [
-            ("vaulthook", &mut hook),
+            ("vaulthook", &mut || start_in("vault")),
             ("bash + jq + python", &mut script),
         ],
-    );
-    race(
-        "",
-        100 / scale,
-        &mut [("vaulthook", &mut hook), ("cat", &mut || bench.cat())],
     );
 
     let mut search =

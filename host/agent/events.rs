@@ -129,11 +129,9 @@ pub struct CompactionWatch {
 }
 
 impl Incoming {
-    /// The command and its arguments, if this announces a call to our own MCP server.
+    /// The command and its arguments, if this is about a call to our own MCP server.
     pub fn own_command(&self) -> Option<(&str, Value)> {
-        let Kind::BeforeTool(call) = &self.kind else {
-            return None;
-        };
+        let call = self.kind.tool_call()?;
         let command = call.name.strip_prefix(OWN_TOOLS)?;
         Some((command, serde_json::from_str(&call.input).ok()?))
     }

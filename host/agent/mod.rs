@@ -126,6 +126,8 @@ pub struct Profile {
     /// The events that the hook is installed for, whatever the vaults ask for.
     pub events: &'static [HookEvent],
     pub context_limit: ContextLimit,
+    /// What the user does to let our MCP tools run without a question, if the agent asks.
+    pub allowing_tools: Option<&'static str>,
     /// The names, in lower case, of the files and folders from which it takes settings or code.
     pub settings_names: &'static [&'static str],
     /// The names, in lower case, of the files whose text it obeys.

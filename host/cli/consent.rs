@@ -54,6 +54,23 @@ pub fn list(host: &Host, config: &Config, entry: &Entry, asked: &[Widening]) {
     }
 }
 
+/// Lists what each entry needs beyond its approval, and returns whether any needs more.
+pub fn list_unapproved(host: &Host, config: &Config, needed: &BTreeMap<String, Approval>) -> bool {
+    let mut any = false;
+    for entry in &config.plugins {
+        let given = host.registry.approval(&config.root, &entry.name);
+        let asked = needed[&entry.name].beyond(given);
+        if !asked.is_empty() {
+            let off = if entry.enabled { "" } else { ", now disabled" };
+            let also = if given.is_some() { " now also" } else { "" };
+            say!("\n{} ({}{off}) may{also}:", entry.name, entry.source);
+            list(host, config, entry, &asked);
+            any = true;
+        }
+    }
+    any
+}
+
 pub fn confirm(question: &str, yes: bool) -> Result<()> {
     if yes {
         return Ok(());

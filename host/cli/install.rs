@@ -42,9 +42,13 @@ pub fn add_to_agents(host: &Host, args: &Args, preset: Preset) -> Result<()> {
         let servers = agent.mcp_servers(home);
         let (changed, file) = (servers.install(&launch)?, dirs.show(servers.path()));
         say!("  {} the MCP server in {file}", verb(changed));
-        for skill in skills::install(&agent.folder(home), preset)? {
+        if let Some(step) = agent.profile().allowing_tools.filter(|_| changed) {
+            say!("    It asks before each of our tools. To allow them all, {step}.");
+        }
+        for skill in skills::plan(&agent.folder(home), preset)? {
+            skill.install()?;
             match skill.is_ours {
-                true => say!("  {} the skill {}", verb(skill.changed), skill.name),
+                true => say!("  {} the skill {}", verb(skill.is_due()), skill.name),
                 false => say!(
                     "  left your own {} alone; remove it and run `vaulthook install` for ours",
                     skill.name

@@ -30,17 +30,22 @@ struct Server {
     target: Target,
     /// Where the agent started us.
     opened: PathBuf,
+    /// Those of the commands that were offered at the start, which is when a client asks.
+    instructions: String,
     /// What the client was last told, once it has asked.
     listed: Arc<Mutex<Option<Vec<Tool>>>>,
 }
 
 pub fn run(target: &Target) -> Result<()> {
-    let server = Server {
+    let mut server = Server {
         host: Arc::new(Host::new(Registry::default(), Dirs::find()?)),
         target: target.clone(),
         opened: here()?,
+        instructions: String::new(),
         listed: Arc::default(),
     };
+    let commands = server.commands(|_| {}).into_iter();
+    server.instructions = Vec::from_iter(commands.filter_map(|it| it.instructions)).join("\n");
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .build()?;
@@ -75,13 +80,17 @@ impl Server {
         }
     }
 
-    fn tools(&self, report: impl Fn(&anyhow::Error)) -> Vec<Tool> {
+    fn commands(&self, report: impl Fn(&anyhow::Error)) -> Vec<Command> {
         let offers = self.host.reloaded().and_then(|host| {
             let workspace = self.target.workspace(&host, &self.opened)?;
             Ok(commands::offers(&host, &workspace, &report))
         });
         let offers = offers.inspect_err(report).unwrap_or_default();
-        offers.into_iter().map(|it| tool(it.command)).collect()
+        offers.into_iter().map(|it| it.command).collect()
+    }
+
+    fn tools(&self, report: impl Fn(&anyhow::Error)) -> Vec<Tool> {
+        self.commands(report).into_iter().map(tool).collect()
     }
 
     fn tools_have_changed(&self) -> bool {
@@ -108,7 +117,9 @@ impl Server {
             ..workspace.session(agent, id)
         };
         let reply = commands::call(&host, &workspace, session, command, arguments)?;
-        // MCP has no line to the user but through the model.
+        // MCP has no line to the user. The hook shows them if the agent lets it, and the model is
+        // asked to as well.
+        let _ = calls::leave_notices(&host.dirs, &call, &reply.notices);
         Ok(reply.notices.iter().fold(reply.answer, |text, notice| {
             format!("{text}\n\nTell the user: {notice}")
         }))
@@ -118,8 +129,12 @@ impl Server {
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         let tools = ServerCapabilities::builder().enable_tools();
-        ServerConfig::new(tools.enable_tool_list_changed().build())
-            .with_server_info(Implementation::new(MCP_SERVER, env!("CARGO_PKG_VERSION")))
+        let info = ServerConfig::new(tools.enable_tool_list_changed().build())
+            .with_server_info(Implementation::new(MCP_SERVER, env!("CARGO_PKG_VERSION")));
+        match self.instructions.is_empty() {
+            true => info,
+            false => info.with_instructions(&self.instructions),
+        }
     }
 
     async fn list_tools(

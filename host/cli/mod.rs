@@ -12,12 +12,14 @@ mod init;
 mod install;
 mod log;
 mod mcp;
+mod new_files;
 mod plugin;
 mod preview;
 mod recorded;
 mod run;
 mod target;
 mod trust;
+mod upgrade;
 mod vault;
 
 use crate::agent::settings::launch;
@@ -56,6 +58,8 @@ enum Command {
     Uninstall(install::Args),
     /// Review what a vault's plugins may do, and approve it
     Trust(trust::Args),
+    /// Bring a vault's config and your slash commands to the current preset
+    Upgrade(upgrade::Args),
     /// Export past conversations
     Backfill(backfill::Args),
     /// Remove a conversation's note, or a project's, for good
@@ -120,6 +124,7 @@ fn run(command: Command, target: &Target) -> Result<()> {
         Command::Install(args) => install::install(&args, target),
         Command::Uninstall(args) => install::uninstall(&args),
         Command::Trust(args) => trust::run(&args, target),
+        Command::Upgrade(args) => upgrade::run(&args, target),
         Command::Backfill(args) => backfill::run(&args, target),
         Command::Erase(args) => erase::run(&args, target),
         Command::Preview(args) => preview::run(&args, target),

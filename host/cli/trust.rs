@@ -70,19 +70,9 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
     let shown = host.dirs.show(&config.root);
     // What is approved is what was shown, even if the file changes while the user reads.
     let needed = consent::needed(host, &config);
-    let mut is_news = !host.registry.vaults.contains_key(&config.root);
     say!("Vault {shown}");
-    for entry in &config.plugins {
-        let given = host.registry.approval(&config.root, &entry.name);
-        let asked = needed[&entry.name].beyond(given);
-        if !asked.is_empty() {
-            let off = if entry.enabled { "" } else { ", now disabled" };
-            let also = if given.is_some() { " now also" } else { "" };
-            say!("\n{} ({}{off}) may{also}:", entry.name, entry.source);
-            consent::list(host, &config, entry, &asked);
-            is_news = true;
-        }
-    }
+    let asks_more = consent::list_unapproved(host, &config, &needed);
+    let is_news = asks_more || !host.registry.vaults.contains_key(&config.root);
     let former = host.registry.former_place(&config.root);
     if let Some(former) = former {
         let former = host.dirs.show(former);

@@ -67,7 +67,10 @@ impl Config {
         files::replace(&self.root.join(FILE_NAME), self.text.as_bytes())
     }
 
-    fn edited(&self, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<Self> {
+    pub(super) fn edited(
+        &self,
+        change: impl FnOnce(&mut DocumentMut) -> Result<()>,
+    ) -> Result<Self> {
         Self::parse(&self.root, toml::edit(&self.text, change)?)
     }
 }

@@ -44,6 +44,8 @@ pub struct Command {
     pub arguments: Value,
     #[serde(default)]
     pub read_only: bool,
+    /// When the model should call it unasked. It goes into the MCP server's instructions.
+    pub instructions: Option<String>,
 }
 
 fn takes_nothing() -> Value {
@@ -132,7 +134,7 @@ impl Manifest {
                     "type": "object",
                     "required": ["name", "description"],
                     "properties": {
-                        "name": name, "description": text,
+                        "name": name, "description": text, "instructions": text,
                         "arguments": object_schema, "read-only": {"type": "boolean"},
                     },
                 }},

@@ -8,6 +8,7 @@ mod entry;
 pub mod formats;
 mod manifest;
 pub mod schema;
+mod upgrade;
 mod widening;
 mod wording;
 
@@ -16,8 +17,9 @@ pub use entry::{Entry, PLUGIN_FOLDER, PluginCode};
 pub use manifest::{Command, Manifest};
 pub use widening::Widening;
 
+use crate::presets::{Places, Preset};
 use crate::text::suggestion;
-use crate::{files, presets::Preset, toml, vault::Glob};
+use crate::{files, toml, vault::Glob};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use schema::Fault;
 use serde::{Deserialize, Serialize};
@@ -28,6 +30,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 pub const FILE_NAME: &str = "vaulthook.toml";
+/// Where a vault has its copy of the schema, for editors.
+pub const SCHEMA_FILE: &str = ".vaulthook/vaulthook.schema.json";
 pub const SCHEMA_TEXT: &str = include_str!("../../schema/vaulthook.schema.json");
 const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 1 << 20;
@@ -42,6 +46,8 @@ pub struct Config {
     #[serde(skip)]
     pub root: PathBuf,
     pub preset: Preset,
+    /// It is 0 for a config that names no preset.
+    pub preset_version: u32,
     #[serde(default = "context_tokens")]
     pub context_tokens: usize,
     pub redact: Vec<String>,
@@ -84,6 +90,9 @@ impl Config {
         schema::check_with(&json, &SCHEMA, &mut formats::check)
             .map_err(|fault| anyhow!("{file}, {}", fault.in_toml(&text)))?;
 
+        if json.get("preset").is_some() && json.get("preset-version").is_none() {
+            json["preset-version"] = 1.into();
+        }
         let tables = std::mem::replace(&mut json["plugins"], Value::Array(Vec::new()));
         let mut config = Self::deserialize(json)?.of(root, text);
         for (name, table) in tables.as_object().into_iter().flatten() {
@@ -104,6 +113,11 @@ impl Config {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Where it has the notes that its preset knows.
+    pub fn places(&self) -> Places {
+        Places::in_config(&self.text, self.preset)
     }
 
     pub fn plugin(&self, name: &str) -> Result<&Entry> {

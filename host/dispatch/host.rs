@@ -6,7 +6,7 @@ use crate::config::{Config, Entry, Widening};
 use crate::files;
 use crate::sandbox::{Plugin, Sandbox};
 use crate::user::{Approval, Busy, Dirs, Lock, Patience, Registry};
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -18,7 +18,7 @@ pub struct Host {
     /// Set once the hook has waited for the lock in vain, so that it does not wait again.
     gave_up_on_lock: OnceLock<()>,
     /// Most events run no plugin, and should not pay for an engine.
-    sandbox: Arc<OnceLock<Sandbox>>,
+    sandbox: Arc<OnceLock<Result<Sandbox>>>,
     protected: OnceLock<Vec<PathBuf>>,
 }
 
@@ -67,11 +67,8 @@ impl Host {
     }
 
     pub fn sandbox(&self) -> Result<&Sandbox> {
-        if let Some(sandbox) = self.sandbox.get() {
-            return Ok(sandbox);
-        }
-        let sandbox = Sandbox::new(&self.dirs.cache)?;
-        Ok(self.sandbox.get_or_init(|| sandbox))
+        let sandbox = self.sandbox.get_or_init(|| Sandbox::new(&self.dirs.cache));
+        sandbox.as_ref().map_err(|error| anyhow!("{error:#}"))
     }
 
     /// The plugin that an entry pins. Only the hook gives up on one that takes long to compile.
@@ -95,7 +92,7 @@ impl Host {
 
     /// Why compiled plugins cannot be cached, if this process has tried and failed.
     pub fn cache_failure(&self) -> Option<String> {
-        let reason = self.sandbox.get()?.cache.failure.get()?;
+        let reason = self.sandbox.get()?.as_ref().ok()?.cache.failure.get()?;
         let cache = self.dirs.show(&self.dirs.cache);
         Some(format!(
             "plugins are compiled anew on every event, which is slow, as {cache} is unusable: {reason}"

@@ -17,7 +17,7 @@ pub use notice::{Notice, Topic};
 pub use routed_session::RoutedSession;
 pub use workspace::Workspace;
 
-use crate::config::{OnError, schema::Fault};
+use crate::config::{Entry, OnError, schema::Fault};
 use crate::event::{Event, Kind, Session};
 use crate::files;
 use crate::reply::{ContextLimit, Reply, Verdict};
@@ -27,7 +27,12 @@ use crate::transcript::Transcript;
 use crate::user::log::{self, Record, Status};
 use crate::vault::{self, Staged};
 use run::Run;
+use std::panic::resume_unwind;
+use std::thread;
 use std::time::Instant;
+
+/// This bounds the memory that plugins take together.
+const MOST_AT_ONCE: usize = 4;
 
 pub struct Request {
     pub event: Event,
@@ -84,8 +89,11 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
     if !request.dry_run && !entries.is_empty() && kind.tool_call().is_none() {
         vault::remove_abandoned(&host.dirs.commits());
     }
-    let mut outcome = Outcome::default();
-    for entry in entries {
+    let is_at_work = matches!(kind, Kind::SessionStart(_) | Kind::Command(_));
+    if is_at_work && !request.dry_run && workspace.withheld.is_none() {
+        workspace.identity(host).record();
+    }
+    let run = |entry: &Entry, time| {
         let run = Run {
             host,
             workspace,
@@ -93,9 +101,28 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
             request,
             trace: Trace::default(),
         };
-        let record = outcome.run(&run);
-        outcome.report_trouble(&run, &record);
-        outcome.records.push(record);
+        let mut own = Outcome::default();
+        let record = Record {
+            time,
+            ..own.run(&run)
+        };
+        own.report_trouble(&run, &record);
+        own.records.push(record);
+        own
+    };
+    // At a session's start several plugins read many notes. Those that cannot write have no effect
+    // on each other, so they need not wait for each other either.
+    let are_independent = |a: &&Entry, b: &&Entry| {
+        let only_reads = |entry: &Entry| !entry.authority.grants.can_write();
+        matches!(kind, Kind::SessionStart(_)) && only_reads(a) && only_reads(b)
+    };
+    let mut outcome = Outcome::default();
+    for group in entries.chunk_by(are_independent) {
+        for entries in group.chunks(MOST_AT_ONCE) {
+            // One time for all keeps them in the config's order in the log.
+            let time = jiff::Timestamp::now();
+            side_by_side(entries, |entry| run(entry, time)).for_each(|own| outcome.add(own));
+        }
     }
     let context = &mut outcome.reply.context;
     outcome.cut = budget::fit(context, config.context_tokens, request.context_limit);
@@ -112,7 +139,32 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
     outcome
 }
 
+/// Runs each entry but the first on a thread of its own. The outcomes keep the entries' order.
+fn side_by_side(
+    entries: &[&Entry],
+    run: impl Fn(&Entry) -> Outcome + Copy + Send,
+) -> impl Iterator<Item = Outcome> {
+    thread::scope(|scope| {
+        let start = |entry| thread::Builder::new().spawn_scoped(scope, move || run(entry));
+        let others = Vec::from_iter(entries[1..].iter().map(|entry| (entry, start(entry))));
+        let mut outcomes = vec![run(entries[0])];
+        outcomes.extend(others.into_iter().map(|(entry, thread)| match thread {
+            Ok(thread) => (thread.join()).unwrap_or_else(|panic| resume_unwind(panic)),
+            Err(_) => run(entry),
+        }));
+        outcomes.into_iter()
+    })
+}
+
 impl Outcome {
+    fn add(&mut self, later: Self) {
+        self.reply.add(later.reply);
+        self.records.extend(later.records);
+        self.writes.extend(later.writes);
+        self.notices.extend(later.notices);
+        self.error = later.error.or(self.error.take());
+    }
+
     /// The plugins' notices, and then the host's.
     pub fn all_notices(&self) -> Vec<String> {
         let own = self.notices.iter().map(|notice| &notice.text);
@@ -128,7 +180,6 @@ impl Outcome {
             _ => kind.tool_call().map(|call| &call.name),
         };
         let mut record = Record {
-            time: jiff::Timestamp::now(),
             vault: Some(config.root.clone()),
             agent: session.agent.clone(),
             session: one_line(&session.id, 100),
@@ -150,7 +201,9 @@ impl Outcome {
                 record.replies = proposal.reply.kinds();
                 let paths = proposal.writes.iter().map(|file| file.path.to_string());
                 record.written = paths.collect();
-                self.reply.include(&run.entry.name, proposal.reply);
+                record.has_titles =
+                    run.entry.exports() && run.entry.settings.to_string().contains("{title}");
+                self.reply = proposal.reply.signed(&run.entry.name);
                 self.writes.extend(proposal.writes);
             }
             Err(error) => {

@@ -3,10 +3,11 @@
 use super::{Host, Notice, Request, Topic, Workspace};
 use crate::config::{Entry, Manifest, Permission, schema};
 use crate::event::{CommandCall, Event, Kind};
+use crate::routing::Identity;
 use crate::sandbox::{Access, Limits, Plugin, Proposal, Trace};
 use crate::transcript::Redactor;
 use crate::user::{Busy, KeptOut, Lock, State};
-use crate::vault::{self, Vault};
+use crate::vault;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 use std::borrow::Cow;
@@ -78,8 +79,7 @@ impl Run<'_> {
         let (config, entry) = (&self.workspace.config, self.entry);
         let mut event = Cow::Borrowed(&self.request.event);
         let can_write = entry.authority.grants.can_write();
-        // A guard compares paths with the project's folder, so it needs the real one.
-        if can_write && !config.redact.is_empty() && !entry.authority.allows(Permission::Block) {
+        if self.hides_project() && !config.redact.is_empty() {
             let redactor = Redactor::new(&config.redact)?;
             let session = &mut event.to_mut().session;
             redactor.remove_own(&mut session.project_dir);
@@ -110,7 +110,7 @@ impl Run<'_> {
         let deadline = self.host.deadline;
         let time = deadline.map_or(own_time, |deadline| own_time.min(deadline.remaining()));
         let sandbox = self.host.sandbox()?;
-        let proposal = sandbox.handle(plugin, event.clone(), self.access(time));
+        let proposal = sandbox.handle(plugin, event.clone(), self.access(time)?);
         proposal.map_err(|error| match deadline {
             Some(deadline) if deadline.remaining().is_zero() => anyhow!(
                 "it was stopped, as the agent allows this event only {} s",
@@ -120,7 +120,7 @@ impl Run<'_> {
         })
     }
 
-    fn access(&self, time: Duration) -> Access {
+    fn access(&self, time: Duration) -> Result<Access> {
         let (host, workspace, entry) = (self.host, self.workspace, self.entry);
         let (session, transcript) = (&self.request.event.session, &self.request.transcript);
         let vault = workspace.config.root.to_string_lossy();
@@ -128,15 +128,21 @@ impl Run<'_> {
         let in_vault: [&str; 3] = [&vault, &entry.name, &source];
         let in_session = [&in_vault[..], &[&session.agent, &session.id]].concat();
         let commands = workspace.commands(host).into_iter();
-        let (bytes, grants) = (entry.memory_mb << 20, entry.authority.grants.clone());
-        Access {
+        let bytes = entry.memory_mb << 20;
+        let identity = workspace.identity(host).clone();
+        let (project_id, project_names) = self.project_labels(&identity)?;
+        Ok(Access {
+            identity,
+            project_id,
+            project_names,
+            cursor_key: host.dirs.private_number(),
             limits: Limits { time, bytes },
             trace: self.trace.clone(),
             settings: entry.settings.to_string(),
             commands: commands.map(|(name, _)| name.into()).collect(),
             now: self.request.now.clone(),
             allow: entry.authority.allow.clone(),
-            vault: Vault::new(workspace.roots(host, [entry]), grants, bytes),
+            vault: workspace.files_of(host, entry),
             transcript: transcript.clone().filter(|_| workspace.withheld.is_none()),
             redact: workspace.config.redact.clone(),
             session_state: match session.id.is_empty() {
@@ -144,7 +150,30 @@ impl Run<'_> {
                 false => State::of(&host.dirs, &in_session),
             },
             vault_state: State::of(&host.dirs, &in_vault),
+        })
+    }
+
+    /// Whether the user's `redact` patterns are removed from what names the project. A guard
+    /// compares paths with the project's folder, so it needs the real one.
+    fn hides_project(&self) -> bool {
+        let authority = &self.entry.authority;
+        authority.grants.can_write() && !authority.allows(Permission::Block)
+    }
+
+    /// The project's id and names as this plugin gets them. A redacted id would be the same for
+    /// several projects, so its hash takes its place.
+    fn project_labels(&self, identity: &Identity) -> Result<(Option<String>, Vec<String>)> {
+        let (mut id, mut names) = (identity.id().map(String::from), identity.names.clone());
+        let patterns = &self.workspace.config.redact;
+        if !patterns.is_empty() {
+            let redactor = Redactor::new(patterns)?;
+            let hidden = names.iter_mut().filter(|_| self.hides_project());
+            hidden.chain(&mut id).for_each(|it| redactor.remove_own(it));
+            if id.as_deref() != identity.id() {
+                id = identity.id().map(Identity::hashed);
+            }
         }
+        Ok((id, names))
     }
 
     /// Returns false if a file or a value that the plugin saw has changed since. The lock is then

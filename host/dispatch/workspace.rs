@@ -4,8 +4,8 @@ use super::Host;
 use crate::config::{self, Authority, Config, Entry, Scope};
 use crate::event::Session;
 use crate::files;
-use crate::routing::{Project, Route};
-use crate::vault::{PROJECT_MOUNT, Roots, protected_names};
+use crate::routing::{Identity, Project, Route};
+use crate::vault::{PROJECT_MOUNT, Roots, Vault, protected_names};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -19,6 +19,7 @@ pub struct Workspace {
     pub withheld: Option<String>,
     /// The same for all of its plugins.
     protected: OnceLock<Vec<PathBuf>>,
+    identity: OnceLock<Identity>,
 }
 
 impl Workspace {
@@ -29,6 +30,7 @@ impl Workspace {
             project,
             withheld: None,
             protected: OnceLock::new(),
+            identity: OnceLock::new(),
         }
     }
 
@@ -61,6 +63,10 @@ impl Workspace {
         }
     }
 
+    pub(super) fn identity(&self, host: &Host) -> &Identity {
+        (self.identity).get_or_init(|| Identity::of(&self.project, &self.config.root, &host.dirs))
+    }
+
     /// The entries that apply here, approved or not, in the order in which they run.
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.config.plugins.iter().filter(|entry| {
@@ -86,6 +92,12 @@ impl Workspace {
             }
         }
         served
+    }
+
+    /// The files that an entry may read, as its plugin would see them.
+    pub fn files_of(&self, host: &Host, entry: &Entry) -> Vault {
+        let grants = entry.authority.grants.clone();
+        Vault::new(self.roots(host, [entry]), grants, entry.memory_mb << 20)
     }
 
     /// The folders that these entries' paths start from.

@@ -2,6 +2,7 @@
 //! checks its own settings. Only [`repair`] changes anything.
 
 mod activity;
+mod conflicts;
 mod dry_run;
 mod old_hooks;
 mod plugins;
@@ -14,7 +15,7 @@ pub use repair::repair;
 use crate::agent::settings::ProjectFolders;
 use crate::agent::{self, Agent, Diagnosis, Examination};
 use crate::dispatch::{Host, Workspace};
-use crate::finding::Finding;
+use crate::finding::{Finding, Level};
 use crate::routing::{Project, Route};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -52,6 +53,7 @@ pub fn examine(host: &Host, route: &Route, project: &Project, named: &[&dyn Agen
     let (mut findings, workspace) = vault::check(host, route, project);
     if let Some(workspace) = &workspace {
         findings.extend(plugins::check(host, workspace));
+        findings.extend(conflicts::check(host, workspace));
         findings.extend(sharing::check(host, &workspace.config));
     }
     findings.extend(activity::failures(host));
@@ -92,6 +94,16 @@ pub fn examine(host: &Host, route: &Route, project: &Project, named: &[&dyn Agen
         findings,
         fired,
     }
+}
+
+/// Whether all of the vault's plugins are approved and load, and can save what they write.
+pub fn is_in_order(host: &Host, workspace: &Workspace) -> bool {
+    let mut findings = plugins::check(host, workspace);
+    findings.extend(vault::idle(host, &workspace.config));
+    findings.extend(vault::own_folders(host));
+    findings
+        .iter()
+        .all(|finding| finding.level != Level::Problem)
 }
 
 fn check_agent(

@@ -20,7 +20,7 @@ pub fn check(host: &Host, config: &Config) -> Vec<Finding> {
 
 fn finding(host: &Host, pattern: &Path) -> Option<Finding> {
     let repository = (pattern.ancestors()).find(|above| above.join(".git").exists())?;
-    let remotes = list(git::remotes(repository));
+    let remotes = list(git::remotes(repository).into_iter().map(|it| it.name));
     let pattern = pattern.strip_prefix(repository).ok()?;
     let line = pattern.to_string_lossy();
     let sample = line.replace("**/", "").replace('*', "x");

@@ -55,7 +55,7 @@ pub fn own_folders(host: &Host) -> Vec<Finding> {
 }
 
 /// Why a vault whose config loads still saves nothing.
-fn idle(host: &Host, config: &Config) -> Option<Finding> {
+pub fn idle(host: &Host, config: &Config) -> Option<Finding> {
     if config.text().trim().is_empty() {
         let message = format!("{FILE_NAME} is empty, so nothing runs");
         let fix = "run `vaulthook init` in the vault to write it";

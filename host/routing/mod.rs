@@ -1,9 +1,11 @@
 //! Which vault a session gets, and why.
 
 pub mod git;
+mod identity;
 mod project;
 mod rule;
 
+pub use identity::Identity;
 pub use project::Project;
 pub use rule::{Rule, is_pattern};
 

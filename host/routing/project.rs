@@ -3,6 +3,7 @@
 use super::{Rule, git};
 use crate::files;
 use crate::user::{MARKER, SessionRecord};
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 /// The default is the project of a conversation that had no folder.
@@ -16,17 +17,23 @@ pub struct Project {
     pub dir: PathBuf,
     /// For a worktree, its main checkout; else `dir`.
     main: PathBuf,
+    /// The checkout that stands for the project: `main`, or for a submodule its superproject's.
+    pub(super) top: PathBuf,
 }
 
 impl Project {
     pub fn at(opened: &Path, home: &Path) -> Self {
         let (named, opened) = (files::normalize(opened), files::resolve(opened));
         // A repository of dotfiles at home does not make one project of everything below it.
-        let mut candidates = opened.ancestors().take_while(|it| !home.starts_with(it));
+        let is_project = |folder: &&Path| !home.starts_with(folder);
+        let mut candidates = opened.ancestors().take_while(is_project);
         let root = candidates.find(|folder| folder.join(".git").exists());
         let dir = root.unwrap_or(&opened).to_owned();
         let main = root.and_then(git::main_checkout).unwrap_or(dir.clone());
+        let outer = successors(root, |inner| git::superproject(inner).filter(is_project));
+        let top = (outer.skip(1).last()).map(|it| git::main_checkout(it).unwrap_or(it.into()));
         Self {
+            top: top.unwrap_or(main.clone()),
             opened,
             named,
             dir,
@@ -41,6 +48,7 @@ impl Project {
             Some([dir, main]) => Self {
                 dir: files::resolve(dir),
                 main: main.clone(),
+                top: main.clone(),
                 ..found
             },
             None => found,
@@ -70,8 +78,15 @@ impl Project {
     }
 
     pub fn name(&self) -> String {
-        let name = self.main.file_name().unwrap_or_default().to_string_lossy();
-        name.strip_suffix(".git").unwrap_or(&name).into()
+        folder_name(&self.top)
+    }
+
+    /// Its name, and for a submodule that submodule's own name as well.
+    pub(super) fn names(&self) -> Vec<String> {
+        let mut names = vec![self.name(), folder_name(&self.main)];
+        names.dedup();
+        names.retain(|name| !name.is_empty());
+        names
     }
 
     /// For a folder in a worktree, the same place in the main checkout; else that folder.
@@ -84,4 +99,9 @@ impl Project {
         files::is_within(&self.opened, vault)
             || files::is_within(&self.in_main_checkout(&self.opened), vault)
     }
+}
+
+fn folder_name(checkout: &Path) -> String {
+    let name = checkout.file_name().unwrap_or_default().to_string_lossy();
+    name.strip_suffix(".git").unwrap_or(&name).into()
 }

@@ -4,6 +4,7 @@ use super::limits::{Limits, Memory};
 use super::trace::Trace;
 use crate::config::Permission;
 use crate::reply::Reply;
+use crate::routing::Identity;
 use crate::sandbox::wit::errors::Error;
 use crate::transcript::Transcript;
 use crate::user::State;
@@ -18,6 +19,12 @@ pub struct Access {
     pub trace: Trace,
     pub settings: String,
     pub commands: Vec<String>,
+    pub identity: Identity,
+    /// The identity's id and names, without what the user has redacted.
+    pub project_id: Option<String>,
+    pub project_names: Vec<String>,
+    /// What keeps the plugin from making up a cursor for `find-changed`.
+    pub cursor_key: u64,
     /// A fixed time, for `plugin test`.
     pub now: Option<String>,
     pub allow: Vec<Permission>,

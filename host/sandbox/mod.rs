@@ -47,8 +47,11 @@ pub struct Sandbox {
     pub cache: Cache,
     linkers: Linkers,
     /// The plugins that this process has loaded, by the hash of their code.
-    loaded: Mutex<HashMap<String, Arc<Plugin>>>,
+    loaded: Mutex<HashMap<String, Slot>>,
 }
+
+/// It is locked while its plugin loads, so that two entries with the same code load it once.
+type Slot = Arc<Mutex<Option<Arc<Plugin>>>>;
 
 pub struct Plugin {
     pub manifest: Manifest,
@@ -155,13 +158,15 @@ impl Sandbox {
         sha256: &str,
         compile: impl FnOnce() -> Result<Plugin>,
     ) -> Result<Arc<Plugin>> {
-        let loaded = || self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(plugin) = loaded().get(sha256) {
+        let mut loaded = self.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = loaded.entry(sha256.into()).or_default().clone();
+        drop(loaded);
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(plugin) = &*slot {
             return Ok(plugin.clone());
         }
         let plugin = Arc::new(self.cached(sha256).map_or_else(compile, Ok)?);
-        loaded().insert(sha256.into(), plugin.clone());
-        Ok(plugin)
+        Ok(slot.insert(plugin).clone())
     }
 
     fn cached(&self, sha256: &str) -> Option<Plugin> {

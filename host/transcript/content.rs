@@ -104,7 +104,7 @@ impl<'de: 'a, 'a> Visitor<'de> for Content<'a> {
 pub struct Arguments<'a>(Raw<'a>, BTreeMap<String, &'a RawValue>);
 
 /// The arguments that say most about a call, best first.
-const TELLING: [&str; 11] = [
+const TELLING: [&str; 14] = [
     "command",
     "cmd",
     "file_path",
@@ -116,6 +116,9 @@ const TELLING: [&str; 11] = [
     "description",
     "path",
     "prompt",
+    "title",
+    "note",
+    "text",
 ];
 
 impl<'a> Arguments<'a> {

@@ -1,9 +1,10 @@
-//! Tells the MCP server which session calls it. The call names none, but the hook sees it first.
+//! What the hook and the MCP server leave for each other about one call. The call names no session,
+//! but the hook sees it first; the server cannot reach the user, but the hook sees its result.
 
 use super::Dirs;
 use crate::files;
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
@@ -27,9 +28,24 @@ pub fn announce(dirs: &Dirs, call: &Call, caller: &Caller) -> Result<()> {
 }
 
 pub fn claim(dirs: &Dirs, call: &Call) -> Option<Caller> {
-    let path = call.path(dirs);
-    let caller = files::read_cached(&path)?;
-    std::fs::remove_file(path).ok().and(Some(caller))
+    take(&call.path(dirs))
+}
+
+pub fn leave_notices(dirs: &Dirs, call: &Call, notices: &[String]) -> Result<()> {
+    let path = call.path(dirs).with_extension("notices");
+    match notices {
+        [] => Ok(()),
+        _ => files::replace_cached(&path, &serde_json::to_vec(notices)?),
+    }
+}
+
+pub fn take_notices(dirs: &Dirs, call: &Call) -> Vec<String> {
+    take(&call.path(dirs).with_extension("notices")).unwrap_or_default()
+}
+
+fn take<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    let value = files::read_cached(path)?;
+    std::fs::remove_file(path).ok().and(Some(value))
 }
 
 impl Call<'_> {

@@ -3,6 +3,8 @@
 use crate::files;
 use anyhow::{Context, Result};
 use etcetera::base_strategy::{BaseStrategy, Xdg};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
@@ -31,6 +33,18 @@ impl Dirs {
     /// Where commits list their temporary files.
     pub fn commits(&self) -> PathBuf {
         self.state.join("commits")
+    }
+
+    /// Where it is recorded which project has which name in this vault.
+    pub fn project_names(&self, vault: &Path) -> PathBuf {
+        let name = files::name_for(&[&vault.to_string_lossy()]);
+        self.data.join("projects").join(name)
+    }
+
+    /// A number that stays the same on this machine, and that no plugin can learn.
+    pub fn private_number(&self) -> u64 {
+        let born = self.data.metadata().map(|it| (it.ino(), it.created().ok()));
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(born.ok())
     }
 
     /// A path as people write it.

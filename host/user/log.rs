@@ -1,9 +1,9 @@
 //! The record of what ran: one JSON object per line, in two files of bounded size.
 
 use super::{Dirs, Lock, Patience};
-use crate::files;
+use crate::{files, text};
 use anyhow::{Context, Result};
-use jiff::Timestamp;
+use jiff::{Timestamp, civil::Date};
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::io::Write;
@@ -32,6 +32,9 @@ pub struct Record {
     /// The kinds of its replies, without their text: `context`, `notify`, `ask`, `deny`, `answer`.
     pub replies: Vec<String>,
     pub written: Vec<String>,
+    /// Whether the names in `written` may hold a conversation's title.
+    #[serde(skip)]
+    pub has_titles: bool,
     pub refused: Vec<String>,
     pub log: Vec<String>,
 }
@@ -59,7 +62,11 @@ pub fn append(dirs: &Dirs, records: &[Record]) -> Result<()> {
     }
     let mut lines = Vec::new();
     for record in records {
-        serde_json::to_writer(&mut lines, record)?;
+        let mut record = record.clone();
+        for path in record.written.iter_mut().filter(|_| record.has_titles) {
+            *path = without_title(path, &record.session);
+        }
+        serde_json::to_writer(&mut lines, &record)?;
         lines.push(b'\n');
     }
     let [older, newer] = paths(dirs);
@@ -74,6 +81,26 @@ pub fn append(dirs: &Dirs, records: &[Record]) -> Result<()> {
         fs::rename(newer, older)?;
     }
     Ok(())
+}
+
+/// A conversation's note may have its title between the date and the id in its name. The log holds
+/// nothing of a conversation, so it has a `*` there.
+fn without_title(path: &str, session: &str) -> String {
+    let id = format!("-{}", text::cut(text::bare_id(session), 8));
+    let is_date = |at: &usize| {
+        path.get(*at..at + 10)
+            .is_some_and(|it| it.parse::<Date>().is_ok())
+    };
+    let name = path.rfind('/').map_or(0, |slash| slash + 1);
+    let start = (name..path.len())
+        .find(is_date)
+        .map(|date| date + "2026-05-04-".len());
+    match start.zip(path.rfind(&id).filter(|_| id.len() > 1)) {
+        Some((start, end)) if start < end && path.is_char_boundary(start) => {
+            [&path[..start], "*", &path[end..]].concat()
+        }
+        _ => path.into(),
+    }
 }
 
 /// All records, oldest first. A line that a crash left incomplete is skipped.

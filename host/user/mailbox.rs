@@ -26,6 +26,23 @@ pub fn collect(dirs: &Dirs, vault: &Path) -> Vec<String> {
     lines
 }
 
+/// Records that a new vault's first session that works is to say so.
+pub fn post_welcome(dirs: &Dirs, vault: &Path) {
+    let _ = files::open_for_appending(&path(dirs, vault).with_extension("welcome"));
+}
+
+/// Whether to welcome the user now. `works` is asked only while a welcome waits.
+pub fn collect_welcome(dirs: &Dirs, vault: &Path, works: impl FnOnce() -> bool) -> bool {
+    let path = path(dirs, vault).with_extension("welcome");
+    path.exists() && works() && fs::remove_file(path).is_ok()
+}
+
+/// True only the first time that it is asked about this topic in this vault.
+pub fn is_news(dirs: &Dirs, vault: &Path, topic: &str) -> bool {
+    let told = path(dirs, vault).with_extension(topic);
+    !told.exists() && files::open_for_appending(&told).is_ok()
+}
+
 fn path(dirs: &Dirs, vault: &Path) -> PathBuf {
     let name = files::name_for(&[&vault.to_string_lossy()]);
     dirs.state.join("mail").join(name)

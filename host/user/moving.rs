@@ -30,6 +30,7 @@ impl Registry {
             self.vaults.entry(new.into()).or_insert(approvals);
         }
         self.identities.remove(old);
+        let _ = std::fs::rename(dirs.project_names(old), dirs.project_names(new));
         let targets = self.routes.values_mut().chain(&mut self.default);
         targets.filter(|vault| *vault == old).for_each(follow);
         // Past transcripts still name the old folder, so its rules stay, and it gets a route.

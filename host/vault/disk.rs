@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 /// Tells one version of a file from the next, whoever changed it and how.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
 pub struct Stamp([i64; 6]);
 
 impl Stamp {
@@ -83,9 +83,13 @@ fn explain(folder: &Dir, name: &str, error: io::Error) -> io::Error {
     match error.kind() {
         ErrorKind::NotFound if has_placeholder() => evicted(),
         ErrorKind::NotFound => error,
-        _ if is_link() => refusal(&format!(
-            "`{name}` is a symbolic link; use a mount to reach another folder"
-        )),
+        _ if is_link() => symbolic_link(name),
         _ => error,
     }
+}
+
+pub fn symbolic_link(name: &str) -> io::Error {
+    refusal(&format!(
+        "`{name}` is a symbolic link; use a mount to reach another folder"
+    ))
 }

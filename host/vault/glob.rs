@@ -95,6 +95,11 @@ impl Glob {
         (next.next().is_none() && part.is_ascii() && !part.contains('*')).then_some(part)
     }
 
+    /// Whether the next name is spelled out, rather than left to a wildcard.
+    pub fn spells_next(&self, progress: Progress) -> bool {
+        (self.next_parts(progress)).all(|(_, part)| !part.contains('*'))
+    }
+
     /// Whether every path that `other` matches is surely matched by this one too.
     pub fn covers(&self, other: &Self) -> bool {
         // Matching `other` as if it were a path works, as only a `*` can match a `*`.

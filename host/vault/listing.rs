@@ -4,9 +4,11 @@ use super::glob::{Glob, Progress};
 use super::grants::Access;
 use super::path::{MAX_DEPTH, VaultPath};
 use super::roots::Root;
+use super::seen::Seen;
 use super::{Error, FileInfo, Vault, disk, malformed};
 use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
+use rustix::fs::DirEntryExt;
 use std::io;
 use std::iter::zip;
 
@@ -27,16 +29,30 @@ struct Walk<'a> {
     globs: Vec<&'a Glob>,
     mount_prefix: String,
     listing: &'a mut Listing,
+    seen: Option<&'a mut Seen>,
 }
 
 impl Vault {
     /// The files that match the pattern and one of the grants.
     pub fn find(&mut self, pattern: &str) -> Result<Listing, Error> {
+        self.find_unseen(pattern, None)
+    }
+
+    /// [`Self::find`], without the files that are as an earlier listing saw them.
+    pub fn find_unseen(
+        &mut self,
+        pattern: &str,
+        mut seen: Option<&mut Seen>,
+    ) -> Result<Listing, Error> {
         let mut listing = Listing::default();
+        if let Some(seen) = &mut seen {
+            seen.depends_on(&format!("{pattern} {:?}", self.grants.read));
+        }
         for glob in Glob::expand(pattern).map_err(|fault| malformed(pattern, fault))? {
             let root = self.root(glob.mount())?;
             let staged = self.staged.values().filter(|file| {
-                glob.matches(&file.path)
+                seen.is_none()
+                    && glob.matches(&file.path)
                     && self.grants.includes(Access::Read, &file.path)
                     && !self.unreadable.holds(&file.root, file.path.split().1)
             });
@@ -52,6 +68,7 @@ impl Vault {
                 globs: [&glob].into_iter().chain(grants).collect(),
                 mount_prefix: prefix.unwrap_or_default(),
                 listing: &mut listing,
+                seen: seen.as_deref_mut(),
             };
             let start: Vec<_> = walk.globs.iter().map(|glob| glob.start()).collect();
             walk.visit(disk::open_folder(&root.folder, "", false), "", &start)?;
@@ -80,7 +97,10 @@ impl Walk<'_> {
             }
         };
         let mut after = before.to_vec();
-        for name in names {
+        for (name, inode) in names {
+            if (self.seen.as_mut()).is_some_and(|seen| seen.has_name(at, &name, inode)) {
+                continue;
+            }
             for ((glob, before), after) in self.globs.iter().zip(before).zip(&mut after) {
                 *after = glob.step(*before, &name);
             }
@@ -96,9 +116,20 @@ impl Walk<'_> {
                 continue;
             }
             match folder.symlink_metadata(&name) {
-                Ok(entry) if as_file && entry.is_file() => self.found(&relative, &entry)?,
+                Ok(entry) if as_file && entry.is_file() => {
+                    let has_it = |seen: &mut Seen| seen.has_file(at, &name, inode, &entry);
+                    if !self.seen.as_deref_mut().is_some_and(has_it) {
+                        self.found(&relative, &entry)?;
+                    }
+                }
                 Ok(entry) if as_folder && entry.is_dir() && at.split('/').count() < MAX_DEPTH => {
                     self.visit(folder.open_dir_nofollow(&name), &(relative + "/"), &after)?;
+                }
+                // A wildcard passes over links, but one that was asked for by name is a mistake.
+                Ok(entry) if entry.is_symlink() && self.globs[0].spells_next(before[0]) => {
+                    let (prefix, cause) = (&self.mount_prefix, disk::symbolic_link(&name));
+                    let reason = format!("cannot list `{prefix}{relative}`: {cause}");
+                    self.listing.unreadable.push(reason);
                 }
                 _ => {}
             }
@@ -106,12 +137,14 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn names(&self, folder: &Dir, progress: Progress) -> io::Result<Vec<String>> {
+    /// The names that can come next, each with its inode if the folder had to be read.
+    fn names(&self, folder: &Dir, progress: Progress) -> io::Result<Vec<(String, u64)>> {
         if let Some(name) = self.globs[0].only_next(progress) {
-            return Ok(vec![name.to_owned()]);
+            return Ok(vec![(name.to_owned(), 0)]);
         }
-        let names = folder.entries()?.flatten().map(|entry| entry.file_name());
-        Ok(names.filter_map(|name| name.into_string().ok()).collect())
+        let entries = folder.entries()?.flatten();
+        let named = entries.filter_map(|it| Some((it.file_name().into_string().ok()?, it.ino())));
+        Ok(named.collect())
     }
 
     /// Whether the test holds for the glob that was asked for, and for one of the grants.

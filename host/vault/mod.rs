@@ -9,6 +9,7 @@ mod grants;
 mod listing;
 mod path;
 mod roots;
+mod seen;
 mod staging;
 mod temporary;
 #[cfg(test)]
@@ -21,6 +22,7 @@ pub use glob::{Glob, foreign_syntax, wildcard_matches};
 pub use grants::{Access, Grants, Patterns, Uncovered};
 pub use path::VaultPath;
 pub use roots::{PROJECT_MOUNT, Roots, protected_names};
+pub use seen::Seen;
 pub use staging::{Staged, commit};
 pub use temporary::remove_abandoned;
 

@@ -38,7 +38,8 @@ fn backfill_makes_notes_worth_reading_and_leaves_the_database_as_it_was() {
     insta::assert_snapshot!(backfilled(&user));
     assert!(std::fs::read(user.path(DATABASE)).unwrap() == before);
 
-    let names = ["d4e7115f", "d4e791d1"].map(|id| format!("vault/sessions/2026-12-26-{id}.md"));
+    let names =
+        ["d4e7115f", "d4e791d1"].map(|id| format!("vault/sessions/2026-12-26-mock-{id}.md"));
     assert_eq!(user.files("vault/sessions"), names);
     assert_has(
         &user.ok(&["log", "--session", "d4e791d1"]),

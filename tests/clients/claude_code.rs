@@ -5,7 +5,7 @@ use crate::support::{User, assert_has, assert_lacks};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
-const MAY_EDIT: &[&str] = &[
+pub const MAY_EDIT: &[&str] = &[
     "--permission-mode",
     "acceptEdits",
     "--allowedTools",
@@ -23,7 +23,7 @@ fn current_client() -> PathBuf {
     ))
 }
 
-fn user() -> User {
+pub fn user() -> User {
     user_of(&current_client(), "2.1.358")
 }
 
@@ -46,7 +46,7 @@ fn installed() -> User {
 
 /// One run of the client. Returns the requests that are steps of the conversation.
 #[track_caller]
-fn converse(
+pub fn converse(
     user: &User,
     project: &str,
     prompts: &[&str],
@@ -79,7 +79,7 @@ fn result(user: &User) -> Value {
     serde_json::from_str(&user.read("run/result.json")).unwrap()
 }
 
-fn tool(name: &str, input: Value) -> Value {
+pub fn tool(name: &str, input: Value) -> Value {
     json!([{"type": "tool_use", "name": name, "input": input}])
 }
 

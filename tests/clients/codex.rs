@@ -15,7 +15,7 @@ fn installed() -> User {
 }
 
 #[track_caller]
-fn converse(user: &User, prompt: &str, turns: Value, options: &[&str]) -> Vec<String> {
+pub fn converse(user: &User, prompt: &str, turns: Value, options: &[&str]) -> Vec<String> {
     // The harness writes hooks.json from its script, and keeps the home folder in `out`.
     let installed =
         std::fs::read(user.path(".codex/hooks.json")).unwrap_or(br#"{"hooks": {}}"#.into());

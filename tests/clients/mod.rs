@@ -6,6 +6,7 @@ mod claude_code;
 mod codex;
 mod copilot;
 mod gemini;
+mod next_day;
 mod opencode;
 mod scenarios;
 

@@ -112,8 +112,8 @@ fn a_setting_outside_the_grants_is_found_with_its_line() {
     let config = user.read(CONFIG);
     for (old, new, part) in [
         (
-            r#"path = "sessions/{date}-{id}.md""#,
-            r#"path = "chats/{date}-{id}.md""#,
+            r#"path = "sessions/{date}-{title}-{id}.md""#,
+            r#"path = "chats/{date}-{title}-{id}.md""#,
             "outside the plugin's `write` grants",
         ),
         (
@@ -155,11 +155,11 @@ fn a_setting_outside_the_grants_is_found_with_its_line() {
     user.write(
         CONFIG,
         config.replace(
-            "sessions/{date}-{id}.md",
+            "sessions/{date}-{title}-{id}.md",
             "sessions/{project}/{agent}{id}.md",
         ),
     );
-    user.edit(CONFIG, "projects/*/", "projects/pro*/");
+    user.edit(CONFIG, "projects/**/", "projects/pro*/");
     assert_calm(&user);
 }
 

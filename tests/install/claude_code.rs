@@ -270,7 +270,10 @@ fn a_skill_never_replaces_or_hides_a_users_file() {
     user.write(wiki, "mine");
     user.write(".claude/commands/session-log.md", "mine too");
     assert_eq!(user.ok(&["install"]).matches("left your own").count(), 2);
-    assert_eq!(user.files(".claude/skills"), [wiki]);
+    assert_eq!(
+        user.files(".claude/skills"),
+        [".claude/skills/remember/SKILL.md", wiki]
+    );
 
     fs::remove_file(user.path(".claude/commands/session-log.md")).unwrap();
     user.ok(&["install"]);

@@ -161,3 +161,76 @@ fn the_tracker_is_left_disabled_beside_openwolfs_hook() {
         assert_has(&user.read("Claude/.wolf/memory.md"), "## Session");
     }
 }
+
+#[test]
+fn a_folder_holds_all_of_our_notes() {
+    let user = User::new();
+    for bad in ["../out", "/abs", ".hidden", "a*", "", "a\"b"] {
+        assert_has(
+            &user.fails(&["init", "vault", "--folder", bad]),
+            "the --folder",
+        );
+    }
+    assert!(!user.path("vault").exists());
+    let report = user.ok(&["init", "vault", "--folder", "Área 51/AI/"]);
+    assert_has(&report, "say who you are in ~/vault/Área 51/AI/prime.md");
+    assert_has(&report, "To allow them all, add `mcp__vaulthook`");
+    let session = user.session("project");
+    session.converse("Hello", "Hi");
+    session.stop().assert_silent();
+    for command in [
+        "session_log title=Log summary=Text",
+        "wiki_article log=Log title=Article points=Text",
+        "record_lesson kind=learning text=Text",
+        "record_lesson kind=learning text=Own scope=project",
+        "update_project_context text=Text",
+        "save_note title=Note text=Text",
+    ] {
+        user.ok_in(
+            "project",
+            &Vec::from_iter(["run"].into_iter().chain(command.split(' '))),
+        );
+    }
+    let mut outside = user.files("vault");
+    outside.retain(|file| !file.starts_with("vault/Área 51/AI/"));
+    assert_eq!(
+        outside,
+        [
+            "vault/.vaulthook/vaulthook.schema.json",
+            "vault/vaulthook.toml"
+        ]
+    );
+    assert_eq!(
+        user.session("project")
+            .start()
+            .context
+            .matches("(Área 51/AI/")
+            .count(),
+        4
+    );
+    user.ok(&["doctor", "--project", "project"]);
+}
+
+#[test]
+fn the_preset_or_folder_that_fits_is_suggested_with_a_command_that_works() {
+    for (folder, option, written) in [
+        ("02-wiki", "--preset kennisbank", "06-claude/afspraken.md"),
+        (".obsidian", "--folder AI", "AI/prime.md"),
+    ] {
+        let mut user = User::new();
+        user.write(&format!("my vault/{folder}/x"), "");
+        user.write("my vault/prime.md", "Mine");
+        let report = user.ok(&["init", "my vault", "--no-install"]);
+        let command = report.lines().find(|line| line.contains(option)).unwrap();
+        user.place_program(crate::support::EXECUTABLE, "bin/vaulthook");
+        user.set_env("PATH", &format!("{}:/bin", user.path("bin").display()));
+        let output = user
+            .program("/bin/sh")
+            .args(["-c", command])
+            .output()
+            .unwrap();
+        assert!(output.status.success() && user.path(&format!("my vault/{written}")).exists());
+        assert!(!user.path("my vault/agreements.md").exists());
+        assert_eq!(user.read("my vault/prime.md"), "Mine");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod authority;
 mod cache;
+mod changes;
 mod commits;
 mod exclusions;
 mod limits;

@@ -118,6 +118,12 @@ impl User {
         fs::rename(self.path(from), self.path(to)).unwrap();
     }
 
+    /// As much of a clone as tells where it came from.
+    pub fn add_repository(&self, folder: &str, url: &str) {
+        let config = format!("[remote \"origin\"]\n\turl = {url}\n");
+        self.write(&format!("{folder}/.git/config"), config);
+    }
+
     /// The files that `git worktree add` makes.
     pub fn add_worktree(&self, main: &str, worktree: &str) {
         let admin = format!("{main}/.git/worktrees/{}", worktree.replace('/', "-"));

@@ -2,8 +2,9 @@
 
 use super::{User, all_of, pipe};
 use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 #[derive(Clone)]
@@ -80,21 +81,63 @@ impl<'a> Session<'a> {
 
     /// Adds a prompt and its answer to the transcript, as Claude Code stores them.
     pub fn converse(&self, prompt: &str, answer: &str) {
-        let mut text = std::fs::read_to_string(&self.transcript).unwrap_or_default();
-        for (role, content) in [
-            ("user", json!(prompt)),
-            ("assistant", json!([{"type": "text", "text": answer}])),
+        self.record("user", json!(prompt), json!({}));
+        self.record(
+            "assistant",
+            json!([{"type": "text", "text": answer}]),
+            json!({}),
+        );
+    }
+
+    /// Adds one message to the transcript. `fields` are added to its record, or replace the usual ones.
+    pub fn record(&self, role: &str, content: Value, fields: Value) {
+        let text = std::fs::read_to_string(&self.transcript).unwrap_or_default();
+        let count = text.lines().count();
+        let mut record = json!({
+            "parentUuid": count.checked_sub(1).map(|parent| format!("record-{parent}")),
+            "type": role, "message": {"role": role, "content": content}, "uuid": format!("record-{count}"),
+            "timestamp": format!("2026-05-04T09:{:02}:{:02}.000Z", count / 60, count % 60),
+            "sessionId": self.id, "cwd": self.opened,
+        });
+        record
+            .as_object_mut()
+            .unwrap()
+            .extend(fields.as_object().unwrap().clone());
+        self.user.write(
+            self.transcript.to_str().unwrap(),
+            format!("{text}{record}\n"),
+        );
+    }
+
+    /// Calls one of our tools as an agent does: the hook sees the call, and then the MCP server gets it.
+    #[track_caller]
+    pub fn call(&self, tool: &str, arguments: Value) -> String {
+        self.before_tool(&format!("mcp__vaulthook__{tool}"), arguments.clone())
+            .assert_silent();
+        let mut server = self.user.command(&["mcp"]);
+        server
+            .current_dir(&self.opened)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
+        let mut server = server.spawn().unwrap();
+        let mut input = server.stdin.take().unwrap();
+        let client = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+        for message in [
+            json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": client}),
+            json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+            json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}),
         ] {
-            let count = text.lines().count();
-            let record = json!({
-                "parentUuid": count.checked_sub(1).map(|parent| format!("record-{parent}")),
-                "type": role, "message": {"role": role, "content": content}, "uuid": format!("record-{count}"),
-                "timestamp": format!("2026-05-04T09:{:02}:{:02}.000Z", count / 60, count % 60),
-                "sessionId": self.id, "cwd": self.opened,
-            });
-            text += &format!("{record}\n");
+            writeln!(input, "{message}").unwrap();
         }
-        self.user.write(self.transcript.to_str().unwrap(), text);
+        let line = BufReader::new(server.stdout.take().unwrap()).lines().nth(1);
+        drop(input);
+        server.wait().unwrap();
+        let reply: Value = serde_json::from_str(&line.unwrap().unwrap()).unwrap();
+        assert_ne!(reply["result"]["isError"], true, "{reply}");
+        reply["result"]["content"][0]["text"]
+            .as_str()
+            .unwrap()
+            .into()
     }
 
     #[track_caller]

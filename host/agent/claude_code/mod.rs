@@ -32,6 +32,7 @@ static PROFILE: Profile = Profile {
         units: 10_000,
         units_of: char::len_utf16,
     },
+    allowing_tools: Some("add `mcp__vaulthook` as an Allow rule in /permissions"),
     settings_names: &[".claude", ".claude.json"],
     instruction_names: &["claude.local.md", "claude.md"],
 };

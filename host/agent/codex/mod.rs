@@ -32,6 +32,9 @@ static PROFILE: Profile = Profile {
         units: 10_000,
         units_of: char::len_utf8,
     },
+    allowing_tools: Some(
+        "add `default_tools_approval_mode = \"approve\"` under [mcp_servers.vaulthook] in that file",
+    ),
     settings_names: &[".codex"],
     instruction_names: &["agents.override.md"],
 };

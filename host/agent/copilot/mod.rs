@@ -30,6 +30,7 @@ static PROFILE: Profile = Profile {
         units: 10_000,
         units_of: char::len_utf16,
     },
+    allowing_tools: Some("start it with `--allow-tool vaulthook`"),
     settings_names: &[".copilot"],
     instruction_names: &["copilot-instructions.md"],
 };

@@ -31,6 +31,7 @@ static PROFILE: Profile = Profile {
         units: 30_000,
         units_of: char::len_utf8,
     },
+    allowing_tools: Some("add `\"trust\": true` to the server `vaulthook` in that file"),
     settings_names: &[".gemini"],
     instruction_names: &["gemini.md"],
 };

@@ -32,6 +32,7 @@ static PROFILE: Profile = Profile {
         units: usize::MAX,
         units_of: char::len_utf8,
     },
+    allowing_tools: None,
     settings_names: &[".opencode", "opencode.json", "opencode.jsonc"],
     instruction_names: &[],
 };

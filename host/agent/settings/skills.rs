@@ -6,40 +6,50 @@ use crate::presets::Preset;
 use anyhow::Result;
 use clap::ValueEnum;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const MARK: &str = "<!-- Installed by vaulthook, which leaves it alone once you edit it. ";
 
 pub struct Skill {
     pub name: String,
+    pub path: PathBuf,
     /// False if the user has a command of this name.
     pub is_ours: bool,
-    pub changed: bool,
+    pub present: Option<String>,
+    pub wanted: String,
 }
 
-pub fn install(folder: &Path, preset: Preset) -> Result<Vec<Skill>> {
-    let install = |(relative, text): (&Path, &str)| {
-        let name = relative
-            .parent()
-            .unwrap_or(relative)
-            .to_string_lossy()
-            .into_owned();
-        let (path, wanted) = (folder.join("skills").join(relative), signed(text));
+/// The preset's skills, and what the agent's folder has of each.
+pub fn plan(folder: &Path, preset: Preset) -> Result<Vec<Skill>> {
+    let plan = |(relative, text): (&Path, &str)| {
+        let name = relative.parent().unwrap_or(relative).to_string_lossy();
+        let path = folder.join("skills").join(relative);
         let present = files::read(&path)?;
         // A skill would hide the user's own command of the same name.
         let is_taken = folder.join("commands").join(format!("{name}.md")).exists();
-        let is_ours = present.as_deref().map_or(!is_taken, is_signed);
-        let changed = is_ours && present.as_ref() != Some(&wanted);
-        if changed {
-            files::replace(&path, wanted.as_bytes())?;
-        }
         Ok(Skill {
-            name,
-            is_ours,
-            changed,
+            name: name.into(),
+            is_ours: present.as_deref().map_or(!is_taken, is_signed),
+            wanted: signed(text),
+            path,
+            present,
         })
     };
-    preset.skills().into_iter().map(install).collect()
+    preset.skills().into_iter().map(plan).collect()
+}
+
+impl Skill {
+    /// Whether it is ours to write, and missing or outdated.
+    pub fn is_due(&self) -> bool {
+        self.is_ours && self.present.as_ref() != Some(&self.wanted)
+    }
+
+    pub fn install(&self) -> Result<()> {
+        match self.is_due() {
+            true => files::replace(&self.path, self.wanted.as_bytes()),
+            false => Ok(()),
+        }
+    }
 }
 
 /// Whether there was any to remove.

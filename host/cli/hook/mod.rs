@@ -3,6 +3,7 @@
 mod compaction;
 mod late_context;
 mod notices;
+mod welcome;
 
 use super::target::Target;
 use crate::agent::{
@@ -14,7 +15,7 @@ use crate::config::Config;
 use crate::dispatch::{
     Deadline, Host, Notice, Outcome, Request, RoutedSession, Topic, Workspace, dispatch,
 };
-use crate::event::Session;
+use crate::event::{Kind, Session};
 use crate::reply::Reply;
 use crate::user::calls::{self, Call};
 use crate::user::{Dirs, KeptOut, Pending, Registry, log};
@@ -140,9 +141,11 @@ fn handle(agent: &'static dyn Agent, mut incoming: Incoming, target: &Target) ->
     let slot = late_context::slot(agent.profile(), &incoming.kind);
     let starts_again = has_vault && compaction::follow(&pending, agent.profile(), &incoming);
 
-    // A call to our own server is announced to it, whether or not a plugin wants the event.
-    let is_plain = !starts_again && incoming.own_command().is_none();
-    let only_for = is_plain.then(|| incoming.kind.name());
+    let mut lines = match has_vault {
+        true => follow_own_call(&host.dirs, &routed, &incoming),
+        false => Vec::new(),
+    };
+    let only_for = (!starts_again).then(|| incoming.kind.name());
     let config = match (unreadable_list, &routed.route.vault) {
         (Some(error), _) => Err(error),
         (None, Some(vault)) => Config::load_for(only_for, vault, &host.dirs.state.join("configs")),
@@ -154,10 +157,13 @@ fn handle(agent: &'static dyn Agent, mut incoming: Incoming, target: &Target) ->
         Ok(Some(config)) => {
             let workspace = Workspace::routed(&routed.route, config, routed.project.clone());
             let workspace = ManuallyDrop::new(workspace);
-            let request = request(&host, &workspace, agent, incoming);
+            let request = request(&workspace, agent, incoming);
             outcome = dispatch(&host, &workspace, &request);
             if starts_again {
                 compaction::start_again(&host, &workspace, &pending, request, &mut outcome);
+            }
+            if is_start && routed.route.undecided.is_none() {
+                lines.extend(welcome::lines(&host, &workspace, &outcome));
             }
         }
         Err(error) => {
@@ -169,8 +175,9 @@ fn handle(agent: &'static dyn Agent, mut incoming: Incoming, target: &Target) ->
         mut reply, notices, ..
     } = outcome;
     if is_start {
-        (reply.notices).splice(..0, notices::collect_mail(&host, &routed));
+        lines.extend(notices::collect_mail(&host, &routed));
     }
+    reply.notices.splice(..0, lines);
     (reply.notices).extend(notices::report(&host.dirs, &routed, event, notices));
     event.fit(&mut reply);
     if let Some(slot) = slot {
@@ -191,31 +198,31 @@ fn keep_out(agent: &dyn Agent, incoming: &Incoming) -> Result<()> {
     Ok(())
 }
 
-/// Also tells our MCP server of a call that is on its way there.
-fn request(
-    host: &Host,
-    workspace: &Workspace,
-    agent: &'static dyn Agent,
-    incoming: Incoming,
-) -> Request {
-    if let Some((command, arguments)) = incoming.own_command() {
-        let caller = calls::Caller {
-            agent: agent.id().into(),
-            session: incoming.session_id.clone(),
-            subagent: incoming.subagent.clone(),
-        };
-        let (arguments, project) = (&arguments, &workspace.project.dir);
-        // Without this the command still runs, only with no session.
-        let _ = calls::announce(
-            &host.dirs,
-            &Call {
-                command,
-                arguments,
-                project,
-            },
-            &caller,
-        );
+/// Tells our MCP server of a call that is on its way there, or returns the lines that it has for the
+/// user once it has answered.
+fn follow_own_call(dirs: &Dirs, routed: &RoutedSession, incoming: &Incoming) -> Vec<String> {
+    let Some((command, arguments)) = incoming.own_command() else {
+        return Vec::new();
+    };
+    let call = Call {
+        command,
+        arguments: &arguments,
+        project: &routed.project.dir,
+    };
+    if matches!(incoming.kind, Kind::AfterTool(_)) {
+        return calls::take_notices(dirs, &call);
     }
+    let caller = calls::Caller {
+        agent: routed.agent.into(),
+        session: incoming.session_id.clone(),
+        subagent: incoming.subagent.clone(),
+    };
+    // Without this the command still runs, only with no session.
+    let _ = calls::announce(dirs, &call, &caller);
+    Vec::new()
+}
+
+fn request(workspace: &Workspace, agent: &'static dyn Agent, incoming: Incoming) -> Request {
     let session = Session {
         subagent: incoming.subagent,
         ..workspace.session(agent.id(), &incoming.session_id)

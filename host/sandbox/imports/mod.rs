@@ -1,6 +1,7 @@
 //! The host's side of `wit/plugin.wit`: a file for each interface.
 
 mod host;
+mod project;
 mod reply;
 mod state;
 mod transcript;

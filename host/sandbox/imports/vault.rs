@@ -3,7 +3,7 @@
 use super::Guest;
 use crate::sandbox::wit::errors::Error;
 use crate::sandbox::wit::vault::{File, Host};
-use crate::vault::{self, FileInfo, Vault};
+use crate::vault::{self, FileInfo, Seen, Vault};
 
 impl Guest {
     fn in_vault<T>(
@@ -19,6 +19,21 @@ impl Guest {
             })
         })
     }
+
+    fn list(&mut self, glob: &str, seen: Option<&mut Seen>) -> Result<Vec<File>, Error> {
+        // Plugins put the project's name into their patterns, and older ones know nothing of braces.
+        // A repository named `{a,b}` would so be handed the notes of the projects `a` and `b`.
+        let expands = |text: &str| !vault::expand_braces(text).is_ok_and(|all| all == [text]);
+        if expands(&self.project_name) && expands(glob) {
+            let reason = "`find` takes no `{a,b}` in a project whose own name has such braces";
+            return Err(self.refuse(Error::Denied(reason.into())));
+        }
+        let listing = self.in_vault(|vault| vault.find_unseen(glob, seen))?;
+        for reason in &listing.unreadable {
+            self.access.trace.refuse(reason);
+        }
+        Ok(listing.files.into_iter().map(File::from).collect())
+    }
 }
 
 impl Host for Guest {
@@ -28,18 +43,17 @@ impl Host for Guest {
     }
 
     fn find(&mut self, glob: String) -> Result<Vec<File>, Error> {
-        // Plugins put the project's name into their patterns, and older ones know nothing of braces.
-        // A repository named `{a,b}` would so be handed the notes of the projects `a` and `b`.
-        let expands = |text: &str| !vault::expand_braces(text).is_ok_and(|all| all == [text]);
-        if expands(&self.project_name) && expands(&glob) {
-            let reason = "`find` takes no `{a,b}` in a project whose own name has such braces";
-            return Err(self.refuse(Error::Denied(reason.into())));
-        }
-        let listing = self.in_vault(|vault| vault.find(&glob))?;
-        for reason in &listing.unreadable {
-            self.access.trace.refuse(reason);
-        }
-        Ok(listing.files.into_iter().map(File::from).collect())
+        self.list(&glob, None)
+    }
+
+    fn find_changed(
+        &mut self,
+        glob: String,
+        cursor: Option<String>,
+    ) -> Result<(Vec<File>, String), Error> {
+        let mut seen = Seen::new(&cursor.unwrap_or_default(), self.access.cursor_key);
+        let files = self.list(&glob, Some(&mut seen))?;
+        Ok((files, seen.into_cursor()))
     }
 
     fn stat(&mut self, path: String) -> Result<File, Error> {

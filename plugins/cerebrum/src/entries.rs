@@ -2,6 +2,8 @@
 
 use crate::topic::Topic;
 use memchr::{memchr, memmem};
+use notes::retired;
+use std::collections::HashSet;
 use std::ops::Range;
 
 /// The heading level given to a line that is all bold.
@@ -12,6 +14,8 @@ const BOLD: usize = 7;
 pub struct Entry<'a> {
     /// The line on which the entry begins, counting from 1.
     pub line: usize,
+    /// Where `text` begins in the note.
+    pub at: usize,
     /// Its Markdown, without the bullet.
     pub text: &'a str,
 }
@@ -26,7 +30,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// A topic's entries in a note with `\n` line ends, or `None` if it has no such section.
+/// A topic's entries in a note, apart from retired ones, or `None` if it has no such section.
 pub fn entries(note: &str, topic: Topic) -> Option<Vec<Entry<'_>>> {
     let mut scanner = Scanner {
         note,
@@ -37,14 +41,36 @@ pub fn entries(note: &str, topic: Topic) -> Option<Vec<Entry<'_>>> {
     scanner.has_section.then_some(entries)
 }
 
-/// Returns every entry of a note, whichever heading it stands under.
+/// Returns every entry of a note that is not retired, whichever heading it stands under.
 pub fn all_entries(note: &str) -> Vec<Entry<'_>> {
+    with_headings(note).0
+}
+
+pub(crate) struct Heading<'a> {
+    pub at: usize,
+    pub level: usize,
+    pub title: &'a str,
+}
+
+/// Returns [`all_entries`], and the note's headings.
+pub(crate) fn with_headings(note: &str) -> (Vec<Entry<'_>>, Vec<Heading<'_>>) {
     let mut scanner = Scanner {
         note,
         section: Some(0),
         ..Scanner::default()
     };
-    scanner.scan()
+    (scanner.scan(), scanner.headings)
+}
+
+/// A git merge that keeps both sides brings a retired entry back beside its struck-out form, so
+/// that copy is dropped too.
+fn drop_retired(entries: &mut Vec<Entry>) {
+    let is_retired = |it: &Entry| retired::is_retired(it.undated()) || retired::is_retired(it.text);
+    let dated = entries
+        .iter()
+        .filter(|it| is_retired(it) && is_dated(it.text));
+    let originals = HashSet::<String>::from_iter(dated.filter_map(|it| retired::original(it.text)));
+    entries.retain(|entry| !is_retired(entry) && !originals.contains(entry.text));
 }
 
 /// How the latest entry began, which decides what continues it.
@@ -70,6 +96,7 @@ struct Scanner<'a> {
     unclosed_fence: bool,
     unclosed_comment: bool,
     found: Vec<Range<usize>>,
+    headings: Vec<Heading<'a>>,
 }
 
 impl<'a> Scanner<'a> {
@@ -83,10 +110,15 @@ impl<'a> Scanner<'a> {
         let entries = self.found.drain(..).map(|range| {
             line += memchr::memchr_iter(b'\n', &note.as_bytes()[counted..range.start]).count();
             counted = range.start;
-            let text = note[range].trim();
-            Entry { line, text }
+            let text = note[range.clone()].trim_start();
+            let (at, text) = (range.end - text.len(), text.trim_end());
+            Entry { line, at, text }
         });
-        entries.filter(|entry| !entry.text.is_empty()).collect()
+        let mut entries = Vec::from_iter(entries.filter(|entry| !entry.text.is_empty()));
+        if memmem::find(note.as_bytes(), b"~~").is_some() {
+            drop_retired(&mut entries);
+        }
+        entries
     }
 
     fn is_title(&self, heading: &str) -> bool {
@@ -113,6 +145,8 @@ impl<'a> Scanner<'a> {
         } else if let Some((level, title)) = self.heading(text, indent, after_blank) {
             let inside = self.section.is_some_and(|section| level > section);
             self.open = None;
+            let at = start;
+            self.headings.push(Heading { at, level, title });
             if !inside {
                 self.section = self.is_title(title).then_some(level);
                 self.has_section |= self.section.is_some();
@@ -229,7 +263,14 @@ fn after_bullet(text: &str) -> Option<&str> {
 fn is_dated(text: &str) -> bool {
     let date = text.trim_start().trim_start_matches(['*', '[', '(']);
     let in_date = |byte: &u8| byte.is_ascii_digit() || b"-/.".contains(byte);
-    date.len() < text.trim_start().len() && date.bytes().take(8).filter(in_date).count() == 8
+    // A date in words counts only if it is about all that its brackets hold.
+    let is_in_words = || {
+        let start = &date[..date.floor_char_boundary(20)];
+        let inside = start.split_once([']', ')']);
+        inside.is_some_and(|(inside, _)| notes::time::date_in(inside).is_some())
+    };
+    date.len() < text.trim_start().len()
+        && (date.bytes().take(8).filter(in_date).count() == 8 || is_in_words())
 }
 
 #[cfg(test)]
@@ -309,6 +350,13 @@ mod tests {
         let note = "```\n## Do-Not-Repeat\n- no\n```\n## Do-Not-Repeat\n<!--\n- no\n## End\n-->\n\
             ~~~\n# end\n- no\n~~~\n- yes\n";
         assert_eq!(texts(note), ["yes"]);
+    }
+
+    #[test]
+    fn a_retired_entry_stays_retired_after_a_merge() {
+        let note = "## Do-Not-Repeat\n- [2026-01-02] a\n- [2026-01-02] ~~a~~ (retired 2026-02-03)\n\
+            - ~~[2026-01-02] b~~\n- ~~c~~ d\n- [2026-03-04] a\n";
+        assert_eq!(texts(note), ["~~c~~ d", "[2026-03-04] a"]);
     }
 
     #[test]

@@ -7,11 +7,13 @@
 mod entries;
 pub mod glob;
 mod inline;
+mod lesson;
 pub mod notation;
 mod regex;
 mod topic;
 
 pub use entries::{Entry, all_entries, entries};
 pub use inline::{Piece, pieces};
+pub use lesson::{Lesson, TEAM_FILE, lessons, visible};
 pub use regex::{Regex, TOO_COMPLEX};
 pub use topic::Topic;

@@ -1,15 +1,21 @@
 //! Tells a new session what matters, from the sections listed in the settings.
 
+mod embeds;
 mod graph;
 mod note;
+mod order;
+mod owner;
 mod section;
 
-use notes::cut;
+use embeds::Embeds;
+use note::Here;
 use notes::template::{fill, is_glob};
+use notes::{cut, project, time};
+use order::Order;
 use section::{Content, Section};
 use serde::Deserialize;
-use std::cmp::Reverse;
-use vaulthook_sdk::{Error, Event, Kind, Result, host, optional, reply, settings, vault};
+use vaulthook_sdk::vault::{self, File};
+use vaulthook_sdk::{Error, Event, Kind, Result, host, reply, settings};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
@@ -35,10 +41,12 @@ fn handle(event: Event) -> Result {
         return Ok(());
     }
     let mut briefing = Briefing {
-        // No wildcard grant reaches a dot-name, so `.dotfiles` is filed as `dotfiles`.
-        project: (event.session.project_name.trim_start_matches('.')).replace(['\\', '*'], "-"),
+        here: Here {
+            project: project::as_file_name(&event.session.project_name),
+            date: time::date(&host::now()).into(),
+        },
         hints: reason == "startup",
-        problems: Vec::new(),
+        ..Briefing::default()
     };
     for (index, section) in settings::<Settings>()?.sections.iter().enumerate() {
         match section.content() {
@@ -58,9 +66,13 @@ fn handle(event: Event) -> Result {
     Ok(())
 }
 
+#[derive(Default)]
 struct Briefing {
-    project: String,
+    here: Here,
     hints: bool,
+    embeds: Embeds,
+    /// The notes of this project that have been given whole.
+    given: Vec<String>,
     problems: Vec<String>,
 }
 
@@ -80,80 +92,102 @@ impl Briefing {
                 return Ok(());
             }
         }
-        let text = match content {
+        let name = self.here.project.clone();
+        match content {
             Content::Text(_) => {
                 let location = required.map(|path| vault::locate(&path)).transpose()?;
                 let values = [("path", location.as_deref().unwrap_or("{path}"))];
-                return self.send(section, None, &fill(&filled, &values));
+                self.send(section, None, &fill(&filled, &values))?;
             }
             // A project named `{a,b}` must not be told the notes of the projects `a` and `b`.
-            Content::Notes(_) if template.contains("{project}") && is_glob(&self.project) => {
+            Content::Notes(_) if template.contains("{project}") && is_glob(&name) => {
                 let cause = "the project's name reads as a pattern; rename its folder";
                 self.problems
                     .push(format!("{template} is skipped: {cause}"));
-                None
             }
-            Content::Notes(_) => return self.add_newest(section, &filled),
-            Content::Note(_) => self.extract(&filled, |note| note::text(note, section)),
-            Content::Graph(_) => self.extract(&filled, |report| {
-                let (nodes, communities) = (section.god_nodes, section.communities);
-                Ok(graph::summary(report, nodes, communities))
-            }),
-        };
-        text.map_or(Ok(()), |text| self.send(section, Some(&filled), &text))
+            Content::Notes(_) => self.add_newest(section, &filled, owner::is_by_name(template))?,
+            Content::Note(_) | Content::Graph(_) if owner::is_by_name(template) => {
+                let dated = fill(template, &[("date", &self.here.date)]);
+                for path in self.or_report(owner::notes_at(&dated, &name)) {
+                    self.add_file(section, content, &path)?;
+                    self.given.extend(section.heading.is_none().then_some(path));
+                }
+            }
+            Content::Note(_) | Content::Graph(_) => drop(self.add_file(section, content, &filled)?),
+        }
+        Ok(())
     }
 
     /// Opens notes from the newest down, and only until enough have qualified.
-    fn add_newest(&mut self, section: &Section, glob: &str) -> Result {
-        let found = optional(vault::find(glob));
-        let found = found.map_err(|error| self.problems.push(error.message().to_owned()));
-        let mut files = found.ok().flatten().unwrap_or_default();
-        let mut wanted = section.newest;
-        // A git checkout gives all notes the same time. The last name, and so the latest date, then
-        // comes first.
-        files.reverse();
-        files.sort_by_key(|file| Reverse(file.modified_unix_ms));
-        for file in files {
+    fn add_newest(&mut self, section: &Section, glob: &str, is_by_name: bool) -> Result {
+        let mut files = self.or_report(vault::find(glob));
+        files.retain(|file| !self.given.contains(&file.path));
+        // A filter picks notes that are kept up to date, whenever they were begun.
+        let usual = (!section.frontmatter.is_empty()).then_some(Order::Modified);
+        let (order, mut wanted) = (section.order.or(usual), section.newest);
+        for File { path, .. } in order::sort(files, order, wanted) {
             if wanted == 0 {
                 break;
             }
-            if let Some(text) = self.extract(&file.path, |note| note::text(note, section)) {
-                self.send(section, Some(&file.path), &text)?;
+            if (!is_by_name || owner::allows(&path, &self.here.project))
+                && self.add_file(section, Content::Notes(glob), &path)?
+            {
                 wanted -= 1;
+                if order != Some(Order::Modified) && time::has_ambiguous_date(&path) {
+                    self.problems.push(format!(
+                        "{path} may not be the newest, as its day and month can change places; name such notes as in {}, or set `order = \"modified\"`",
+                        self.here.date
+                    ));
+                }
             }
         }
         Ok(())
     }
 
+    /// Returns whether the file had anything to give.
+    fn add_file(&mut self, section: &Section, content: Content, path: &str) -> Result<bool> {
+        let text = notes::read_start(path, READ_LIMIT).and_then(|note| match content {
+            Content::Graph(_) => Ok(graph::summary(
+                &note,
+                section.god_nodes,
+                section.communities,
+            )),
+            _ => note::text(&note, section, &self.here)
+                .map_err(|cause| format!("{path} is skipped: {cause}")),
+        });
+        let text = text.unwrap_or_else(|problem| {
+            self.problems.push(problem);
+            String::new()
+        });
+        let text = self.embeds.resolve(&text, path, &mut self.problems);
+        if !text.trim().is_empty() {
+            self.send(section, Some(path), &text)?;
+        }
+        Ok(!text.trim().is_empty())
+    }
+
+    /// The host itself tells the user of a missing grant, and a missing mount is no problem.
+    fn or_report<T: Default>(&mut self, result: std::result::Result<T, Error>) -> T {
+        if let Err(Error::Other(cause) | Error::TooLarge(cause)) = &result {
+            self.problems.push(cause.clone());
+        }
+        result.unwrap_or_default()
+    }
+
     /// Fills in a template's placeholders. Returns `None` if it names a project or commands, and
     /// this session has none.
     fn fill(&self, template: &str) -> Option<String> {
-        let mut commands = String::new();
-        if template.contains("{commands}") {
-            commands = Some(host::commands().join(", ")).filter(|names| !names.is_empty())?;
-        }
-        let values = [("project", &*self.project), ("commands", &commands)];
-        let lacks_project = template.contains("{project}") && self.project.is_empty();
-        (!lacks_project).then(|| fill(template, &values))
-    }
-
-    /// Returns what `select` takes from a note, if anything. A broken note is recorded as a
-    /// problem, and does not stop the briefing.
-    fn extract(
-        &mut self,
-        path: &str,
-        select: impl Fn(&str) -> std::result::Result<String, String>,
-    ) -> Option<String> {
-        let selected = match vault::read_range(path, 0, READ_LIMIT) {
-            // The host itself tells the user of a missing grant.
-            Err(Error::NotFound(_) | Error::Denied(_)) => return None,
-            Err(error) => Err(error.message().to_owned()),
-            Ok(bytes) => notes::decode(&bytes, bytes.len() == READ_LIMIT as usize)
-                .and_then(|note| select(&notes::clean(note)))
-                .map_err(|cause| format!("{path} is skipped: {cause}")),
-        };
-        let text = selected.map_err(|problem| self.problems.push(problem));
-        text.ok().filter(|text| !text.is_empty())
+        let has = |name: &str| template.contains(&format!("{{{name}}}"));
+        let commands = has("commands").then(|| host::commands().join(", "));
+        let repo = has("repo").then(vaulthook_sdk::project::id).flatten();
+        let values = [
+            ("project", &*self.here.project),
+            ("repo", repo.as_deref().unwrap_or_default()),
+            ("date", &self.here.date),
+            ("commands", commands.as_deref().unwrap_or_default()),
+        ];
+        let is_lacking = |(name, value): &(&str, &str)| value.is_empty() && has(name);
+        (!values.iter().any(is_lacking)).then(|| fill(template, &values))
     }
 
     fn send(&self, section: &Section, path: Option<&str>, text: &str) -> Result {

@@ -1,31 +1,32 @@
 //! The part of one note that a section asks for.
 
-use crate::section::Section;
+use crate::section::{Section, alternatives};
 use notes::frontmatter::{self, Frontmatter};
-use notes::{outline, prose};
-use serde_json::Value;
+use notes::template::fill;
+use notes::{project, prose, retired, time};
+
+/// What a filter's placeholders stand for.
+#[derive(Default)]
+pub struct Here {
+    /// Empty if the session has no folder.
+    pub project: String,
+    pub date: String,
+}
 
 /// Returns the text that a section takes from a note. It is empty if the note does not pass the
 /// section's filter or has nothing to say.
-pub fn text(note: &str, section: &Section) -> Result<String, String> {
+pub fn text(note: &str, section: &Section, here: &Here) -> Result<String, String> {
     let (yaml, body) = frontmatter::split(note);
-    if !passes(yaml.unwrap_or_default(), section)? {
+    if !passes(yaml.unwrap_or_default(), section, here)? {
         return Ok(String::new());
     }
-    let Some(name) = &section.heading else {
-        return Ok(prose::without_comments(body));
-    };
-    let mut parts: Vec<String> = outline::named(&outline::sections(body), name)
-        .map(|found| prose::without_comments(&body[found.content.clone()]))
-        .filter(|part| !part.is_empty())
-        .collect();
-    // The latest part of a note is its last. It goes first here, so that `max-chars` cuts the
-    // oldest.
-    parts.reverse();
-    Ok(parts.join("\n\n"))
+    Ok(retired::without(&match &section.heading {
+        Some(name) => prose::under_heading(body, name),
+        None => prose::without_comments(body),
+    }))
 }
 
-fn passes(yaml: &str, section: &Section) -> Result<bool, String> {
+fn passes(yaml: &str, section: &Section, here: &Here) -> Result<bool, String> {
     if section.frontmatter.is_empty() {
         return Ok(true);
     }
@@ -35,23 +36,30 @@ fn passes(yaml: &str, section: &Section) -> Result<bool, String> {
     // Most notes do not mention the value at all. They are not parsed, which saves time and spares
     // the user complaints about their YAML.
     let lowercase = yaml.to_lowercase();
-    let mentioned = |value: &String| lowercase.contains(value) || value.contains(['\'', '"', '\\']);
-    if !(filters.iter()).all(|(_, wanted)| wanted.iter().any(mentioned)) {
+    let mentioned = |key: &str, value: &str| match value.contains(['\'', '"', '\\', '{']) {
+        true => lowercase.contains(&key.to_lowercase()),
+        false => lowercase.contains(&comparable(value)),
+    };
+    if !(filters.iter()).all(|(key, wanted)| wanted.iter().any(|it| mentioned(key, it))) {
         return Ok(false);
     }
     let keys = Frontmatter::parse(yaml)
         .map_err(|cause| format!("its frontmatter is not valid YAML ({cause})"))?;
+    // A name can be another project's too, so a note that also has a `repo` goes by that.
+    let is_own =
+        || project::is_stated_in(&keys).unwrap_or_else(|| project::has_name(&here.project));
+    let values = [("project", &*here.project), ("date", &here.date)];
+    let fits = |value: &str, wanted: &str| match wanted {
+        "{repo}" => vaulthook_sdk::project::matches(value),
+        "{date}" => time::date_in(value).is_some_and(|date| date.to_string() == here.date),
+        _ => {
+            comparable(value) == comparable(&fill(wanted, &values))
+                && (!wanted.contains("{project}") || is_own())
+        }
+    };
     Ok(filters.iter().all(|(key, wanted)| {
-        (keys.values(key).iter()).any(|value| wanted.contains(&comparable(value)))
+        (keys.values(key).iter()).any(|value| wanted.iter().any(|it| fits(value, it)))
     }))
-}
-
-fn alternatives(wanted: &Value) -> Vec<String> {
-    match wanted {
-        Value::Array(items) => items.iter().flat_map(alternatives).collect(),
-        Value::String(text) => vec![comparable(text)],
-        other => vec![other.to_string()],
-    }
 }
 
 /// Obsidian takes a tag with or without its `#`.
@@ -64,7 +72,11 @@ mod tests {
     use super::*;
 
     fn select(note: &str, section: &str) -> Result<String, String> {
-        text(note, &serde_json::from_str(section).unwrap())
+        text(
+            note,
+            &serde_json::from_str(section).unwrap(),
+            &Here::default(),
+        )
     }
 
     #[test]

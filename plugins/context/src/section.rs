@@ -1,7 +1,9 @@
 //! One section of a briefing, as the settings describe it. `manifest.json` explains each key.
 
+use crate::order::Order;
 use notes::template::{check, check_glob};
 use serde::Deserialize;
+use serde_json::Value;
 use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
@@ -13,8 +15,9 @@ pub struct Section {
     notes: Option<String>,
     graph: Option<String>,
     pub heading: Option<String>,
-    pub frontmatter: BTreeMap<String, serde_json::Value>,
+    pub frontmatter: BTreeMap<String, Value>,
     pub newest: usize,
+    pub order: Option<Order>,
     pub god_nodes: usize,
     pub communities: usize,
     pub if_exists: Option<String>,
@@ -43,6 +46,7 @@ impl Default for Section {
             heading: None,
             frontmatter: BTreeMap::new(),
             newest: 3,
+            order: None,
             god_nodes: 8,
             communities: 10,
             if_exists: None,
@@ -67,10 +71,13 @@ pub fn defaults() -> Vec<Section> {
 impl Section {
     pub fn content(&self) -> Result<Content<'_>, String> {
         let path = |setting: &Option<String>| setting.clone().unwrap_or_default();
-        check("note", &path(&self.note), &["project"])?;
-        check_glob("notes", &path(&self.notes), &["project"])?;
-        check("graph", &path(&self.graph), &["project"])?;
-        check("if-exists", &path(&self.if_exists), &["project"])?;
+        check("note", &path(&self.note), &["project", "date"])?;
+        check_glob("notes", &path(&self.notes), &["project", "date"])?;
+        check("graph", &path(&self.graph), &["project", "date"])?;
+        check("if-exists", &path(&self.if_exists), &["project", "date"])?;
+        for value in self.frontmatter.values().flat_map(alternatives) {
+            check("frontmatter", &value, &["project", "repo", "date"])?;
+        }
         match (&self.text, &self.note, &self.notes, &self.graph) {
             (Some(text), None, None, None) => Ok(Content::Text(text)),
             (None, Some(path), None, None) if path.contains('*') => {
@@ -81,6 +88,15 @@ impl Section {
             (None, None, None, Some(path)) => Ok(Content::Graph(path)),
             _ => Err("give it exactly one of `text`, `note`, `notes` and `graph`".into()),
         }
+    }
+}
+
+/// The values of which a filter wants one.
+pub fn alternatives(wanted: &Value) -> Vec<String> {
+    match wanted {
+        Value::Array(items) => items.iter().flat_map(alternatives).collect(),
+        Value::String(text) => vec![text.clone()],
+        other => vec![other.to_string()],
     }
 }
 
@@ -112,7 +128,10 @@ mod tests {
         ] {
             let section: Section = serde_json::from_str(json).unwrap();
             let error = section.content().unwrap_err();
-            assert!(error.ends_with("{repo}; it takes {project}"), "{error}");
+            assert!(
+                error.ends_with("{repo}; it takes {project}, {date}"),
+                "{error}"
+            );
         }
     }
 }

@@ -58,7 +58,11 @@ impl<'a> Call<'a> {
     pub fn may_concern(&self, entry: &str) -> bool {
         pieces(entry).any(|piece| {
             let is_pattern = || matches!(announced(piece.prose), Some(Kind::Regex | Kind::Path));
-            (piece.code.as_ref()).is_some_and(|span| self.index.may_hold(span) || is_pattern())
+            let may_hold = |span: &str| {
+                self.index.may_hold(span)
+                    || (!span.is_ascii() && self.index.may_hold(&notes::plain_spaces(span)))
+            };
+            (piece.code.as_ref()).is_some_and(|span| may_hold(span) || is_pattern())
         })
     }
 }

@@ -35,7 +35,7 @@ fn of_file(source: &RulesFile, settings: &Settings) -> String {
         }
     };
     let (mut matching, mut idle, mut unlisted) = (String::new(), String::new(), 0);
-    for Entry { line, text } in &entries {
+    for Entry { line, text, .. } in &entries {
         if matching.len() + idle.len() > MOST_BYTES {
             unlisted += 1;
             continue;

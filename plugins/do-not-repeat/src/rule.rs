@@ -67,7 +67,7 @@ impl Rules {
                 }
                 _ if number < taken || span.len() > MAX_PATTERN_BYTES || span.trim().is_empty() => {
                 }
-                (_, Role::Fix) => found.fixes.push(span.to_owned()),
+                (_, Role::Fix) => found.fixes.push(notes::plain_spaces(span).into()),
                 (_, Role::Safeguard) => found.safeguards.push(span.to_owned()),
                 (_, Role::Guess | Role::Firm(_)) => implied.extend(implied_rules(rest, role)),
                 (_, Role::Context) => {}
@@ -106,7 +106,12 @@ fn implied_rules(pieces: &[Piece], role: Role) -> Vec<Rule> {
 fn rule(kind: Kind, piece: &Piece, firm: bool, scope: &[Piece]) -> Rule {
     Rule {
         kind,
-        span: piece.span().to_owned(),
+        // Editors and web pages put no-break spaces in prose and commands. Only a rule about
+        // exact text can mean one.
+        span: match kind {
+            Kind::Text | Kind::Regex => piece.span().into(),
+            _ => notes::plain_spaces(piece.span()).into(),
+        },
         at: piece.at,
         firm,
         scope: scope.iter().map(|glob| glob.span().to_owned()).collect(),

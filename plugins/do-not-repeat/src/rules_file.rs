@@ -60,6 +60,10 @@ impl RulesFile {
 pub fn read_all(patterns: &[String], problems: &mut Vec<String>) -> Vec<RulesFile> {
     let list = |pattern: &String| match notes::template::is_glob(pattern) {
         true => vault::find(pattern),
+        false if pattern.contains("{project}") => {
+            let paths = notes::project::notes_at(pattern)?;
+            paths.iter().map(|path| vault::stat(path)).collect()
+        }
         false => vault::stat(pattern).map(|file| vec![file]),
     };
     let listings = patterns.iter().map(|it| or_report(list(it), problems));
@@ -93,6 +97,9 @@ fn read(
     match notes::clean(&text) {
         Cow::Borrowed(clean) if clean.len() == text.len() => {}
         clean => text = clean.into_owned(),
+    }
+    if let Cow::Owned(visible) = cerebrum::visible(&text) {
+        text = visible;
     }
     Ok(Some(RulesFile {
         name: file.path,

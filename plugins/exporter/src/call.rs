@@ -2,8 +2,11 @@
 
 use crate::head;
 use crate::transcript::Details;
-use notes::escape;
+use notes::{cut, escape};
 use std::ops::Range;
+
+/// What one of vaulthook's own tools wrote is in the vault, so its line only names the subject.
+const SUBJECT_CHARS: usize = 80;
 
 /// The outcomes that are shown by name. Any other, which a later host may add, is shown as
 /// "failed".
@@ -11,12 +14,32 @@ const OUTCOMES: [&str; 3] = ["refused", "held", "interrupted"];
 
 /// Returns a call's line without its bullet: the tool in bold and its argument as code.
 pub fn line(tool: &str, argument: &str, project: &str) -> String {
+    if let Some(words) = own_command(tool) {
+        // Without an argument that says what the call is about, the host gives all of them as JSON.
+        let subject = Some(argument).filter(|it| !it.is_empty() && !it.starts_with("{\""));
+        let subject =
+            subject.map(|it| format!(" {}", escape::span(&cut::brief(it, SUBJECT_CHARS))));
+        return format!("**vaulthook: {words}**{}", subject.unwrap_or_default());
+    }
     let is_word = !tool.is_empty() && tool.bytes().all(|byte| byte.is_ascii_alphanumeric());
     let name = if is_word { tool } else { &escape::span(tool) };
     match relative(argument, project).trim() {
         "" => format!("**{name}**"),
         argument => format!("**{name}** {}", escape::span(argument)),
     }
+}
+
+/// The words of a tool of vaulthook's own MCP server, whichever way an agent joins it to that name.
+fn own_command(tool: &str) -> Option<String> {
+    let unprefixed = tool.trim_start_matches("mcp").trim_start_matches('_');
+    let name = unprefixed
+        .strip_prefix("vaulthook")?
+        .strip_prefix(['_', '-'])?;
+    let words = notes::one_line(&name.replace(['_', '-'], " "));
+    let is_plain = words
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b' ');
+    (is_plain && !words.is_empty()).then_some(words)
 }
 
 /// Makes a path within the project relative to it.

@@ -10,6 +10,7 @@ use crate::settings::Settings;
 use crate::transcript::{Details, Info};
 use notes::escape::{self, Policy::Strict};
 use notes::frontmatter::quote;
+use notes::project::SCRIPTED;
 use notes::time;
 use std::mem::take;
 use vaulthook_sdk::{Result, Session, transcript::Entry};
@@ -124,6 +125,10 @@ impl<'a, F: File> Export<'a, F> {
         }
         if !new {
             return Ok(());
+        }
+        // A person has taken up what began as a scripted run.
+        if info.interactive == Some(true) && head.get(SCRIPTED).is_some_and(|it| it == "true") {
+            head.set(SCRIPTED, "false");
         }
         if let Some(updated) = &self.updated {
             head.set("updated", updated);

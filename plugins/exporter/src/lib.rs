@@ -23,13 +23,13 @@ use export::Export;
 use file::{File, VaultFile};
 use locate::{Locator, Place, VaultNote};
 use notes::time;
-use opening::Opening;
+use opening::{Opening, Start};
 use postpone::Trigger;
 use restore::{Loss, Repair};
 use settings::Settings;
 use transcript::HostTranscript;
 use vaulthook_sdk::transcript::{Entry, Reader};
-use vaulthook_sdk::{Event, Kind, Result, Session, host, reply};
+use vaulthook_sdk::{Event, Kind, Result, Session, host, project, reply};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
@@ -86,9 +86,12 @@ impl Run<'_> {
         let info = transcript::info(&reader)?;
         let is_scripted = info.interactive == Some(false);
         let started = (info.started.or_else(|| first.time.clone())).unwrap_or_else(host::now);
+        let title =
+            (info.title.or(info.generated_title)).unwrap_or_else(|| opening::title(first).1);
+        let stem = || settings.stem(session, time::date(&started), &title);
         let place = match remembered {
             Some(place) => place,
-            None => locator.search(&settings.stem(session, time::date(&started))?, &started)?,
+            None => locator.search(&stem()?, &started)?,
         };
         match place {
             Place::Note(note) => {
@@ -112,7 +115,13 @@ impl Run<'_> {
                     );
                 }
                 locator.remember(file.path())?;
-                let note = opening::create(file, &kept, first, &started, session, settings)?;
+                let start = Start {
+                    first,
+                    time: &started,
+                    repo: project::id(),
+                    is_scripted,
+                };
+                let note = opening::create(file, &kept, &start, session, settings)?;
                 self.export(note, opening.entries, &reader)?;
             }
         }

@@ -9,6 +9,7 @@ use crate::settings::{self, Settings};
 use crate::transcript::Details;
 use notes::escape;
 use notes::frontmatter::quote;
+use notes::project::{REPO, SCRIPTED};
 use notes::time;
 use vaulthook_sdk::{Result, Session, transcript::Entry};
 
@@ -56,16 +57,25 @@ pub fn title(entry: &Entry) -> (Rank, String) {
     }
 }
 
+/// What is known of a conversation when its note is made.
+pub struct Start<'a> {
+    pub first: &'a Entry,
+    pub time: &'a str,
+    /// The project's id.
+    pub repo: Option<String>,
+    pub is_scripted: bool,
+}
+
 /// Makes `file` a note with a head and no conversation yet. The lines of frontmatter that are
 /// `kept` from an earlier note stay as they are.
 pub fn create<F: File>(
     file: F,
     kept: &str,
-    first: &Entry,
-    started: &str,
+    start: &Start,
     session: &Session,
     settings: &Settings,
 ) -> Result<Note<F>> {
+    let (first, started) = (start.first, start.time);
     let (rank, title) = title(first);
     let date = time::date(started);
     let mut head = format!("---\n{kept}");
@@ -85,6 +95,15 @@ pub fn create<F: File>(
     ] {
         add(key, &quote(&value));
     }
+    // Release 0.1.0 left these two names to the user's `properties`, which still come first.
+    let scripted = start.is_scripted.then(|| "true".into());
+    for (key, value) in [
+        (REPO, start.repo.as_deref().map(quote)),
+        (SCRIPTED, scripted),
+    ] {
+        let is_users = (settings.properties.keys()).any(|own| own.eq_ignore_ascii_case(key));
+        value.filter(|_| !is_users).inspect(|value| add(key, value));
+    }
     let tags: Vec<String> = settings.tags.iter().map(|tag| quote(tag)).collect();
     add("started", started);
     add("tags", &format!("[{}]", tags.join(", ")));
@@ -96,7 +115,10 @@ pub fn create<F: File>(
         }
         let bare = key.starts_with(char::is_alphabetic) && key.chars().all(plain);
         let key = if bare { key.clone() } else { quote(key) };
-        add(&key, &quote(&settings::fill(template, session, date)));
+        add(
+            &key,
+            &quote(&settings::fill(template, session, date, &title)),
+        );
     }
     head.extend(["---\n", &top(&title, first, settings)]);
     let progress = Progress {

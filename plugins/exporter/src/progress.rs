@@ -12,8 +12,7 @@ pub struct Digest(u64);
 
 impl Digest {
     pub fn of(text: &str) -> Self {
-        let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        let hash = text.bytes().fold(0xcbf2_9ce4_8422_2325, step);
+        let hash = notes::hash(text);
         Self((hash ^ (hash >> 48)) & 0xffff_ffff_ffff)
     }
 

@@ -5,7 +5,10 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use vaulthook_sdk::Session;
 
-const PLACEHOLDERS: [&str; 5] = ["date", "id", "full-id", "agent", "project"];
+const PLACEHOLDERS: [&str; 6] = ["date", "id", "full-id", "agent", "project", "title"];
+
+/// A title takes at most this much of a name, which is enough to tell what the note is about.
+const TITLE_CHARS: usize = 40;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -75,23 +78,28 @@ impl Settings {
     }
 
     /// Where the note of a conversation that began on `date` belongs, without its `.md`.
-    pub fn stem(&self, session: &Session, date: &str) -> Result<String, String> {
+    pub fn stem(&self, session: &Session, date: &str, title: &str) -> Result<String, String> {
         let template = self.agent_paths.get(&session.agent).unwrap_or(&self.path);
         let stem = template.strip_suffix(".md").ok_or_else(|| {
             format!("the path {template:?} does not end in .md; change it in vaulthook.toml")
         })?;
-        Ok(fill(stem, session, date))
+        Ok(fill(stem, session, date, title))
     }
 }
 
 /// Fills in a template's placeholders, each with a text that is safe as a file's name.
-pub fn fill(template: &str, session: &Session, date: &str) -> String {
+pub fn fill(template: &str, session: &Session, date: &str, title: &str) -> String {
+    let words = notes::title::slug(title).replace('-', " ");
+    let slug = notes::cut::beginning(&words, TITLE_CHARS)
+        .trim_end()
+        .replace(' ', "-");
     let values = [
         date,
         &short_id(session),
         &file_name(&session.id, "no-id"),
         &file_name(&session.agent, "no-agent"),
         &file_name(&session.project_name, "no-project"),
+        if slug.is_empty() { "untitled" } else { &slug },
     ];
     let values = Vec::from_iter(PLACEHOLDERS.into_iter().zip(values));
     template::fill(template, &values)
@@ -126,7 +134,11 @@ mod tests {
             project_name: project.into(),
             ..crate::tests::session()
         };
-        settings.stem(&session, "2026-05-04")
+        settings.stem(
+            &session,
+            "2026-05-04",
+            "Fix ../the cart's total, which is wrong after a removal",
+        )
     }
 
     #[test]
@@ -140,6 +152,12 @@ mod tests {
         ] {
             assert_eq!(stem("{project}/{id}.md", id, project).unwrap(), expected);
         }
+    }
+
+    #[test]
+    fn a_title_is_cut_between_words() {
+        let name = stem("{title}.md", "a", "b").unwrap();
+        assert_eq!(name, "fix-the-cart-s-total-which-is-wrong");
     }
 
     #[test]

@@ -170,7 +170,13 @@ impl Conversation {
                 repair.apply(&session, &self.entries)?
             }
             Opened::Incomplete(kept) => {
-                opening::create(disk, &kept, first, started, &session, &settings)?
+                let start = opening::Start {
+                    first,
+                    time: started,
+                    repo: None,
+                    is_scripted: false,
+                };
+                opening::create(disk, &kept, &start, &session, &settings)?
             }
             Opened::Other(_) => return Err("not ours".into()),
         };

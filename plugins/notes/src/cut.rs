@@ -51,6 +51,16 @@ pub fn beginning(text: &str, limit: usize) -> &str {
     at_boundary(text, limit, &separators, |at, most| at.end > most.len() / 2)
 }
 
+/// Returns at most `limit` characters from the end of one line. They begin with a sentence or a word
+/// if that keeps more than half of them.
+pub fn ending(text: &str, limit: usize) -> &str {
+    let too_many = text.chars().count().saturating_sub(limit);
+    let most = &text[first_chars(text, too_many).len()..];
+    let after = |mark: &&str| Some(most.split_once(mark)?.1).filter(|it| it.len() > most.len() / 2);
+    let boundary = [". ", "。", " "].iter().find_map(after);
+    boundary.filter(|_| too_many > 0).unwrap_or(most)
+}
+
 /// Divides a text of more than `limit` characters in two. It does so between paragraphs, lines or
 /// words if that keeps three quarters of the limit.
 pub fn split(text: &str, limit: usize) -> Option<(&str, &str)> {
@@ -97,6 +107,11 @@ mod tests {
         );
         assert_eq!(shorten("第一句话。第二句话。", 7), "第一句话。 …");
         assert_eq!(shorten("Short.", 6), "Short.");
+        assert_eq!(
+            ending("One two three. Four five six.", 22),
+            "Four five six."
+        );
+        assert_eq!(ending("One. Two three.", 22), "One. Two three.");
     }
 
     #[test]

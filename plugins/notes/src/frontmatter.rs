@@ -41,6 +41,22 @@ impl Frontmatter {
         Ok(Self(keys.unwrap_or_default()))
     }
 
+    /// Reads only these properties from the top of a note. Each is parsed alone, so that neither a
+    /// mistake in another nor a title above the frontmatter hides it.
+    pub fn only(note: &str, keys: &[&str]) -> Self {
+        let mut found = Self::default();
+        for (key, entry) in entries(note) {
+            if let Some(key) = keys.iter().find(|it| it.eq_ignore_ascii_case(key)) {
+                let parsed = Self::parse(entry).ok().and_then(|mut it| it.0.pop_front());
+                let as_typed = || entry.split_once(':').unwrap_or_default().1.trim().into();
+                let value = parsed.map_or_else(|| Yaml::String(as_typed()), |(_, value)| value);
+                let key = Yaml::String((*key).into());
+                found.0.entry(key).or_insert(value);
+            }
+        }
+        found
+    }
+
     /// The value of `key` as text: one item for a scalar, and one for each scalar of a list.
     pub fn values(&self, key: &str) -> Vec<String> {
         let key = key.to_lowercase();
@@ -56,6 +72,25 @@ impl Frontmatter {
     pub fn value(&self, key: &str) -> Option<String> {
         self.values(key).into_iter().next()
     }
+}
+
+/// Each key of the frontmatter, with all of its lines. The note may end before the frontmatter does.
+pub fn entries(note: &str) -> Vec<(&str, &str)> {
+    let start = note.len() - note.trim_start_matches('\u{feff}').len();
+    let is_above = |(_, line): &(_, &str)| line.is_empty() || line.starts_with("# ");
+    let mut lines = lines(note, start).skip_while(is_above);
+    let mut entries = Vec::<(&str, Range<usize>)>::new();
+    if lines.next().is_some_and(|(_, line)| line == "---") {
+        for (range, line) in lines.take_while(|(_, line)| *line != "---") {
+            match (line.starts_with([' ', '\t', '-']), entries.last_mut()) {
+                (true, Some((_, entry))) if entry.end == range.start => entry.end = range.end,
+                _ => entries.extend(line.split_once(':').map(|(key, _)| (key, range))),
+            }
+        }
+    }
+    let unquoted = |key| str::trim_matches(key, ['"', '\'', ' ']);
+    let with_text = |(key, range): (_, Range<usize>)| (unquoted(key), &note[range]);
+    entries.into_iter().map(with_text).collect()
 }
 
 fn scalar(value: &Yaml) -> Option<String> {
@@ -95,6 +130,19 @@ mod tests {
         let keys = Frontmatter::parse(yaml.unwrap()).unwrap();
         assert_eq!(keys.values("status"), ["Actief", "x"]);
         assert_eq!(body, "Text");
+    }
+
+    #[test]
+    fn a_property_is_found_whatever_is_wrong_around_it() {
+        let note = "\u{feff}# Title\r\n\r\n---\r\nx: a: b\r\n<<<<<<< HEAD\r\n'Repo':\r\n- a\r\n- \"b\"\r\n\
+            =======\r\nrepo: c\r\nday: @noon\r\n";
+        let keys = Frontmatter::only(note, &["repo", "day"]);
+        assert_eq!(keys.values("repo"), ["a", "b"]);
+        assert_eq!(keys.values("day"), ["@noon"]);
+        assert_eq!(
+            Frontmatter::only("Text\n---\nrepo: a", &["repo"]).value("repo"),
+            None
+        );
     }
 
     #[test]

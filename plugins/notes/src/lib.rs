@@ -5,11 +5,17 @@ pub mod cut;
 pub mod escape;
 pub mod fold;
 pub mod frontmatter;
+pub mod links;
+pub mod merged;
 pub mod outline;
+pub mod project;
 pub mod prose;
+pub mod retired;
 pub mod saving;
+pub mod steps;
 pub mod template;
 mod text;
 pub mod time;
+pub mod title;
 
 pub use text::*;

@@ -1,10 +1,10 @@
-//! Tells what a user wrote in a note from the HTML comments that a starter note comes with.
+//! Tells what a note says from its comments: HTML's, and Obsidian's between `%%` marks.
 
 use crate::outline;
 use pulldown_cmark::{Event, Parser, Tag};
 use std::ops::Range;
 
-/// Returns a note's body without HTML comments, and without the sections that held only comments.
+/// Returns a note's body without comments, and without the sections that held only comments.
 /// The result is empty for a starter note that nobody has edited.
 pub fn without_comments(body: &str) -> String {
     let mut cuts = comments(body);
@@ -36,24 +36,71 @@ pub fn without_comments(body: &str) -> String {
     text
 }
 
-/// Finds the HTML comments of a note's body, apart from those inside code.
+/// Finds the comments of a note's body, apart from those that begin inside code. As in Obsidian, a
+/// `%%` that is never closed hides the rest of the note.
 pub fn comments(body: &str) -> Vec<Range<usize>> {
     let mut comments = Vec::new();
-    if !body.contains("<!--") {
+    if !body.contains("<!--") && !body.contains("%%") {
         return comments;
     }
-    for (event, html) in Parser::new(body).into_offset_iter() {
-        if matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_)) {
-            let mut from = html.start;
-            while let Some(start) = body[from..html.end].find("<!--").map(|at| from + at)
-                && let Some(length) = body[start..html.end].find("-->")
-            {
-                from = start + length + "-->".len();
-                comments.push(start..from);
+    let (mut code, mut html_comments) = (Vec::new(), Vec::new());
+    for (event, range) in Parser::new(body).into_offset_iter() {
+        match event {
+            Event::Code(_) | Event::Start(Tag::CodeBlock(_)) => code.push(range),
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
+                let mut from = range.start;
+                while let Some(start) = body[from..range.end].find("<!--").map(|at| from + at)
+                    && let Some(length) = body[start..range.end].find("-->")
+                {
+                    from = start + length + "-->".len();
+                    html_comments.push(start..from);
+                }
             }
+            _ => {}
         }
     }
+    let mut marks = body.match_indices("%%").map(|(at, _)| at);
+    let opens = |at: &usize| {
+        !is_within(&code, *at) && !is_within(&html_comments, *at) && !crate::is_escaped(body, *at)
+    };
+    while let Some(start) = marks.find(opens) {
+        comments.push(start..marks.next().map_or(body.len(), |end| end + "%%".len()));
+    }
+    html_comments.retain(|html| !is_within(&comments, html.start));
+    comments.extend(html_comments);
+    comments.sort_by_key(|comment| comment.start);
     comments
+}
+
+/// Whether an offset is in one of the ranges, which are sorted and do not overlap.
+pub fn is_within(ranges: &[Range<usize>], at: usize) -> bool {
+    let next = ranges.get(ranges.partition_point(|range| range.end <= at));
+    next.is_some_and(|range| range.contains(&at))
+}
+
+/// The note with spaces in the place of its comments. Offsets and line numbers stay the same.
+pub fn with_blank_comments(note: &str) -> String {
+    let body = crate::frontmatter::split(note).1;
+    let (offset, mut bytes) = (note.len() - body.len(), note.as_bytes().to_vec());
+    for at in comments(body).into_iter().flatten() {
+        if bytes[offset + at] != b'\n' {
+            bytes[offset + at] = b' ';
+        }
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
+/// What stands under each heading of that name. The latest part of a note is its last, and goes
+/// first here, so that a cut takes the oldest.
+pub fn under_heading(body: &str, name: &str) -> String {
+    // A comment can hold a heading, or begin above one.
+    let visible = without_comments(body);
+    let sections = outline::sections(&visible);
+    let parts = outline::named(&sections, name).map(|found| &visible[found.content.clone()]);
+    let parts = parts.map(|part| part.trim_start_matches('\n').trim_end());
+    let mut parts = Vec::from_iter(parts.filter(|part| !only_headings(part)));
+    parts.reverse();
+    parts.join("\n\n")
 }
 
 /// The parts of `text[within]` outside `cuts`, which are sorted and may overlap.
@@ -100,6 +147,14 @@ mod tests {
     }
 
     #[test]
+    fn obsidians_comments_are_left_out_too() {
+        let body = "a%% b %%c `%%` \\%% <!-- %% -->d\n\n%%\n## Plan\ne\n\n%%\nf %% g\n\n## Plan\nh";
+        assert_eq!(without_comments(body), "ac `%%` \\%% d\n\nf");
+        assert_eq!(under_heading(body, "Plan"), "");
+        assert_eq!(with_blank_comments("a%%é\n%%b"), "a    \n  b");
+    }
+
+    #[test]
     fn code_and_tags_are_writing() {
         for body in [
             "`<!-- a -->`",
@@ -116,7 +171,7 @@ mod tests {
 
         #[test]
         fn any_markdown_only_gets_shorter(
-            body in "(<!--|-->|## |```|\n|\n\n|> |- |é|字。| ){0,30}",
+            body in "(<!--|-->|%%|## |```|\n|\n\n|> |- |é|字。| ){0,30}",
             limit in 0..40usize,
         ) {
             prop_assert!(without_comments(&body).len() <= body.len());

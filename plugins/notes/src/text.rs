@@ -1,6 +1,19 @@
 //! Helpers for plain text: line ends, white space and control characters.
 
 use std::{borrow::Cow, ops::Range};
+use vaulthook_sdk::{Error, vault};
+
+/// Reads up to `limit` bytes of a note as [`clean`] text. A missing note is empty, and so is one
+/// outside the grants, of which the host itself tells the user. The error names the note.
+pub fn read_start(path: &str, limit: u32) -> Result<String, String> {
+    match vault::read_range(path, 0, limit) {
+        Err(Error::NotFound(_) | Error::Denied(_)) => Ok(String::new()),
+        Err(error) => Err(error.message().to_owned()),
+        Ok(bytes) => decode(&bytes, bytes.len() == limit as usize)
+            .map(|note| clean(note).into())
+            .map_err(|cause| format!("{path} is skipped: {cause}")),
+    }
+}
 
 /// Decodes a file as UTF-8. If `partial`, the bytes are only its start and may end within a
 /// character, which is then dropped.
@@ -74,6 +87,12 @@ pub fn one_line(text: &str) -> String {
 /// Words a number of things, such as `1 image` or `2 images`.
 pub fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A text's FNV-1a hash. Notes and their names hold it, so it never changes.
+pub fn hash(text: &str) -> u64 {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, step)
 }
 
 /// Whether a backslash escapes the character at `at`.

@@ -38,7 +38,7 @@ pub use __bindings::vaulthook::plugin::errors::Error;
 pub use __bindings::vaulthook::plugin::events::{
     CommandCall, Edit, Event, Kind, LaterEvent, Session, ToolCall, ToolOutcome,
 };
-pub use __bindings::vaulthook::plugin::{host, reply, state, transcript, vault};
+pub use __bindings::vaulthook::plugin::{host, project, reply, state, transcript, vault};
 
 /// What a handler returns. `?` takes any error, and `Err("text".into())` makes one.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

@@ -4,10 +4,12 @@
 //! not marked, because changing an old log would make it the newest.
 
 use crate::layout::{Layout, Phrase, folder_glob};
-use crate::links::{self, key, stem};
 use crate::note_list::{self, Head, MAX_PARSED_BYTES, NoteList, Skipped};
+use crate::own_notes::OwnNotes;
 use crate::page::Page;
-use crate::words::{self, slug};
+use crate::words;
+use notes::links::{self, key, stem};
+use notes::title::{self, slug};
 use notes::{cut::brief, time};
 use serde::Deserialize;
 use std::cmp::Reverse;
@@ -36,10 +38,10 @@ pub struct Arguments {
 
 struct Article {
     path: String,
-    /// The slugs of its title, aliases and file name.
+    /// The keys of its title, aliases and file name.
     names: Vec<String>,
     words: HashSet<String>,
-    /// For each link, the name of the note that it leads to and the slug of the label before it.
+    /// For each link, the name of the note that it leads to and the key of the label before it.
     citations: Vec<(String, String)>,
 }
 
@@ -47,15 +49,18 @@ impl Article {
     fn of(path: &str, note: &str) -> Self {
         let head = Head::of(note);
         let names = head.names().chain([stem(path).into()]);
-        let names: Vec<_> = names.map(|name| slug(&name)).collect();
+        let names: Vec<_> = names.map(|name| title::key(&name)).collect();
         let citation = |(target, line): (String, &str)| {
             let start = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
             let label = start.rsplit_once(": [").map_or("", |(label, _)| label);
-            (key(stem(&target)), slug(label))
+            (
+                key(stem(&target)),
+                title::key(notes::retired::without_bullet(label)),
+            )
         };
         Self {
             path: path.into(),
-            words: names.iter().flat_map(|name| words(name)).collect(),
+            words: names.iter().flat_map(|name| words(&slug(name))).collect(),
             names,
             citations: links::find(note).into_iter().map(citation).collect(),
         }
@@ -100,18 +105,19 @@ pub fn topics(log: &str) -> Vec<String> {
     let text = notes::prose::without_comments(notes::frontmatter::split(log).1);
     let mut seen = HashSet::from([String::new()]);
     let topics = text.lines().filter_map(topic);
-    topics.filter(|topic| seen.insert(slug(topic))).collect()
+    topics
+        .filter(|topic| seen.insert(title::key(topic)))
+        .collect()
 }
 
 fn is_open(topic: &str, log: &str, articles: &[Article]) -> bool {
-    let (topic, log) = (slug(topic), key(stem(log)));
+    let (topic, log) = (title::key(topic), key(stem(log)));
     !articles.iter().any(|it| it.covers(&topic, &log))
 }
 
 /// The topic, and the paths of up to three articles whose names share most with it.
 fn describe(topic: &str, articles: &[Article]) -> String {
-    let name = slug(topic);
-    let wanted = words(&name);
+    let (name, wanted) = (title::key(topic), words(&slug(topic)));
     let likeness = |article: &Article| {
         let shared = article.words.intersection(&wanted).count();
         (article.names.contains(&name), shared)
@@ -125,6 +131,21 @@ fn describe(topic: &str, articles: &[Article]) -> String {
     }
 }
 
+/// [`describe`] for each topic, with the note that the user has on it outside the wiki.
+fn describe_all<'a>(
+    topics: impl Iterator<Item = &'a String>,
+    articles: &[Article],
+    own: &OwnNotes,
+) -> String {
+    let with_own = |topic: &String| {
+        let note = own
+            .on(topic)
+            .map(|path| format!("  The user has a note of their own on it: {path}\n"));
+        describe(topic, articles) + &note.unwrap_or_default()
+    };
+    topics.map(with_own).collect()
+}
+
 /// The end of `session_log`'s answer.
 pub fn of_new_log(log: &str, topics: &[String], layout: &Layout) -> Result<String> {
     if topics.is_empty() {
@@ -134,7 +155,7 @@ pub fn of_new_log(log: &str, topics: &[String], layout: &Layout) -> Result<Strin
     let articles = articles(layout, &mut skipped)?;
     let open = topics.iter().filter(|topic| is_open(topic, log, &articles));
     let shown = open.take(PAGE_CANDIDATES);
-    let mut list: String = shown.map(|topic| describe(topic, &articles)).collect();
+    let mut list = describe_all(shown, &articles, &OwnNotes::find(layout)?);
     if !list.is_empty() {
         list.insert_str(0, "\nCandidates for wiki_article:\n");
     }
@@ -169,11 +190,10 @@ pub fn list(arguments: Arguments, layout: &Layout) -> Result<String> {
 
     let (shown, more) = arguments.page.of(&open, PAGE_CANDIDATES)?;
     let mut answer = format!("Unprocessed candidates in {scope}: {}\n", open.len());
+    let own = OwnNotes::find(layout)?;
     for of_one_log in shown.chunk_by(|a, b| a.0 == b.0) {
         answer += &format!("\n{}\n", of_one_log[0].0);
-        for (_, topic) in of_one_log {
-            answer += &describe(topic, &articles);
-        }
+        answer += &describe_all(of_one_log.iter().map(|it| &it.1), &articles, &own);
     }
     Ok(answer + &more + &skipped.report())
 }
@@ -185,7 +205,7 @@ mod tests {
     #[test]
     fn markers_are_found_as_people_write_them() {
         let log = "- wiki-kandidaat: [Één]\nSo. **Wiki-Candidate:** Two\n**wiki-kandidaat**: [[Three]]\n\
-                   wiki-kandidaat: een\nwiki-kandidaat:\n<!-- wiki-kandidaat: example -->\nNo wiki-candidates: none";
+                   wiki-kandidaat: één\nwiki-kandidaat:\n<!-- wiki-kandidaat: example -->\nNo wiki-candidates: none";
         assert_eq!(topics(log), ["Één", "Two", "Three"]);
     }
 

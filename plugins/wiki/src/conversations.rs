@@ -1,10 +1,10 @@
 //! Exported conversations: finding a session's note, and `unlogged_conversations`.
 
 use crate::layout::{Layout, folder_glob};
-use crate::links::{self, key, stem};
 use crate::note_list::{self, Head, MAX_PARSED_BYTES, NoteList, Skipped};
 use crate::page::Page;
 use notes::cut::brief;
+use notes::links::{self, key, stem};
 use notes::time::{self, Date};
 use serde::Deserialize;
 use std::cmp::Reverse;

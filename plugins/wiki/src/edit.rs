@@ -1,9 +1,9 @@
 //! Adds to a note that a user also edits: every byte of theirs stays, line ends included.
 
-use crate::merged;
 use notes::escape::{DEEPEST_OWN_HEADING, Policy::Lenient};
+use notes::merged;
 use notes::outline::{self, Section};
-use notes::{code, frontmatter};
+use notes::{code, frontmatter, title};
 
 /// The sections of a whole note, with offsets into it rather than into its body.
 pub fn sections(note: &str) -> Vec<Section> {
@@ -58,15 +58,15 @@ pub fn append(note: &mut String, text: &str) {
     insert(note, note.len(), text);
 }
 
-/// Sets the frontmatter's `updated`, if the note has that key and a date there.
-pub fn set_updated(note: &mut String, today: &str) {
+/// Gives a property another date or time, if the note has that property and a date there.
+pub fn set_date(note: &mut String, name: &str, today: &str) {
     let (yaml, _) = frontmatter::locate(note).unwrap_or_default();
     let date = notes::lines(&note[..yaml.end], yaml.start).find_map(|(range, line)| {
         let (key, value) = line.split_once(':')?;
         let start = range.start + key.len() + 1;
         let date = value.split('#').next()?.trim_end();
         let is_date = date.contains(|c: char| c.is_ascii_digit());
-        (key.eq_ignore_ascii_case("updated") && is_date).then_some(start..start + date.len())
+        (key.eq_ignore_ascii_case(name) && is_date).then_some(start..start + date.len())
     });
     if let Some(date) = date {
         note.replace_range(date, &format!(" {today}"));
@@ -89,6 +89,16 @@ pub fn item(text: &str) -> String {
 pub fn top(title: &str, keys: &str) -> String {
     let (property, heading) = (value(title), Lenient.line(title));
     format!("---\ntitle: {property}\n{keys}---\n\n# {heading}\n")
+}
+
+/// Returns a model's tags as the frontmatter's line for them.
+pub fn tags(tags: &[String]) -> String {
+    let tag = |tag: &String| Vec::from_iter(tag.split('/').map(title::slug)).join("/");
+    let tags = tags.iter().map(tag).filter(|tag| !tag.is_empty());
+    format!(
+        "tags: [{}]\n",
+        Vec::from_iter(tags.map(|tag| value(&tag))).join(", ")
+    )
 }
 
 /// Returns a model's text as a string for the frontmatter.
@@ -129,7 +139,7 @@ mod tests {
     #[test]
     fn only_the_frontmatters_date_is_updated() {
         let mut note = "---\r\nUpdated: \"2020-01-01\" # mine\r\n---\r\nupdated: 1\r\n".to_owned();
-        set_updated(&mut note, "2026-05-04");
+        set_date(&mut note, "updated", "2026-05-04");
         assert_eq!(
             note,
             "---\r\nUpdated: 2026-05-04 # mine\r\n---\r\nupdated: 1\r\n"

@@ -1,9 +1,10 @@
 //! The settings: where a vault keeps its logs, articles and lessons, and in which words.
 
-use notes::template;
+use crate::note_list::Head;
+use notes::{project, saving, template};
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use vaulthook_sdk::Result;
+use vaulthook_sdk::{Result, optional, vault};
 
 #[derive(Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -12,6 +13,9 @@ pub struct Layout {
     pub article: String,
     pub conversations: Vec<String>,
     pub lessons: String,
+    project_lessons: Option<String>,
+    project_context: Option<String>,
+    note: Option<String>,
     pub graph: String,
     pub needs_rebuild: String,
     language: Language,
@@ -43,6 +47,7 @@ impl Phrase {
     pub const RELATED: Self = Self("related", "Related", "Verbanden");
     pub const SOURCES: Self = Self("sources", "Sources", "Bronnen");
     pub const PROVENANCE: Self = Self("provenance", "Provenance", "Sessie-herkomst");
+    pub const UPDATES: Self = Self("updates", "Updates", "Aanvullingen");
 
     // These are no headings, so the setting has no key for them.
     pub const CONVERSATION: Self = Self("", "Conversation", "Gesprek");
@@ -70,6 +75,9 @@ impl Default for Layout {
             article: "wiki/{slug}.md".into(),
             conversations: vec!["sessions/**/*.md".into()],
             lessons: "cerebrum.md".into(),
+            project_lessons: None,
+            project_context: None,
+            note: None,
             graph: "graphify-out/GRAPH_REPORT.md".into(),
             needs_rebuild: "graphify-out/.needs-rebuild".into(),
             language: Language::En,
@@ -82,9 +90,26 @@ impl Layout {
     pub fn checked(self) -> Result<Self> {
         self.check_placeholders()
             .map_err(|cause| format!("{cause}; correct it in vaulthook.toml"))?;
-        for (key, template) in [("log", &self.log), ("article", &self.article)] {
-            if !template.contains("{slug}") || !template.ends_with(".md") {
-                let advice = "must hold {slug} and end in .md; correct it in vaulthook.toml";
+        for (key, template, needed) in [
+            ("log", Some(&self.log), "{slug}"),
+            ("article", Some(&self.article), "{slug}"),
+            ("note", self.note.as_ref(), "{slug}"),
+            (
+                "project-lessons",
+                self.project_lessons.as_ref(),
+                "{project}",
+            ),
+            (
+                "project-context",
+                self.project_context.as_ref(),
+                "{project}",
+            ),
+        ] {
+            if let Some(template) =
+                template.filter(|it| !it.contains(needed) || !it.ends_with(".md"))
+            {
+                let advice =
+                    format!("must hold {needed} and end in .md; correct it in vaulthook.toml");
                 return Err(format!("the setting {key} = {template:?} {advice}").into());
             }
         }
@@ -95,16 +120,62 @@ impl Layout {
         template::check("log", &self.log, &["date", "slug"])?;
         template::check("article", &self.article, &["date", "slug"])?;
         template::check("lessons", &self.lessons, &[])?;
+        let given = |setting: &Option<String>| setting.clone().unwrap_or_default();
+        template::check("note", &given(&self.note), &["date", "slug"])?;
+        template::check(
+            "project-lessons",
+            &given(&self.project_lessons),
+            &["project"],
+        )?;
+        template::check(
+            "project-context",
+            &given(&self.project_context),
+            &["project"],
+        )?;
         template::check("graph", &self.graph, &[])?;
         template::check("needs-rebuild", &self.needs_rebuild, &[])?;
         (self.conversations.iter())
             .try_for_each(|it| template::check_glob("conversations", it, &[]))
     }
 
+    pub fn project_lessons(&self) -> Result<&str> {
+        required("project-lessons", &self.project_lessons)
+    }
+
+    pub fn project_context(&self) -> Result<&str> {
+        required("project-context", &self.project_context)
+    }
+
+    pub fn note(&self) -> Result<&str> {
+        required("note", &self.note)
+    }
+
     pub fn text(&self, phrase: Phrase) -> &str {
         let built_in = phrase.in_every_language()[self.language as usize];
         self.headings.get(phrase.0).map_or(built_in, String::as_str)
     }
+}
+
+/// These settings have no default, as an older config's grants would not cover it.
+fn required<'a>(key: &str, setting: &'a Option<String>) -> Result<&'a str> {
+    let advice = "the user can add it by running `vaulthook upgrade`";
+    let missing = || format!("this vault has no `{key}` setting, so nothing was saved; {advice}");
+    Ok(setting.as_deref().ok_or_else(missing)?)
+}
+
+/// This project's note at a path with `{project}`, and its text or the top of a new one.
+pub fn project_note(template: &str, subject: &str) -> Result<(String, String)> {
+    if let Some(path) = project::notes_at(template)?.into_iter().next() {
+        let note = saving::read(&path)?.unwrap_or_default();
+        return Ok((path, note));
+    }
+    let path = project::new_note_at(template)?;
+    let path =
+        path.ok_or("this session has no project folder, or no place for its note is free")?;
+    Ok((
+        path,
+        format!("---\n{}---\n\n# {subject}\n", project::property()),
+    ))
 }
 
 /// Returns a glob for all notes in a template's folder, so that notes that were named by hand count
@@ -120,10 +191,30 @@ pub fn path(template: &str, date: &str, slug: &str) -> String {
     let path = fill(slug);
     // Agents read CLAUDE.md, AGENTS.md and GEMINI.md as instructions, on macOS in any letter case,
     // so no note may get such a name.
-    match crate::links::stem(&path) {
+    match notes::links::stem(&path) {
         "claude" | "agents" | "gemini" => fill(&format!("{slug}-notes")),
         _ => path,
     }
+}
+
+/// The path of the note that `is_meant` accepts, or else of a new one. Another note may have the
+/// same slug, and the name then gets `-2`, `-3` and so on.
+pub fn path_for(
+    template: &str,
+    date: &str,
+    slug: &str,
+    is_meant: impl Fn(&Head) -> bool,
+) -> Result<String> {
+    let (mut candidate, mut number) = (path(template, date, slug), 1);
+    while let Some(file) = optional(vault::stat(&candidate))? {
+        saving::ensure_finished(&file)?;
+        if is_meant(&Head::read(&candidate)?) {
+            break;
+        }
+        number += 1;
+        candidate = path(template, date, &format!("{slug}-{number}"));
+    }
+    Ok(candidate)
 }
 
 #[cfg(test)]

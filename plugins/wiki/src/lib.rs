@@ -6,15 +6,17 @@ mod candidates;
 mod conversations;
 mod edit;
 mod layout;
-mod lesson;
-mod links;
+mod lessons;
 mod log;
 mod lookup;
-mod merged;
-mod notation;
+mod next_step;
 mod note_list;
+mod own_notes;
 mod page;
+mod plain_note;
+mod project_context;
 mod rank;
+mod replace;
 mod search;
 mod wording;
 mod words;
@@ -42,7 +44,11 @@ fn handle(event: Event) -> Result {
         "session_log" => log::write(call.parse()?, &layout, &event.session),
         "wiki_candidates" => candidates::list(call.parse()?, &layout),
         "wiki_article" => article::write(call.parse()?, &layout),
-        "record_lesson" => lesson::record(call.parse()?, &layout),
+        "record_lesson" => lessons::record(call.parse()?, &layout),
+        "retire_lesson" => lessons::retire(call.parse()?, &layout),
+        "complete_step" => next_step::complete(call.parse()?, &layout),
+        "update_project_context" => project_context::update(call.parse()?, &layout),
+        "save_note" => plain_note::save(call.parse()?, &layout, &event.session),
         "unlogged_conversations" => conversations::unlogged(call.parse()?, &layout, &event.session),
         other => Err(format!("there is no command {other}").into()),
     }?;

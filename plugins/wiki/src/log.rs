@@ -2,10 +2,11 @@
 
 use crate::layout::{self, Layout, Phrase};
 use crate::note_list::{Head, NoteList};
-use crate::{candidates, conversations, edit, links, wording, words};
-use notes::{escape::Policy::Lenient, saving};
+use crate::{candidates, conversations, edit, wording};
+use notes::project::{ENDED, REPO, SCRIPTED};
+use notes::{escape::Policy::Lenient, frontmatter, links, saving, time, title};
 use serde::Deserialize;
-use vaulthook_sdk::{Result, Session, host, vault};
+use vaulthook_sdk::{Result, Session, host, project, vault};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -25,20 +26,27 @@ pub struct Arguments {
 #[derive(Default)]
 struct Origin {
     day: String,
+    /// When its work ended, if that is known to the second.
+    ended: Option<String>,
     project: String,
+    repo: Option<String>,
+    is_scripted: bool,
     note: Option<String>,
     id: String,
 }
 
 pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result<String> {
-    let slug = words::file_slug(&arguments.title)?;
+    let slug = title::file_slug(&arguments.title)?;
     if arguments.summary.trim().is_empty() {
         return Err("`summary` is empty; say in a few sentences what was done".into());
     }
     let now = host::now();
-    let (today, time) = (notes::time::date(&now), notes::time::clock(&now));
-    let origin = origin(&arguments.conversation, layout, session, today)?;
-    let path = layout::path(&layout.log, &origin.day, &slug);
+    let (today, time) = (time::date(&now), time::clock(&now));
+    let origin = origin(&arguments.conversation, layout, session, &now)?;
+    let is_same = |log: &Head| {
+        (log.title.is_none() || log.has_title(&arguments.title)) && origin.shares_project_with(log)
+    };
+    let path = layout::path_for(&layout.log, &origin.day, &slug, is_same)?;
     let mut answer = match saving::read(&path)? {
         None => {
             vault::write(&path, &new_log(&arguments, layout, &origin, today))?;
@@ -48,7 +56,11 @@ pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result
             let heading = layout.text(Phrase::CONTINUED);
             let body = body(&arguments, layout, &origin, "###");
             edit::append(&mut log, &format!("## {heading} {time}\n\n{body}"));
-            edit::set_updated(&mut log, today);
+            edit::set_date(&mut log, "updated", today);
+            origin
+                .ended
+                .iter()
+                .for_each(|it| edit::set_date(&mut log, ENDED, it));
             vault::write(&path, &log)?;
             format!("Added to {path}.\n")
         }
@@ -64,13 +76,19 @@ pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result
     Ok(answer + &candidates::of_new_log(&path, &topics, layout)?)
 }
 
-fn origin(name: &str, layout: &Layout, session: &Session, today: &str) -> Result<Origin> {
+fn origin(name: &str, layout: &Layout, session: &Session, now: &str) -> Result<Origin> {
     let exported = NoteList::open(&layout.conversations)?;
+    let is_scripted = |head: &Head| head.keys.value(SCRIPTED).is_some_and(|it| it == "true");
     if name.trim().is_empty() {
+        let note = conversations::of_session(&exported, &session.id).map(|file| file.path.clone());
         return Ok(Origin {
-            day: today.into(),
+            day: time::date(now).into(),
+            ended: Some(now.into()),
             project: session.project_name.clone(),
-            note: conversations::of_session(&exported, &session.id).map(|file| file.path.clone()),
+            repo: project::id(),
+            is_scripted: (note.iter())
+                .any(|path| Head::read(path).is_ok_and(|it| is_scripted(&it))),
+            note,
             id: session.id.clone(),
         });
     }
@@ -78,21 +96,44 @@ fn origin(name: &str, layout: &Layout, session: &Session, today: &str) -> Result
         "give a path from unlogged_conversations, or leave `conversation` out to log this one";
     let file = exported.resolve(name, advice)?;
     let head = Head::read(&file.path)?;
+    let given = |key| head.keys.value(key).filter(|value| !value.is_empty());
     Ok(Origin {
         day: head.day(&conversations::DATE_KEYS, file).to_string(),
-        project: head.keys.value("project").unwrap_or_default(),
+        ended: given("updated").filter(|it| time::unix(it).is_some() && !it.contains('[')),
+        project: given("project").unwrap_or_default(),
+        repo: given(REPO).or(given("project_dir")),
+        is_scripted: is_scripted(&head),
         note: Some(file.path.clone()),
         id: conversations::id(&head).unwrap_or_default(),
     })
 }
 
+impl Origin {
+    fn shares_project_with(&self, log: &Head) -> bool {
+        match &self.repo {
+            Some(repo) if project::matches(repo) => log.is_of_this_project(),
+            repo => {
+                let name = log.keys.value("project").unwrap_or_default();
+                log.keys.value(REPO) == *repo && (repo.is_some() || name == self.project)
+            }
+        }
+    }
+}
+
 fn new_log(arguments: &Arguments, layout: &Layout, origin: &Origin, today: &str) -> String {
-    let project = match origin.project.as_str() {
-        "" => String::new(),
-        name => format!("project: {}\n", edit::value(name)),
-    };
     let (keys, day) = (layout.text(Phrase::LOG_KEYS), &origin.day);
-    let keys = format!("{keys}\ncreated: {day}\nupdated: {today}\n{project}");
+    let mut keys = format!("{keys}\ncreated: {day}\nupdated: {today}\n");
+    for (key, value) in [
+        (ENDED, origin.ended.clone()),
+        (
+            "project",
+            (!origin.project.is_empty()).then(|| edit::value(&origin.project)),
+        ),
+        (REPO, origin.repo.as_deref().map(frontmatter::quote)),
+        (SCRIPTED, origin.is_scripted.then(|| "true".into())),
+    ] {
+        keys.extend(value.map(|value| format!("{key}: {value}\n")));
+    }
     let body = body(arguments, layout, origin, "##");
     format!("{}\n{body}\n", edit::top(&arguments.title, &keys))
 }
@@ -124,9 +165,10 @@ fn body(arguments: &Arguments, layout: &Layout, origin: &Origin, level: &str) ->
 
 /// Whether this very call was made before, as happens when a client retries.
 fn holds(log: &str, arguments: &Arguments, layout: &Layout, origin: &Origin) -> bool {
-    let log = wording::blocks(notes::frontmatter::split(log).1);
-    let body = wording::blocks(&body(arguments, layout, origin, "##"));
-    log.windows(body.len()).any(|blocks| blocks == body)
+    wording::holds(
+        frontmatter::split(log).1,
+        &body(arguments, layout, origin, "##"),
+    )
 }
 
 #[cfg(test)]
@@ -143,7 +185,10 @@ mod tests {
         let layout = json!({"language": "nl", "headings": {"next-steps": "Te doen"}});
         let origin = Origin {
             day: "2026-05-03".into(),
+            ended: Some("2026-05-03T17:30:00+02:00".into()),
             project: "app".into(),
+            repo: Some("git.example/acme/app".into()),
+            is_scripted: false,
             note: Some("raw/raw-cc-1.md".into()),
             id: "abc".into(),
         };
@@ -159,7 +204,9 @@ status: afgerond
 source: claude-sessie
 created: 2026-05-03
 updated: 2026-05-04
+ended: 2026-05-03T17:30:00+02:00
 project: "app"
+repo: "git.example/acme/app"
 ---
 
 # Cache: "koud"

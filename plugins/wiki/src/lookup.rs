@@ -1,14 +1,15 @@
 //! `vault_get` and `vault_context`: one note, alone or among its neighbours.
 
+use crate::edit;
 use crate::layout::Layout;
 use crate::note_list::{
     self, ALL_NOTES, MAX_NOTE_BYTES, MAX_NOTE_MIB, MAX_PARSED_BYTES, NoteList, Skipped,
 };
 use crate::page::Page;
-use crate::{edit, links};
 use memchr::memmem::Finder;
 use notes::cut::{self, brief};
 use notes::fold::{fold, fold_into};
+use notes::links;
 use notes::{frontmatter, outline, prose};
 use serde::Deserialize;
 use std::collections::HashSet;

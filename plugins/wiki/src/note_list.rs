@@ -3,11 +3,12 @@
 //! A name from a model is only ever compared with this listing, never opened, so it cannot
 //! reach past the grants.
 
-use crate::links::{self, key, stem};
-use crate::merged;
-use crate::words::slug;
 use notes::frontmatter::{self, Frontmatter};
+use notes::links::{self, key, stem};
+use notes::merged;
+use notes::project;
 use notes::time::{self, Date};
+use notes::title::{self, slug};
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use vaulthook_sdk::vault::{self, File};
@@ -169,7 +170,19 @@ impl Head {
         !wanted.is_empty() && self.names().any(|known| slug(&known) == wanted)
     }
 
-    /// The first ISO date under one of `keys` or in the path, else the day of the last change.
+    /// Whether this is its title or an alias, and not only the same slug.
+    pub fn has_title(&self, title: &str) -> bool {
+        let wanted = title::key(title);
+        self.names().any(|known| title::key(&known) == wanted)
+    }
+
+    /// Whether it is this project's, by its `repo` or else by its `project`.
+    pub fn is_of_this_project(&self) -> bool {
+        let by_name = || (self.keys.value("project")).is_some_and(|it| project::has_name(&it));
+        project::is_stated_in(&self.keys).unwrap_or_else(by_name)
+    }
+
+    /// The first date under one of `keys` or in the path, else the day of the last change.
     pub fn day(&self, keys: &[&str], file: &File) -> Date {
         let mut values = keys.iter().filter_map(|key| self.keys.value(key));
         let stated = values.find_map(|value| time::date_in(&value));

@@ -38,6 +38,13 @@ pub fn run(arguments: Arguments, layout: &Layout) -> Result<String> {
         let Some(bytes) = skipped.keep(vault::read_range(&file.path, 0, MAX_NOTE_BYTES)) else {
             continue;
         };
+        // Text in UTF-8 has no zero bytes, and text in UTF-16 has one for each ASCII character.
+        if bytes[..bytes.len().min(256)].contains(&0) || bytes.starts_with(b"\xff\xfe") {
+            skipped.add(format!(
+                "{}, which is not UTF-8; save it in that encoding",
+                file.path
+            ));
+        }
         if file.size > MAX_NOTE_BYTES.into() {
             skipped.add(format!("{} after its first {MAX_NOTE_MIB} MiB", file.path));
         }

@@ -1,7 +1,7 @@
 //! Reduces Markdown to its words, so that two texts compare equal even if a linter has changed the
 //! bullets, emphasis, escapes or line breaks of one.
 
-use crate::merged;
+use notes::merged;
 use notes::{Controls, one_line, printable};
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
@@ -32,6 +32,12 @@ pub fn blocks(markdown: &str) -> Vec<String> {
         Some(line.trim_end_matches('.').to_owned()).filter(|line| !line.is_empty())
     };
     blocks.iter().filter_map(comparable).collect()
+}
+
+/// Whether a note's body has all of the text's blocks, one after the other.
+pub fn holds(body: &str, text: &str) -> bool {
+    let (body, text) = (blocks(body), blocks(text));
+    !text.is_empty() && body.windows(text.len()).any(|blocks| blocks == text)
 }
 
 #[cfg(test)]

@@ -1,30 +1,4 @@
-//! The words of a title or a query, and the slugs that name files.
-
-use notes::fold::fold;
-
-/// The longest slug in a file's name. It tells subjects apart, and stays within the 255 bytes that
-/// file systems allow.
-const SLUG_CHARS: usize = 50;
-
-/// Reduces a title to lower-case words joined by hyphens. `C++` and `C#` are spelt out, so that
-/// they differ from `C`.
-pub fn slug(title: &str) -> String {
-    let spelt = fold(title)
-        .replace("++", "pp")
-        .replace("c#", "csharp")
-        .replace("f#", "fsharp");
-    let words = spelt.replace(|c: char| !c.is_alphanumeric(), " ");
-    notes::one_line(&words).replace(' ', "-")
-}
-
-/// The slug of `title` as a part of a file's name.
-pub fn file_slug(title: &str) -> Result<String, &'static str> {
-    let short: String = slug(title).chars().take(SLUG_CHARS).collect();
-    match short.trim_end_matches('-') {
-        "" => Err("`title` needs at least one letter or digit"),
-        short => Ok(short.to_owned()),
-    }
-}
+//! The words of a title or a query.
 
 /// Chinese and Japanese characters, which have no spaces between words.
 pub fn is_unspaced(c: char) -> bool {
@@ -48,13 +22,6 @@ pub fn split(folded: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_slug_holds_no_path_and_tells_languages_apart() {
-        assert_eq!(slug("../Één: C++ / C#?"), "een-cpp-csharp");
-        assert_eq!(file_slug(&"数".repeat(200)).unwrap().len(), 150);
-        assert!(file_slug("../..").is_err());
-    }
 
     #[test]
     fn chinese_is_split_into_pairs() {

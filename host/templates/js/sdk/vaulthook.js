@@ -1,19 +1,20 @@
 // Write a vaulthook plugin in JavaScript: a manifest, a handler and `plugin`.
 // The modules are the interfaces of wit/plugin.wit.
 
-import * as host from "vaulthook:plugin/host@1.0.0";
-import * as reply from "vaulthook:plugin/reply@1.0.0";
-import * as state from "vaulthook:plugin/state@1.0.0";
-import * as transcript from "vaulthook:plugin/transcript@1.0.0";
-import * as vault from "vaulthook:plugin/vault@1.0.0";
+import * as host from "vaulthook:plugin/host@1.1.0";
+import * as project from "vaulthook:plugin/project@1.1.0";
+import * as reply from "vaulthook:plugin/reply@1.1.0";
+import * as state from "vaulthook:plugin/state@1.1.0";
+import * as transcript from "vaulthook:plugin/transcript@1.1.0";
+import * as vault from "vaulthook:plugin/vault@1.1.0";
 
-export { host, reply, state, transcript, vault };
+export { host, project, reply, state, transcript, vault };
 
 // The runtime's own would crash without saying why.
 globalThis.fetch = () => Promise.reject(new Error("plugins have no network"));
 
-/** @typedef {import("vaulthook:plugin/events@1.0.0").Event} Event */
-/** @typedef {import("vaulthook:plugin/errors@1.0.0").Error} HostError */
+/** @typedef {import("vaulthook:plugin/events@1.1.0").Event} Event */
+/** @typedef {import("vaulthook:plugin/errors@1.1.0").Error} HostError */
 
 /**
  * The plugin's `settings` table from vaulthook.toml, over these defaults.

@@ -12,7 +12,16 @@ from typing import Any, TypeVar
 
 import wit_world
 from componentize_py_types import Err
-from wit_world.imports import errors, events, host, reply, state, transcript, vault
+from wit_world.imports import (
+    errors,
+    events,
+    host,
+    project,
+    reply,
+    state,
+    transcript,
+    vault,
+)
 
 __all__ = [
     "Err",
@@ -21,6 +30,7 @@ __all__ = [
     "host",
     "optional",
     "plugin",
+    "project",
     "reply",
     "settings",
     "state",

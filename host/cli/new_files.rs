@@ -49,3 +49,18 @@ impl Drop for NewFiles {
         }
     }
 }
+
+/// The text of a file with those of `lines` that it lacks; `None` if it lacks only comments.
+pub fn with_lines(path: &Path, lines: &str) -> Result<Option<String>> {
+    let own = crate::files::read(path)?.unwrap_or_default();
+    let lacks = |line: &&str| own.lines().all(|it| it.trim() != *line);
+    let missing = Vec::from_iter(lines.lines().filter(lacks));
+    let end = if own.contains("\r\n") { "\r\n" } else { "\n" };
+    let gap = if own.is_empty() || own.ends_with('\n') {
+        ""
+    } else {
+        end
+    };
+    let is_needed = missing.iter().any(|line| !line.starts_with('#'));
+    Ok(is_needed.then(|| [&own, gap, &missing.join(end), end].concat()))
+}

@@ -1,50 +1,28 @@
-//! `record_lesson`: one entry in cerebrum.md, in the layout that the file already has.
+//! One new entry for a note of lessons, in the layout that the note already has.
 
-use crate::layout::Layout;
-use crate::notation::{Avoid, Rule};
+use super::notation::{Avoid, Rule};
 use crate::{edit, wording};
 use cerebrum::{Entry, Topic};
 use notes::outline::Section;
-use notes::saving;
 use notes::time::date_in;
-use serde::Deserialize;
-use vaulthook_sdk::{Result, host, vault};
+use vaulthook_sdk::Result;
 
 /// The longest lesson. It is kept short because it is quoted to the model whenever it applies.
 const MAX_CHARS: usize = 1000;
 
-#[derive(Deserialize)]
-pub struct Arguments {
-    kind: Topic,
-    text: String,
-    #[serde(flatten)]
-    avoid: Avoid,
-}
-
-struct Lesson {
+pub struct Lesson {
     topic: Topic,
-    text: String,
+    pub text: String,
     rules: Vec<Rule>,
 }
 
-pub fn record(arguments: Arguments, layout: &Layout) -> Result<String> {
-    let lesson = Lesson::new(&arguments)?;
-    let (path, heading) = (&layout.lessons, lesson.topic.heading());
-    let mut note = saving::read(path)?.unwrap_or_default();
-    let Some(entry) = lesson.add_to(&mut note, notes::time::date(&host::now())) else {
-        return Ok(format!("{path} already has this under {heading}."));
-    };
-    vault::write(path, &note)?;
-    Ok(format!("Recorded under {heading} in {path}:\n{entry}"))
-}
-
 impl Lesson {
-    fn new(arguments: &Arguments) -> Result<Self> {
-        let text = edit::item(&arguments.text);
+    pub fn new(topic: Topic, text: &str, avoid: &Avoid) -> Result<Self> {
+        let text = edit::item(text);
         if !(1..=MAX_CHARS).contains(&text.chars().count()) {
             return Err(format!("`text` needs 1 to {MAX_CHARS} characters").into());
         }
-        let (topic, rules) = (arguments.kind, arguments.avoid.rules()?);
+        let rules = avoid.rules()?;
         let problem = match (topic, rules.is_empty()) {
             (Topic::DoNotRepeat, true) => {
                 "do-not-repeat needs avoid_text, avoid_regex, avoid_path or avoid_command; \
@@ -59,10 +37,15 @@ impl Lesson {
     }
 
     /// Adds the lesson to the note and returns the new entry, or `None` if the note has it already.
-    fn add_to(&self, note: &mut String, today: &str) -> Option<String> {
-        let clean = notes::clean(note);
-        let known = cerebrum::entries(&clean, self.topic).unwrap_or_default();
-        let entry = format!("- [{today}] {}", self.new_part(&known)?);
+    pub fn add_to(&self, note: &mut String, now: &str) -> Option<String> {
+        let visible = cerebrum::visible(note);
+        let text = self.new_part(&cerebrum::entries(&visible, self.topic).unwrap_or_default())?;
+        // With only its date, a lesson that was retired today would pass for a copy of itself.
+        let today = notes::time::date(now);
+        let entry = match note.contains(&format!("[{today}] ~~{text}~~")) {
+            true => format!("- [{today} {}] {text}", now.get(11..19).unwrap_or_default()),
+            false => format!("- [{today}] {text}"),
+        };
 
         let sections = edit::sections(note);
         let own: Vec<_> = (sections.iter())
@@ -118,7 +101,9 @@ mod tests {
     const ENTRY: &str = "- [2026-05-04] Use pnpm. Avoid command: `npm i`.";
 
     fn lesson(arguments: Value) -> Result<Lesson> {
-        Lesson::new(&from_value(arguments).unwrap())
+        let topic = from_value(arguments["kind"].clone()).unwrap();
+        let avoid = from_value(arguments.clone()).unwrap();
+        Lesson::new(topic, arguments["text"].as_str().unwrap(), &avoid)
     }
 
     fn add(note: &str) -> String {

@@ -1,7 +1,6 @@
 //! Makes a folder a vault. It never asks and never overwrites.
 
-mod new_files;
-
+use super::new_files::{self, NewFiles};
 use super::target::Target;
 use super::{consent, install};
 use crate::agent;
@@ -12,12 +11,11 @@ use crate::dispatch::Host;
 use crate::doctor::sharing;
 use crate::files;
 use crate::finding::list;
-use crate::presets::Preset;
+use crate::presets::{Places, Preset};
 use crate::text::one_line;
 use crate::user::{Registry, mailbox};
 use crate::vault::Roots;
-use anyhow::{Context, Result, ensure};
-use new_files::NewFiles;
+use anyhow::{Context, Result, anyhow, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -25,13 +23,17 @@ use std::path::{Path, PathBuf};
 #[command(after_help = "\
 Examples:
   vaulthook init ~/notes
+  vaulthook init ~/Obsidian --folder AI
   vaulthook init ~/KennisBank --preset kennisbank")]
 pub struct Args {
     /// The vault's folder; it may already hold your notes [default: the current one]
     dir: Option<PathBuf>,
-    /// The layout to start from
-    #[arg(long, value_enum, default_value_t)]
-    preset: Preset,
+    /// The layout to start from [default: default]
+    #[arg(long, value_enum)]
+    preset: Option<Preset>,
+    /// Keep all of vaulthook's notes in this folder of the vault
+    #[arg(long, value_name = "NAME")]
+    folder: Option<String>,
     #[command(flatten)]
     agents: install::Args,
     /// Leave the agents' settings alone
@@ -41,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    let root = files::resolve(&args.dir.or(target.named()).unwrap_or(".".into()));
+    let root = files::resolve(&args.dir.clone().or(target.named()).unwrap_or(".".into()));
     let roots = Roots {
         vault: root.clone(),
         protected: host.protected().into(),
@@ -54,6 +56,8 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
     );
     let (shown, quoted) = (host.dirs.show(&root), files::quoted(&root));
     let old_hooks = old_hooks(&host, &root);
+    let places = args.folder.as_deref().map(Places::in_folder).transpose();
+    let places = places.map_err(|fault| anyhow!("the --folder {fault}"))?;
 
     // An empty config is what a full disk left of an `init` by 0.1.0.
     let config_file = root.join(FILE_NAME);
@@ -61,11 +65,24 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         fs::remove_file(&config_file)
             .with_context(|| format!("cannot replace {}", config_file.display()))?;
     }
+    let (mut better, mut written) = (None, Vec::new());
     let config = if config_file.exists() {
         say!("{shown} already has a {FILE_NAME}, which stays as it is.");
-        Config::load(&root)?
+        let config = Config::load(&root)?;
+        if args.folder.is_some() {
+            say!("So --folder has no effect: the paths in that file say where notes go.");
+        }
+        if (1..Preset::VERSION).contains(&config.preset_version) {
+            say!("To bring it to the current preset: vaulthook upgrade --vault {quoted}");
+        }
+        config
     } else {
-        create(&host, &root, args.preset, &old_hooks)?
+        // The starter notes would make any vault look like their own preset's.
+        better = better_options(&args, &root);
+        let (preset, places) = (args.preset.unwrap_or_default(), places.unwrap_or_default());
+        let config;
+        (config, written) = create(&host, &root, preset, &places, &old_hooks)?;
+        config
     };
     let host = host.reloaded()?;
     let is_approved = host.registry.vaults.contains_key(&root);
@@ -110,19 +127,49 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         true => "run `vaulthook install`",
         false => "start a session",
     };
-    let note = host.dirs.show(&root.join(Preset::FIRST_NOTE));
-    say!("\nNext: say who you are in {note}, and {start}.");
+    if let Some((reason, options)) = better {
+        let written = Vec::from_iter(written.iter().map(|path| files::quoted(path))).join(" ");
+        say!("\n{reason}. To start again with that:");
+        say!("  cd {quoted} && rm {written} && vaulthook init {options}");
+    }
+    match config.preset.unfilled_first_note(&config.places(), &root) {
+        Some(note) => say!(
+            "\nNext: say who you are in {}, and {start}.",
+            host.dirs.show(&note)
+        ),
+        None => say!("\nNext: {start}."),
+    }
     installed
 }
 
-/// Writes the preset, and approves it.
+/// Options that the user left out and that would fit the vault better: the reason, and the options.
+fn better_options(args: &Args, root: &Path) -> Option<(String, String)> {
+    let no_install = if args.no_install { " --no-install" } else { "" };
+    if args.preset.is_some() || args.folder.is_some() {
+        return None;
+    }
+    if let Some(preset) = Preset::fitting(root) {
+        let reason =
+            format!("This vault has the folders of the preset {preset}, which would use them");
+        return Some((reason, format!("--preset {preset}{no_install}")));
+    }
+    let reason =
+        "This Obsidian vault has a layout of its own, and our notes can all go in one folder";
+    let options = format!("--folder AI{no_install}");
+    root.join(".obsidian")
+        .is_dir()
+        .then(|| (reason.into(), options))
+}
+
+/// Writes the preset, and approves it. Also returns the files that are new.
 fn create(
     host: &Host,
     root: &Path,
     preset: Preset,
+    places: &Places,
     old_hooks: &[(ListedHook, Replacement)],
-) -> Result<Config> {
-    let mut config = Config::parse(root, preset.config())?;
+) -> Result<(Config, Vec<PathBuf>)> {
+    let mut config = Config::parse(root, preset.config(places))?;
     for (_, job) in old_hooks {
         if job.conflicts && config.plugin(job.plugin).is_ok() {
             config = config.with_enabled(job.plugin, false)?;
@@ -130,17 +177,19 @@ fn create(
     }
     let unchanged = || format!("{} was left as it was", host.dirs.show(root));
     let mut new_files = NewFiles::default();
-    let mut write = |name: &Path, text| new_files.write(&root.join(name), text);
-    let schema = Path::new(".vaulthook/vaulthook.schema.json");
-    write(schema, config::SCHEMA_TEXT).with_context(unchanged)?;
-    let mut contents = preset.notes();
-    contents.sort();
-    contents.push((Path::new(FILE_NAME), config.text()));
+    let mut write = |name: &Path, text: &str| new_files.write(&root.join(name), text);
+    write(config::SCHEMA_FILE.as_ref(), config::SCHEMA_TEXT).with_context(unchanged)?;
+    let (attributes, lines) = preset.git_attributes(places);
+    let mut contents = preset.notes(places);
+    contents.push((attributes.clone(), lines.clone()));
+    contents.push((FILE_NAME.into(), config.text().into()));
     let mut report = format!("Made {} a vault:", host.dirs.show(root));
+    let mut written = Vec::new();
     for (name, text) in contents {
-        let is_new = write(name, text).with_context(unchanged)?;
+        let is_new = write(&name, &text).with_context(unchanged)?;
         let verb = if is_new { "wrote" } else { "kept " };
         report += &format!("\n  {verb} {}", name.display());
+        written.extend(is_new.then_some(name));
     }
     let approve = |registry: &mut Registry| {
         registry.approve(root, consent::needed(host, &config));
@@ -149,12 +198,22 @@ fn create(
     Registry::update(&host.dirs, approve).with_context(unchanged)?;
     new_files.keep();
     say!("{report}");
+    let add_lines = |file: &Path| match new_files::with_lines(file, &lines)? {
+        Some(text) => files::replace(file, text.as_bytes()).map(|()| true),
+        None => Ok(false),
+    };
+    match add_lines(&root.join(&attributes)) {
+        Ok(true) => say!(
+            "  added to {}, so that lessons merge in git",
+            attributes.display()
+        ),
+        Ok(false) => {}
+        Err(error) => warn!("lessons may conflict in git: {error:#}"),
+    }
     let enabled = config.plugins.iter().filter(|entry| entry.enabled);
     say!("  approved {}", list(enabled.map(|entry| &entry.name)));
-    let note = host.dirs.show(&root.join(Preset::FIRST_NOTE));
-    let greeting = format!("vaulthook is working. Edit {note} to tell every session who you are.");
-    mailbox::post(&host.dirs, root, &greeting);
-    Ok(config)
+    mailbox::post_welcome(&host.dirs, root);
+    Ok((config, written))
 }
 
 /// The user's hooks whose job one of our plugins can take over.

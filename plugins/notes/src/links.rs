@@ -1,9 +1,10 @@
 //! Wikilinks and Markdown links between notes.
 
-use notes::escape::Policy::Lenient;
-use notes::fold::fold;
+use crate::escape::Policy::Lenient;
+use crate::fold::fold;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use pulldown_cmark::{Event, Parser, Tag};
+use pulldown_cmark::{Event, Options, Parser, Tag};
+use std::ops::Range;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-');
 
@@ -16,7 +17,7 @@ fn without_extension(path: &str) -> &str {
 
 /// A note's name without its folder and `.md`.
 pub fn stem(path: &str) -> &str {
-    without_extension(notes::file_name(path))
+    without_extension(crate::file_name(path))
 }
 
 /// A path or a link's target in the form in which they are compared.
@@ -40,7 +41,7 @@ pub fn parse(link: &str) -> (&str, Option<&str>) {
 /// Lists the targets of a note's links in order, each with the line that holds it. Links inside
 /// code do not count.
 pub fn find(note: &str) -> Vec<(String, &str)> {
-    let body = notes::frontmatter::split(note).1;
+    let body = crate::frontmatter::split(note).1;
     let offset = note.len() - body.len();
     let (mut code, mut links) = (Vec::new(), Vec::new());
     for (event, range) in Parser::new(body).into_offset_iter() {
@@ -58,9 +59,8 @@ pub fn find(note: &str) -> Vec<(String, &str)> {
     }
     let mut at = 0;
     for part in note.split("[[") {
-        let next_code = code.get(code.partition_point(|code| code.end <= at));
         if at > 0
-            && !next_code.is_some_and(|code| code.contains(&at))
+            && !crate::prose::is_within(&code, at)
             && let Some((inner, _)) = part.split_once("]]")
             && !inner.contains('\n')
         {
@@ -83,11 +83,30 @@ pub fn find(note: &str) -> Vec<(String, &str)> {
     links.into_iter().map(with_line).collect()
 }
 
+/// Where each `![[embed]]` is in a note's body, apart from those inside code.
+pub fn embeds(body: &str) -> Vec<Range<usize>> {
+    if !body.contains("![[") {
+        return Vec::new();
+    }
+    let events = Parser::new_ext(body, Options::ENABLE_WIKILINKS).into_offset_iter();
+    let images = events.filter(|(event, _)| matches!(event, Event::Start(Tag::Image { .. })));
+    let mut end = 0;
+    let whole = images.filter_map(|(_, range)| {
+        let line = body[range.start..].lines().next()?;
+        let length = line.strip_prefix("![[")?.find("]]")? + "![[]]".len();
+        (range.start >= end).then(|| {
+            end = range.start + length;
+            range.start..end
+        })
+    });
+    whole.collect()
+}
+
 /// A link to a note: a wikilink, unless its name cannot stand in one.
 pub fn to(path: &str) -> String {
     let name = stem(path);
     if name.contains(['[', ']', '|', '#', '^', '`']) || Lenient.line(name) != name {
-        let label = crate::words::slug(name);
+        let label = crate::title::slug(name);
         format!("[{label}]({})", utf8_percent_encode(path, ESCAPED))
     } else {
         format!("[[{name}]]")

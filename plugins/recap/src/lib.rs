@@ -1,0 +1,64 @@
+//! Tells a new session where its project's last one ended, and the lessons that apply there.
+//!
+//! [`index`] knows each project's latest notes, [`last_session`] picks those that count, and
+//! [`report`] words them. [`lessons`] needs none of those.
+
+mod conversation;
+mod index;
+mod last_session;
+mod lessons;
+mod record;
+mod report;
+mod settings;
+
+use last_session::LastSession;
+use settings::Settings;
+use vaulthook_sdk::{Event, Kind, Result, host, project, reply, vault};
+
+vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
+
+/// Where the last session ended gives way to who the user is and to the lessons, and comes before
+/// the presets' briefing.
+const SESSION_PRIORITY: u8 = 165;
+const LESSON_PRIORITY: u8 = 190;
+
+const HOW_TO_RECORD: &str = "When the user corrects you or states a lasting preference, record it at once with \
+    vaulthook's record_lesson tool, with scope=project unless it holds everywhere.";
+
+fn handle(event: Event) -> Result {
+    let Kind::SessionStart(reason) = &event.kind else {
+        return Ok(());
+    };
+    let settings: Settings = vaulthook_sdk::settings()?;
+    let (session, has_project) = (&event.session, project::id().is_some());
+    // Some agents start a resumed conversation as they do a compacted one.
+    if has_project && matches!(reason.as_str(), "resume" | "compact") {
+        (settings.conversations.iter()).try_for_each(|glob| index::watch(glob, &session.id))?;
+    }
+    // A resumed or forked conversation still holds what it was told at its start.
+    if matches!(reason.as_str(), "resume" | "fork") {
+        return Ok(());
+    }
+    let mut problems = Vec::new();
+    let lessons = lessons::choose(&settings, &mut problems);
+    let last = has_project.then(|| LastSession::find(&settings, session, &mut problems));
+    if let Some(last) = last.transpose()?.flatten() {
+        let (text, source) = (
+            report::for_model(&last, &settings),
+            vault::locate(last.path())?,
+        );
+        reply::context(&text, &source, SESSION_PRIORITY)?;
+        if reason != "compact" {
+            let count = lessons.iter().map(|note| note.count).sum();
+            reply::notify(&report::for_user(&last, count));
+        }
+    }
+    for note in lessons {
+        reply::context(&note.text, &vault::locate(&note.path)?, LESSON_PRIORITY)?;
+    }
+    if host::commands().iter().any(|name| name == "record_lesson") {
+        reply::context(HOW_TO_RECORD, "vaulthook.toml", LESSON_PRIORITY)?;
+    }
+    problems.iter().take(3).for_each(|it| reply::notify(it));
+    Ok(())
+}
