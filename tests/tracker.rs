@@ -87,3 +87,13 @@ fn an_unreadable_cerebrum_does_not_cost_the_header() {
     assert_has(&user.session("project").start().notices, "cerebrum.md");
     assert_eq!(headers(&user), 1);
 }
+
+#[test]
+fn a_projects_own_lessons_count_too() {
+    let user = user_of("default");
+    user.write("vault/cerebrum.md", "- One\n");
+    user.age("vault/cerebrum.md", 9);
+    user.write("vault/projects/project/lessons.md", "- Two\n- Three\n");
+    user.session("project").start().assert_silent();
+    assert_has(&user.session("other").start().notices, "only 1 entry");
+}

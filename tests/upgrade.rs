@@ -44,6 +44,10 @@ fn an_unedited_config_becomes_the_current_preset() {
             user.read("vault/.gitattributes"),
             new.read("vault/.gitattributes")
         );
+        assert_has(
+            &user.read(CONFIG),
+            "so that no article repeats one of yours.\n[plugins.wiki]",
+        );
         assert!(!user.path("vault/prime.md").exists());
         assert_has(&user.ok(&["upgrade"]), "is up to date");
     }

@@ -21,7 +21,7 @@ Without --vault, all of your vaults are searched.
 
 Examples:
   vaulthook erase 3f2a9c1e
-  vaulthook erase ~/notes/sessions/2026-05-04-3f2a9c1e.md
+  vaulthook erase ~/notes/sessions/2026-05-04-fix-the-cart-3f2a9c1e.md
   vaulthook erase --project ~/clients/acme")]
 pub struct Args {
     /// The conversation's note, or its id or the start of that

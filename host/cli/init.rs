@@ -144,18 +144,20 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
 
 /// Options that the user left out and that would fit the vault better: the reason, and the options.
 fn better_options(args: &Args, root: &Path) -> Option<(String, String)> {
-    let no_install = if args.no_install { " --no-install" } else { "" };
+    let agents = args.agents.agents.iter();
+    let mut others = String::from_iter(agents.map(|agent| format!(" --agent {}", agent.id())));
+    others.extend(args.no_install.then_some(" --no-install"));
     if args.preset.is_some() || args.folder.is_some() {
         return None;
     }
     if let Some(preset) = Preset::fitting(root) {
         let reason =
             format!("This vault has the folders of the preset {preset}, which would use them");
-        return Some((reason, format!("--preset {preset}{no_install}")));
+        return Some((reason, format!("--preset {preset}{others}")));
     }
     let reason =
         "This Obsidian vault has a layout of its own, and our notes can all go in one folder";
-    let options = format!("--folder AI{no_install}");
+    let options = format!("--folder AI{others}");
     root.join(".obsidian")
         .is_dir()
         .then(|| (reason.into(), options))

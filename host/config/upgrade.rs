@@ -12,13 +12,20 @@ impl Config {
     /// The upgraded config, and the keys where the user's value stays in place of a new one.
     pub fn upgraded(&self) -> Result<(Self, Vec<String>)> {
         let (preset, places) = (self.preset, self.places());
-        let old = toml::parse(&preset.config_of_version(self.preset_version, &places))?;
+        let old: DocumentMut = preset
+            .config_of_version(self.preset_version, &places)
+            .parse()?;
         let new: DocumentMut = preset.config(&places).parse()?;
         let mut merge = Merge::default();
         let config = self.edited(|own| {
             if self.preset_version < Preset::VERSION {
-                add_new_entries(own, &old, &new)?;
-                merge.table(own.as_table_mut(), &old, new.as_table(), "");
+                update_headers(own, &old, &new)?;
+                merge.table(
+                    own.as_table_mut(),
+                    &to_json(old.as_item()),
+                    new.as_table(),
+                    "",
+                );
                 let version = i64::from(Preset::VERSION).into();
                 toml::set(own.as_table_mut(), "preset-version", Some(version));
             }
@@ -28,16 +35,31 @@ impl Config {
     }
 }
 
-/// Adds a header and its comment for each entry that is new, for the merge to fill.
-fn add_new_entries(own: &mut DocumentMut, old: &Json, new: &DocumentMut) -> Result<()> {
-    for (name, entry) in new["plugins"].as_table().into_iter().flatten() {
-        if old["plugins"][name].is_null() && !toml::table(own, "plugins")?.contains_key(name) {
+/// Adds a header for each entry that is new, for the merge to fill, and gives the entries the
+/// preset's current comments where the user has not changed those.
+fn update_headers(own: &mut DocumentMut, old: &DocumentMut, new: &DocumentMut) -> Result<()> {
+    let comment = |config: &DocumentMut, name: &str| {
+        Some(
+            toml::text_above(config["plugins"].get(name)?.as_table()?)
+                .trim()
+                .to_owned(),
+        )
+    };
+    for (name, _) in new["plugins"].as_table().into_iter().flatten() {
+        let (was, now) = (comment(old, name), comment(new, name).unwrap_or_default());
+        let is_new = was.is_none() && !toml::table(own, "plugins")?.contains_key(name);
+        if is_new {
             toml::add_table(own, "plugins", name)?;
-            if let (Item::Table(added), Item::Table(entry)) = (&mut own["plugins"][name], entry) {
-                let above = toml::text_above(added).trim_end().to_owned();
-                let gap = if above.is_empty() { "" } else { "\n" };
-                (added.decor_mut()).set_prefix(above + gap + toml::text_above(entry));
-            }
+        }
+        if let Some(Item::Table(entry)) = toml::table(own, "plugins")?.get_mut(name) {
+            let above = toml::text_above(entry).replace("\r\n", "\n");
+            let updated = match was {
+                None if is_new && above.is_empty() => format!("\n{now}\n"),
+                None if is_new => format!("{above}{now}\n"),
+                Some(was) if was != now && above.contains(&was) => above.replacen(&was, &now, 1),
+                _ => continue,
+            };
+            entry.decor_mut().set_prefix(updated);
         }
     }
     Ok(())

@@ -95,6 +95,7 @@ fn is_folder(id: &str) -> bool {
 /// Letter case counts in a folder, and not in an address.
 fn comparable(id: &str) -> String {
     match is_folder(id) {
+        true if id.is_ascii() => id.into(),
         true => id.nfc().collect(),
         false => folded(id),
     }

@@ -32,7 +32,8 @@ pub fn run<T: Send + 'static>(
     let thread = std::thread::Builder::new().stack_size(4 * GUEST_STACK);
     let work = move || {
         let value = call(&mut store);
-        let _ = finished.send(value.map(|value| (value, store.into_data())));
+        // The store is dropped only afterwards, so that the event does not wait for its unmapping.
+        let _ = finished.send(value.map(|value| (value, std::mem::take(store.data_mut()))));
     };
     thread.spawn(work).context("cannot start a thread for it")?;
     match result.recv_timeout(limits.time) {

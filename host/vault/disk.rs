@@ -3,6 +3,7 @@
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, File, Metadata, MetadataExt, OpenOptions};
+use rustix::fs::{Mode, OFlags};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
@@ -38,6 +39,21 @@ pub fn open_folder(root: &Path, relative: &str, create: bool) -> io::Result<Dir>
         folder = opened.map_err(|error| explain(&folder, name, error))?;
     }
     Ok(folder)
+}
+
+/// Hands over each name in a folder that is UTF-8, with its inode. cap-std's own listing copies each
+/// name again, which a session's start feels in a folder of thousands of notes.
+pub fn each_name(folder: &Dir, mut each: impl FnMut(&str, u64)) -> io::Result<()> {
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    let opened = rustix::fs::openat(folder, ".", flags, Mode::empty())?;
+    for entry in rustix::fs::Dir::new(opened)? {
+        let entry = entry?;
+        match entry.file_name().to_str() {
+            Ok("." | "..") | Err(_) => {}
+            Ok(name) => each(name, entry.ino()),
+        }
+    }
+    Ok(())
 }
 
 pub fn open_file(folder: &Dir, name: &str) -> io::Result<(File, Metadata)> {

@@ -20,7 +20,8 @@ impl Exclusion {
 
     /// How many folders above the path the nearest match is; 0 if the path itself matches.
     pub fn steps_above(&self, path: &str) -> Option<usize> {
-        let names = names(path);
+        let path = folded(path);
+        let names = Vec::from_iter(path.split('/').filter(|name| !name.is_empty()));
         // matched[n]: whether the parts so far can stand for the first n names.
         let mut matched: Vec<_> = (0..=names.len()).map(|count| count == 0).collect();
         for part in &self.parts {
@@ -29,10 +30,11 @@ impl Exclusion {
                 matched[first..].fill(true);
             } else {
                 // `covers` passes a pattern as the path, and a `*` does not cover its `**`.
-                let fits = |name: &String| name != "**" && wildcard_matches(part, name);
-                let next = names.iter().zip(&matched);
-                let next = next.map(|(name, before)| *before && fits(name));
-                matched = [false].into_iter().chain(next).collect();
+                for (index, name) in names.iter().enumerate().rev() {
+                    matched[index + 1] =
+                        matched[index] && *name != "**" && wildcard_matches(part, name);
+                }
+                matched[0] = false;
             }
         }
         matched.iter().rev().position(|is_matched| *is_matched)

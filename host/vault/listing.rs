@@ -8,7 +8,6 @@ use super::seen::Seen;
 use super::{Error, FileInfo, Vault, disk, malformed};
 use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
-use rustix::fs::DirEntryExt;
 use std::io;
 use std::iter::zip;
 
@@ -86,7 +85,7 @@ impl Walk<'_> {
         at: &str,
         before: &[Progress],
     ) -> Result<(), Error> {
-        let opened = folder.and_then(|folder| Ok((self.names(&folder, before[0])?, folder)));
+        let opened = folder.and_then(|folder| Ok((self.names(&folder, at, before[0])?, folder)));
         let (names, folder) = match opened {
             Ok(opened) => opened,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
@@ -98,18 +97,17 @@ impl Walk<'_> {
         };
         let mut after = before.to_vec();
         for (name, inode) in names {
-            if (self.seen.as_mut()).is_some_and(|seen| seen.has_name(at, &name, inode)) {
-                continue;
-            }
             for ((glob, before), after) in self.globs.iter().zip(before).zip(&mut after) {
                 *after = glob.step(*before, &name);
             }
             let as_file = self.all_agree(&after, Glob::accepts);
             let as_folder = self.all_agree(&after, Glob::continues);
-            let relative = format!("{at}{name}");
+            if !(as_file || as_folder) {
+                continue;
+            }
+            let relative = [at, &name].concat();
             let looks_like_mount = self.mount_prefix.is_empty() && relative.starts_with('@');
-            if !(as_file || as_folder)
-                || looks_like_mount
+            if looks_like_mount
                 || self.root.protects(&relative)
                 || self.vault.unreadable.holds(&self.root.folder, &relative)
             {
@@ -117,7 +115,7 @@ impl Walk<'_> {
             }
             match folder.symlink_metadata(&name) {
                 Ok(entry) if as_file && entry.is_file() => {
-                    let has_it = |seen: &mut Seen| seen.has_file(at, &name, inode, &entry);
+                    let has_it = |seen: &mut Seen| seen.has_version((at, &name, inode), &entry);
                     if !self.seen.as_deref_mut().is_some_and(has_it) {
                         self.found(&relative, &entry)?;
                     }
@@ -137,14 +135,25 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// The names that can come next, each with its inode if the folder had to be read.
-    fn names(&self, folder: &Dir, progress: Progress) -> io::Result<Vec<(String, u64)>> {
-        if let Some(name) = self.globs[0].only_next(progress) {
-            return Ok(vec![(name.to_owned(), 0)]);
+    /// The names that can come next and are not known to have been seen, each with its inode if the
+    /// folder had to be read.
+    fn names(
+        &mut self,
+        folder: &Dir,
+        at: &str,
+        progress: Progress,
+    ) -> io::Result<Vec<(String, u64)>> {
+        let mut names = Vec::new();
+        let mut add = |name: &str, inode| {
+            if !(self.seen.as_mut()).is_some_and(|seen| seen.has_name((at, name, inode))) {
+                names.push((name.to_owned(), inode));
+            }
+        };
+        match self.globs[0].only_next(progress) {
+            Some(name) => add(name, 0),
+            None => disk::each_name(folder, add)?,
         }
-        let entries = folder.entries()?.flatten();
-        let named = entries.filter_map(|it| Some((it.file_name().into_string().ok()?, it.ino())));
-        Ok(named.collect())
+        Ok(names)
     }
 
     /// Whether the test holds for the glob that was asked for, and for one of the grants.
@@ -158,7 +167,7 @@ impl Walk<'_> {
             let reason = format!("`{}` matches more than {MAX_FILES} files", self.globs[0]);
             return Err(Error::TooLarge(reason));
         }
-        if let Ok(path) = VaultPath::new(&format!("{}{relative}", self.mount_prefix)) {
+        if let Ok(path) = VaultPath::new(&[&self.mount_prefix, relative].concat()) {
             self.listing.files.push(FileInfo::of(path, entry));
         }
         Ok(())

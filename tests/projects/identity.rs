@@ -186,6 +186,32 @@ fn a_note_without_a_repository_stays_with_the_first_project_of_its_name() {
 }
 
 #[test]
+fn lessons_that_a_new_address_leaves_behind_are_named_once() {
+    let user = User::with_vault("default");
+    user.add_repository("shop", "git@git.example:acme/shop.git");
+    run(
+        &user,
+        "shop",
+        &[
+            "record_lesson",
+            "kind=learning",
+            "scope=project",
+            "text=MARK",
+        ],
+    );
+    user.add_repository("shop", "git@git.example:globex/shop.git");
+    let reply = user.session("shop").start();
+    assert_lacks(&reply.context, "MARK");
+    assert_has(
+        &reply.notices,
+        "put `repo: git.example/globex/shop` in its frontmatter",
+    );
+    assert_eq!(user.session("shop").start().notices, "");
+    user.edit("vault/projects/shop/lessons.md", "acme", "globex");
+    assert_has(&told(&user, "shop"), "MARK");
+}
+
+#[test]
 fn a_projects_note_is_found_in_another_case_or_unicode_form_and_after_a_move() {
     let user = User::with_vault("default");
     for (folder, filed_as) in [("a/café", "cafe\u{301}"), ("a/shop", "Shop")] {

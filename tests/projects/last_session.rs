@@ -259,6 +259,15 @@ fn it_follows_what_happens_to_the_notes_in_a_small_and_a_large_vault() {
         user.ok(&["erase", "--yes", &sessions[5].id]);
         assert_has(&told(&user, "project"), "ANSWER-4");
 
+        user.write("vault/sessions/synced.md", "");
+        told(&user, "project");
+        user.write(
+            "vault/sessions/synced.md",
+            "---\nrepo: ~/project\n---\n### Assistant\nSYNCED",
+        );
+        assert_has(&told(&user, "project"), "SYNCED");
+        fs::remove_file(user.path("vault/sessions/synced.md")).unwrap();
+
         turn(&user.session("project"), 30, "Go", "NEWER");
         turn(&user.session("project"), 20, "Go", "NEWEST");
         assert_has(&told(&user, "project"), "NEWEST");

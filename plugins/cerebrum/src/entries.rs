@@ -115,7 +115,7 @@ impl<'a> Scanner<'a> {
             Entry { line, at, text }
         });
         let mut entries = Vec::from_iter(entries.filter(|entry| !entry.text.is_empty()));
-        if memmem::find(note.as_bytes(), b"~~").is_some() {
+        if notes::has(note, "~~") {
             drop_retired(&mut entries);
         }
         entries

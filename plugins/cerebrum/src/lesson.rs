@@ -3,7 +3,7 @@
 use crate::entries::{Entry, Heading, with_headings};
 use crate::topic::Topic;
 use notes::time::{Date, date_in};
-use notes::{merged, prose};
+use notes::{has, merged, prose};
 use std::borrow::Cow;
 
 /// The lessons that a team commits to its repository.
@@ -19,12 +19,11 @@ pub struct Lesson<'a> {
 
 /// The note with spaces for its `%%` comments and conflict markers. Offsets stay the same.
 pub fn visible(note: &str) -> Cow<'_, str> {
-    let has = |mark: &str| memchr::memmem::find(note.as_bytes(), mark.as_bytes()).is_some();
     let mut note = Cow::Borrowed(note);
-    if has("<<<<<<<") {
+    if has(&note, "<<<<<<<") {
         note = merged::without_markers(&note).into();
     }
-    if has("%%") {
+    if has(&note, "%%") {
         note = prose::with_blank_comments(&note).into();
     }
     note

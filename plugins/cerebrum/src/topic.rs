@@ -9,6 +9,8 @@ pub enum Topic {
 }
 
 impl Topic {
+    pub const ALL: [Self; 3] = [Self::DoNotRepeat, Self::Learning, Self::Decision];
+
     pub fn heading(self) -> &'static str {
         match self {
             Self::Learning => "Key Learnings",

@@ -19,30 +19,26 @@ pub struct Embeds {
 
 impl Embeds {
     /// `path` is that of the note with this text. An embed that cannot be resolved stays as it is,
-    /// and is added to `problems`.
-    pub fn resolve(&mut self, text: &str, path: &str, problems: &mut Vec<String>) -> String {
-        self.within(text, &mut vec![path.into()], problems)
+    /// and the user is told once.
+    pub fn resolve(&mut self, text: &str, path: &str) -> String {
+        self.within(text, &mut vec![path.into()])
     }
 
-    fn within(
-        &mut self,
-        text: &str,
-        chain: &mut Vec<String>,
-        problems: &mut Vec<String>,
-    ) -> String {
+    fn within(&mut self, text: &str, chain: &mut Vec<String>) -> String {
         let (mut resolved, mut from) = (String::new(), 0);
         for range in links::embeds(text) {
             let embed = &text[range.clone()];
             let replacement = match self.text_of(embed, chain) {
                 Ok(Some((name, inner))) => {
                     chain.push(name);
-                    let inner = self.within(&inner, chain, problems);
+                    let inner = self.within(&inner, chain);
                     chain.pop();
                     inner
                 }
                 Ok(None) => continue,
                 Err(cause) => {
-                    problems.push(format!("{embed} in {} is only named: {cause}", chain[0]));
+                    let line = format!("{embed} in {} is only named: {cause}", chain[0]);
+                    notes::notify_once(&line, &line);
                     continue;
                 }
             };

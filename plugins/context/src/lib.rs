@@ -129,7 +129,7 @@ impl Briefing {
             if wanted == 0 {
                 break;
             }
-            if (!is_by_name || owner::allows(&path, &self.here.project))
+            if (!is_by_name || project::check_own(&path, &self.here.project))
                 && self.add_file(section, Content::Notes(glob), &path)?
             {
                 wanted -= 1;
@@ -159,7 +159,7 @@ impl Briefing {
             self.problems.push(problem);
             String::new()
         });
-        let text = self.embeds.resolve(&text, path, &mut self.problems);
+        let text = self.embeds.resolve(&text, path);
         if !text.trim().is_empty() {
             self.send(section, Some(path), &text)?;
         }

@@ -3,8 +3,7 @@
 use notes::links::key;
 use notes::project;
 use notes::template::fill;
-use vaulthook_sdk::state::{self, Lifetime};
-use vaulthook_sdk::{Error, reply, vault};
+use vaulthook_sdk::{Error, vault};
 
 /// Whether the path's `{project}` picks one project's notes from those of all.
 pub fn is_by_name(template: &str) -> bool {
@@ -20,19 +19,7 @@ pub fn notes_at(template: &str, name: &str) -> Result<Vec<String>, Error> {
     let wanted = key(&fill(template, &[("project", name)]));
     let all = vault::find(&fill(template, &[("project", "*")]))?.into_iter();
     let alike = all.map(|file| file.path).filter(|path| key(path) == wanted);
-    Ok(alike.filter(|path| allows(path, name)).collect())
-}
-
-/// Whether a note that is filed under the project's name is its own. The user is told once if not.
-pub fn allows(path: &str, name: &str) -> bool {
-    let is_own = project::is_own(path, name).unwrap_or(false);
-    let id = vaulthook_sdk::project::id().unwrap_or_default();
-    let told = format!("told {:x}", notes::hash(&format!("{name} {id}")));
-    if !is_own && state::get(Lifetime::Vault, &told).is_none() {
-        let _ = state::set(Lifetime::Vault, &told, "");
-        reply::notify(&format!(
-            "{path} belongs to another project called {name}, and is not given here. A note is given here if its frontmatter has `repo: {id}`"
-        ));
-    }
-    is_own
+    Ok(alike
+        .filter(|path| project::check_own(path, name))
+        .collect())
 }

@@ -7,6 +7,7 @@ pub mod fold;
 pub mod frontmatter;
 pub mod links;
 pub mod merged;
+mod once;
 pub mod outline;
 pub mod project;
 pub mod prose;
@@ -18,4 +19,5 @@ mod text;
 pub mod time;
 pub mod title;
 
+pub use once::notify_once;
 pub use text::*;

@@ -24,7 +24,10 @@ pub fn is_stated_in(keys: &Frontmatter) -> Option<bool> {
 
 /// Whether a name in a note's path or its `project` property stands for this project.
 pub fn has_name(name: &str) -> bool {
-    let comparable = |name: &str| String::from_iter(as_file_name(name).to_lowercase().nfc());
+    let comparable = |name: &str| match as_file_name(name).to_lowercase() {
+        name if name.is_ascii() => name,
+        name => name.nfc().collect(),
+    };
     (project::names().iter()).any(|own| comparable(own) == comparable(name))
 }
 
@@ -80,6 +83,20 @@ pub fn is_own(path: &str, name: &str) -> Result<bool, Error> {
         return Err(Error::Other(format!("{path} has `repo` twice; {advice}")));
     }
     Ok(is_stated_in(&Frontmatter::only(&top, &[REPO])).unwrap_or_else(|| has_name(name)))
+}
+
+/// [`is_own`] for a note that is filed under the project's name. The user is told once if it is not,
+/// as that also happens when a repository's address changes.
+pub fn check_own(path: &str, name: &str) -> bool {
+    let is_own = is_own(path, name).unwrap_or(false);
+    if !is_own {
+        let id = project::id().unwrap_or_default();
+        let line = format!(
+            "{path} belongs to another project called {name}, so it is not given here. If that is wrong, put `repo: {id}` in its frontmatter"
+        );
+        crate::notify_once(&format!("{name} {id}"), &line);
+    }
+    is_own
 }
 
 /// Where this project's note goes if it has none yet: the first place that [`notes_at`] tries on

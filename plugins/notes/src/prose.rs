@@ -1,6 +1,6 @@
 //! Tells what a note says from its comments: HTML's, and Obsidian's between `%%` marks.
 
-use crate::outline;
+use crate::{has, outline};
 use pulldown_cmark::{Event, Parser, Tag};
 use std::ops::Range;
 
@@ -40,7 +40,7 @@ pub fn without_comments(body: &str) -> String {
 /// `%%` that is never closed hides the rest of the note.
 pub fn comments(body: &str) -> Vec<Range<usize>> {
     let mut comments = Vec::new();
-    if !body.contains("<!--") && !body.contains("%%") {
+    if !has(body, "<!--") && !has(body, "%%") {
         return comments;
     }
     let (mut code, mut html_comments) = (Vec::new(), Vec::new());
@@ -59,7 +59,7 @@ pub fn comments(body: &str) -> Vec<Range<usize>> {
             _ => {}
         }
     }
-    let mut marks = body.match_indices("%%").map(|(at, _)| at);
+    let mut marks = memchr::memmem::find_iter(body.as_bytes(), "%%");
     let opens = |at: &usize| {
         !is_within(&code, *at) && !is_within(&html_comments, *at) && !crate::is_escaped(body, *at)
     };

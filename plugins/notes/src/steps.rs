@@ -1,11 +1,11 @@
 //! A log's next steps: each task in it, and each list item under the heading for them.
 
-use crate::{frontmatter, merged, outline, prose, retired};
+use crate::{frontmatter, merged, prose, retired};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use std::ops::Range;
 
 /// The heading in each language that logs are written in.
-pub const HEADINGS: [&str; 2] = ["Next steps", "Vervolgacties"];
+const HEADINGS: [&str; 2] = ["Next steps", "Vervolgacties"];
 
 pub struct Step {
     /// Its Markdown on one line, without the bullet, the box, comments and nested items.
@@ -20,31 +20,36 @@ pub fn all(note: &str) -> Vec<Step> {
     let body = frontmatter::split(note).1;
     let offset = note.len() - body.len();
     let body = &merged::without_markers(body);
-    let sections = outline::sections(body);
-    let listed = HEADINGS.iter().flat_map(|it| outline::named(&sections, it));
-    let listed = Vec::from_iter(listed.map(|section| &section.content));
     let comments = prose::comments(body);
-    let (mut items, mut depth) = (Vec::<(Range<usize>, usize)>::new(), 0);
+    // Each item comes with whether it is a step by its place: not nested, and under the heading.
+    let (mut items, mut depth) = (Vec::<(Range<usize>, bool)>::new(), 0);
+    let mut heading_level = None;
     for (event, range) in Parser::new(body).into_offset_iter() {
         match event {
+            Event::Start(Tag::Heading { level, .. })
+                if heading_level.is_none_or(|it| level <= it) =>
+            {
+                let words = body[range].trim_matches(|c: char| !c.is_alphanumeric());
+                let is_ours = HEADINGS.iter().any(|it| it.eq_ignore_ascii_case(words));
+                heading_level = is_ours.then_some(level);
+            }
             Event::Start(Tag::Item) => {
                 if let Some((outer, _)) = items.last_mut() {
                     outer.end = outer.end.min(range.start);
                 }
+                items.push((range, depth == 0 && heading_level.is_some()));
                 depth += 1;
-                items.push((range, depth));
             }
             Event::End(TagEnd::Item) => depth -= 1,
             _ => {}
         }
     }
-    let step = |(range, depth): (Range<usize>, usize)| {
+    let step = |(range, is_listed): (Range<usize>, bool)| {
         let item = retired::without_bullet(&body[range.clone()]);
         let (mark, text) = match item.as_bytes() {
             [b'[', mark, b']', b' ' | b'\t', ..] => (Some(*mark), &item[4..]),
             _ => (None, item),
         };
-        let is_listed = depth == 1 && listed.iter().any(|it| it.contains(&range.start));
         let is_step = (mark.is_some() || is_listed) && !prose::is_within(&comments, range.start);
         let text = crate::one_line(&prose::without_comments(text));
         (is_step && !text.is_empty()).then(|| Step {

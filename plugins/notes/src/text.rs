@@ -69,6 +69,11 @@ pub fn lines(text: &str, mut start: usize) -> impl Iterator<Item = (Range<usize>
     })
 }
 
+/// `str::contains` for a long text. That one has no vector code in WebAssembly, and this has.
+pub fn has(text: &str, part: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+}
+
 /// Returns the last part of a path.
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -121,6 +126,7 @@ pub fn printable(text: &str, controls: Controls) -> Cow<'_, str> {
     };
     Cow::Owned(match controls {
         Controls::Show => return with_symbols(text),
+        _ if !text.contains(|c| is_control(c) || is_invisible(c)) => return text.into(),
         Controls::Space => text.replace(is_control, " "),
         Controls::Remove => text.replace(is_control, ""),
         Controls::RemoveInvisible => text.replace(|c| is_control(c) || is_invisible(c), ""),

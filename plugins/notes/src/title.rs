@@ -1,7 +1,7 @@
 //! A note's title: the slug that names its file, and whether two titles are the same.
 
 use crate::fold::fold;
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark, is_nfc};
 
 /// The longest slug in a file's name. It stays within the 255 bytes that file systems allow.
 const SLUG_CHARS: usize = 50;
@@ -30,7 +30,10 @@ pub fn file_slug(title: &str) -> Result<String, &'static str> {
 /// A form of the title that is equal for two titles of one subject. Letter case, hyphens and the
 /// punctuation around words do not count, but accents and symbols do.
 pub fn key(title: &str) -> String {
-    let lowercase: String = title.to_lowercase().nfc().collect();
+    let mut lowercase = title.to_lowercase();
+    if !is_nfc(&lowercase) {
+        lowercase = lowercase.nfc().collect();
+    }
     let lowercase = lowercase.replace(['`', '\\', '\u{200b}'], "");
     let is_gap = |c: char| c.is_whitespace() || "-–—_/".contains(c);
     let bare = |word| match str::contains(word, char::is_alphanumeric) {

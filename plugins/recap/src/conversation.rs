@@ -28,7 +28,8 @@ impl Conversation {
             let bytes = vault::read_range(&record.path, offset, END_BYTES).ok()?;
             Some(notes::clean(&String::from_utf8_lossy(&bytes)).into_owned())
         };
-        let (top, end) = (read(0)?, read(size.saturating_sub(END_BYTES.into()))?);
+        let top = read(0)?;
+        let end = size.checked_sub(END_BYTES.into()).and_then(read);
         let keys = Frontmatter::only(&top, &["session_id", "title", "agent", "branch"]);
         Some(Self {
             id: keys.value("session_id").unwrap_or_default(),
@@ -36,7 +37,7 @@ impl Conversation {
             agent: keys.value("agent"),
             branch: keys.value("branch"),
             files: changed_files(&top),
-            answer: last_answer(&end, size > END_BYTES.into()),
+            answer: last_answer(end.as_ref().unwrap_or(&top), end.is_some()),
             record,
         })
     }

@@ -16,8 +16,9 @@ const KEPT: usize = 5;
 const MAX_PROJECTS: usize = 300;
 /// How many notes one start reads, the newest first. It bounds the time for the first one.
 const MAX_READ: usize = 20_000;
-/// How many resumed conversations are looked at again.
+/// How many notes are looked at again although they are not among a project's latest.
 const MAX_WATCHED: usize = 10;
+const DAY_SECONDS: u64 = 24 * 60 * 60;
 
 /// Each project's records, the latest first.
 pub type Index = BTreeMap<Owner, Vec<Record>>;
@@ -53,7 +54,13 @@ pub fn of(glob: &str, project_name: &str) -> Result<Index> {
     }
     changed.extend(new);
     if !changed.is_empty() || cursor.is_none() {
-        update(&mut index, changed);
+        // A new note that names no project may be one that someone has yet to fill in.
+        let is_recent =
+            |file: &File| notes::time::now() < file.modified_unix_ms / 1000 + DAY_SECONDS;
+        let unowned = update(&mut index, changed)
+            .into_iter()
+            .take(MAX_WATCHED / 2);
+        add_watched(glob, unowned.filter(is_recent))?;
         let json = serde_json::to_string(&Vec::from_iter(&index))?;
         // An index that is too large to keep is only made again at the next start.
         let _ = state::set(Lifetime::Vault, &key("notes"), &json)
@@ -72,11 +79,22 @@ pub fn watch(glob: &str, session_id: &str) -> Result {
         .filter(|_| is_plain && !watched.contains(id))
     {
         let found = optional(vault::find(&format!("{above}/*{id}*.md")))?.unwrap_or_default();
-        let paths = found.iter().map(|file| &*file.path).chain(watched.lines());
-        let paths = Vec::from_iter(paths.take(MAX_WATCHED));
-        state::set(Lifetime::Vault, &key, &paths.join("\n"))?;
+        add_watched(glob, found.into_iter())?;
     }
     Ok(())
+}
+
+fn add_watched(glob: &str, files: impl Iterator<Item = File>) -> Result {
+    let key = format!("watched {glob}");
+    let watched = state::get(Lifetime::Vault, &key).unwrap_or_default();
+    let new = files
+        .map(|file| file.path)
+        .filter(|path| watched.lines().all(|it| it != path));
+    let paths = Vec::from_iter(
+        new.chain(watched.lines().map(String::from))
+            .take(MAX_WATCHED),
+    );
+    Ok(state::set(Lifetime::Vault, &key, &paths.join("\n"))?)
 }
 
 /// `stat` would tell the user of a refusal if the grants have changed since the path was stored.
@@ -87,7 +105,8 @@ fn listed(path: &str) -> Option<File> {
     }
 }
 
-fn update(index: &mut Index, mut changed: Vec<File>) {
+/// Returns the changed files that name no project, the newest first.
+fn update(index: &mut Index, mut changed: Vec<File>) -> Vec<File> {
     changed.sort_by(|a, b| (b.modified_unix_ms, &b.path).cmp(&(a.modified_unix_ms, &a.path)));
     changed.dedup();
     changed.truncate(MAX_READ);
@@ -95,8 +114,12 @@ fn update(index: &mut Index, mut changed: Vec<File>) {
     for records in index.values_mut() {
         records.retain(|record| !paths.contains(&*record.path));
     }
-    for (owner, record) in changed.into_iter().filter_map(Record::read) {
-        index.entry(owner).or_default().push(record);
+    let mut unowned = Vec::new();
+    for file in changed {
+        match Record::read(file.clone()) {
+            Some((owner, record)) => index.entry(owner).or_default().push(record),
+            None => unowned.push(file),
+        }
     }
     for records in index.values_mut() {
         records.sort_by(|a, b| b.order().cmp(&a.order()));
@@ -115,4 +138,5 @@ fn update(index: &mut Index, mut changed: Vec<File>) {
     );
     ranked.sort_by_key(|(_, records)| Reverse(rank(records)));
     index.extend(ranked.into_iter().take(MAX_PROJECTS));
+    unowned
 }

@@ -25,7 +25,6 @@ pub struct LastSession {
 pub struct Log {
     pub record: Record,
     pub title: String,
-    pub summary: String,
     /// Its open steps, apart from those that a later log has too.
     pub steps: Vec<String>,
     text: String,
@@ -64,7 +63,7 @@ impl LastSession {
             let text = text.map_err(|problem| problems.push(problem)).ok()?;
             // A log with only a name could be the namesake's, unless its conversation is ours.
             let is_ours = is_sure(owner) || conversations.iter().any(|(_, it)| links_to(&text, it));
-            is_ours.then(|| Log::new(record.clone(), text, settings, &mut known_steps))
+            is_ours.then(|| Log::new(record.clone(), text, &mut known_steps))
         });
         let logs = Vec::from_iter(logs.take(LOGS_WITH_STEPS));
         let mut earlier = (conversations.into_iter())
@@ -96,22 +95,11 @@ fn own<'a>(indices: &'a [Index], name: &str) -> Vec<(&'a Owner, &'a Record)> {
 }
 
 fn links_to(log: &str, conversation: &Record) -> bool {
-    log.contains(&links::to(&conversation.path))
+    notes::has(log, &links::to(&conversation.path))
 }
 
 impl Log {
-    fn new(
-        record: Record,
-        text: String,
-        settings: &Settings,
-        known_steps: &mut HashSet<String>,
-    ) -> Self {
-        let body = &notes::merged::without_markers(frontmatter::split(&text).1);
-        let headings = settings.summary_heading.as_deref().into_iter();
-        let mut summaries = (headings.chain(["Summary", "Samenvatting"]))
-            .map(|heading| prose::under_heading(body, heading));
-        let summary = summaries.find(|it| !it.is_empty());
-        let summary = summary.unwrap_or_else(|| first_paragraph(&prose::without_comments(body)));
+    fn new(record: Record, text: String, known_steps: &mut HashSet<String>) -> Self {
         // The last part of a log is its latest, and has the last word on a step that it repeats.
         let mut all = steps::all(&text);
         all.reverse();
@@ -119,18 +107,28 @@ impl Log {
         let title = Frontmatter::only(&text, &["title"]).value("title");
         Self {
             title: title.unwrap_or_else(|| links::stem(&record.path).into()),
-            summary: retired::without(&summary),
             steps: all.into_iter().rev().map(|step| step.text).collect(),
             record,
             text,
         }
     }
 
+    pub fn summary(&self, settings: &Settings) -> String {
+        let body = &notes::merged::without_markers(frontmatter::split(&self.text).1);
+        let headings = settings.summary_heading.as_deref().into_iter();
+        let mut summaries = (headings.chain(["Summary", "Samenvatting"]))
+            .map(|heading| prose::under_heading(body, heading));
+        let summary = summaries.find(|it| !it.is_empty());
+        retired::without(
+            &summary.unwrap_or_else(|| first_paragraph(&prose::without_comments(body))),
+        )
+    }
+
     /// Whether nothing happened in the conversation after this log.
     fn covers(&self, conversation: &Conversation) -> bool {
         let (own, other) = (self.record.time, conversation.record.time);
         let names_it = links_to(&self.text, &conversation.record)
-            || (!conversation.id.is_empty() && self.text.contains(&conversation.id));
+            || (!conversation.id.is_empty() && notes::has(&self.text, &conversation.id));
         let day = |time| notes::time::local_date(time * 1000);
         let has_time = Frontmatter::only(&self.text, &[project::ENDED])
             .value(project::ENDED)

@@ -4,6 +4,7 @@ use crate::report::line;
 use crate::settings::Settings;
 use cerebrum::{Lesson, Topic};
 use notes::{project, prose, title};
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use vaulthook_sdk::{Error, reply, vault};
@@ -24,15 +25,18 @@ pub struct Told {
     total: usize,
 }
 
-pub fn choose(settings: &Settings, problems: &mut Vec<String>) -> Vec<Told> {
+pub fn choose(settings: &Settings, project_name: &str, problems: &mut Vec<String>) -> Vec<Told> {
     let mut notes = Vec::new();
     for template in &settings.lessons {
-        for path in paths(template)
+        for path in paths(template, project_name)
             .map_err(|it| problems.push(it))
             .unwrap_or_default()
         {
             let text = notes::read_start(&path, READ_LIMIT).map_err(|it| problems.push(it));
-            let text = cerebrum::visible(&text.unwrap_or_default()).into_owned();
+            let mut text = text.unwrap_or_default();
+            if let Cow::Owned(visible) = cerebrum::visible(&text) {
+                text = visible;
+            }
             notes.push((heading(template, &path), path, text));
         }
     }
@@ -84,10 +88,10 @@ pub fn choose(settings: &Settings, problems: &mut Vec<String>) -> Vec<Told> {
     told.map(with_remark).collect()
 }
 
-fn paths(template: &str) -> Result<Vec<String>, String> {
+fn paths(template: &str, project_name: &str) -> Result<Vec<String>, String> {
     notes::template::check("lessons", template, &["project"])?;
     let paths = match template.contains("{project}") {
-        true => project::notes_at(template),
+        true => own_notes(template, &project::as_file_name(project_name)),
         false => Ok(vec![template.into()]),
     };
     match paths {
@@ -95,6 +99,15 @@ fn paths(template: &str) -> Result<Vec<String>, String> {
         // The host itself tells the user of a missing grant.
         paths => Ok(paths.unwrap_or_default()),
     }
+}
+
+fn own_notes(template: &str, name: &str) -> Result<Vec<String>, Error> {
+    let mut own = project::notes_at(template)?;
+    let usual = notes::template::fill(template, &[("project", name)]);
+    if own.is_empty() && !name.is_empty() && vault::stat(&usual).is_ok() {
+        own.extend(project::check_own(&usual, name).then_some(usual));
+    }
+    Ok(own)
 }
 
 fn heading(template: &str, path: &str) -> String {
@@ -110,20 +123,13 @@ fn heading(template: &str, path: &str) -> String {
 /// A lesson as a list item. It has its heading unless that adds nothing, since "Using tabs" can
 /// mean its opposite under "Do-Not-Repeat".
 fn item(lesson: &Lesson) -> String {
-    let topics = [
-        (Topic::DoNotRepeat, "Do not repeat"),
-        (Topic::Decision, "Decision"),
-    ];
-    let is_under = |topic: Topic| lesson.headings.iter().any(|it| topic.is_named_by(it));
-    let own = lesson
-        .headings
-        .last()
-        .filter(|_| !is_under(Topic::Learning));
-    let label = topics
-        .iter()
-        .find(|it| is_under(it.0))
-        .map(|it| &it.1)
-        .or(own);
+    let topic = |heading: &&str| Topic::ALL.into_iter().find(|it| it.is_named_by(heading));
+    let label = match lesson.headings.iter().find_map(topic) {
+        Some(Topic::DoNotRepeat) => Some("Do not repeat"),
+        Some(Topic::Decision) => Some("Decision"),
+        Some(Topic::Learning) => None,
+        None => lesson.headings.last().copied(),
+    };
     let label = label.map(|label| format!("({}) ", line(label, 40)));
     let date = lesson.date.map(|date| format!("{date} "));
     let text = line(

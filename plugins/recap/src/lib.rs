@@ -40,7 +40,7 @@ fn handle(event: Event) -> Result {
         return Ok(());
     }
     let mut problems = Vec::new();
-    let lessons = lessons::choose(&settings, &mut problems);
+    let lessons = lessons::choose(&settings, &session.project_name, &mut problems);
     let last = has_project.then(|| LastSession::find(&settings, session, &mut problems));
     if let Some(last) = last.transpose()?.flatten() {
         let (text, source) = (

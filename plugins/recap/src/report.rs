@@ -24,16 +24,18 @@ impl Share {
 /// All parts shrink together until the text fits, so that a long one does not push out the others.
 pub fn for_model(last: &LastSession, settings: &Settings) -> String {
     let can_tick = host::commands().iter().any(|name| name == "complete_step");
+    let latest = last.logs.first().map(|log| (log, log.summary(settings)));
     let mut share = Share(settings.session_tokens as f32 / 500.0);
     loop {
         let mut text = TOP.to_owned();
-        text.extend(last.logs.first().map(|log| summary(log, share)));
+        text.extend(latest.iter().map(|(log, own)| summary(log, own, share)));
         text += &steps(&last.logs, share, can_tick);
         text.extend(last.conversation.iter().map(|it| conversation(it, share)));
-        if reply::tokens(&text) <= settings.session_tokens || share.0 < 0.05 {
+        let room = settings.session_tokens as f32 / reply::tokens(&text) as f32;
+        if room >= 1.0 || share.0 < 0.05 {
             return text;
         }
-        share.0 *= 0.9;
+        share.0 *= room.clamp(0.5, 0.85);
     }
 }
 
@@ -51,14 +53,14 @@ pub fn for_user(last: &LastSession, lessons: usize) -> String {
     format!("picking up from {}", parts.join(" · "))
 }
 
-fn summary(log: &Log, share: Share) -> String {
+fn summary(log: &Log, summary: &str, share: Share) -> String {
     let (title, path) = (
         line(&log.title, share.of(100).max(30)),
         line(&log.record.path, 300),
     );
     let mut text = format!("\nLog of {}, \"{title}\" ({path}):\n", day(&log.record));
-    if !log.summary.is_empty() {
-        text += &format!("> {}\n", line(&log.summary, share.of(900)));
+    if !summary.is_empty() {
+        text += &format!("> {}\n", line(summary, share.of(900)));
     }
     text
 }
@@ -141,6 +143,5 @@ fn day(record: &Record) -> time::Date {
 
 /// A note's text as one line that hides nothing, and cannot close a tag that the agent puts around it.
 pub fn line(text: &str, limit: usize) -> String {
-    let visible = notes::printable(text, Controls::RemoveInvisible);
-    brief(&visible, limit).replace("</", "<\\/")
+    notes::printable(&brief(text, limit), Controls::RemoveInvisible).replace("</", "<\\/")
 }

@@ -53,8 +53,24 @@ fn record(memory: &str, session: &Session, now: &str) -> Result {
     Ok(())
 }
 
+/// Lessons that went to the project's own note count too. They are looked at only if a hint is due.
 fn freshness(settings: &Settings) -> Result<Option<String>> {
-    let path = &settings.lessons;
+    let Some((mut entries, mut age_ms)) = size_and_age(&settings.lessons)? else {
+        return Ok(None);
+    };
+    let is_due = hint::about(settings, entries, age_ms).is_some();
+    if let Some(template) = settings.project_lessons.as_ref().filter(|_| is_due) {
+        for path in notes::project::notes_at(template).unwrap_or_default() {
+            if let Some((more, own_age_ms)) = size_and_age(&path)? {
+                (entries, age_ms) = (entries.saturating_add(more), age_ms.min(own_age_ms));
+            }
+        }
+    }
+    Ok(hint::about(settings, entries, age_ms))
+}
+
+/// How many entries a note has, and how long ago it changed. `None` if it is missing or unedited.
+fn size_and_age(path: &str) -> Result<Option<(usize, u64)>> {
     let unreadable = |error: vaulthook_sdk::Error| error.message().to_owned();
     let Some(file) = optional(vault::stat(path)).map_err(unreadable)? else {
         return Ok(None);
@@ -65,5 +81,5 @@ fn freshness(settings: &Settings) -> Result<Option<String>> {
         hint::entries(&vault::read(path).map_err(unreadable)?)
     };
     let age_ms = (notes::time::now() * 1000).saturating_sub(file.modified_unix_ms);
-    Ok(entries.and_then(|entries| hint::about(settings, entries, age_ms)))
+    Ok(entries.map(|entries| (entries, age_ms)))
 }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 pub struct Settings {
     pub memory: Option<String>,
     pub lessons: String,
+    pub project_lessons: Option<String>,
     pub min_entries: usize,
     pub stale_days: u64,
 }
@@ -16,6 +17,7 @@ impl Default for Settings {
         Self {
             memory: None,
             lessons: "cerebrum.md".into(),
+            project_lessons: None,
             min_entries: 3,
             stale_days: 3,
         }

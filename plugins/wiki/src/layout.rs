@@ -164,7 +164,7 @@ fn required<'a>(key: &str, setting: &'a Option<String>) -> Result<&'a str> {
 }
 
 /// This project's note at a path with `{project}`, and its text or the top of a new one.
-pub fn project_note(template: &str, subject: &str) -> Result<(String, String)> {
+pub fn project_note(template: &str) -> Result<(String, String)> {
     if let Some(path) = project::notes_at(template)?.into_iter().next() {
         let note = saving::read(&path)?.unwrap_or_default();
         return Ok((path, note));
@@ -172,10 +172,7 @@ pub fn project_note(template: &str, subject: &str) -> Result<(String, String)> {
     let path = project::new_note_at(template)?;
     let path =
         path.ok_or("this session has no project folder, or no place for its note is free")?;
-    Ok((
-        path,
-        format!("---\n{}---\n\n# {subject}\n", project::property()),
-    ))
+    Ok((path, format!("---\n{}---\n", project::property())))
 }
 
 /// Returns a glob for all notes in a template's folder, so that notes that were named by hand count

@@ -25,7 +25,7 @@ pub fn update(arguments: Arguments, layout: &Layout) -> Result<String> {
             format!("give `text` of at most {MAX_CHARS} characters, `replaces`, or both").into(),
         );
     }
-    let (path, mut note) = layout::project_note(layout.project_context()?, "Context")?;
+    let (path, mut note) = layout::project_note(layout.project_context()?)?;
     let now = host::now();
     let (today, mut changes) = (time::date(&now), Vec::new());
     if !replaces.is_empty() {

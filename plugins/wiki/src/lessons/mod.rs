@@ -56,7 +56,7 @@ pub fn record(arguments: RecordArguments, layout: &Layout) -> Result<String> {
         answer = retire(Some(scope)).or_else(|_| retire(None))?;
     }
     let (path, mut note) = match scope {
-        Scope::Project => layout::project_note(layout.project_lessons()?, "Lessons")?,
+        Scope::Project => layout::project_note(layout.project_lessons()?)?,
         Scope::General => (
             layout.lessons.clone(),
             saving::read(&layout.lessons)?.unwrap_or_default(),
