@@ -113,7 +113,7 @@ fn edit(scale: usize) {
 }
 
 /// Half of the notes are conversations of 50 projects, and a tenth are their logs.
-fn full_vault(scale: usize) -> (Bench, Writer) {
+fn full_vault(scale: usize) -> Bench {
     let (bench, mut writer) = (Bench::new(), Writer::new());
     let notes = 10_000 * scale;
     for number in 0..notes {
@@ -151,11 +151,11 @@ fn full_vault(scale: usize) -> (Bench, Writer) {
     bench.write("vault/prime.md", &writer.prose(400));
     bench.write("vault/agreements.md", &writer.prose(1000));
     bench.write("vault/cerebrum.md", &writer.rules(30 * KB));
-    (bench, writer)
+    bench
 }
 
 fn start(scale: usize) {
-    let (bench, mut writer) = full_vault(scale);
+    let bench = full_vault(scale);
     let notes = 10_000 * scale;
     let sessions = Cell::new(0);
     let start_in = |folder| {
@@ -172,12 +172,18 @@ fn start(scale: usize) {
         assert_prints(start_in("project"), part);
     }
     assert_prints(start_in("vault"), "Recent session");
-    let mut after_work = || {
-        let text = writer.conversation(0, &inputs::moment(notes + sessions.get(), notes));
+    let after_work = |ends_cleanly: bool| {
+        let text = Writer::new().conversation(0, &inputs::moment(notes + sessions.get(), notes));
         bench.write(
             &format!("vault/sessions/later-{}.md", sessions.get()),
             &text,
         );
+        if ends_cleanly {
+            // The user reads the last answer, and quits.
+            std::thread::sleep(std::time::Duration::from_secs(2));
+            bench.event("SessionEnd", "earlier", "project", json!({}));
+            assert!(bench.hook().output().unwrap().status.success());
+        }
         start_in("project")
     };
     let mut without_state = || {
@@ -185,8 +191,8 @@ fn start(scale: usize) {
         start_in("project")
     };
     let cases: [(_, _, &mut dyn FnMut() -> _); 4] = [
-        ("in a project", 100, &mut || start_in("project")),
-        ("after a new conversation", 100, &mut after_work),
+        ("after one that ended", 20, &mut || after_work(true)),
+        ("after one that was killed", 100, &mut || after_work(false)),
         ("inside the vault", 100, &mut || start_in("vault")),
         ("the first time", 10, &mut without_state),
     ];

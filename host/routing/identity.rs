@@ -30,6 +30,11 @@ impl Identity {
         identity.ids.extend(repository(top, home));
         identity.ids.push(files::show(top, home));
         (identity.ids).extend([top, &project.dir].map(|it| it.to_string_lossy().into()));
+        // A vault is often named after the project that it serves, and must not take its name.
+        if top == vault {
+            identity.names = project.names();
+            return identity;
+        }
         for name in project.names() {
             let record = (dirs.project_names(vault)).join(files::name_for(&[&folded(&name)]));
             let owner: Option<String> = files::read_cached(&record);

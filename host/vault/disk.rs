@@ -3,7 +3,7 @@
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, File, Metadata, MetadataExt, OpenOptions};
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::{Mode, OFlags, StatFs};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
@@ -54,6 +54,26 @@ pub fn each_name(folder: &Dir, mut each: impl FnMut(&str, u64)) -> io::Result<()
         }
     }
     Ok(())
+}
+
+/// A version that changes whenever a name in the folder does. There is none if that is not sure: on
+/// a disk of an unknown kind, or so soon after a change that the next could get the same time.
+pub fn folder_stamp(folder: &Dir) -> Option<Stamp> {
+    let metadata = folder.dir_metadata().ok()?;
+    let is_settled = jiff::Timestamp::now().as_second() > metadata.ctime() + 1;
+    let disk = rustix::fs::fstatfs(folder).ok()?;
+    (is_settled && dates_its_folders(&disk)).then(|| Stamp::of(&metadata))
+}
+
+#[cfg(target_os = "macos")]
+fn dates_its_folders(disk: &StatFs) -> bool {
+    (disk.f_fstypename.iter().take(5).map(|c| *c as u8)).eq(*b"apfs\0")
+}
+
+#[cfg(not(target_os = "macos"))]
+fn dates_its_folders(disk: &StatFs) -> bool {
+    let (ext4, xfs, btrfs, tmpfs) = (0xef53, 0x5846_5342, 0x9123_683e, 0x0102_1994);
+    [ext4, xfs, btrfs, tmpfs].contains(&(disk.f_type as u32))
 }
 
 pub fn open_file(folder: &Dir, name: &str) -> io::Result<(File, Metadata)> {

@@ -85,6 +85,12 @@ impl Walk<'_> {
         at: &str,
         before: &[Progress],
     ) -> Result<(), Error> {
+        let stamp =
+            (folder.as_ref().ok().filter(|_| self.seen.is_some())).and_then(disk::folder_stamp);
+        if (self.seen.as_mut().zip(stamp)).is_some_and(|(seen, stamp)| seen.has_folder(at, stamp)) {
+            return Ok(());
+        }
+        let place = self.seen.as_ref().map_or(0, |seen| seen.place());
         let opened = folder.and_then(|folder| Ok((self.names(&folder, at, before[0])?, folder)));
         let (names, folder) = match opened {
             Ok(opened) => opened,
@@ -95,6 +101,8 @@ impl Walk<'_> {
                 return Ok(());
             }
         };
+        // A folder's stamp says nothing of what is in the folders below it.
+        let mut has_only_files = true;
         let mut after = before.to_vec();
         for (name, inode) in names {
             for ((glob, before), after) in self.globs.iter().zip(before).zip(&mut after) {
@@ -113,7 +121,9 @@ impl Walk<'_> {
             {
                 continue;
             }
-            match folder.symlink_metadata(&name) {
+            let entry = folder.symlink_metadata(&name);
+            has_only_files &= entry.as_ref().is_ok_and(|entry| entry.is_file());
+            match entry {
                 Ok(entry) if as_file && entry.is_file() => {
                     let has_it = |seen: &mut Seen| seen.has_version((at, &name, inode), &entry);
                     if !self.seen.as_deref_mut().is_some_and(has_it) {
@@ -131,6 +141,9 @@ impl Walk<'_> {
                 }
                 _ => {}
             }
+        }
+        if let Some((seen, stamp)) = self.seen.as_mut().zip(stamp.filter(|_| has_only_files)) {
+            seen.add_folder(at, stamp, place);
         }
         Ok(())
     }

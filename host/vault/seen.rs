@@ -1,12 +1,15 @@
 //! The files that an earlier listing saw, so that a later one can leave them out.
 //!
-//! A cursor is a letter for its mode, and then a digest for each file. Asking for a file's time
-//! costs several times as much as reading its name, so a long listing goes by name and inode alone.
+//! Asking for a file's time costs several times as much as reading its name. So a long listing goes
+//! by name and inode alone, and does not even read a folder that has not changed.
+//!
+//! A cursor is a letter for its mode and a digest for each file. After that comes, for each folder
+//! that need not be read again, a comma, that folder's digest, and those of its files.
 
 use super::disk::Stamp;
 use cap_std::fs::Metadata;
 use rustc_hash::FxBuildHasher;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// The most files of which every change is seen. `wit/plugin.wit` promises this number.
@@ -17,31 +20,35 @@ const BY_VERSION: char = 'v';
 /// 36 bits, as characters that JSON does not escape.
 type Digest = [u8; 6];
 
+/// A file's folder, name and inode.
+type Listed<'a> = (&'a str, &'a str, u64);
+
+#[derive(Default)]
 pub struct Seen {
     /// What every digest begins with. A plugin does not know it, so it cannot put a file outside
     /// its grants into a cursor to learn whether that file exists.
     key: DefaultHasher,
     goes_by_name: bool,
-    earlier: HashSet<Digest, FxBuildHasher>,
+    /// The cursor's parts, by their first digests.
+    earlier: HashMap<Digest, Vec<Digest>>,
+    /// All digests in those parts. This is made when a file is first looked up.
+    earlier_files: Option<HashSet<Digest, FxBuildHasher>>,
+    folders: Vec<Vec<Digest>>,
     names: Vec<Digest>,
     versions: Vec<Digest>,
 }
 
-/// A file's folder, name and inode.
-type Listed<'a> = (&'a str, &'a str, u64);
-
 impl Seen {
     pub fn new(cursor: &str, private_number: u64) -> Self {
-        let digests = cursor.as_bytes().get(1..).unwrap_or_default().as_chunks().0;
-        let mut key = DefaultHasher::new();
-        key.write_u64(private_number);
-        Self {
-            key,
+        let parts = cursor.get(1..).unwrap_or_default().split(',');
+        let parts = parts.map(|part| part.as_bytes().as_chunks().0);
+        let mut seen = Self {
             goes_by_name: cursor.starts_with(BY_NAME),
-            earlier: digests.iter().copied().collect(),
-            names: Vec::with_capacity(digests.len() + FEW),
-            versions: Vec::new(),
-        }
+            earlier: (parts.filter_map(|part| Some((*part.first()?, part.into())))).collect(),
+            ..Self::default()
+        };
+        seen.key.write_u64(private_number);
+        seen
     }
 
     /// Makes every file count as new if the earlier listing had another `context`, such as grants.
@@ -49,10 +56,28 @@ impl Seen {
         context.hash(&mut self.key);
     }
 
+    /// Whether this version of a folder was seen. If so, it is in the next cursor with its files.
+    pub(super) fn has_folder(&mut self, folder: &str, stamp: Stamp) -> bool {
+        let known = self.earlier.remove(&self.digest((folder, "", 0), stamp));
+        known.map(|part| self.folders.push(part)).is_some()
+    }
+
+    /// Where the files that are seen next will begin, for [`Self::add_folder`].
+    pub(super) fn place(&self) -> usize {
+        self.names.len()
+    }
+
+    /// Records that the files since `place` are all that this version of a folder holds.
+    pub(super) fn add_folder(&mut self, folder: &str, stamp: Stamp, place: usize) {
+        let own = [self.digest((folder, "", 0), stamp)].into_iter();
+        self.folders
+            .push(own.chain(self.names.drain(place..)).collect());
+    }
+
     /// Whether the name alone shows that the file was seen. If so, it is in the next cursor.
     pub(super) fn has_name(&mut self, file: Listed) -> bool {
         let digest = (self.goes_by_name).then(|| self.digest(file, ()));
-        let known = digest.filter(|digest| self.earlier.contains(digest));
+        let known = digest.filter(|digest| self.was_seen(digest));
         self.names.extend(known);
         known.is_some()
     }
@@ -62,18 +87,24 @@ impl Seen {
         let version = self.digest(file, Stamp::of(metadata));
         self.names.push(self.digest(file, ()));
         self.versions.push(version);
-        self.earlier.contains(&version)
+        self.was_seen(&version)
     }
 
     pub fn into_cursor(self) -> String {
-        let (mode, digests) = match self.names.len() > FEW.min(self.versions.len()) {
-            true => (BY_NAME, self.names),
-            false => (BY_VERSION, self.versions),
+        let (mode, parts) = match self.goes_by_name || self.versions.len() > FEW {
+            true => (BY_NAME, [vec![self.names], self.folders].concat()),
+            false => (BY_VERSION, vec![self.versions]),
         };
-        format!(
-            "{mode}{}",
-            str::from_utf8(digests.as_flattened()).unwrap_or_default()
-        )
+        let texts = parts
+            .iter()
+            .flat_map(|part| str::from_utf8(part.as_flattened()));
+        format!("{mode}{}", Vec::from_iter(texts).join(","))
+    }
+
+    fn was_seen(&mut self, digest: &Digest) -> bool {
+        let all = || HashSet::from_iter(Vec::from_iter(self.earlier.values().flatten().copied()));
+        let known = self.earlier_files.get_or_insert_with(all);
+        known.contains(digest)
     }
 
     fn digest(&self, (folder, name, inode): Listed, version: impl Hash) -> Digest {

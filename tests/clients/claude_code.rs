@@ -1,6 +1,6 @@
 //! Claude Code, after a plain `vaulthook init`.
 
-use super::{RULES, assert_once_and_in_order, client, harness, only_note, requests};
+use super::{RULES, assert_once_and_in_order, client, harness, only_note, reminders, requests};
 use crate::support::{User, assert_has, assert_lacks};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -112,8 +112,10 @@ fn a_warning_reaches_the_model_and_the_permission_check_still_applies() {
         (MAY_EDIT, true),
     ] {
         let requests = converse(&user, "project", &["Write it"], turns.clone(), options);
-        assert_lacks(&requests[0], "a customer's input");
-        assert_has(&requests[1], "a customer's input");
+        assert_eq!(
+            [0, 1].map(|step| reminders(&requests[step], "a customer's input")),
+            [0, 1]
+        );
         assert_eq!(user.path("project/a.py").exists(), may_write);
     }
 }
@@ -131,7 +133,7 @@ fn a_held_command_does_not_run_until_it_is_repeated() {
         json!([call, "Then not"]),
         MAY_EDIT,
     );
-    assert_has(&requests[1], "It wakes the pager");
+    assert_eq!(reminders(&requests[1], "It wakes the pager"), 1);
     assert!(!user.path("project/alarm").exists());
     converse(
         &user,
@@ -206,7 +208,7 @@ fn a_subagent_is_guarded_and_its_work_is_in_the_same_note() {
     let turns = json!([
         tool("Agent", task),
         {"when": "Count the herons", "content": tool("Bash", json!({"command": "touch alarm"}))},
-        {"when": "wakes the pager", "content": "Seven herons."},
+        {"when": "do-not-repeat: ", "content": "Seven herons."},
         "All counted.",
     ]);
     converse(&user, "project", &["Delegate"], turns, MAY_EDIT);
@@ -297,7 +299,7 @@ fn one_slash_command_leaves_a_log_an_article_and_a_rule_for_the_next_session() {
     let turns = json!([tool("Bash", json!({"command": "touch alarm"})), "Then not"]);
     let requests = converse(&user, "vault", &["Go on"], turns, MAY_EDIT);
     assert_has(&requests[0], "We gave retries jitter.");
-    assert_has(&requests[1], "It wakes the pager.");
+    assert_eq!(reminders(&requests[1], "It wakes the pager."), 1);
     assert!(!user.path("vault/alarm").exists());
 }
 

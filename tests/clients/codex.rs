@@ -1,6 +1,6 @@
 //! Codex, after a plain `vaulthook init`. The harness stands in for the user's trust.
 
-use super::{RULES, assert_once_and_in_order, client, harness, only_note, requests};
+use super::{RULES, assert_once_and_in_order, client, harness, only_note, reminders, requests};
 use crate::support::{User, assert_has, assert_lacks};
 use serde_json::{Value, json};
 
@@ -68,7 +68,7 @@ fn a_patch_draws_a_warning_and_a_held_command_does_not_run() {
     let requests = converse(&user, "Go", turns, &[]);
     let warnings: Vec<_> = requests
         .iter()
-        .map(|request| request.matches("a customer's input").count())
+        .map(|request| reminders(request, "a customer's input"))
         .collect();
     assert_eq!(
         warnings,
@@ -76,7 +76,7 @@ fn a_patch_draws_a_warning_and_a_held_command_does_not_run() {
         "one for each file, though the shell's patch is announced twice"
     );
     assert!(user.path("project/a.py").exists() && user.path("project/b.py").exists());
-    assert_has(&requests[3], "It wakes the pager");
+    assert_eq!(reminders(&requests[3], "It wakes the pager"), 1);
     assert!(!user.path("project/alarm").exists());
 }
 
@@ -86,10 +86,8 @@ fn a_command_in_code_mode_is_held_too() {
     let user = installed();
     let turns =
         json!([{"tool": "exec", "input": "text(await tools.exec_command({cmd: 'touch alarm'}))"}]);
-    assert_has(
-        &converse(&user, "Go", turns, &["--model", "gpt-6.3-astra"])[1],
-        "It wakes the pager",
-    );
+    let requests = converse(&user, "Go", turns, &["--model", "gpt-6.3-astra"]);
+    assert_eq!(reminders(&requests[1], "It wakes the pager"), 1);
     assert!(!user.path("project/alarm").exists());
 }
 

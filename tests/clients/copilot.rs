@@ -45,7 +45,7 @@ fn a_claude_code_entry_in_the_project_is_answered_as_copilots_and_only_once() {
         }
         let requests = CLIENT.converse(&user, script.clone(), &["--", "--trust-folder"]);
         assert_eq!(requests[1].matches("HERON-7").count(), 1);
-        assert_eq!(requests[1].matches("a customer's input").count(), 1);
+        assert_eq!(super::reminders(&requests[1], "a customer's input"), 1);
         assert_has(&only_note(&user, "vault/sessions"), r#"agent: "copilot""#);
         std::fs::remove_file(user.path("project/a.py")).unwrap();
     }

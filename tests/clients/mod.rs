@@ -70,6 +70,15 @@ fn assert_once_and_in_order(note: &str, answers: &[&str]) {
     );
 }
 
+/// How often a request has one of the lessons, beyond the copy that its session starts with.
+#[track_caller]
+fn reminders(request: &str, lesson: &str) -> usize {
+    let count = request.matches(lesson).count();
+    count
+        .checked_sub(1)
+        .expect("a session starts with the lessons")
+}
+
 const RULES: &str = "## Do-Not-Repeat\n\n\
     - Never use `eval()`: it ran a customer's input once.\n\
     - It wakes the pager. Avoid command: `touch alarm`\n";

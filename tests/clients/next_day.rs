@@ -10,7 +10,14 @@ use serde_json::json;
 fn codex_knows_the_correction_and_the_end_of_claude_codes_day_but_only_in_that_project() {
     let user = claude_code::user();
     codex::converse(&user, "Before", json!([]), &[]);
-    user.ok(&["init", "vault"]);
+    user.ok(&[
+        "init",
+        "vault",
+        "--agent",
+        "claude-code",
+        "--agent",
+        "codex",
+    ]);
     let (correction, end) = ("Prices are whole cents", "Refunds are still to do");
     let lesson = json!({"kind": "learning", "scope": "project", "text": format!("{correction}, never floats.")});
     let turns = json!([
@@ -30,7 +37,7 @@ fn codex_knows_the_correction_and_the_end_of_claude_codes_day_but_only_in_that_p
     assert_has(&day_one[2], "Record one lesson with `record_lesson`");
     assert_has(
         &user.read("run/stdout.jsonl"),
-        "\\\"systemMessage\\\":\\\"wiki: recorded for this project",
+        "says: wiki: recorded for this project",
     );
     assert!(user.files("vault/logs").is_empty());
 

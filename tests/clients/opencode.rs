@@ -42,7 +42,7 @@ fn a_subagent_is_checked_too_and_is_no_conversation_of_its_own() {
     ]);
     assert_has(
         &CLIENT.converse(&user, json!({"turns": turns}), &[])[2],
-        "It wakes the pager",
+        "do-not-repeat: ",
     );
     assert!(!user.path("project/alarm").exists());
     let note = only_note(&user, "vault/sessions");

@@ -1,7 +1,7 @@
 //! What must hold for each of the clients that `harness/offline.py` drives, after a plain
 //! `vaulthook init`. The harness stands in for the user's trust in the folder.
 
-use super::{RULES, assert_once_and_in_order, client, harness, only_note, requests};
+use super::{RULES, assert_once_and_in_order, client, harness, only_note, reminders, requests};
 use crate::support::{EXECUTABLE, User, all_of, assert_has, assert_lacks};
 use serde_json::{Value, json};
 
@@ -63,9 +63,9 @@ impl Client {
         // This is in the description of a skill.
         assert_has(&requests[0], "wiki from their logs");
         assert_lacks(&requests[0], "vaulthook is working");
-        assert_eq!(requests[1].matches("a customer's input").count(), 1);
+        assert_eq!(reminders(&requests[1], "a customer's input"), 1);
         assert!(user.path("project/a.py").exists());
-        assert_has(&requests[2], "It wakes the pager");
+        assert_eq!(reminders(&requests[2], "It wakes the pager"), 1);
         assert!(!user.path("project/alarm").exists());
         assert_has(&only_note(&user, "vault/sessions"), "Alpha.");
 

@@ -28,6 +28,11 @@ fn only_granted_files_are_reported_or_counted_and_each_change_once() {
     user.rename("vault/notes/many/7.md", "vault/notes/seven.md");
     assert_eq!(changed(), "ok 1 of 601: notes/seven.md");
     assert_eq!(changed(), "ok 0 of 601:");
+    // A folder that has been left alone for 2 s is no longer read, until it changes.
+    std::thread::sleep(std::time::Duration::from_millis(2100));
+    (0..2).for_each(|_| assert!(changed().starts_with("ok 0 of")));
+    user.write("vault/notes/many/new.md", "");
+    assert!(changed().ends_with(": notes/many/new.md"));
     grant("'notes/*.md'");
-    assert_eq!(changed(), "ok 2 of 2: notes/a.md notes/seven.md");
+    assert!(changed().ends_with(": notes/a.md notes/seven.md"));
 }

@@ -19,7 +19,7 @@ pub struct Lesson<'a> {
 
 /// The note with spaces for its `%%` comments and conflict markers. Offsets stay the same.
 pub fn visible(note: &str) -> Cow<'_, str> {
-    let mut note = Cow::Borrowed(note);
+    let mut note = notes::with_line_feeds(note);
     if has(&note, "<<<<<<<") {
         note = merged::without_markers(&note).into();
     }

@@ -45,7 +45,7 @@ impl Frontmatter {
     /// mistake in another nor a title above the frontmatter hides it.
     pub fn only(note: &str, keys: &[&str]) -> Self {
         let mut found = Self::default();
-        for (key, entry) in entries(note) {
+        for (key, entry) in entries(&crate::with_line_feeds(note)) {
             if let Some(key) = keys.iter().find(|it| it.eq_ignore_ascii_case(key)) {
                 let parsed = Self::parse(entry).ok().and_then(|mut it| it.0.pop_front());
                 let as_typed = || entry.split_once(':').unwrap_or_default().1.trim().into();

@@ -41,9 +41,13 @@ pub fn is_retired(text: &str) -> bool {
     };
     let after = inner
         .rsplit_once("~~")
-        .map(|(_, after)| after.trim_matches([' ', '.']));
+        .map(|(_, after)| after.trim().trim_matches('.').trim());
     let is_remark = |after: &str| after.starts_with('(') && after.ends_with(')');
-    inner.contains(MARK) || after.is_some_and(|after| after.is_empty() || is_remark(after))
+    has_mark(inner) || after.is_some_and(|after| after.is_empty() || is_remark(after))
+}
+
+fn has_mark(text: &str) -> bool {
+    crate::plain_spaces(text).contains(MARK)
 }
 
 /// The text as it was before [`strike`], if that is what retired it.
@@ -56,7 +60,7 @@ pub fn original(text: &str) -> Option<String> {
 pub fn without(text: &str) -> String {
     let mut is_retired = false;
     let lines = text.split_inclusive('\n').filter(|line| {
-        is_retired = without_bullet(line).starts_with("~~") && (is_retired || line.contains(MARK));
+        is_retired = has_mark(line) || (is_retired && without_bullet(line).starts_with("~~"));
         !is_retired
     });
     lines.collect()
@@ -70,7 +74,7 @@ pub fn without_bullet(line: &str) -> &str {
         true => text.strip_prefix(['-', '*', '+']),
         false => unnumbered.strip_prefix(['.', ')']),
     };
-    (rest.filter(|rest| rest.starts_with([' ', '\t']))).map_or(text, str::trim_start)
+    (rest.filter(|rest| rest.starts_with(char::is_whitespace))).map_or(text, str::trim_start)
 }
 
 #[cfg(test)]
@@ -85,7 +89,7 @@ mod tests {
             "~~a~~ (retired D)\r\n  - ~~b~~ \r\n  ```\r\n  c\r\n  ```"
         );
         assert_eq!(
-            without("- a\n- ~~b~~ (retired D)\n  ~~c~~\n- d\n~~e~~"),
+            without("- a\n- [2026-01-02] ~~b~~ (retired D)\n  ~~c~~\n- d\n~~e~~"),
             "- a\n- d\n~~e~~"
         );
     }
@@ -95,7 +99,7 @@ mod tests {
         let texts = [
             "~~a~~",
             "~~a\nb~~.",
-            "~~a~~ (not since May)",
+            "~~a~~\u{a0}(not since May)",
             "~~a~~ b",
             "a ~~b~~",
             "~~a",

@@ -17,6 +17,7 @@ pub struct Step {
 }
 
 pub fn all(note: &str) -> Vec<Step> {
+    let note = &*crate::with_line_feeds(note);
     let body = frontmatter::split(note).1;
     let offset = note.len() - body.len();
     let body = &merged::without_markers(body);

@@ -37,6 +37,14 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// The text with `\n` if all its lines end in `\r` alone. Unlike with [`clean`], offsets stay the same.
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    match has(text, "\r") && !has(text, "\n") {
+        true => text.replace('\r', "\n").into(),
+        false => text.into(),
+    }
+}
+
 /// The text with a plain space for each no-break space.
 pub fn plain_spaces(text: &str) -> Cow<'_, str> {
     const NO_BREAK: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];

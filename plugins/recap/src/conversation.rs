@@ -77,11 +77,11 @@ fn last_answer(end: &str, is_cut: bool) -> String {
     let mut is_answer = is_cut && !conversation.lines().any(|line| heading(line).is_some());
     let (mut answer, mut is_over, mut callout) = (String::new(), false, None);
     let mut fence = None;
-    for line in conversation.lines() {
+    for line in conversation.lines().map(str::trim_end) {
         let run = &line[..line.len() - line.trim_start_matches(['`', '~']).len()];
         let is_code = fence.is_some();
         fence = match fence {
-            Some(opening) if run.starts_with(opening) && run == line.trim_end() => None,
+            Some(opening) if run.starts_with(opening) && run == line => None,
             None if run.len() >= 3 && !line[run.len()..].contains('`') => Some(run),
             unchanged => unchanged,
         };
@@ -155,6 +155,7 @@ mod tests {
     fn the_last_answer_is_only_the_models_last_words() {
         let expected = "Done in [a]. - Next: `tax` ### User The end.";
         assert_eq!(last_answer(NOTE, false), expected);
+        assert_eq!(last_answer(&NOTE.replace('\n', " \n"), false), expected);
         assert_eq!(changed_files(NOTE), ["`a.rs`", "`b.rs`"]);
     }
 

@@ -63,8 +63,12 @@ pub fn of(glob: &str, project_name: &str) -> Result<Index> {
         add_watched(glob, unowned.filter(is_recent))?;
         let json = serde_json::to_string(&Vec::from_iter(&index))?;
         // An index that is too large to keep is only made again at the next start.
-        let _ = state::set(Lifetime::Vault, &key("notes"), &json)
-            .and_then(|()| state::set(Lifetime::Vault, &key("cursor"), &next_cursor));
+        if state::set(Lifetime::Vault, &key("notes"), &json).is_err() {
+            return Ok(index);
+        }
+    }
+    if cursor.as_ref() != Some(&next_cursor) {
+        let _ = state::set(Lifetime::Vault, &key("cursor"), &next_cursor);
     }
     Ok(index)
 }

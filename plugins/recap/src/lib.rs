@@ -26,11 +26,17 @@ const HOW_TO_RECORD: &str = "When the user corrects you or states a lasting pref
     vaulthook's record_lesson tool, with scope=project unless it holds everywhere.";
 
 fn handle(event: Event) -> Result {
-    let Kind::SessionStart(reason) = &event.kind else {
-        return Ok(());
-    };
     let settings: Settings = vaulthook_sdk::settings()?;
     let (session, has_project) = (&event.session, project::id().is_some());
+    let reason = match &event.kind {
+        Kind::SessionStart(reason) => reason,
+        // No one waits for a session's end, and the next start then finds nothing left to read.
+        Kind::SessionEnd if has_project => {
+            let mut globs = settings.logs.iter().chain(&settings.conversations);
+            return globs.try_for_each(|glob| index::of(glob, &session.project_name).map(drop));
+        }
+        _ => return Ok(()),
+    };
     // Some agents start a resumed conversation as they do a compacted one.
     if has_project && matches!(reason.as_str(), "resume" | "compact") {
         (settings.conversations.iter()).try_for_each(|glob| index::watch(glob, &session.id))?;

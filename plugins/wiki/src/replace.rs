@@ -103,6 +103,13 @@ mod tests {
     }
 
     #[test]
+    fn a_carriage_return_alone_ends_a_line() {
+        let mut note = "- One\r- Two\r".to_owned();
+        strike_point(&mut note, "one", "D").unwrap();
+        assert_eq!(note, "- ~~One~~ (retired D)\r- Two\r");
+    }
+
+    #[test]
     fn only_what_is_quoted_is_struck_out() {
         let mut note =
             "\u{feff}Runs on Fly. Uses Redis 6.\r\n\r\n- [2026-01-02] Port 80 %% why? %%\r\n"
