@@ -111,7 +111,7 @@ fn no_two_sibling_files_import_each_other() {
 fn agents_and_bundled_plugins_are_named_only_in_their_own_folders() {
     // "context" and "exporter" are also words for what any plugin can give or be.
     let plugins =
-        Regex::new(r#"tracker|do-not-repeat|wiki|cerebrum|prime\.md|"exporter""#).unwrap();
+        Regex::new(r#"tracker|recap|do-not-repeat|wiki|cerebrum|prime\.md|"exporter""#).unwrap();
     let agents = Regex::new("(?i)claude|codex|gemini|copilot|opencode").unwrap();
     let mut misplaced = Vec::new();
     for (path, code) in sources() {

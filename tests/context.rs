@@ -280,3 +280,19 @@ fn a_folder_that_is_a_link_is_named() {
         "`briefs` is a symbolic link",
     );
 }
+
+#[test]
+fn the_newest_logs_follow_additions_and_deletions_and_those_without_text_do_not_count() {
+    let user = with_sections(r#"{ notes = "*.md", order = "date", newest = 1 }"#);
+    let log = |day: u8| format!("vault/2026-03-{day:02}.md");
+    let told = || user.session("project").start().context;
+    (2..20).for_each(|day| user.write(&log(day), format!("Day {day}")));
+    assert_has(&told(), "Day 19");
+    user.write(&log(1), "Day 1");
+    user.write(&log(25), "Day 25");
+    assert_has(&told(), "Day 25");
+    std::fs::remove_file(user.path(&log(25))).unwrap();
+    assert_has(&told(), "Day 19");
+    (4..20).for_each(|day| user.write(&log(day), ""));
+    assert_has(&told(), "Day 3");
+}

@@ -16,6 +16,8 @@ use std::io::Write;
 const KB: usize = 1000;
 const MB: usize = 1000 * KB;
 const PROJECTS: usize = 50;
+/// A folder that changed more recently than this is always read again.
+const A_MOMENT: std::time::Duration = std::time::Duration::from_secs(2);
 
 fn main() {
     let wanted: Vec<_> = std::env::args()
@@ -172,6 +174,7 @@ fn start(scale: usize) {
         assert_prints(start_in("project"), part);
     }
     assert_prints(start_in("vault"), "Recent session");
+    std::thread::sleep(A_MOMENT);
     let after_work = |ends_cleanly: bool| {
         let text = Writer::new().conversation(0, &inputs::moment(notes + sessions.get(), notes));
         bench.write(
@@ -180,7 +183,7 @@ fn start(scale: usize) {
         );
         if ends_cleanly {
             // The user reads the last answer, and quits.
-            std::thread::sleep(std::time::Duration::from_secs(2));
+            std::thread::sleep(A_MOMENT);
             bench.event("SessionEnd", "earlier", "project", json!({}));
             assert!(bench.hook().output().unwrap().status.success());
         }
@@ -191,9 +194,9 @@ fn start(scale: usize) {
         start_in("project")
     };
     let cases: [(_, _, &mut dyn FnMut() -> _); 4] = [
+        ("inside the vault", 100, &mut || start_in("vault")),
         ("after one that ended", 20, &mut || after_work(true)),
         ("after one that was killed", 100, &mut || after_work(false)),
-        ("inside the vault", 100, &mut || start_in("vault")),
         ("the first time", 10, &mut without_state),
     ];
     for (case, rounds, hook) in cases {

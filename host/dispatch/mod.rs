@@ -9,6 +9,7 @@ mod host;
 mod notice;
 mod routed_session;
 mod run;
+mod side_by_side;
 mod workspace;
 
 pub use deadline::Deadline;
@@ -27,12 +28,7 @@ use crate::transcript::Transcript;
 use crate::user::log::{self, Record, Status};
 use crate::vault::{self, Staged};
 use run::Run;
-use std::panic::resume_unwind;
-use std::thread;
 use std::time::Instant;
-
-/// This bounds the memory that plugins take together.
-const MOST_AT_ONCE: usize = 4;
 
 pub struct Request {
     pub event: Event,
@@ -110,18 +106,12 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
         own.records.push(record);
         own
     };
-    // At a session's start several plugins read many notes. Those that cannot write have no effect
-    // on each other, so they need not wait for each other either.
-    let are_independent = |a: &&Entry, b: &&Entry| {
-        let only_reads = |entry: &Entry| !entry.authority.grants.can_write();
-        matches!(kind, Kind::SessionStart(_)) && only_reads(a) && only_reads(b)
-    };
     let mut outcome = Outcome::default();
-    for group in entries.chunk_by(are_independent) {
-        for entries in group.chunks(MOST_AT_ONCE) {
-            // One time for all keeps them in the config's order in the log.
-            let time = jiff::Timestamp::now();
-            side_by_side(entries, |entry| run(entry, time)).for_each(|own| outcome.add(own));
+    for group in side_by_side::groups(&entries, kind) {
+        // One time for all keeps them in the config's order in the log.
+        let time = jiff::Timestamp::now();
+        for own in side_by_side::run(group, |entry| run(entry, time)) {
+            outcome.add(own);
         }
     }
     let context = &mut outcome.reply.context;
@@ -137,23 +127,6 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
         outcome.notices.push(Topic::Log.notice(text));
     }
     outcome
-}
-
-/// Runs each entry but the first on a thread of its own. The outcomes keep the entries' order.
-fn side_by_side(
-    entries: &[&Entry],
-    run: impl Fn(&Entry) -> Outcome + Copy + Send,
-) -> impl Iterator<Item = Outcome> {
-    thread::scope(|scope| {
-        let start = |entry| thread::Builder::new().spawn_scoped(scope, move || run(entry));
-        let others = Vec::from_iter(entries[1..].iter().map(|entry| (entry, start(entry))));
-        let mut outcomes = vec![run(entries[0])];
-        outcomes.extend(others.into_iter().map(|(entry, thread)| match thread {
-            Ok(thread) => (thread.join()).unwrap_or_else(|panic| resume_unwind(panic)),
-            Err(_) => run(entry),
-        }));
-        outcomes.into_iter()
-    })
 }
 
 impl Outcome {

@@ -44,11 +44,11 @@ impl Vault {
         mut seen: Option<&mut Seen>,
     ) -> Result<Listing, Error> {
         let mut listing = Listing::default();
-        if let Some(seen) = &mut seen {
-            seen.depends_on(&format!("{pattern} {:?}", self.grants.read));
-        }
         for glob in Glob::expand(pattern).map_err(|fault| malformed(pattern, fault))? {
             let root = self.root(glob.mount())?;
+            if let Some(seen) = &mut seen {
+                seen.depends_on(&format!("{glob} {:?}", self.grants.read));
+            }
             let staged = self.staged.values().filter(|file| {
                 seen.is_none()
                     && glob.matches(&file.path)

@@ -2,20 +2,21 @@
 
 mod embeds;
 mod graph;
+mod newest;
 mod note;
 mod order;
 mod owner;
 mod section;
 
 use embeds::Embeds;
+use newest::Newest;
 use note::Here;
 use notes::template::{fill, is_glob};
 use notes::{cut, project, time};
 use order::Order;
 use section::{Content, Section};
 use serde::Deserialize;
-use vaulthook_sdk::vault::{self, File};
-use vaulthook_sdk::{Error, Event, Kind, Result, host, reply, settings};
+use vaulthook_sdk::{Error, Event, Kind, Result, host, reply, settings, vault};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
@@ -120,16 +121,15 @@ impl Briefing {
 
     /// Opens notes from the newest down, and only until enough have qualified.
     fn add_newest(&mut self, section: &Section, glob: &str, is_by_name: bool) -> Result {
-        let mut files = self.or_report(vault::find(glob));
-        files.retain(|file| !self.given.contains(&file.path));
         // A filter picks notes that are kept up to date, whenever they were begun.
         let usual = (!section.frontmatter.is_empty()).then_some(Order::Modified);
         let (order, mut wanted) = (section.order.or(usual), section.newest);
-        for File { path, .. } in order::sort(files, order, wanted) {
-            if wanted == 0 {
-                break;
-            }
-            if (!is_by_name || project::check_own(&path, &self.here.project))
+        let mut newest = Newest::new(glob, order, wanted);
+        while wanted > 0
+            && let Some(path) = self.or_report(newest.next())
+        {
+            if !self.given.contains(&path)
+                && (!is_by_name || project::check_own(&path, &self.here.project))
                 && self.add_file(section, Content::Notes(glob), &path)?
             {
                 wanted -= 1;

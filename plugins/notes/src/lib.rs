@@ -3,6 +3,7 @@
 pub mod code;
 pub mod cut;
 pub mod escape;
+mod files;
 pub mod fold;
 pub mod frontmatter;
 pub mod links;
@@ -19,5 +20,6 @@ mod text;
 pub mod time;
 pub mod title;
 
+pub use files::{listed, read_start};
 pub use once::notify_once;
 pub use text::*;

@@ -85,7 +85,7 @@ pub fn find(note: &str) -> Vec<(String, &str)> {
 
 /// Where each `![[embed]]` is in a note's body, apart from those inside code.
 pub fn embeds(body: &str) -> Vec<Range<usize>> {
-    if !body.contains("![[") {
+    if !crate::has(body, "![[") {
         return Vec::new();
     }
     let events = Parser::new_ext(body, Options::ENABLE_WIKILINKS).into_offset_iter();

@@ -1,19 +1,6 @@
 //! Helpers for plain text: line ends, white space and control characters.
 
 use std::{borrow::Cow, ops::Range};
-use vaulthook_sdk::{Error, vault};
-
-/// Reads up to `limit` bytes of a note as [`clean`] text. A missing note is empty, and so is one
-/// outside the grants, of which the host itself tells the user. The error names the note.
-pub fn read_start(path: &str, limit: u32) -> Result<String, String> {
-    match vault::read_range(path, 0, limit) {
-        Err(Error::NotFound(_) | Error::Denied(_)) => Ok(String::new()),
-        Err(error) => Err(error.message().to_owned()),
-        Ok(bytes) => decode(&bytes, bytes.len() == limit as usize)
-            .map(|note| clean(note).into())
-            .map_err(|cause| format!("{path} is skipped: {cause}")),
-    }
-}
 
 /// Decodes a file as UTF-8. If `partial`, the bytes are only its start and may end within a
 /// character, which is then dropped.

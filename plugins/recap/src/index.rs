@@ -4,6 +4,7 @@
 //! the state, and only the notes that have changed since are read. It holds none of their text.
 
 use crate::record::{Owner, Record};
+use notes::listed;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use vaulthook_sdk::state::{self, Lifetime};
@@ -99,14 +100,6 @@ fn add_watched(glob: &str, files: impl Iterator<Item = File>) -> Result {
             .take(MAX_WATCHED),
     );
     Ok(state::set(Lifetime::Vault, &key, &paths.join("\n"))?)
-}
-
-/// `stat` would tell the user of a refusal if the grants have changed since the path was stored.
-fn listed(path: &str) -> Option<File> {
-    match notes::template::is_glob(path) || !path.is_ascii() {
-        true => vault::stat(path).ok(),
-        false => vault::find(path).ok()?.pop(),
-    }
 }
 
 /// Returns the changed files that name no project, the newest first.

@@ -1,9 +1,10 @@
 //! `wiki_article`: creates an article, adds to one or corrects one, and cites the log.
 
 use crate::candidates::MISSING_LOG;
-use crate::layout::{self, Layout, Phrase, folder_glob};
+use crate::layout::{Layout, Phrase};
 use crate::note_list::{Head, NoteList};
 use crate::own_notes::OwnNotes;
+use crate::paths::{self, folder_glob};
 use crate::{edit, replace, wording};
 use notes::links::{self, stem};
 use notes::{escape::Policy::Lenient, saving, title};
@@ -83,7 +84,7 @@ fn existing(arguments: &Arguments, layout: &Layout, today: &str) -> Result<Optio
     if wanted.trim().is_empty() {
         return Err("give `title` for a new article, or `path` for an existing one".into());
     }
-    let usual = layout::path(&layout.article, today, &title::file_slug(wanted)?);
+    let usual = paths::path(&layout.article, today, &title::file_slug(wanted)?);
     let names = [stem(&usual), wanted].map(title::key);
     let has_name = |path: &str| names.contains(&title::key(stem(path)));
     let is_meant = |path: &&String| {
@@ -120,11 +121,11 @@ fn new_path(arguments: &mut Arguments, layout: &Layout, today: &str) -> Result<S
         }
         arguments.related.push(own.clone());
         // With the same name, the user's links to their note could lead to the article.
-        if links::key(stem(own)) == links::key(stem(&layout::path(&layout.article, today, &slug))) {
+        if links::key(stem(own)) == links::key(stem(&paths::path(&layout.article, today, &slug))) {
             slug += "-wiki";
         }
     }
-    layout::path_for(&layout.article, today, &slug, |_| false)
+    paths::path_for(&layout.article, today, &slug, |_| false)
 }
 
 fn blank(arguments: &Arguments, layout: &Layout, today: &str) -> String {

@@ -3,10 +3,11 @@
 //! A topic counts as taken up when an article's provenance cites the log for it. The log itself is
 //! not marked, because changing an old log would make it the newest.
 
-use crate::layout::{Layout, Phrase, folder_glob};
+use crate::layout::{Layout, Phrase};
 use crate::note_list::{self, Head, MAX_PARSED_BYTES, NoteList, Skipped};
 use crate::own_notes::OwnNotes;
 use crate::page::Page;
+use crate::paths::folder_glob;
 use crate::words;
 use notes::links::{self, key, stem};
 use notes::title::{self, slug};

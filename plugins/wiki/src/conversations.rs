@@ -1,8 +1,9 @@
 //! Exported conversations: finding a session's note, and `unlogged_conversations`.
 
-use crate::layout::{Layout, folder_glob};
+use crate::layout::Layout;
 use crate::note_list::{self, Head, MAX_PARSED_BYTES, NoteList, Skipped};
 use crate::page::Page;
+use crate::paths::folder_glob;
 use notes::cut::brief;
 use notes::links::{self, key, stem};
 use notes::time::{self, Date};

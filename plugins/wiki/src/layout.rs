@@ -1,10 +1,9 @@
 //! The settings: where a vault keeps its logs, articles and lessons, and in which words.
 
-use crate::note_list::Head;
-use notes::{project, saving, template};
+use notes::template;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use vaulthook_sdk::{Result, optional, vault};
+use vaulthook_sdk::Result;
 
 #[derive(Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -163,72 +162,9 @@ fn required<'a>(key: &str, setting: &'a Option<String>) -> Result<&'a str> {
     Ok(setting.as_deref().ok_or_else(missing)?)
 }
 
-/// This project's note at a path with `{project}`, and its text or the top of a new one.
-pub fn project_note(template: &str) -> Result<(String, String)> {
-    if let Some(path) = project::notes_at(template)?.into_iter().next() {
-        let note = saving::read(&path)?.unwrap_or_default();
-        return Ok((path, note));
-    }
-    let path = project::new_note_at(template)?;
-    let path =
-        path.ok_or("this session has no project folder, or no place for its note is free")?;
-    Ok((path, format!("---\n{}---\n", project::property())))
-}
-
-/// Returns a glob for all notes in a template's folder, so that notes that were named by hand count
-/// too.
-pub fn folder_glob(template: &str) -> String {
-    let fixed = template.split('{').next().unwrap_or_default();
-    format!("{}**/*.md", fixed.trim_end_matches(|c| c != '/'))
-}
-
-/// The path of a new note.
-pub fn path(template: &str, date: &str, slug: &str) -> String {
-    let fill = |slug| template::fill(template, &[("date", date), ("slug", slug)]);
-    let path = fill(slug);
-    // Agents read CLAUDE.md, AGENTS.md and GEMINI.md as instructions, on macOS in any letter case,
-    // so no note may get such a name.
-    match notes::links::stem(&path) {
-        "claude" | "agents" | "gemini" => fill(&format!("{slug}-notes")),
-        _ => path,
-    }
-}
-
-/// The path of the note that `is_meant` accepts, or else of a new one. Another note may have the
-/// same slug, and the name then gets `-2`, `-3` and so on.
-pub fn path_for(
-    template: &str,
-    date: &str,
-    slug: &str,
-    is_meant: impl Fn(&Head) -> bool,
-) -> Result<String> {
-    let (mut candidate, mut number) = (path(template, date, slug), 1);
-    while let Some(file) = optional(vault::stat(&candidate))? {
-        saving::ensure_finished(&file)?;
-        if is_meant(&Head::read(&candidate)?) {
-            break;
-        }
-        number += 1;
-        candidate = path(template, date, &format!("{slug}-{number}"));
-    }
-    Ok(candidate)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_template_stands_for_its_whole_folder() {
-        assert_eq!(folder_glob("02-wiki/wiki-{slug}.md"), "02-wiki/**/*.md");
-        assert_eq!(folder_glob("logs/{date}/{slug}.md"), "logs/**/*.md");
-    }
-
-    #[test]
-    fn an_article_never_becomes_an_agents_instructions() {
-        assert_eq!(path("wiki/{slug}.md", "", "agents"), "wiki/agents-notes.md");
-        assert_eq!(path("wiki-{slug}.md", "", "agents"), "wiki-agents.md");
-    }
 
     #[test]
     fn an_unknown_placeholder_is_named_beside_the_valid_ones() {

@@ -13,6 +13,7 @@ mod next_step;
 mod note_list;
 mod own_notes;
 mod page;
+mod paths;
 mod plain_note;
 mod project_context;
 mod rank;

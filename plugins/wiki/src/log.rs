@@ -1,7 +1,8 @@
 //! `session_log`: one note for each day and subject, linked to its conversation.
 
-use crate::layout::{self, Layout, Phrase};
+use crate::layout::{Layout, Phrase};
 use crate::note_list::{Head, NoteList};
+use crate::paths;
 use crate::{candidates, conversations, edit, wording};
 use notes::project::{ENDED, REPO, SCRIPTED};
 use notes::{escape::Policy::Lenient, frontmatter, links, saving, time, title};
@@ -46,7 +47,7 @@ pub fn write(arguments: Arguments, layout: &Layout, session: &Session) -> Result
     let is_same = |log: &Head| {
         (log.title.is_none() || log.has_title(&arguments.title)) && origin.shares_project_with(log)
     };
-    let path = layout::path_for(&layout.log, &origin.day, &slug, is_same)?;
+    let path = paths::path_for(&layout.log, &origin.day, &slug, is_same)?;
     let mut answer = match saving::read(&path)? {
         None => {
             vault::write(&path, &new_log(&arguments, layout, &origin, today))?;

@@ -1,7 +1,8 @@
 //! `save_note`: keeps a text that is no log, article or lesson.
 
-use crate::layout::{self, Layout};
+use crate::layout::Layout;
 use crate::note_list::Head;
+use crate::paths;
 use crate::{edit, wording};
 use notes::{escape::Policy::Lenient, frontmatter, links, project, saving, time, title};
 use serde::Deserialize;
@@ -26,7 +27,7 @@ pub fn save(arguments: Arguments, layout: &Layout, session: &Session) -> Result<
     let now = host::now();
     let today = time::date(&now);
     let is_same = |note: &Head| note.has_title(&arguments.title) && note.is_of_this_project();
-    let path = layout::path_for(layout.note()?, today, &slug, is_same)?;
+    let path = paths::path_for(layout.note()?, today, &slug, is_same)?;
     let before = saving::read(&path)?;
     let mut note = before.clone().unwrap_or_else(|| {
         let (tags, name) = (

@@ -1,6 +1,7 @@
 //! `update_project_context`: changes the note that each of this project's sessions starts with.
 
-use crate::layout::{self, Layout, Phrase};
+use crate::layout::{Layout, Phrase};
+use crate::paths;
 use crate::{edit, replace, wording};
 use notes::{cut::brief, time};
 use serde::Deserialize;
@@ -25,7 +26,7 @@ pub fn update(arguments: Arguments, layout: &Layout) -> Result<String> {
             format!("give `text` of at most {MAX_CHARS} characters, `replaces`, or both").into(),
         );
     }
-    let (path, mut note) = layout::project_note(layout.project_context()?)?;
+    let (path, mut note) = paths::project_note(layout.project_context()?)?;
     let now = host::now();
     let (today, mut changes) = (time::date(&now), Vec::new());
     if !replaces.is_empty() {

@@ -4,7 +4,8 @@ mod contradiction;
 mod entry;
 mod notation;
 
-use crate::layout::{self, Layout};
+use crate::layout::Layout;
+use crate::paths;
 use crate::replace;
 use cerebrum::{TEAM_FILE, Topic};
 use contradiction::Claims;
@@ -56,7 +57,7 @@ pub fn record(arguments: RecordArguments, layout: &Layout) -> Result<String> {
         answer = retire(Some(scope)).or_else(|_| retire(None))?;
     }
     let (path, mut note) = match scope {
-        Scope::Project => layout::project_note(layout.project_lessons()?)?,
+        Scope::Project => paths::project_note(layout.project_lessons()?)?,
         Scope::General => (
             layout.lessons.clone(),
             saving::read(&layout.lessons)?.unwrap_or_default(),
