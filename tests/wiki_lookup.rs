@@ -172,3 +172,11 @@ fn other_projects_read_the_vault_only_once_the_user_allows_it() {
     );
     assert_has(&user.ok(&["run", "vault_get", "note=a"]), "zebra");
 }
+
+#[test]
+fn a_note_in_utf16_is_named_as_not_searched() {
+    let user = User::with_vault("default");
+    user.write("vault/old.md", b"\xff\xfeh\0e\0r\0o\0n\0");
+    let answer = user.ok_in("vault", &["run", "vault_search", "query=heron"]);
+    assert_has(&answer, "old.md, which is not UTF-8");
+}

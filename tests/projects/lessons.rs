@@ -280,3 +280,16 @@ fn a_rule_with_a_no_break_space_holds() {
     );
     assert!(is_held(&user, "project", "git push --force") && is_held(&user, "project", "npm i"));
 }
+
+#[test]
+fn a_projects_first_lessons_from_parallel_sessions_share_one_note() {
+    let user = &User::with_vault("default");
+    std::thread::scope(|scope| {
+        for number in 0..20 {
+            let text = format!("text=LESSON-{number}");
+            scope.spawn(move || record(user, &["kind=learning", "scope=project", &text]));
+        }
+    });
+    assert_eq!(user.files("vault/projects"), [OWN]);
+    assert_eq!(user.read(OWN).matches("LESSON").count(), 20);
+}

@@ -106,7 +106,8 @@ pub fn new_note_at(template: &str) -> Result<Option<String>, Error> {
         let path = fill(template, &[("project", name)]);
         let folder = template.split_once("{project}/").map(|(above, _)| above);
         let beside = folder.map(|above| vault::find(&format!("{above}{name}/*.md")));
-        let mut is_free = optional(vault::stat(&path))?.is_none();
+        // Another session of this project may have made the note since this one looked.
+        let mut is_free = optional(is_own(&path, name))?.unwrap_or(true);
         // The last name is this project's alone.
         for file in beside.transpose()?.iter().flatten().filter(|_| index < 2) {
             is_free &= is_own(&file.path, name)?;

@@ -6,14 +6,13 @@ use vaulthook_sdk::{Result, optional, vault};
 
 /// This project's note at a path with `{project}`, and its text or the top of a new one.
 pub fn project_note(template: &str) -> Result<(String, String)> {
-    if let Some(path) = project::notes_at(template)?.into_iter().next() {
-        let note = saving::read(&path)?.unwrap_or_default();
-        return Ok((path, note));
-    }
-    let path = project::new_note_at(template)?;
-    let path =
-        path.ok_or("this session has no project folder, or no place for its note is free")?;
-    Ok((path, format!("---\n{}---\n", project::property())))
+    let path = match project::notes_at(template)?.into_iter().next() {
+        Some(path) => path,
+        None => project::new_note_at(template)?
+            .ok_or("this session has no project folder, or no place for its note is free")?,
+    };
+    let note = saving::read(&path)?.unwrap_or_else(|| format!("---\n{}---\n", project::property()));
+    Ok((path, note))
 }
 
 /// Returns a glob for all notes in a template's folder, so that notes that were named by hand count
