@@ -89,13 +89,16 @@ pub fn table<'a>(document: &'a mut DocumentMut, key: &str) -> Result<&'a mut dyn
 pub fn set(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
     match (table.get_mut(key).and_then(Item::as_value_mut), value) {
         (Some(old), Some(new)) if value_to_json(old) == value_to_json(&new) => {}
-        (Some(old), Some(mut new)) => {
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
-        }
+        (Some(old), Some(new)) => replace(old, new),
         (None, Some(new)) => drop(table.insert(key, new.into())),
         (_, None) => drop(table.remove(key)),
     }
+}
+
+/// Replaces a value. The comments and spaces around it stay.
+pub fn replace(old: &mut Value, mut new: Value) {
+    *new.decor_mut() = old.decor().clone();
+    *old = new;
 }
 
 /// Adds an empty `[key.name]` at the very end, so that the comments there stay with what is above.

@@ -65,24 +65,22 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         fs::remove_file(&config_file)
             .with_context(|| format!("cannot replace {}", config_file.display()))?;
     }
-    let (mut better, mut written) = (None, Vec::new());
-    let config = if config_file.exists() {
+    let (config, better) = if config_file.exists() {
         say!("{shown} already has a {FILE_NAME}, which stays as it is.");
         let config = Config::load(&root)?;
         if args.folder.is_some() {
             say!("So --folder has no effect: the paths in that file say where notes go.");
         }
-        if (1..Preset::VERSION).contains(&config.preset_version) {
+        if config.is_outdated() {
             say!("To bring it to the current preset: vaulthook upgrade --vault {quoted}");
         }
-        config
+        (config, None)
     } else {
         // The starter notes would make any vault look like their own preset's.
-        better = better_options(&args, &root);
+        let better = better_options(&args, &root);
         let (preset, places) = (args.preset.unwrap_or_default(), places.unwrap_or_default());
-        let config;
-        (config, written) = create(&host, &root, preset, &places, &old_hooks)?;
-        config
+        let (config, written) = create(&host, &root, preset, &places, &old_hooks)?;
+        (config, better.zip(Some(written)))
     };
     let host = host.reloaded()?;
     let is_approved = host.registry.vaults.contains_key(&root);
@@ -127,7 +125,7 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         true => "run `vaulthook install`",
         false => "start a session",
     };
-    if let Some((reason, options)) = better {
+    if let Some(((reason, options), written)) = better {
         let written = Vec::from_iter(written.iter().map(|path| files::quoted(path))).join(" ");
         say!("\n{reason}. To start again with that:");
         say!("  cd {quoted} && rm {written} && vaulthook init {options}");
@@ -144,12 +142,12 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
 
 /// Options that the user left out and that would fit the vault better: the reason, and the options.
 fn better_options(args: &Args, root: &Path) -> Option<(String, String)> {
-    let agents = args.agents.agents.iter();
-    let mut others = String::from_iter(agents.map(|agent| format!(" --agent {}", agent.id())));
-    others.extend(args.no_install.then_some(" --no-install"));
     if args.preset.is_some() || args.folder.is_some() {
         return None;
     }
+    let agents = args.agents.agents.iter();
+    let mut others = String::from_iter(agents.map(|agent| format!(" --agent {}", agent.id())));
+    others.extend(args.no_install.then_some(" --no-install"));
     if let Some(preset) = Preset::fitting(root) {
         let reason =
             format!("This vault has the folders of the preset {preset}, which would use them");

@@ -9,26 +9,28 @@ use serde_json::Value as Json;
 use toml_edit::{Array, DocumentMut, Item, RawString, TableLike, Value};
 
 impl Config {
+    /// Whether it names a preset, of which there is a later version.
+    pub fn is_outdated(&self) -> bool {
+        (1..Preset::VERSION).contains(&self.preset_version)
+    }
+
     /// The upgraded config, and the keys where the user's value stays in place of a new one.
     pub fn upgraded(&self) -> Result<(Self, Vec<String>)> {
-        let (preset, places) = (self.preset, self.places());
-        let old: DocumentMut = preset
-            .config_of_version(self.preset_version, &places)
-            .parse()?;
-        let new: DocumentMut = preset.config(&places).parse()?;
         let mut merge = Merge::default();
         let config = self.edited(|own| {
-            if self.preset_version < Preset::VERSION {
-                update_headers(own, &old, &new)?;
-                merge.table(
-                    own.as_table_mut(),
-                    &to_json(old.as_item()),
-                    new.as_table(),
-                    "",
-                );
-                let version = i64::from(Preset::VERSION).into();
-                toml::set(own.as_table_mut(), "preset-version", Some(version));
+            if self.preset_version >= Preset::VERSION {
+                return Ok(());
             }
+            let (preset, places) = (self.preset, self.places());
+            let old: DocumentMut = preset
+                .earlier_config(self.preset_version, &places)
+                .parse()?;
+            let new: DocumentMut = preset.config(&places).parse()?;
+            update_headers(own, &old, &new)?;
+            let own = own.as_table_mut();
+            merge.table(own, &to_json(old.as_item()), new.as_table(), "");
+            let version = i64::from(Preset::VERSION).into();
+            toml::set(own, "preset-version", Some(version));
             Ok(())
         })?;
         Ok((config, merge.kept))
@@ -104,9 +106,7 @@ impl Merge {
                 self.list(own, old.as_array().map_or(&[], Vec::as_slice), new, at);
             }
             (Item::Value(own), Item::Value(new)) if value_to_json(own) == *old => {
-                let comments = own.decor().clone();
-                *own = new.clone();
-                *own.decor_mut() = comments;
+                toml::replace(own, new.clone());
             }
             (own, _) if to_json(own) == to_json(new) => {}
             _ => self.kept.push(at.into()),

@@ -34,11 +34,12 @@ impl Run<'_> {
         let (workspace, plugin) = (self.workspace, self.load(notices)?);
         let manifest = &plugin.manifest;
         workspace.config.check_against(self.entry, manifest)?;
-        let event = self.event(manifest, notices)?;
+        let redactor = Redactor::new(&workspace.config.redact)?;
+        let event = self.event(manifest, &redactor, notices)?;
         let mut lock = None;
         for _ in 0..ATTEMPTS {
             self.trace.take();
-            let mut proposal = self.attempt(&plugin, &event)?;
+            let mut proposal = self.attempt(&plugin, &event, &redactor)?;
             if let Some(reason) = &workspace.withheld {
                 if !std::mem::take(&mut proposal.writes).is_empty() {
                     let line = format!("its writes are dropped, as {reason}");
@@ -75,12 +76,16 @@ impl Run<'_> {
     /// The event as this plugin gets it. A command's arguments are converted to the types of their
     /// schema, and checked. For a plugin that can write, those arguments and the project's name are
     /// redacted, as they could end up in the vault.
-    fn event(&self, manifest: &Manifest, notices: &mut Vec<Notice>) -> Result<Cow<'_, Event>> {
+    fn event(
+        &self,
+        manifest: &Manifest,
+        redactor: &Redactor,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Cow<'_, Event>> {
         let (config, entry) = (&self.workspace.config, self.entry);
         let mut event = Cow::Borrowed(&self.request.event);
         let can_write = entry.authority.grants.can_write();
         if self.hides_project() && !config.redact.is_empty() {
-            let redactor = Redactor::new(&config.redact)?;
             let session = &mut event.to_mut().session;
             redactor.remove_own(&mut session.project_dir);
             redactor.remove_own(&mut session.project_name);
@@ -92,7 +97,7 @@ impl Run<'_> {
             schema::check(&arguments, &command.arguments).context("bad arguments")?;
             if can_write && !command.read_only {
                 let as_sent = arguments.clone();
-                redact(&mut arguments, &Redactor::new(&config.redact)?);
+                redact(&mut arguments, redactor);
                 notices.extend((arguments != as_sent).then(|| {
                     Topic::Redacted
                         .notice("secrets or private text were removed from the arguments")
@@ -105,12 +110,12 @@ impl Run<'_> {
     }
 
     /// One call of the plugin, within its own time and the agent's.
-    fn attempt(&self, plugin: &Plugin, event: &Event) -> Result<Proposal> {
+    fn attempt(&self, plugin: &Plugin, event: &Event, redactor: &Redactor) -> Result<Proposal> {
         let own_time = Duration::from_millis(self.entry.timeout_ms);
         let deadline = self.host.deadline;
         let time = deadline.map_or(own_time, |deadline| own_time.min(deadline.remaining()));
         let sandbox = self.host.sandbox()?;
-        let proposal = sandbox.handle(plugin, event.clone(), self.access(time)?);
+        let proposal = sandbox.handle(plugin, event.clone(), self.access(time, redactor));
         proposal.map_err(|error| match deadline {
             Some(deadline) if deadline.remaining().is_zero() => anyhow!(
                 "it was stopped, as the agent allows this event only {} s",
@@ -120,7 +125,7 @@ impl Run<'_> {
         })
     }
 
-    fn access(&self, time: Duration) -> Result<Access> {
+    fn access(&self, time: Duration, redactor: &Redactor) -> Access {
         let (host, workspace, entry) = (self.host, self.workspace, self.entry);
         let (session, transcript) = (&self.request.event.session, &self.request.transcript);
         let vault = workspace.config.root.to_string_lossy();
@@ -130,8 +135,8 @@ impl Run<'_> {
         let commands = workspace.commands(host).into_iter();
         let bytes = entry.memory_mb << 20;
         let identity = workspace.identity(host).clone();
-        let (project_id, project_names) = self.project_labels(&identity)?;
-        Ok(Access {
+        let (project_id, project_names) = self.project_labels(&identity, redactor);
+        Access {
             identity,
             project_id,
             project_names,
@@ -150,7 +155,7 @@ impl Run<'_> {
                 false => State::of(&host.dirs, &in_session),
             },
             vault_state: State::of(&host.dirs, &in_vault),
-        })
+        }
     }
 
     /// Whether the user's `redact` patterns are removed from what names the project. A guard
@@ -162,18 +167,18 @@ impl Run<'_> {
 
     /// The project's id and names as this plugin gets them. A redacted id would be the same for
     /// several projects, so its hash takes its place.
-    fn project_labels(&self, identity: &Identity) -> Result<(Option<String>, Vec<String>)> {
+    fn project_labels(
+        &self,
+        identity: &Identity,
+        redactor: &Redactor,
+    ) -> (Option<String>, Vec<String>) {
         let (mut id, mut names) = (identity.id().map(String::from), identity.names.clone());
-        let patterns = &self.workspace.config.redact;
-        if !patterns.is_empty() {
-            let redactor = Redactor::new(patterns)?;
-            let hidden = names.iter_mut().filter(|_| self.hides_project());
-            hidden.chain(&mut id).for_each(|it| redactor.remove_own(it));
-            if id.as_deref() != identity.id() {
-                id = identity.id().map(Identity::hashed);
-            }
+        let hidden = names.iter_mut().filter(|_| self.hides_project());
+        hidden.chain(&mut id).for_each(|it| redactor.remove_own(it));
+        if id.as_deref() != identity.id() {
+            id = identity.id().map(Identity::hashed);
         }
-        Ok((id, names))
+        (id, names)
     }
 
     /// Returns false if a file or a value that the plugin saw has changed since. The lock is then

@@ -39,12 +39,9 @@ impl Preset {
         places.in_text(&texts.join("\n"))
     }
 
-    /// The config that `init` wrote when the preset had this version.
-    pub fn config_of_version(self, version: u32, places: &Places) -> String {
-        match version < Self::VERSION {
-            true => places.in_text(self.text(&format!("earlier/{}.toml", version.max(1)))),
-            false => self.config(places),
-        }
+    /// The config that `init` wrote when the preset had this earlier version.
+    pub fn earlier_config(self, version: u32, places: &Places) -> String {
+        places.in_text(self.text(&format!("earlier/{}.toml", version.max(1))))
     }
 
     /// The starter notes, sorted by their paths in the vault.

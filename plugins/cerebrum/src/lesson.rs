@@ -8,6 +8,8 @@ use std::borrow::Cow;
 
 /// The lessons that a team commits to its repository.
 pub const TEAM_FILE: &str = "@project/.vaulthook-lessons.md";
+/// The most bytes that are read of one note of lessons.
+pub const READ_LIMIT: u32 = 4 << 20;
 
 pub struct Lesson<'a> {
     pub entry: Entry<'a>,
@@ -27,6 +29,14 @@ pub fn visible(note: &str) -> Cow<'_, str> {
         note = prose::with_blank_comments(&note).into();
     }
     note
+}
+
+/// [`visible`] for a text that is no longer needed. It copies nothing if nothing is hidden.
+pub fn into_visible(note: String) -> String {
+    match visible(&note) {
+        Cow::Owned(changed) => changed,
+        Cow::Borrowed(_) => note,
+    }
 }
 
 /// The lessons in a note that [`visible`] has returned.

@@ -14,6 +14,6 @@ mod topic;
 
 pub use entries::{Entry, all_entries, entries};
 pub use inline::{Piece, pieces};
-pub use lesson::{Lesson, TEAM_FILE, lessons, visible};
+pub use lesson::{Lesson, READ_LIMIT, TEAM_FILE, into_visible, lessons, visible};
 pub use regex::{Regex, TOO_COMPLEX};
 pub use topic::Topic;

@@ -98,14 +98,11 @@ fn read(
         Cow::Borrowed(clean) if clean.len() == text.len() => {}
         clean => text = clean.into_owned(),
     }
-    if let Cow::Owned(visible) = cerebrum::visible(&text) {
-        text = visible;
-    }
     Ok(Some(RulesFile {
         name: file.path,
         location,
         in_project,
-        text,
+        text: cerebrum::into_visible(text),
     }))
 }
 

@@ -88,10 +88,12 @@ impl Run<'_> {
         let started = (info.started.or_else(|| first.time.clone())).unwrap_or_else(host::now);
         let title =
             (info.title.or(info.generated_title)).unwrap_or_else(|| opening::title(first).1);
-        let stem = || settings.stem(session, time::date(&started), &title);
         let place = match remembered {
             Some(place) => place,
-            None => locator.search(&stem()?, &started)?,
+            None => {
+                let stem = settings.stem(session, time::date(&started), &title)?;
+                locator.search(&stem, &started)?
+            }
         };
         match place {
             Place::Note(note) => {

@@ -2,15 +2,12 @@
 
 use crate::report::line;
 use crate::settings::Settings;
-use cerebrum::{Lesson, Topic};
+use cerebrum::{Lesson, READ_LIMIT, Topic};
 use notes::{project, prose, title};
-use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use vaulthook_sdk::{Error, reply, vault};
 
-/// The most that is read of one note, as for the do-not-repeat plugin.
-const READ_LIMIT: u32 = 4 << 20;
 /// A longer lesson is cut, so that one does not take the place of several.
 const LESSON_CHARS: usize = 400;
 /// No budget has room for more lessons than this.
@@ -33,10 +30,7 @@ pub fn choose(settings: &Settings, project_name: &str, problems: &mut Vec<String
             .unwrap_or_default()
         {
             let text = notes::read_start(&path, READ_LIMIT).map_err(|it| problems.push(it));
-            let mut text = text.unwrap_or_default();
-            if let Cow::Owned(visible) = cerebrum::visible(&text) {
-                text = visible;
-            }
+            let text = cerebrum::into_visible(text.unwrap_or_default());
             notes.push((heading(template, &path), path, text));
         }
     }

@@ -7,7 +7,7 @@ mod notation;
 use crate::layout::Layout;
 use crate::paths;
 use crate::replace;
-use cerebrum::{TEAM_FILE, Topic};
+use cerebrum::{READ_LIMIT, TEAM_FILE, Topic};
 use contradiction::Claims;
 use entry::Lesson;
 use notation::Avoid;
@@ -18,7 +18,6 @@ use vaulthook_sdk::{Result, host, reply, vault};
 
 /// How many lessons that may contradict a new one are named.
 const MOST_NAMED: usize = 3;
-const READ_LIMIT: u32 = 4 << 20;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
