@@ -4,6 +4,7 @@
 //! `docs/architecture.md` explains how the parts fit.
 
 mod agent;
+mod background;
 mod bundled;
 mod cli;
 mod config;
@@ -12,11 +13,13 @@ mod doctor;
 mod event;
 mod files;
 mod finding;
+mod frontmatter;
 mod json;
 mod presets;
 mod reply;
 mod routing;
 mod sandbox;
+mod search;
 mod text;
 mod toml;
 mod transcript;

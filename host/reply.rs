@@ -11,6 +11,8 @@ pub struct Reply {
     pub verdict: Option<Verdict>,
     /// For the caller of a command.
     pub answer: String,
+    /// For `preview`, a line each.
+    pub explanation: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -54,6 +56,7 @@ impl Reply {
         });
         Self {
             notices: self.notices.into_iter().map(signed).collect(),
+            explanation: self.explanation.into_iter().map(signed).collect(),
             verdict,
             ..self
         }
@@ -64,6 +67,7 @@ impl Reply {
         self.notices.extend(later.notices);
         later.verdict.into_iter().for_each(|it| self.decide(it));
         self.answer += &later.answer;
+        self.explanation.extend(later.explanation);
     }
 
     /// The context as the model gets it.

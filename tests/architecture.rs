@@ -7,8 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The host's modules. Each may use only those after it.
-const ORDER: &str = "cli doctor dispatch sandbox routing user config vault bundled agent \
-    transcript presets finding reply event toml json files text";
+const ORDER: &str = "cli doctor dispatch sandbox search routing user config vault bundled agent \
+    transcript presets finding reply event toml frontmatter background json files text";
 
 /// The host's source files, from `host/`, with their code apart from comments and tests.
 fn sources() -> Vec<(PathBuf, String)> {
@@ -111,7 +111,8 @@ fn no_two_sibling_files_import_each_other() {
 fn agents_and_bundled_plugins_are_named_only_in_their_own_folders() {
     // "context" and "exporter" are also words for what any plugin can give or be.
     let plugins =
-        Regex::new(r#"tracker|recap|do-not-repeat|wiki|cerebrum|prime\.md|"exporter""#).unwrap();
+        Regex::new(r#"tracker|recall|recap|do-not-repeat|wiki|cerebrum|prime\.md|"exporter""#)
+            .unwrap();
     let agents = Regex::new("(?i)claude|codex|gemini|copilot|opencode").unwrap();
     let mut misplaced = Vec::new();
     for (path, code) in sources() {

@@ -97,7 +97,7 @@ fn with_note() -> User {
 #[test]
 fn run_lists_the_commands_and_types_their_arguments() {
     let user = with_note();
-    assert_has(&user.ok_in("vault", &["run"]), "query (string, required)");
+    assert_has(&user.ok_in("vault", &["run"]), "note (string, required)");
     let listed = user.json(&["run", "--json"]);
     assert_eq!(
         (&listed[0]["name"], &listed[0]["plugin"]),
@@ -132,7 +132,7 @@ fn a_wrong_call_says_what_would_be_right() {
         (&["run", "session_log", "titel=a"], "did you mean `title`?"),
         (&["run", "session_log", "title=a", "title=b"], "given twice"),
         (
-            &["run", "vault_search", "query=a"],
+            &["run", "vault_context", "note=a"],
             "works only inside ~/vault",
         ),
         (
@@ -172,11 +172,13 @@ fn the_server_keeps_reading_the_vault_to_sessions_inside_it() {
             "retire_lesson",
             "complete_step",
             "update_project_context",
-            "save_note"
+            "save_note",
+            "vault_search",
+            "vault_get"
         ]
     );
     assert_has(
-        &outside.call("vault_get", get).unwrap_err(),
+        &outside.call("vault_context", get).unwrap_err(),
         "works only inside",
     );
 }
@@ -185,7 +187,7 @@ fn the_server_keeps_reading_the_vault_to_sessions_inside_it() {
 fn the_server_follows_the_config_and_its_approval() {
     let user = with_note();
     let mut client = Client::start(&user, "project");
-    assert_lacks(&client.tools().join(" "), "vault_get");
+    assert_lacks(&client.tools().join(" "), "vault_context");
     user.edit(
         "vault/vaulthook.toml",
         "where = \"inside\"\ncommands",
@@ -193,13 +195,13 @@ fn the_server_follows_the_config_and_its_approval() {
     );
     assert_has(
         &client
-            .call("vault_get", json!({"note": "heron"}))
+            .call("vault_context", json!({"note": "heron"}))
             .unwrap_err(),
         "awaits approval",
     );
     user.ok(&["trust", "--yes"]);
     client.receive("method", "notifications/tools/list_changed".into());
-    assert_has(&client.tools().join(" "), "vault_get");
+    assert_has(&client.tools().join(" "), "vault_context");
 
     user.edit("vault/vaulthook.toml", "version = 1", "version = ");
     assert_has(
@@ -208,7 +210,9 @@ fn the_server_follows_the_config_and_its_approval() {
     );
     user.edit("vault/vaulthook.toml", "version = ", "version = 1");
     assert_has(
-        &client.call("vault_get", json!({"note": "heron"})).unwrap(),
+        &client
+            .call("vault_context", json!({"note": "heron"}))
+            .unwrap(),
         "It stands still.",
     );
 }
@@ -278,10 +282,10 @@ fn lists_and_numbers_may_come_as_text_and_null_is_left_out() {
     let search = json!({"query": "heron", "page": "1", "folder": null});
     assert_has(&client.call("vault_search", search).unwrap(), "heron.md");
     for (arguments, cause) in [
-        (json!({"query": "a", "page": "1.5"}), "a whole number"),
-        (json!({"query": null}), "`query` is missing"),
+        (json!({"note": "a", "page": "1.5"}), "a whole number"),
+        (json!({"note": null}), "`note` is missing"),
     ] {
-        assert_has(&client.call("vault_search", arguments).unwrap_err(), cause);
+        assert_has(&client.call("vault_get", arguments).unwrap_err(), cause);
     }
 }
 

@@ -160,7 +160,9 @@ fn a_misspelt_placeholder_costs_its_section_and_is_named() {
 fn the_tool_reference_names_only_tools_that_are_there() {
     let user = User::with_vault("default");
     assert_has(&user.session("vault").start().context, "vault_search");
-    user.edit("vault/vaulthook.toml", r#""vault_search", "#, "");
+    let commands = r#""vault_get", "vault_context""#;
+    let with_search = format!(r#""vault_search", {commands}"#);
+    user.edit("vault/vaulthook.toml", &with_search, commands);
     let context = user.session("vault").start().context;
     assert_has(&context, "vault_get");
     assert_lacks(&context, "vault_search");

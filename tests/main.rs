@@ -30,6 +30,7 @@ mod releases;
 mod routing;
 mod sandbox;
 mod schemas;
+mod search;
 mod tracker;
 mod transcript;
 mod upgrade;

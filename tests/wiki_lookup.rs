@@ -1,4 +1,4 @@
-//! The `wiki` plugin's commands for searching and reading the vault.
+//! The `wiki` plugin's commands for reading the vault.
 
 use crate::support::{User, assert_has, assert_lacks};
 
@@ -16,63 +16,6 @@ fn run(user: &User, args: &[&str]) -> String {
 
 fn refusal(user: &User, args: &[&str]) -> String {
     user.fails(&[&["run", "--vault", "vault"], args].concat())
-}
-
-fn hits(answer: &str) -> Vec<&str> {
-    let entries = answer.lines().filter_map(|line| line.strip_prefix("- "));
-    entries
-        .filter_map(|entry| entry.split([':', ' ']).next())
-        .collect()
-}
-
-#[test]
-fn search_ranks_names_over_tags_over_text_over_conversations() {
-    let user = with_notes(&[
-        ("sessions/talk.md", "# Crème\ncrème crème crème"),
-        ("text.md", "Some CRE\u{300}ME here."),
-        ("tagged.md", "---\ntags: [creme]\n---\nx"),
-        ("alias.md", "---\naliases: [Crème]\n---\nx"),
-        ("other.md", "Milk"),
-    ]);
-    let answer = run(&user, &["vault_search", "query=creme"]);
-    assert_eq!(
-        hits(&answer),
-        ["alias.md", "tagged.md", "text.md", "sessions/talk.md"]
-    );
-    assert_has(&answer, "\n  Some CRE\u{300}ME here.\n");
-    let in_folder = run(&user, &["vault_search", "query=creme", "folder=sessions/"]);
-    assert_eq!(hits(&in_folder), ["sessions/talk.md"]);
-}
-
-#[test]
-fn search_settles_for_some_words_only_if_no_note_has_all() {
-    let user = with_notes(&[("a.md", "配置数据库连接池"), ("b.md", "备份数据库")]);
-    assert_eq!(
-        hits(&run(&user, &["vault_search", "query=数据库连接"])),
-        ["a.md"]
-    );
-    let partial = run(&user, &["vault_search", "query=如何备份数据库"]);
-    assert_has(&partial, "No note has every word");
-    assert_eq!(hits(&partial), ["b.md", "a.md"]);
-}
-
-#[test]
-fn search_pages_its_hits_and_survives_broken_notes() {
-    let user = with_notes(&[("yaml.md", "---\n: [\n---\nzebra")]);
-    user.write("vault/latin.md", b"caf\xe9 zebra");
-    for number in 0..10 {
-        user.write(&format!("vault/{number}.md"), "zebra");
-    }
-    let first = run(&user, &["vault_search", "query=zebra"]);
-    assert_has(&first, "page=2");
-    let second = run(&user, &["vault_search", "query=zebra", "page=2"]);
-    let all: std::collections::BTreeSet<_> =
-        hits(&first).into_iter().chain(hits(&second)).collect();
-    assert_eq!(all.len(), 12);
-    assert_has(
-        &refusal(&user, &["vault_search", "query=zebra", "page=3"]),
-        "the last is 2",
-    );
 }
 
 #[test]
@@ -163,7 +106,7 @@ fn a_huge_note_does_not_cost_the_notes_that_it_links_to() {
 #[test]
 fn other_projects_read_the_vault_only_once_the_user_allows_it() {
     let user = with_notes(&[("a.md", "zebra")]);
-    assert_has(&user.fails(&["run", "vault_get", "note=a"]), "only inside");
+    assert_has(&user.fails(&["run", "vault_get", "note=a"]), "is not found");
     let scope = |scope| format!("source = \"bundled:wiki\"\nwhere = \"{scope}\"");
     user.configure(
         &user
@@ -174,9 +117,32 @@ fn other_projects_read_the_vault_only_once_the_user_allows_it() {
 }
 
 #[test]
-fn a_note_in_utf16_is_named_as_not_searched() {
-    let user = User::with_vault("default");
-    user.write("vault/old.md", b"\xff\xfeh\0e\0r\0o\0n\0");
-    let answer = user.ok_in("vault", &["run", "vault_search", "query=heron"]);
-    assert_has(&answer, "old.md, which is not UTF-8");
+fn links_resolve_as_in_obsidian() {
+    let pump = "# Pump\n## Step 1: prime it!\nFill the hose.\n\n## Later\nOne\nTwo ^ab-1\n\n- x\n- Item ^c\n";
+    let start =
+        "[[../Pump]] [[Valve]] ![[valve.PNG]] [[Plot.canvas]] [a](@Ann%20Lee.md) <a@b.example>";
+    let user = with_notes(&[
+        ("notes/Pump.md", pump),
+        ("notes/deep/Start.md", start),
+        ("notes/deep/parts/Valve.md", "Near"),
+        ("old/Valve.md", "Far"),
+        ("@Ann Lee.md", "Gardener"),
+    ]);
+    assert_has(
+        &run(&user, &["vault_context", "note=Start"]),
+        "Links (5):\n- notes/Pump.md: Fill the hose.\n- notes/deep/parts/Valve.md: Near\n\
+         - valve.PNG (attachment)\n- Plot.canvas (attachment)\n- @Ann Lee.md: Gardener\n",
+    );
+    for (link, text) in [
+        ("[[../Pump]]", pump),
+        (
+            "Pump#Step 1 prime it",
+            "## Step 1: prime it!\nFill the hose.\n",
+        ),
+        ("[[Pump#^ab-1]]", "## Later\nOne\nTwo ^ab-1\n"),
+        ("[[Pump#^c]]", "- Item ^c\n"),
+    ] {
+        let answer = run(&user, &["vault_get", &format!("note={link}")]);
+        assert_eq!(answer, format!("notes/Pump.md\n\n{text}"));
+    }
 }

@@ -15,10 +15,14 @@ pub struct Bench(TempDir);
 
 impl Bench {
     pub fn new() -> Self {
+        Self::of(env!("CARGO_BIN_EXE_vaulthook").as_ref())
+    }
+
+    pub fn of(executable: &Path) -> Self {
         // In the build folder, as /tmp may be memory, where syncs cost nothing.
         let bench = Self(TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
         // A copy, as installing makes: the file that the linker has just written maps more slowly.
-        fs::copy(env!("CARGO_BIN_EXE_vaulthook"), bench.path(EXECUTABLE)).unwrap();
+        fs::copy(executable, bench.path(EXECUTABLE)).unwrap();
         File::open(bench.path(EXECUTABLE))
             .unwrap()
             .sync_all()
@@ -53,9 +57,7 @@ impl Bench {
             .env_clear()
             .env("PATH", PATH)
             .env("HOME", self.path(""));
-        command
-            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
-            .env("OPENWOLF_NO_UPDATE", "1");
+        command.env("OPENWOLF_NO_UPDATE", "1");
         command
     }
 
@@ -87,20 +89,20 @@ impl Bench {
         self.fed(self.program("/bin/cat", &[]))
     }
 
-    /// Runs the hook under GNU time, and prints its peak resident memory.
     pub fn report_memory(&self, case: &str) {
-        let output = self
-            .fed(self.program(
-                "/usr/bin/time",
-                &["-f", "%M", &format!("./{EXECUTABLE}"), "hook"],
-            ))
-            .output()
-            .expect("GNU time");
-        let kibibytes: f64 = String::from_utf8_lossy(&output.stderr)
-            .trim()
-            .parse()
-            .unwrap();
-        println!("{case:<52} {:>7.1} MB", kibibytes * 1024.0 / 1e6);
+        println!("{case:<52} {:>7.1} MB", self.usage(&["hook"]).1);
+    }
+
+    /// The seconds of CPU and the peak resident megabytes of a command, by GNU time. Both take in
+    /// the processes that it waits for.
+    pub fn usage(&self, args: &[&str]) -> (f64, f64) {
+        let program = format!("./{EXECUTABLE}");
+        let args = [&["-f", "%U %S %M", &program], args].concat();
+        let output = self.fed(self.program("/usr/bin/time", &args)).output();
+        let printed = String::from_utf8(output.expect("GNU time").stderr).unwrap();
+        let numbers = printed.split_whitespace().map(|it| it.parse().unwrap());
+        let numbers: Vec<f64> = numbers.collect();
+        (numbers[0] + numbers[1], numbers[2] * 1024.0 / 1e6)
     }
 }
 

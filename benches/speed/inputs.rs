@@ -20,6 +20,7 @@ pub struct Writer {
     seed: u64,
     records: usize,
     words: Vec<&'static str>,
+    has_rare_words: bool,
 }
 
 impl Writer {
@@ -28,6 +29,28 @@ impl Writer {
             words: WORDS.split_whitespace().collect(),
             ..Self::default()
         }
+    }
+
+    /// Two in five words of its prose are made up, and as unevenly spread as real ones: the nth of
+    /// 200,000 is n times rarer than the first. An index's size and speed depend on that.
+    pub fn with_rare_words() -> Self {
+        Self {
+            has_rare_words: true,
+            ..Self::new()
+        }
+    }
+
+    fn prose_word(&mut self) -> String {
+        if !self.has_rare_words || self.number(5) >= 2 {
+            return self.word().into();
+        }
+        let mut rank = 200_000_f64.powf(self.number(1 << 20) as f64 / f64::from(1 << 20)) as usize;
+        let mut word = String::from("s");
+        while rank > 0 {
+            word.extend([b"aeiou"[rank % 5], b"bcdfgklmnprtv"[rank / 5 % 13]].map(char::from));
+            rank /= 65;
+        }
+        word
     }
 
     fn number(&mut self, below: usize) -> usize {
@@ -58,11 +81,7 @@ impl Writer {
 
     pub fn prose(&mut self, bytes: usize) -> String {
         self.fill(bytes, |w| {
-            format!(
-                "The {}{}. ",
-                w.fill(50, |w| format!("{} ", w.word())),
-                w.word()
-            )
+            format!("The {}{}. ", w.fill(50, |w| w.prose_word() + " "), w.word())
         })
     }
 

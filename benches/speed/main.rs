@@ -1,9 +1,12 @@
 //! `cargo bench [-- CASE...]`: whole processes against the floor and against peers, as ratios.
 //! Each case runs at its usual size and at ten times that. Run `benches/install.sh` first.
+//! With the path of another build in EARLIER_VAULTHOOK, `idle` is also timed against that.
 
 mod bench;
 mod inputs;
 mod race;
+mod search;
+mod vaults;
 
 use bench::{Bench, TRANSCRIPT, assert_prints, source};
 use inputs::Writer;
@@ -12,10 +15,10 @@ use serde_json::json;
 use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::Write;
+use vaults::full_vault;
 
 const KB: usize = 1000;
 const MB: usize = 1000 * KB;
-const PROJECTS: usize = 50;
 /// A folder that changed more recently than this is always read again.
 const A_MOMENT: std::time::Duration = std::time::Duration::from_secs(2);
 
@@ -28,6 +31,7 @@ fn main() {
         ("idle", idle as fn(usize)),
         ("edit", edit),
         ("start", start),
+        ("search", search::run),
         ("turn", turn),
         ("export", export),
     ];
@@ -42,7 +46,8 @@ fn main() {
 fn idle(scale: usize) {
     let bench = Bench::new();
     let output = Writer::new().code(2 * KB * scale);
-    bench.event("PostToolUse", "bench", "project", json!({"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": {"stdout": output}}));
+    let fields = json!({"tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": {"stdout": output}});
+    bench.event("PostToolUse", "bench", "project", fields.clone());
     let case = format!("An event that no plugin wants, {} KB", 2 * scale);
     race(
         &case,
@@ -52,6 +57,18 @@ fn idle(scale: usize) {
             ("cat", &mut || bench.cat()),
         ],
     );
+    if let Some(earlier) = std::env::var_os("EARLIER_VAULTHOOK") {
+        let other = Bench::of(earlier.as_ref());
+        other.event("PostToolUse", "bench", "project", fields);
+        race(
+            "",
+            1000,
+            &mut [
+                ("vaulthook", &mut || bench.hook()),
+                ("the earlier one", &mut || other.hook()),
+            ],
+        );
+    }
 }
 
 fn edit(scale: usize) {
@@ -114,50 +131,8 @@ fn edit(scale: usize) {
     }
 }
 
-/// Half of the notes are conversations of 50 projects, and a tenth are their logs.
-fn full_vault(scale: usize) -> Bench {
-    let (bench, mut writer) = (Bench::new(), Writer::new());
-    let notes = 10_000 * scale;
-    for number in 0..notes {
-        let (project, time) = (number / 10 % PROJECTS, inputs::moment(number, notes));
-        let name = format!("{}-note-{number:08x}.md", &time[..10]);
-        let (path, text) = match (number % 10, number % 200) {
-            (0, _) => (format!("logs/{name}"), writer.log(project, &time)),
-            (1..=5, _) => (
-                format!("sessions/{name}"),
-                writer.conversation(project, &time),
-            ),
-            (_, 6) if number % 1000 == 6 => (format!("briefs/{number}.md"), writer.note("active")),
-            (_, 6) => (format!("briefs/{number}.md"), writer.note("done")),
-            (_, other) => (
-                format!("wiki/{}/{number}.md", other % 20),
-                writer.note("done"),
-            ),
-        };
-        bench.write(&format!("vault/{path}"), &text);
-    }
-    for project in 0..PROJECTS {
-        let top = format!("---\nrepo: git.example/acme/app{project}\n---\n");
-        let folder = format!("vault/projects/app{project}");
-        bench.write(
-            &format!("{folder}/context.md"),
-            &(top.clone() + &writer.prose(400)),
-        );
-        bench.write(
-            &format!("{folder}/lessons.md"),
-            &(top + &writer.rules(3 * KB)),
-        );
-    }
-    let remote = "[remote \"origin\"]\nurl = git@git.example:acme/app0.git\n";
-    bench.write("project/.git/config", remote);
-    bench.write("vault/prime.md", &writer.prose(400));
-    bench.write("vault/agreements.md", &writer.prose(1000));
-    bench.write("vault/cerebrum.md", &writer.rules(30 * KB));
-    bench
-}
-
 fn start(scale: usize) {
-    let bench = full_vault(scale);
+    let bench = full_vault(scale, Writer::new());
     let notes = 10_000 * scale;
     let sessions = Cell::new(0);
     let start_in = |folder| {
@@ -214,16 +189,6 @@ fn start(scale: usize) {
             ("vaulthook", &mut || start_in("vault")),
             ("bash + jq + python", &mut script),
         ],
-    );
-
-    let mut search =
-        || bench.vaulthook(&["run", "vault_search", "query=heron", "--vault", "vault"]);
-    assert_prints(search(), "Heron landed");
-    let mut ripgrep = || bench.program("rg", &["-i", "heron", "vault"]);
-    race(
-        &format!("Search, {notes} notes, {} MB", 50 * scale),
-        10 / scale + 2,
-        &mut [("vaulthook", &mut search), ("rg -i", &mut ripgrep)],
     );
 }
 

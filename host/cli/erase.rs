@@ -4,10 +4,10 @@ use super::consent;
 use super::recorded::{self, Recorded};
 use super::target::Target;
 use crate::dispatch::Host;
-use crate::files;
 use crate::routing::{Project, Rule};
 use crate::text::{bare_id, count, folded, one_line};
 use crate::user::{KeptOut, SessionRecord};
+use crate::{files, search};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -68,6 +68,11 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     for note in &recorded.notes {
         std::fs::remove_file(&note.path)
             .with_context(|| format!("cannot delete {}", note.path.display()))?;
+    }
+    // An index holds the words of a deleted note for a while. The next search builds a new one.
+    let holds_one = |vault: &&PathBuf| recorded.notes.iter().any(|it| it.path.starts_with(vault));
+    for vault in host.registry.vaults.keys().chain(&named).filter(holds_one) {
+        search::remove_indexes(&host.dirs, vault)?;
     }
     say!(
         "\nErased. Not touched: other notes that were written from it, \

@@ -17,6 +17,7 @@ mod plugin;
 mod preview;
 mod recorded;
 mod run;
+mod search;
 mod target;
 mod trust;
 mod upgrade;
@@ -45,6 +46,7 @@ const EXAMPLES: &str = "\
 Examples:
   vaulthook init ~/notes     Set up a vault and install the hook
   vaulthook preview          See what a new session here is told
+  vaulthook search redis     Find what was said or written about something
   vaulthook backfill         Export past conversations
   vaulthook doctor           Find out why nothing happens";
 
@@ -64,7 +66,9 @@ enum Command {
     Backfill(backfill::Args),
     /// Remove a conversation's note, or a project's, for good
     Erase(erase::Args),
-    /// Show what a new session would be told
+    /// Search your notes and conversations
+    Search(search::Args),
+    /// Show what a new session would be told, or what a prompt would bring back
     Preview(preview::Args),
     /// Find out why nothing happens; exits with 1 if something is wrong
     Doctor(doctor::Args),
@@ -91,6 +95,9 @@ enum Command {
     /// Compile an approved plugin; the hook starts this when it cannot wait
     #[command(hide = true)]
     Compile { plugin: String },
+    /// Update a search index; a search starts this when notes have changed
+    #[command(hide = true)]
+    Index { folder: std::path::PathBuf },
 }
 
 pub fn main() -> ExitCode {
@@ -127,6 +134,7 @@ fn run(command: Command, target: &Target) -> Result<()> {
         Command::Upgrade(args) => upgrade::run(&args, target),
         Command::Backfill(args) => backfill::run(&args, target),
         Command::Erase(args) => erase::run(&args, target),
+        Command::Search(args) => search::run(&args, target),
         Command::Preview(args) => preview::run(&args, target),
         Command::Doctor(args) => doctor::run(&args, target),
         Command::Log(args) => log::run(&args, target),
@@ -139,6 +147,7 @@ fn run(command: Command, target: &Target) -> Result<()> {
             Ok(())
         }
         Command::Compile { plugin } => consent::prepare_one(&plugin, target),
+        Command::Index { folder } => crate::search::update_index(&folder),
         Command::Which => {
             say!("{}", launch::own_path()?.display());
             Ok(())

@@ -1,4 +1,4 @@
-//! Shows what a new session would be told, and changes nothing.
+//! Shows what a new session would be told, at its start or on a prompt, and changes nothing.
 
 use super::target::{Target, project_folder};
 use super::terminal;
@@ -11,11 +11,17 @@ use serde_json::json;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  vaulthook preview --project ~/code/shop")]
+#[command(after_help = "\
+Examples:
+  vaulthook preview --project ~/code/shop
+  vaulthook preview --prompt 'Why did we not use Redis?'")]
 pub struct Args {
     /// Where the session would be opened [default: the current folder]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
+    /// Show what this prompt would bring back, and why
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    prompt: Option<String>,
     /// The agent whose limit applies
     #[arg(long, value_parser = agent::parser(), default_value = agent::default().id())]
     agent: &'static dyn Agent,
@@ -29,10 +35,11 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     let folder = project_folder(args.project.as_deref())?;
     let workspace = target.workspace(&host, &folder)?;
     let session = workspace.session(args.agent.id(), "preview");
+    let kind = (args.prompt.clone()).map_or(Kind::SessionStart("startup".into()), Kind::Prompt);
     let request = Request {
         context_limit: args.agent.profile().context_limit,
         dry_run: true,
-        ..Request::new(session, Kind::SessionStart("startup".into()))
+        ..Request::new(session, kind)
     };
     let outcome = dispatch(&host, &workspace, &request);
     let (text, sections) = (outcome.reply.context_text(), &outcome.reply.context);
@@ -45,10 +52,15 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         return terminal::json(&json!({
             "vault": workspace.config.root, "text": text, "tokens": size,
             "sections": sections, "cut": outcome.cut, "notices": notices,
+            "why": outcome.reply.explanation,
         }));
     }
     let vault = host.dirs.show(&workspace.config.root);
-    if sections.is_empty() {
+    if args.prompt.is_some() && outcome.records.is_empty() {
+        say!("No plugin of {vault} runs on a prompt here; `vaulthook plugin list` shows them.");
+    } else if args.prompt.is_some() && sections.is_empty() {
+        say!("On this prompt, the model is told nothing by {vault}.");
+    } else if sections.is_empty() {
         say!(
             "A new session here is told nothing by {vault}. Notes with only headings and comments do not count."
         );
@@ -63,6 +75,9 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     }
     for notice in notices {
         say!("{notice}");
+    }
+    if !outcome.reply.explanation.is_empty() {
+        say!("\nWhy:\n  {}", outcome.reply.explanation.join("\n  "));
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use crate::text::printable;
 use anyhow::Result;
 use indicatif::ProgressBar;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::iter::zip;
 use std::time::Duration;
 
@@ -20,6 +20,29 @@ macro_rules! warn {
 
 pub fn line(mut stream: impl Write, text: &str) {
     let _ = stream.write_all((printable(text) + "\n").as_bytes());
+}
+
+#[derive(Clone, Copy)]
+pub enum Style {
+    Plain,
+    Name,
+    Found,
+}
+
+/// Prints one line. Its pieces get their styles only on a terminal, and not with NO_COLOR.
+pub fn styled(pieces: &[(Style, &str)]) {
+    let is_unwanted = std::env::var_os("NO_COLOR").is_some_and(|it| !it.is_empty());
+    let has_colours = io::stdout().is_terminal() && !is_unwanted;
+    let piece = |(style, text): &(Style, &str)| match (style, printable(text)) {
+        (Style::Name, text) if has_colours => format!("\x1b[35m{text}\x1b[0m"),
+        (Style::Found, text) if has_colours => format!("\x1b[1;31m{text}\x1b[0m"),
+        (_, text) => text,
+    };
+    let _ = writeln!(
+        io::stdout(),
+        "{}",
+        String::from_iter(pieces.iter().map(piece))
+    );
 }
 
 pub fn json(value: &impl serde::Serialize) -> Result<()> {

@@ -59,6 +59,9 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         say!("{shown} is up to date.");
         return Ok(());
     }
+    if old.text() != config.text() {
+        say!("\n{}", Preset::REACH);
+    }
     if args.dry_run {
         say!("\nNothing was changed.");
         return Ok(());

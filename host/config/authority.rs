@@ -25,6 +25,7 @@ pub enum Scope {
     #[default]
     Everywhere,
     Inside,
+    Outside,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

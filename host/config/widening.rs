@@ -9,6 +9,10 @@ use std::path::PathBuf;
 pub enum Widening {
     /// It would run outside the vault too.
     Everywhere,
+    /// It would run only outside the vault, where it has not.
+    Outside,
+    /// It ran only outside the vault, and would run inside it.
+    Inside,
     /// It would get a new event, or an approved one for more tools. `None` is every tool.
     Event {
         name: String,
@@ -64,7 +68,11 @@ impl Authority {
         let mut more = Vec::new();
         match (scope, approved.scope) {
             (Scope::Everywhere, Scope::Inside) => more.push(Widening::Everywhere),
-            (Scope::Everywhere, Scope::Everywhere) | (Scope::Inside, _) => {}
+            (Scope::Outside, Scope::Inside) => more.push(Widening::Outside),
+            (Scope::Everywhere | Scope::Inside, Scope::Outside) => more.push(Widening::Inside),
+            (_, Scope::Everywhere)
+            | (Scope::Inside, Scope::Inside)
+            | (Scope::Outside, Scope::Outside) => {}
         }
         let sees_more_tools = !covers_tools(approved.tools.as_deref(), tools.as_deref());
         for name in on {

@@ -10,6 +10,8 @@ impl fmt::Display for Widening {
             Self::Everywhere => {
                 "run in every project that uses this vault, not only inside the vault"
             }
+            Self::Outside => "run in every project that uses this vault, but not inside the vault",
+            Self::Inside => "run in sessions that are opened inside the vault",
             Self::Event { name, tools } => &event(name, tools.as_deref()),
             Self::Permission(permission) => match permission {
                 Permission::Transcript => "read the whole conversation, with secrets removed",

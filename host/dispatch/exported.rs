@@ -5,6 +5,7 @@
 
 use super::{Host, Workspace};
 use crate::config::{Config, Entry, Permission};
+use crate::frontmatter::Frontmatter;
 use crate::routing::Project;
 use crate::vault::{Grants, Vault};
 use anyhow::{Result, bail};
@@ -60,9 +61,10 @@ pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
                 head => head.unwrap_or_default(),
             };
             let head = String::from_utf8_lossy(&head);
-            let text = |key| property(&head, key).unwrap_or_default();
-            if let Some(session_id) = property(&head, "session_id")
-                && (is_writable || property(&head, "vaulthook").is_some())
+            let keys = Frontmatter::first_in(&head);
+            let text = |key| keys.value(key).unwrap_or_default();
+            if let Some(session_id) = keys.value("session_id")
+                && (is_writable || keys.value("vaulthook").is_some())
                 && let Ok(path) = vault.locate(file.path.as_str())
             {
                 let note = Note {
@@ -77,50 +79,4 @@ pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
         }
     }
     Ok(notes.into_values().collect())
-}
-
-/// A text property of the first frontmatter block, as a linter may have requoted or folded it.
-/// Each is read alone, so that a merge conflict in another does not hide it.
-fn property(note: &str, key: &str) -> Option<String> {
-    let is_rule = |line: &&str| line.trim_start_matches('\u{feff}').trim_end() == "---";
-    let lines = note.lines().skip_while(|line| !is_rule(line)).skip(1);
-    let mut lines = lines.take_while(|line| !is_rule(line));
-    let first = lines.find_map(|line| {
-        let (name, value) = line.split_once(':')?;
-        let name = name.trim_end().trim_matches(['"', '\'']);
-        name.eq_ignore_ascii_case(key).then_some(value)
-    })?;
-    let first = Some(first).filter(|first| !first.trim_start().starts_with(['>', '|']));
-    let continued = lines.take_while(|line| line.starts_with(' '));
-    let parts = first.into_iter().chain(continued);
-    let value = parts.map(str::trim).collect::<Vec<_>>().join(" ");
-    let value = value.trim();
-    let single_quoted = value
-        .strip_prefix('\'')
-        .and_then(|it| it.strip_suffix('\''));
-    let single_quoted = single_quoted.map(|inside| inside.replace("''", "'"));
-    let double_quoted = serde_json::from_str(value).ok();
-    Some(double_quoted.or(single_quoted).unwrap_or(value.into())).filter(|it| !it.is_empty())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_property_is_found_however_a_linter_writes_it() {
-        for frontmatter in [
-            "---\nproject_dir: \"/it's a: b\"\n---\n",
-            "\u{feff}---\r\nProject_Dir: '/it''s a: b'\r\n---\r\n",
-            "# Title\n\n---\n<<<<<<< HEAD\n\"project_dir\": >-\n  /it's a:\n  b\n=======\n---\n",
-            "---\nproject_dir:\n  \"/it's a:\n  b\"\ntags: []\n---\n",
-        ] {
-            let found = property(frontmatter, "project_dir");
-            assert_eq!(found.as_deref(), Some("/it's a: b"), "{frontmatter}");
-        }
-        assert_eq!(
-            property("---\na: b\n---\nsession_id: c\n", "session_id"),
-            None
-        );
-    }
 }

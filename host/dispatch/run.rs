@@ -5,6 +5,7 @@ use crate::config::{Entry, Manifest, Permission, schema};
 use crate::event::{CommandCall, Event, Kind};
 use crate::routing::Identity;
 use crate::sandbox::{Access, Limits, Plugin, Proposal, Trace};
+use crate::search::Caller;
 use crate::transcript::Redactor;
 use crate::user::{Busy, KeptOut, Lock, State};
 use crate::vault;
@@ -136,6 +137,11 @@ impl Run<'_> {
         let bytes = entry.memory_mb << 20;
         let identity = workspace.identity(host).clone();
         let (project_id, project_names) = self.project_labels(&identity, redactor);
+        let caller = match host.deadline {
+            Some(_) => Caller::Event,
+            // The plugin needs some of its time for the answer.
+            None => Caller::Command(Some(Instant::now() + time * 3 / 4)),
+        };
         Access {
             identity,
             project_id,
@@ -148,6 +154,7 @@ impl Run<'_> {
             now: self.request.now.clone(),
             allow: entry.authority.allow.clone(),
             vault: workspace.files_of(host, entry),
+            search: workspace.search_of(host, entry, caller),
             transcript: transcript.clone().filter(|_| workspace.withheld.is_none()),
             redact: workspace.config.redact.clone(),
             session_state: match session.id.is_empty() {

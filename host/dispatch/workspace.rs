@@ -2,10 +2,11 @@
 
 use super::Host;
 use crate::config::{self, Authority, Config, Entry, Scope};
-use crate::event::Session;
+use crate::event::{Kind, Session};
 use crate::files;
 use crate::routing::{Identity, Project, Route};
-use crate::vault::{PROJECT_MOUNT, Roots, Vault, protected_names};
+use crate::search::{ALL_NOTES, Caller, Corpus, Search};
+use crate::vault::{PROJECT_MOUNT, Patterns, Roots, Vault, protected_names};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -13,7 +14,7 @@ use std::sync::OnceLock;
 pub struct Workspace {
     pub config: Config,
     pub project: Project,
-    /// Whether `where = "inside"` applies.
+    /// Whether `where = "inside"` applies, or `where = "outside"`.
     pub is_inside: bool,
     /// Why nothing of the conversation may be kept in this vault. It completes "held back, as ...".
     pub withheld: Option<String>,
@@ -77,7 +78,11 @@ impl Workspace {
     }
 
     pub(super) fn is_in_scope(&self, authority: &Authority) -> bool {
-        self.is_inside || authority.scope == Scope::Everywhere
+        match authority.scope {
+            Scope::Everywhere => true,
+            Scope::Inside => self.is_inside,
+            Scope::Outside => !self.is_inside,
+        }
     }
 
     /// The commands that can be called here, each with the first entry that offers it.
@@ -98,6 +103,34 @@ impl Workspace {
     pub fn files_of(&self, host: &Host, entry: &Entry) -> Vault {
         let grants = entry.authority.grants.clone();
         Vault::new(self.roots(host, [entry]), grants, entry.memory_mb << 20)
+    }
+
+    /// A search of the notes that an entry may read; `None` if there can be none.
+    pub fn search_of(&self, host: &Host, entry: &Entry, caller: Caller) -> Option<Search> {
+        let read = entry.authority.grants.read.clone();
+        let corpus = self.corpus(self.roots(host, [entry]), read);
+        (!corpus.is_empty()).then(|| Search::new(corpus, &host.dirs, caller))
+    }
+
+    /// A search of all notes, for the user.
+    pub fn search_of_all(&self, host: &Host) -> Search {
+        let corpus = self.corpus(self.roots(host, []), vec![ALL_NOTES.to_owned()].into());
+        Search::new(corpus, &host.dirs, Caller::Command(None))
+    }
+
+    /// Starts an update of each index that the next prompt here will use.
+    pub fn refresh_indexes(&self, host: &Host) {
+        let prompt = Kind::Prompt(String::new());
+        let entries = self.entries().filter(|it| it.authority.wants(&prompt));
+        let approved = entries.filter(|entry| host.is_approved(&self.config, entry));
+        let searches = approved.filter_map(|entry| self.search_of(host, entry, Caller::Event));
+        searches.for_each(|search| search.refresh());
+    }
+
+    fn corpus(&self, roots: Roots, read: Patterns) -> Corpus {
+        let exporters = self.config.plugins.iter().filter(|entry| entry.exports());
+        let globs = exporters.flat_map(|entry| &entry.authority.grants.write.included);
+        Corpus::new(roots, read, globs)
     }
 
     /// The folders that these entries' paths start from.

@@ -25,11 +25,18 @@ impl Preset {
     /// Raise this when a preset's config changes, and keep the one before in its `earlier` folder.
     pub const VERSION: u32 = 2;
 
+    /// What a session can look up under any preset, for `init` and `upgrade` to say.
+    pub const REACH: &str = "\
+By default, a project's session can search and recall that project's logs and conversations, and the wiki.
+It does not reach other projects' notes or your own; a session inside the vault reaches all.
+To share more, add to `read` and `shared` under [plugins.recall] and [plugins.project-lookup].";
+
     pub fn config(self, places: &Places) -> String {
         let parts = [
             "head",
             "context",
             "recap",
+            "recall",
             "do-not-repeat",
             "tracker",
             "exporter",

@@ -3,11 +3,10 @@
 
 use super::code::Code;
 use crate::config::Entry;
-use crate::files;
+use crate::{background, files};
 use anyhow::{Context, Result, anyhow, bail};
-use std::os::unix::process::CommandExt;
+use std::ffi::OsStr;
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use wasmtime::Engine;
@@ -19,8 +18,6 @@ const LARGE_BYTES: usize = 4 << 20;
 const WAIT_FOR_LARGE: Duration = Duration::from_secs(1);
 
 /// Starts `vaulthook compile` unless it is running already, and waits for it until the deadline.
-///
-/// That process holds the lock on `lock_file` through its standard input, until it exits.
 pub fn in_background(
     entry: &Entry,
     vault: &Path,
@@ -33,11 +30,8 @@ pub fn in_background(
     }
     let lock = files::open_for_appending(lock_file)?;
     if lock.try_lock().is_ok() {
-        let mut compiler = Command::new(std::env::current_exe()?);
-        compiler.args(["compile", &entry.name, "--vault"]);
-        compiler.arg(vault).stdin(lock).stdout(Stdio::null());
-        // The agent kills the hook's process group afterwards, so the compiler gets its own.
-        let started = compiler.stderr(Stdio::null()).process_group(0).spawn();
+        let words = ["compile", &entry.name, "--vault"].map(OsStr::new);
+        let started = background::start(&[&words[..], &[vault.as_ref()]].concat(), lock);
         started.context("cannot start a process to compile it")?;
     }
     let lock = files::open_for_appending(lock_file)?;

@@ -6,6 +6,7 @@ use crate::config::Permission;
 use crate::reply::Reply;
 use crate::routing::Identity;
 use crate::sandbox::wit::errors::Error;
+use crate::search::Search;
 use crate::transcript::Transcript;
 use crate::user::State;
 use crate::vault::Vault;
@@ -29,6 +30,8 @@ pub struct Access {
     pub now: Option<String>,
     pub allow: Vec<Permission>,
     pub vault: Vault,
+    /// `None` if the grants cover no note of the vault.
+    pub search: Option<Search>,
     pub transcript: Option<Transcript>,
     pub redact: Vec<String>,
     pub session_state: State,

@@ -8,7 +8,9 @@ wasmtime::component::bindgen!({
 });
 
 use vaulthook::plugin::events::{CommandCall, Edit, Kind, Session, ToolCall, ToolOutcome};
-pub use vaulthook::plugin::{errors, events, host, project, reply, state, transcript, vault};
+pub use vaulthook::plugin::{
+    errors, events, host, project, reply, search, state, transcript, vault,
+};
 
 impl From<event::Event> for Event {
     fn from(event::Event { session, kind }: event::Event) -> Self {

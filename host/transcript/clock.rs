@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 /// The user's zone is read directly where possible, because `TimeZone::system` first lists every
 /// zone on the machine, which takes over a millisecond.
@@ -11,6 +11,10 @@ static ZONE: LazyLock<TimeZone> = LazyLock::new(|| {
     let is_overridden = std::env::var_os("TZ").is_some();
     ((!is_overridden).then(local).flatten()).unwrap_or_else(TimeZone::system)
 });
+
+pub fn local_date(time: Timestamp) -> Date {
+    ZONE.to_datetime(time).date()
+}
 
 /// RFC 3339, to the second, with the user's UTC offset.
 pub fn local_time(time: Timestamp) -> String {

@@ -32,7 +32,7 @@ use std::sync::Arc;
 use jiff::tz::Offset;
 
 pub use calls::{Answer, Call, Effect, Listing, Outcome, Output, Report};
-pub use clock::local_time;
+pub use clock::{local_date, local_time};
 pub use cursor::fingerprint;
 pub use past::{Past, json_lines};
 pub use queue::Queueing;

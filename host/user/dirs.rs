@@ -14,7 +14,7 @@ pub struct Dirs {
     pub data: PathBuf,
     /// Sessions, plugins' state and the log.
     pub state: PathBuf,
-    /// Compiled plugins.
+    /// Compiled plugins, and search indexes.
     pub cache: PathBuf,
 }
 
@@ -39,6 +39,15 @@ impl Dirs {
     pub fn project_names(&self, vault: &Path) -> PathBuf {
         let name = files::name_for(&[&vault.to_string_lossy()]);
         self.data.join("projects").join(name)
+    }
+
+    /// The folder with a folder of search indexes for each vault.
+    pub fn all_indexes(&self) -> PathBuf {
+        self.cache.join("search")
+    }
+
+    pub fn indexes(&self, vault: &Path) -> PathBuf {
+        (self.all_indexes()).join(files::name_for(&[&vault.to_string_lossy()]))
     }
 
     /// A number that stays the same on this machine, and that no plugin can learn.

@@ -1,4 +1,4 @@
-//! Clears away state and compiled code that nothing has used for a long time.
+//! Clears away state, compiled code and search indexes that nothing has used for a long time.
 
 use super::{Dirs, Registry, SessionRecord};
 use crate::files;
@@ -34,5 +34,14 @@ pub fn sweep(dirs: &Dirs, registry: &Registry) {
                 let _ = fs::remove_file(file.path());
             }
         }
+    }
+    // Each update of a search index replaces a file in its folder.
+    for vault in files::list(&dirs.all_indexes()) {
+        for index in files::list(&vault) {
+            if files::age(&index).is_some_and(|unused| unused > DAY * 30) {
+                let _ = fs::remove_dir_all(index);
+            }
+        }
+        let _ = fs::remove_dir(vault);
     }
 }

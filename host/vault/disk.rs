@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 /// Tells one version of a file from the next, whoever changed it and how.
-#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, Hash, PartialEq)]
 pub struct Stamp([i64; 6]);
 
 impl Stamp {
@@ -22,6 +22,17 @@ impl Stamp {
             file.ctime(),
             file.ctime_nsec(),
         ])
+    }
+
+    /// The stamp of what the path leads to, if there is such a file or folder.
+    pub fn at(path: &Path) -> Option<Self> {
+        let metadata = std::fs::metadata(path).ok()?;
+        Some(Self::of(&Metadata::from_just_metadata(metadata)))
+    }
+
+    /// When the file last changed, by a time that no program can set back.
+    pub fn changed(self) -> jiff::Timestamp {
+        jiff::Timestamp::new(self.0[4], self.0[5] as i32).unwrap_or_default()
     }
 }
 

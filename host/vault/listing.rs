@@ -1,5 +1,6 @@
 //! Finds the files that match a glob, visiting only folders that a grant can reach.
 
+use super::disk::Stamp;
 use super::glob::{Glob, Progress};
 use super::grants::Access;
 use super::path::{MAX_DEPTH, VaultPath};
@@ -21,7 +22,16 @@ pub struct Listing {
     pub unreadable: Vec<String>,
 }
 
-struct Walk<'a> {
+/// Steers a listing, and hears what it passes. Paths are relative, and a folder's ends with `/`.
+pub trait Guide {
+    fn leaves_out(&mut self, path: &str) -> bool;
+    /// Called before the folder's names are read.
+    fn enters(&mut self, folder: &str, stamp: Stamp);
+    /// A file or folder that the grants cover, but that cannot be listed.
+    fn misses(&mut self, path: &str, reason: &str);
+}
+
+struct Walk<'a, 'g> {
     vault: &'a Vault,
     root: &'a Root,
     /// The glob that was asked for, and then the grants.
@@ -29,19 +39,34 @@ struct Walk<'a> {
     mount_prefix: String,
     listing: &'a mut Listing,
     seen: Option<&'a mut Seen>,
+    guide: Option<&'a mut (dyn Guide + 'g)>,
 }
 
 impl Vault {
     /// The files that match the pattern and one of the grants.
     pub fn find(&mut self, pattern: &str) -> Result<Listing, Error> {
-        self.find_unseen(pattern, None)
+        self.list(pattern, None, None)
     }
 
     /// [`Self::find`], without the files that are as an earlier listing saw them.
     pub fn find_unseen(
         &mut self,
         pattern: &str,
+        seen: Option<&mut Seen>,
+    ) -> Result<Listing, Error> {
+        self.list(pattern, seen, None)
+    }
+
+    /// [`Self::find`], without what the guide leaves out.
+    pub fn find_guided(&mut self, pattern: &str, guide: &mut dyn Guide) -> Result<Listing, Error> {
+        self.list(pattern, None, Some(guide))
+    }
+
+    fn list(
+        &mut self,
+        pattern: &str,
         mut seen: Option<&mut Seen>,
+        mut guide: Option<&mut dyn Guide>,
     ) -> Result<Listing, Error> {
         let mut listing = Listing::default();
         for glob in Glob::expand(pattern).map_err(|fault| malformed(pattern, fault))? {
@@ -68,6 +93,7 @@ impl Vault {
                 mount_prefix: prefix.unwrap_or_default(),
                 listing: &mut listing,
                 seen: seen.as_deref_mut(),
+                guide: guide.as_deref_mut(),
             };
             let start: Vec<_> = walk.globs.iter().map(|glob| glob.start()).collect();
             walk.visit(disk::open_folder(&root.folder, "", false), "", &start)?;
@@ -78,7 +104,7 @@ impl Vault {
     }
 }
 
-impl Walk<'_> {
+impl Walk<'_, '_> {
     fn visit(
         &mut self,
         folder: io::Result<Dir>,
@@ -90,6 +116,11 @@ impl Walk<'_> {
         if (self.seen.as_mut().zip(stamp)).is_some_and(|(seen, stamp)| seen.has_folder(at, stamp)) {
             return Ok(());
         }
+        if let (Some(guide), Ok(folder)) = (&mut self.guide, &folder)
+            && let Ok(metadata) = folder.dir_metadata()
+        {
+            guide.enters(at, Stamp::of(&metadata));
+        }
         let place = self.seen.as_ref().map_or(0, |seen| seen.place());
         let opened = folder.and_then(|folder| Ok((self.names(&folder, at, before[0])?, folder)));
         let (names, folder) = match opened {
@@ -98,6 +129,7 @@ impl Walk<'_> {
             Err(error) => {
                 let reason = format!("cannot list `{}{at}`: {error}", self.mount_prefix);
                 self.listing.unreadable.push(reason);
+                self.miss(at, &format!("cannot be listed: {error}"));
                 return Ok(());
             }
         };
@@ -114,9 +146,7 @@ impl Walk<'_> {
                 continue;
             }
             let relative = [at, &name].concat();
-            let looks_like_mount = self.mount_prefix.is_empty() && relative.starts_with('@');
-            if looks_like_mount
-                || self.root.protects(&relative)
+            if self.root.protects(&relative)
                 || self.vault.unreadable.holds(&self.root.folder, &relative)
             {
                 continue;
@@ -130,14 +160,28 @@ impl Walk<'_> {
                         self.found(&relative, &entry)?;
                     }
                 }
-                Ok(entry) if as_folder && entry.is_dir() && at.split('/').count() < MAX_DEPTH => {
-                    self.visit(folder.open_dir_nofollow(&name), &(relative + "/"), &after)?;
+                Ok(entry) if as_folder && entry.is_dir() => {
+                    let below = relative + "/";
+                    if self.mount_prefix.is_empty() && below.starts_with('@') {
+                        self.miss(&below, "begins with `@`, as a mount does; rename it");
+                    } else if at.split('/').count() >= MAX_DEPTH {
+                        self.miss(&below, "lies too many folders deep");
+                    } else if !self.leaves_out(&below) {
+                        self.visit(folder.open_dir_nofollow(&name), &below, &after)?;
+                    }
                 }
                 // A wildcard passes over links, but one that was asked for by name is a mistake.
                 Ok(entry) if entry.is_symlink() && self.globs[0].spells_next(before[0]) => {
                     let (prefix, cause) = (&self.mount_prefix, disk::symbolic_link(&name));
                     let reason = format!("cannot list `{prefix}{relative}`: {cause}");
                     self.listing.unreadable.push(reason);
+                }
+                Ok(entry) if entry.is_symlink() && self.guide.is_some() => {
+                    let is_folder = as_folder && self.root.folder.join(&relative).is_dir();
+                    if as_file || is_folder {
+                        let path = relative + if is_folder { "/" } else { "" };
+                        self.miss(&path, "is a symbolic link");
+                    }
                 }
                 _ => {}
             }
@@ -180,9 +224,23 @@ impl Walk<'_> {
             let reason = format!("`{}` matches more than {MAX_FILES} files", self.globs[0]);
             return Err(Error::TooLarge(reason));
         }
-        if let Ok(path) = VaultPath::new(&[&self.mount_prefix, relative].concat()) {
-            self.listing.files.push(FileInfo::of(path, entry));
+        match VaultPath::new(&[&self.mount_prefix, relative].concat()) {
+            Ok(_) if self.leaves_out(relative) => {}
+            Ok(path) => self.listing.files.push(FileInfo::of(path, entry)),
+            Err(fault) => self.miss(relative, &format!("has a path that {fault}")),
         }
         Ok(())
+    }
+
+    fn leaves_out(&mut self, path: &str) -> bool {
+        (self.guide.as_mut()).is_some_and(|guide| guide.leaves_out(path))
+    }
+
+    fn miss(&mut self, path: &str, reason: &str) {
+        if let Some(guide) = &mut self.guide
+            && !guide.leaves_out(path)
+        {
+            guide.misses(path, reason);
+        }
     }
 }

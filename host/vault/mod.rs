@@ -17,9 +17,11 @@ mod tests;
 mod writing;
 
 pub use braces::expand_braces;
+pub use disk::Stamp;
 pub use exclusion::Exclusion;
 pub use glob::{Glob, foreign_syntax, wildcard_matches};
 pub use grants::{Access, Grants, Patterns, Uncovered};
+pub use listing::Guide;
 pub use path::VaultPath;
 pub use roots::{PROJECT_MOUNT, Roots, protected_names};
 pub use seen::Seen;
@@ -28,7 +30,6 @@ pub use temporary::remove_abandoned;
 
 use crate::text::one_line;
 use cap_std::fs::{Dir, File, Metadata, MetadataExt};
-use disk::Stamp;
 use grants::Excluded;
 use jiff::Timestamp;
 use roots::Root;
@@ -59,6 +60,7 @@ pub struct FileInfo {
     pub path: VaultPath,
     pub size: u64,
     pub modified_unix_ms: u64,
+    pub stamp: Stamp,
 }
 
 /// The default reaches nothing.
@@ -239,6 +241,7 @@ impl FileInfo {
             path,
             size: file.len(),
             modified_unix_ms: modified.as_millisecond().try_into().unwrap_or(0),
+            stamp: Stamp::of(file),
         }
     }
 
@@ -247,6 +250,7 @@ impl FileInfo {
             path: file.path.clone(),
             size: file.content.len() as u64,
             modified_unix_ms: Timestamp::now().as_millisecond().try_into().unwrap_or(0),
+            stamp: Stamp::default(),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 pub const MAX_BYTES: usize = 1024;
 pub const MAX_DEPTH: usize = 32;
 
-/// `notes/a.md` or `@mount/notes/a.md`. No part is empty, `.` or `..`.
+/// `notes/a.md` or `@mount/notes/a.md`. No part is empty, `.` or `..`. `@Ann.md` is a note.
 #[derive(Clone, Debug, PartialEq)]
 pub struct VaultPath(String);
 
@@ -26,7 +26,7 @@ impl VaultPath {
         if parts().any(|part| matches!(part, b"" | b"." | b"..")) {
             return Err("has a part that is empty, `.` or `..`");
         }
-        if text.starts_with('@') && !text.contains('/') {
+        if text.starts_with('@') && !text.contains('/') && !text.ends_with(".md") {
             return Err("names a mount but no file in it");
         }
         Ok(Self(text.into()))

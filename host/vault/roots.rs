@@ -3,6 +3,7 @@
 use crate::agent::protected;
 use crate::files;
 use crate::text::folded;
+use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 /// Beside the agents' own, the files and folders that are code, or that say what code runs.
@@ -21,7 +22,7 @@ const PROTECTED_NAMES: [&str; 9] = [
 pub const PROJECT_MOUNT: &str = "project";
 
 /// All paths here have their links resolved, so that a file has one name.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Roots {
     pub vault: PathBuf,
     pub mounts: Vec<(String, PathBuf)>,

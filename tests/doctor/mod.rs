@@ -132,12 +132,12 @@ fn a_healthy_setup_is_short_and_calm() {
     insta::assert_snapshot!(text, @r"
     Vault
       ok       ~/project gets ~/vault, your default vault
-      ok       6 plugins can run here: context, recap, do-not-repeat, tracker, exporter, wiki; not here: briefing, lookup
+      ok       8 plugins can run here: context, recap, recall, do-not-repeat, tracker, exporter, wiki, project-lookup; not here: briefing, vault-recall, lookup
 
     Claude Code
       ok       the hook is on all 7 events, in ~/.claude/settings.json
       ok       the MCP server is in ~/.claude.json
-      ok       a dry run gets valid replies; it would tell the model 64 tokens and write sessions/DATE-does-the-hook-work-d0c70000.md
+      ok       a dry run gets valid replies; it would tell the model 109 tokens and write sessions/DATE-does-the-hook-work-d0c70000.md
       ok       last fired just now: SessionStart; never: UserPromptSubmit, PreToolUse, PostToolUse, Stop, PreCompact, SessionEnd
 
     Nothing is wrong.

@@ -176,7 +176,7 @@ fn a_plugin_that_cannot_load_is_found() {
     assert_calm(&user);
     assert_has(
         &message(&user, &[], "plugins"),
-        "not here: briefing, lookup; disabled: tracker",
+        "not here: briefing, vault-recall, lookup; disabled: tracker",
     );
 }
 

@@ -162,6 +162,9 @@ fn handle(agent: &'static dyn Agent, mut incoming: Incoming, target: &Target) ->
             if starts_again {
                 compaction::start_again(&host, &workspace, &pending, request, &mut outcome);
             }
+            if is_start || !outcome.writes.is_empty() {
+                workspace.refresh_indexes(&host);
+            }
             if is_start && routed.route.undecided.is_none() {
                 lines.extend(welcome::lines(&host, &workspace, &outcome));
             }

@@ -30,7 +30,7 @@ pub fn lines(host: &Host, workspace: &Workspace, start: &Outcome) -> Vec<String>
     let topic = format!("upgrade-{}", Preset::VERSION);
     if config.is_outdated() && mailbox::is_news(dirs, &config.root, &topic) {
         lines.push(format!(
-            "A session can now start where its project's last one ended. To see what that changes in your vault, run `vaulthook upgrade --vault {}`.",
+            "A session can now start where its project's last one ended, and search earlier ones. To see what that changes in your vault, run `vaulthook upgrade --vault {}`.",
             quoted(&config.root)
         ));
     }

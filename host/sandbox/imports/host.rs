@@ -2,6 +2,9 @@
 
 use super::Guest;
 use crate::sandbox::wit::host;
+use crate::text::one_line;
+
+const MAX_EXPLAINING_LINES: usize = 50;
 
 impl host::Host for Guest {
     fn settings(&mut self) -> String {
@@ -19,5 +22,11 @@ impl host::Host for Guest {
 
     fn log(&mut self, line: String) {
         self.access.trace.log(&line);
+    }
+
+    fn explain(&mut self, line: String) {
+        if self.reply.explanation.len() < MAX_EXPLAINING_LINES {
+            self.reply.explanation.push(one_line(&line, 1000));
+        }
     }
 }

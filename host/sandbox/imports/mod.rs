@@ -3,6 +3,7 @@
 mod host;
 mod project;
 mod reply;
+mod search;
 mod state;
 mod transcript;
 mod vault;

@@ -1,7 +1,8 @@
 //! A tool call's line in the list of calls, and the mark that it gets if the call did not succeed.
 
-use crate::head;
 use crate::transcript::Details;
+use crate::{gist, head};
+use notes::escape::Policy::Strict;
 use notes::{cut, escape};
 use std::ops::Range;
 
@@ -68,12 +69,17 @@ pub enum Search {
 }
 
 impl Failure {
-    /// Reads the details of a "tool-error" entry. Returns `None` if they do not name the tool.
-    pub fn of(details: &Details, project: &str) -> Option<Self> {
+    /// Reads a "tool-error" entry. Returns `None` if its details do not name the tool.
+    pub fn of(output: &str, details: &Details, project: &str) -> Option<Self> {
         let outcome = OUTCOMES.into_iter().find(|it| *it == details.outcome);
+        let mut mark = format!(" · **{}**", outcome.unwrap_or("failed"));
+        if outcome.is_none() {
+            let gist = gist::of(&Strict.sanitise(output));
+            mark.extend((!gist.is_empty()).then(|| format!(" {}", escape::span(&gist))));
+        }
         (!details.tool.is_empty()).then(|| Self {
             line: line(&details.tool, &details.argument, project),
-            mark: format!(" · **{}**", outcome.unwrap_or("failed")),
+            mark,
             quoted: !details.kind.is_empty(),
         })
     }

@@ -5,6 +5,7 @@ mod catalog;
 mod comment;
 mod export;
 mod file;
+mod gist;
 mod head;
 mod locate;
 mod note;

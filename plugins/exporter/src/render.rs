@@ -110,7 +110,7 @@ impl<'a> Renderer<'a> {
         let details =
             matches!(&*entry.kind, "tool-error" | "subagent").then(|| Details::of(entry))?;
         let is_error = entry.kind == "tool-error" || details.kind == "tool-error";
-        is_error.then(|| Failure::of(&details, &self.session.project_dir))?
+        is_error.then(|| Failure::of(&entry.text, &details, &self.session.project_dir))?
     }
 
     /// Writes the assistant's heading if it is due, and records that an answer follows.

@@ -3,7 +3,7 @@
 use crate::escape::Policy::Lenient;
 use crate::fold::fold;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag};
 use std::ops::Range;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-');
@@ -23,6 +23,19 @@ pub fn stem(path: &str) -> &str {
 /// A path or a link's target in the form in which they are compared.
 pub fn key(path: &str) -> String {
     fold(without_extension(path))
+}
+
+/// A Markdown link's target without its percent-encoding.
+pub fn decoded(target: &str) -> String {
+    percent_decode_str(target).decode_utf8_lossy().into()
+}
+
+/// Whether a link leads to a file that Obsidian opens and that is no note.
+pub fn is_attachment(target: &str) -> bool {
+    const EXTENSIONS: &str = "base canvas pdf avif bmp gif jpeg jpg png svg webp \
+        3gp flac m4a mp3 ogg opus wav mkv mov mp4 ogv webm";
+    let extension = target.rsplit_once('.').map(|(_, it)| it.to_lowercase());
+    extension.is_some_and(|extension| crate::among(EXTENSIONS, &extension))
 }
 
 /// The note and the heading in `[[note#heading|label]]`, with or without the brackets.
@@ -49,10 +62,13 @@ pub fn find(note: &str) -> Vec<(String, &str)> {
             Event::Code(_) | Event::Start(Tag::CodeBlock(_)) => {
                 code.push(range.start + offset..range.end + offset);
             }
-            Event::Start(Tag::Link { dest_url, .. }) if !dest_url.contains([':', '@']) => {
+            Event::Start(Tag::Link {
+                dest_url,
+                link_type,
+                ..
+            }) if !dest_url.contains(':') && link_type != LinkType::Email => {
                 let path = dest_url.split('#').next().unwrap_or_default();
-                let path = percent_decode_str(path).decode_utf8_lossy();
-                links.push((range.start + offset, path.into_owned()));
+                links.push((range.start + offset, decoded(path)));
             }
             _ => {}
         }

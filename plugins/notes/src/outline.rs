@@ -17,11 +17,12 @@ pub struct Section {
 }
 
 impl Section {
-    /// Whether a user who wrote `name`, with or without `#`s, in any case, means this heading.
+    /// Whether a user who wrote `name` means this heading. As in Obsidian's links, letter case and
+    /// punctuation do not count.
     pub fn is_named(&self, name: &str) -> bool {
         let bare = |text: &str| {
-            let decoration = |c: char| !c.is_alphanumeric();
-            text.trim_matches(decoration).to_lowercase()
+            let words = text.split(|c: char| !c.is_alphanumeric());
+            Vec::from_iter(words.filter(|it| !it.is_empty()).map(str::to_lowercase))
         };
         bare(&self.title) == bare(name)
     }

@@ -162,6 +162,11 @@ pub fn short_id(id: &str) -> &str {
     hexadecimal.unwrap_or_else(|| crate::cut::first_chars(id, 8))
 }
 
+/// A note's text as one line that hides nothing, and cannot close a tag that the agent puts around it.
+pub fn line_for_model(text: &str, limit: usize) -> String {
+    printable(&crate::cut::brief(text, limit), Controls::RemoveInvisible).replace("</", "<\\/")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

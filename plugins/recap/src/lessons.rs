@@ -1,8 +1,8 @@
 //! Chooses the lessons that a session starts with: of each note the newest, within one budget.
 
-use crate::report::line;
 use crate::settings::Settings;
 use cerebrum::{Lesson, READ_LIMIT, Topic};
+use notes::line_for_model as line;
 use notes::{project, prose, title};
 use std::cmp::Reverse;
 use std::collections::HashSet;

@@ -22,8 +22,19 @@ vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 const SESSION_PRIORITY: u8 = 165;
 const LESSON_PRIORITY: u8 = 190;
 
-const HOW_TO_RECORD: &str = "When the user corrects you or states a lasting preference, record it at once with \
-    vaulthook's record_lesson tool, with scope=project unless it holds everywhere.";
+/// Not every agent shows the model an MCP server's own instructions.
+const HOW_TO_USE: [(&str, &str); 2] = [
+    (
+        "record_lesson",
+        "When the user corrects you or states a lasting preference, record it at once with \
+        vaulthook's record_lesson tool, with scope=project unless it holds everywhere.",
+    ),
+    (
+        "vault_search",
+        "When the user refers to earlier work, a decision or an old error, look for it with \
+        vaulthook's vault_search tool, and read a hit with vault_get.",
+    ),
+];
 
 fn handle(event: Event) -> Result {
     let settings: Settings = vaulthook_sdk::settings()?;
@@ -62,9 +73,12 @@ fn handle(event: Event) -> Result {
     for note in lessons {
         reply::context(&note.text, &vault::locate(&note.path)?, LESSON_PRIORITY)?;
     }
-    if host::commands().iter().any(|name| name == "record_lesson") {
-        reply::context(HOW_TO_RECORD, "vaulthook.toml", LESSON_PRIORITY)?;
-    }
+    let commands = host::commands();
+    let offered = HOW_TO_USE
+        .iter()
+        .filter(|(name, _)| commands.iter().any(|it| it == name));
+    let advice = Vec::from_iter(offered.map(|(_, text)| *text)).join("\n");
+    reply::context(&advice, "vaulthook.toml", LESSON_PRIORITY)?;
     problems.iter().take(3).for_each(|it| reply::notify(it));
     Ok(())
 }

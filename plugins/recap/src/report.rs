@@ -5,7 +5,7 @@ use crate::last_session::{LastSession, Log};
 use crate::record::Record;
 use crate::settings::Settings;
 use notes::cut::{self, brief};
-use notes::{Controls, count, time};
+use notes::{count, line_for_model as line, time};
 use vaulthook_sdk::{host, reply};
 
 const TOP: &str = "# Where this project's last session ended\n\
@@ -139,9 +139,4 @@ fn conversation(it: &Conversation, share: Share) -> String {
 
 fn day(record: &Record) -> time::Date {
     time::local_date(record.time * 1000)
-}
-
-/// A note's text as one line that hides nothing, and cannot close a tag that the agent puts around it.
-pub fn line(text: &str, limit: usize) -> String {
-    notes::printable(&brief(text, limit), Controls::RemoveInvisible).replace("</", "<\\/")
 }

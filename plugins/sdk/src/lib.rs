@@ -31,6 +31,8 @@ pub mod __bindings {
         export_macro_name: "__export",
         default_bindings_module: "$crate::__bindings",
         additional_derives: [Clone, PartialEq, Eq],
+        // These hold floating-point numbers.
+        additional_derives_ignore: ["word", "hit", "results"],
     });
 }
 
@@ -38,7 +40,7 @@ pub use __bindings::vaulthook::plugin::errors::Error;
 pub use __bindings::vaulthook::plugin::events::{
     CommandCall, Edit, Event, Kind, LaterEvent, Session, ToolCall, ToolOutcome,
 };
-pub use __bindings::vaulthook::plugin::{host, project, reply, state, transcript, vault};
+pub use __bindings::vaulthook::plugin::{host, project, reply, search, state, transcript, vault};
 
 /// What a handler returns. `?` takes any error, and `Err("text".into())` makes one.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;

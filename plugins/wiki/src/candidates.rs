@@ -14,7 +14,7 @@ use notes::title::{self, slug};
 use notes::{cut::brief, time};
 use serde::Deserialize;
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use vaulthook_sdk::Result;
 
 const PAGE_CANDIDATES: usize = 25;
@@ -66,10 +66,43 @@ impl Article {
             citations: links::find(note).into_iter().map(citation).collect(),
         }
     }
+}
 
-    fn covers(&self, topic: &str, log: &str) -> bool {
-        let mut labels = self.citations.iter().filter(|(target, _)| target == log);
-        labels.any(|(_, label)| label == topic || self.names.iter().any(|name| name == topic))
+/// All articles, and what they have taken up.
+struct Articles {
+    all: Vec<Article>,
+    /// For each note that an article links to, the link's label and the article's place in `all`.
+    citations: HashMap<String, Vec<(String, usize)>>,
+}
+
+impl Articles {
+    fn read(layout: &Layout, skipped: &mut Skipped) -> Result<Self> {
+        let mut articles = Vec::new();
+        for file in NoteList::open(&[folder_glob(&layout.article)])?.files {
+            let note = skipped.keep(note_list::read(&file.path, MAX_PARSED_BYTES));
+            articles.extend(note.map(|note| Article::of(&file.path, &note)));
+        }
+        Ok(Self::of(articles))
+    }
+
+    fn of(mut all: Vec<Article>) -> Self {
+        let mut citations = HashMap::<_, Vec<_>>::new();
+        for (index, article) in all.iter_mut().enumerate() {
+            for (target, label) in std::mem::take(&mut article.citations) {
+                citations.entry(target).or_default().push((label, index));
+            }
+        }
+        Self { all, citations }
+    }
+
+    /// Those of a log's topics that no article has taken up.
+    fn open(&self, mut topics: Vec<String>, log: &str) -> Vec<String> {
+        let citations = self.citations.get(&key(stem(log))).into_iter().flatten();
+        let taken =
+            citations.flat_map(|(label, index)| self.all[*index].names.iter().chain([label]));
+        let taken = HashSet::<_>::from_iter(taken);
+        topics.retain(|topic| !taken.contains(&title::key(topic)));
+        topics
     }
 }
 
@@ -80,15 +113,6 @@ fn words(slug: &str) -> HashSet<String> {
     let root = |word: String| word.trim_end_matches('s').chars().take(6).collect();
     let words = words::split(&slug.replace('-', " "));
     words.into_iter().filter(is_significant).map(root).collect()
-}
-
-fn articles(layout: &Layout, skipped: &mut Skipped) -> Result<Vec<Article>> {
-    let mut articles = Vec::new();
-    for file in NoteList::open(&[folder_glob(&layout.article)])?.files {
-        let note = skipped.keep(note_list::read(&file.path, MAX_PARSED_BYTES));
-        articles.extend(note.map(|note| Article::of(&file.path, &note)));
-    }
-    Ok(articles)
 }
 
 /// What follows each `wiki-candidate:` in a log, in either language.
@@ -111,11 +135,6 @@ pub fn topics(log: &str) -> Vec<String> {
         .collect()
 }
 
-fn is_open(topic: &str, log: &str, articles: &[Article]) -> bool {
-    let (topic, log) = (title::key(topic), key(stem(log)));
-    !articles.iter().any(|it| it.covers(&topic, &log))
-}
-
 /// The topic, and the paths of up to three articles whose names share most with it.
 fn describe(topic: &str, articles: &[Article]) -> String {
     let (name, wanted) = (title::key(topic), words(&slug(topic)));
@@ -123,9 +142,10 @@ fn describe(topic: &str, articles: &[Article]) -> String {
         let shared = article.words.intersection(&wanted).count();
         (article.names.contains(&name), shared)
     };
-    let mut alike = Vec::from_iter(articles.iter().filter(|it| likeness(it) > (false, 0)));
-    alike.sort_by_key(|article| (Reverse(likeness(article)), article.words.len()));
-    let paths: Vec<_> = alike.iter().take(3).map(|it| it.path.as_str()).collect();
+    let alike = articles.iter().map(|it| (likeness(it), it));
+    let mut alike = Vec::from_iter(alike.filter(|(likeness, _)| *likeness > (false, 0)));
+    alike.sort_by_key(|(likeness, article)| (Reverse(*likeness), article.words.len()));
+    let paths = Vec::from_iter(alike.iter().take(3).map(|(_, it)| it.path.as_str()));
     match (brief(topic, 300), paths.join(", ")) {
         (topic, paths) if paths.is_empty() => format!("- {topic}\n  No article is like it.\n"),
         (topic, paths) => format!("- {topic}\n  May belong to: {paths}\n"),
@@ -153,10 +173,10 @@ pub fn of_new_log(log: &str, topics: &[String], layout: &Layout) -> Result<Strin
         return Ok(String::new());
     }
     let mut skipped = Skipped::default();
-    let articles = articles(layout, &mut skipped)?;
-    let open = topics.iter().filter(|topic| is_open(topic, log, &articles));
-    let shown = open.take(PAGE_CANDIDATES);
-    let mut list = describe_all(shown, &articles, &OwnNotes::find(layout)?);
+    let articles = Articles::read(layout, &mut skipped)?;
+    let open = articles.open(topics.into(), log);
+    let shown = open.iter().take(PAGE_CANDIDATES);
+    let mut list = describe_all(shown, &articles.all, &OwnNotes::find(layout)?);
     if !list.is_empty() {
         list.insert_str(0, "\nCandidates for wiki_article:\n");
     }
@@ -180,12 +200,11 @@ pub fn list(arguments: Arguments, layout: &Layout) -> Result<String> {
             (recent, scope)
         }
     };
-    let articles = articles(layout, &mut skipped)?;
+    let articles = Articles::read(layout, &mut skipped)?;
     let mut open = Vec::new();
     for log in files.iter().map(|file| file.path.as_str()) {
         let text = skipped.keep(note_list::read(log, MAX_PARSED_BYTES));
-        let mut topics = topics(&text.unwrap_or_default());
-        topics.retain(|topic| is_open(topic, log, &articles));
+        let topics = articles.open(topics(&text.unwrap_or_default()), log);
         open.extend(topics.into_iter().map(|topic| (log, topic)));
     }
 
@@ -194,7 +213,7 @@ pub fn list(arguments: Arguments, layout: &Layout) -> Result<String> {
     let own = OwnNotes::find(layout)?;
     for of_one_log in shown.chunk_by(|a, b| a.0 == b.0) {
         answer += &format!("\n{}\n", of_one_log[0].0);
-        answer += &describe_all(of_one_log.iter().map(|it| &it.1), &articles, &own);
+        answer += &describe_all(of_one_log.iter().map(|it| &it.1), &articles.all, &own);
     }
     Ok(answer + &more + &skipped.report())
 }
@@ -212,11 +231,9 @@ mod tests {
 
     #[test]
     fn citing_a_log_takes_up_only_the_topics_named() {
-        let articles = [Article::of(
-            "wiki/x.md",
-            "# Retry\n- Retry backoff: [[log-1]]\n",
-        )];
-        let open = |topic, log| is_open(topic, log, &articles);
+        let article = Article::of("wiki/x.md", "# Retry\n- Retry backoff: [[log-1]]\n");
+        let articles = Articles::of(vec![article]);
+        let open = |topic: &str, log| !articles.open(vec![topic.into()], log).is_empty();
         assert!(!open("retry", "logs/log-1.md") && !open("Retry backoff", "logs/log-1.md"));
         assert!(open("Retry budget", "logs/log-1.md") && open("Retry", "logs/log-2.md"));
     }

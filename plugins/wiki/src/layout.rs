@@ -11,6 +11,8 @@ pub struct Layout {
     pub log: String,
     pub article: String,
     pub conversations: Vec<String>,
+    /// If set, the notes that a session may look up besides its own project's.
+    pub shared: Option<Vec<String>>,
     pub lessons: String,
     project_lessons: Option<String>,
     project_context: Option<String>,
@@ -73,6 +75,7 @@ impl Default for Layout {
             log: "logs/{date}-{slug}.md".into(),
             article: "wiki/{slug}.md".into(),
             conversations: vec!["sessions/**/*.md".into()],
+            shared: None,
             lessons: "cerebrum.md".into(),
             project_lessons: None,
             project_context: None,
@@ -133,6 +136,8 @@ impl Layout {
         )?;
         template::check("graph", &self.graph, &[])?;
         template::check("needs-rebuild", &self.needs_rebuild, &[])?;
+        (self.shared.iter().flatten())
+            .try_for_each(|it| template::check_glob("shared", it, &[]))?;
         (self.conversations.iter())
             .try_for_each(|it| template::check_glob("conversations", it, &[]))
     }

@@ -14,9 +14,9 @@ mod note_list;
 mod own_notes;
 mod page;
 mod paths;
+mod place;
 mod plain_note;
 mod project_context;
-mod rank;
 mod replace;
 mod search;
 mod wording;
@@ -40,7 +40,7 @@ fn handle(event: Event) -> Result {
     let layout = settings::<layout::Layout>()?.checked()?;
     let answer = match call.name.as_str() {
         "vault_search" => search::run(call.parse()?, &layout),
-        "vault_get" => lookup::get(call.parse()?),
+        "vault_get" => lookup::get(call.parse()?, &layout),
         "vault_context" => lookup::context(call.parse()?, &layout),
         "session_log" => log::write(call.parse()?, &layout, &event.session),
         "wiki_candidates" => candidates::list(call.parse()?, &layout),

@@ -1,16 +1,14 @@
 //! `vault_get` and `vault_context`: one note, alone or among its neighbours.
 
-use crate::edit;
 use crate::layout::Layout;
-use crate::note_list::{
-    self, ALL_NOTES, MAX_NOTE_BYTES, MAX_NOTE_MIB, MAX_PARSED_BYTES, NoteList, Skipped,
-};
+use crate::note_list::{self, MAX_NOTE_BYTES, MAX_NOTE_MIB, MAX_PARSED_BYTES, NoteList, Skipped};
 use crate::page::Page;
+use crate::place;
 use memchr::memmem::Finder;
 use notes::cut::{self, brief};
 use notes::fold::{fold, fold_into};
 use notes::links;
-use notes::{frontmatter, outline, prose};
+use notes::{frontmatter, prose};
 use serde::Deserialize;
 use std::collections::HashSet;
 use vaulthook_sdk::{Result, reply, vault};
@@ -24,6 +22,7 @@ const MISSING: &str = "find the note's path with vault_search";
 pub struct GetArguments {
     note: String,
     heading: Option<String>,
+    line: Option<usize>,
     #[serde(default)]
     page: Page,
 }
@@ -34,18 +33,20 @@ pub struct ContextArguments {
     tokens: Option<u32>,
 }
 
-pub fn get(arguments: GetArguments) -> Result<String> {
-    let all = NoteList::open(&[ALL_NOTES])?;
+pub fn get(arguments: GetArguments, layout: &Layout) -> Result<String> {
+    let all = NoteList::reachable(layout.shared.as_deref())?;
     let file = all.resolve(&arguments.note, MISSING)?;
     let note = note_list::read(&file.path, MAX_NOTE_BYTES)?;
-    // A `#` may be a part of the note's name, and `#^` names a block.
-    let linked = links::parse(&arguments.note).1;
-    let linked = linked.filter(|name| !file.path.contains('#') && !name.starts_with('^'));
+    // A `#` may be a part of the note's name.
+    let linked = (links::parse(&arguments.note).1).filter(|_| !file.path.contains('#'));
     let heading = arguments.heading.as_deref().or(linked);
-    let text = match heading.filter(|name| !name.is_empty()) {
-        Some(name) => section(&note, name).map_err(|cause| format!("{} {cause}", file.path))?,
-        None => note,
+    let text = match (heading.filter(|name| !name.is_empty()), arguments.line) {
+        (Some(name), _) if name.starts_with('^') => place::block(&note, name),
+        (Some(name), _) => place::section(&note, name),
+        (None, Some(line)) => place::from_line(&note, line),
+        (None, None) => Ok(note),
     };
+    let text = text.map_err(|cause| format!("{} {cause}", file.path))?;
     let pages = pages(&text);
     let (page, more) = arguments.page.of(&pages, 1)?;
     let mut answer = format!("{}\n\n{}\n{more}", file.path, page.concat().trim_end());
@@ -53,22 +54,6 @@ pub fn get(arguments: GetArguments) -> Result<String> {
         answer += &format!("Only the first {MAX_NOTE_MIB} MiB of this note are read.");
     }
     Ok(answer)
-}
-
-/// Returns every section of that name. If there is none, the error lists the note's headings.
-fn section(note: &str, name: &str) -> std::result::Result<String, String> {
-    let sections = edit::sections(note);
-    let named = outline::named(&sections, name);
-    let text: String = named.map(|it| &note[it.start..it.content.end]).collect();
-    let titles: Vec<_> = sections.iter().map(|it| it.title.as_str()).collect();
-    if titles.is_empty() {
-        return Err("has no headings; leave `heading` out".into());
-    }
-    if text.is_empty() {
-        let (name, titles) = (brief(name, 100), brief(&titles.join("; "), 1000));
-        return Err(format!("has no heading {name:?}; it has: {titles}"));
-    }
-    Ok(text)
 }
 
 fn pages(mut text: &str) -> Vec<&str> {
@@ -88,7 +73,7 @@ fn pages(mut text: &str) -> Vec<&str> {
 /// Answers with a note, its links and its backlinks. Each of the two lists takes up to a quarter of
 /// the token budget, and the note takes the rest.
 pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
-    let all = NoteList::open(&[ALL_NOTES])?;
+    let all = NoteList::reachable(layout.shared.as_deref())?;
     let path = &all.resolve(&arguments.note, MISSING)?.path;
     let note = note_list::read(path, MAX_PARSED_BYTES)?;
     let budget = arguments.tokens.unwrap_or(2000);
@@ -103,6 +88,7 @@ pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
     }
     let outgoing = targets.iter().map(|target| match target {
         Ok(path) => format!("{path}: {}", opening(path)),
+        Err(name) if links::is_attachment(name) => format!("{} (attachment)", brief(name, 100)),
         Err(name) => format!("{} (no such note)", brief(name, 100)),
     });
     let mut skipped = Skipped::default();
@@ -166,7 +152,11 @@ fn backlinks<'a>(all: &'a NoteList, path: &str, skipped: &mut Skipped) -> Vec<(&
     let markdown_link = Finder::new("](");
     let mut folded = Vec::new();
     let mut found = Vec::new();
-    for file in all.files.iter().filter(|file| file.path != path) {
+    for file in all
+        .files
+        .iter()
+        .filter(|file| file.path != path && all.reaches(file))
+    {
         let from = file.path.as_str();
         let Some(bytes) = skipped.keep(vault::read_range(from, 0, MAX_PARSED_BYTES)) else {
             continue;
@@ -200,15 +190,5 @@ mod tests {
     fn a_grapheme_longer_than_a_page_is_paged_too() {
         let note = format!("e{}", "\u{301}".repeat(2 * PAGE_CHARS));
         assert_eq!(pages(&note).concat(), note);
-    }
-
-    #[test]
-    fn a_wrong_heading_is_answered_with_the_right_ones() {
-        let note = "---\na: b\n---\n## One\n1\n## Two\n2\n";
-        assert_eq!(section(note, "## two").unwrap(), "## Two\n2\n");
-        assert_eq!(
-            section(note, "x").unwrap_err(),
-            "has no heading \"x\"; it has: One; Two"
-        );
     }
 }

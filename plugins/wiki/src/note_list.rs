@@ -16,7 +16,7 @@ use vaulthook_sdk::{Error, Result, optional};
 
 pub const ALL_NOTES: &str = "**/*.md";
 
-/// Of a longer note only this much is searched or shown, so that it cannot exhaust memory.
+/// Of a longer note only this much is shown, so that it cannot exhaust memory.
 pub const MAX_NOTE_MIB: u32 = 32;
 pub const MAX_NOTE_BYTES: u32 = MAX_NOTE_MIB << 20;
 
@@ -30,6 +30,8 @@ const HEAD_BYTES: u32 = 4 << 10;
 pub struct NoteList {
     pub files: Vec<File>,
     by_stem: OnceCell<HashMap<String, Vec<usize>>>,
+    /// If there is such a list, the other notes count only if they are this project's.
+    shared: Option<Box<NoteList>>,
 }
 
 impl NoteList {
@@ -44,8 +46,25 @@ impl NoteList {
     fn of(mut files: Vec<File>) -> Self {
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|a, b| a.path == b.path);
-        let by_stem = OnceCell::new();
-        Self { files, by_stem }
+        Self {
+            files,
+            by_stem: OnceCell::new(),
+            shared: None,
+        }
+    }
+
+    /// All notes that this session may look up, given the `shared` setting.
+    pub fn reachable(shared: Option<&[String]>) -> Result<Self> {
+        Ok(Self {
+            shared: shared.map(Self::open).transpose()?.map(Box::new),
+            ..Self::open(&[ALL_NOTES])?
+        })
+    }
+
+    /// Whose a note is takes a read to tell, so this is asked only of those that matter.
+    pub fn reaches(&self, file: &File) -> bool {
+        let is_own = || read(&file.path, 4 * HEAD_BYTES).is_ok_and(|top| project::owns(&top));
+        (self.shared.as_ref()).is_none_or(|shared| shared.contains(&file.path) || is_own())
     }
 
     pub fn contains(&self, path: &str) -> bool {
@@ -64,7 +83,8 @@ impl NoteList {
             by_stem
         });
         let indices = by_stem.get(&key(stem(target))).into_iter().flatten();
-        indices.map(|index| &self.files[*index])
+        let files = indices.map(|index| &self.files[*index]);
+        files.filter(|file| self.reaches(file))
     }
 
     /// The note with this path, or else those whose path ends in it.
@@ -82,7 +102,7 @@ impl NoteList {
     }
 
     /// Finds the note that a link in the note `from` leads to. As in Obsidian, a path relative to
-    /// that note is tried first.
+    /// that note is tried first, and then the notes below its folder.
     pub fn follow(&self, target: &str, from: &str) -> Option<&File> {
         let mut parts: Vec<&str> = from.split('/').collect();
         parts.pop();
@@ -95,19 +115,25 @@ impl NoteList {
         let relative = key(&parts.join("/"));
         let mut namesakes = self.with_stem_of(target);
         let neighbour = namesakes.find(|file| key(&file.path) == relative);
+        let folder = from.trim_end_matches(|c| c != '/');
+        let distance = |file: &&File| (!file.path.starts_with(folder), file.path.len());
         let anywhere = || self.matching(target.trim_start_matches('/')).into_iter();
-        neighbour.or_else(|| anywhere().min_by_key(|file| file.path.len()))
+        neighbour.or_else(|| anywhere().min_by_key(distance))
     }
 
     /// The note that a path, wikilink, title or alias means. `missing` says what to do if none.
     pub fn resolve(&self, name: &str, missing: &str) -> Result<&File> {
         let (name, target) = (name.trim(), links::parse(name).0);
         let is_located = |file: &&File| vault::locate(&file.path).is_ok_and(|path| path == target);
-        let is_called =
-            |file: &&File| Head::read(&file.path).is_ok_and(|head| head.is_called(target));
-        let ways: [&dyn Fn() -> Vec<_>; 4] = [
+        let is_called = |file: &&File| {
+            Head::read(&file.path).is_ok_and(|head| head.is_called(target)) && self.reaches(file)
+        };
+        // A link that is copied from a note may be relative to a folder that is not known here.
+        let from_anywhere = target.trim_start_matches("../").trim_start_matches('/');
+        let ways: [&dyn Fn() -> Vec<_>; 5] = [
             &|| self.matching(name),
             &|| self.matching(target),
+            &|| self.matching(&links::decoded(from_anywhere)),
             &|| self.with_stem_of(target).filter(is_located).collect(),
             &|| self.files.iter().filter(is_called).collect(),
         ];

@@ -15,18 +15,29 @@ impl Default for Page {
 impl Page {
     /// This page's items, and a line that says how to get more, if there are more.
     pub fn of<T>(self, items: &[T], size: usize) -> Result<(&[T], String), String> {
-        let (page, last) = (self.0, items.len().div_ceil(size).max(1));
+        let footer = self.footer(items.len(), size)?;
+        let shown = items.chunks(size).nth(self.0 - 1).unwrap_or_default();
+        Ok((shown, footer))
+    }
+
+    /// How many items come before this page.
+    pub fn offset(self, size: usize) -> usize {
+        self.0.saturating_sub(1) * size
+    }
+
+    /// The line that says how to get more of so many items, if there are more.
+    pub fn footer(self, items: usize, size: usize) -> Result<String, String> {
+        let (page, last) = (self.0, items.div_ceil(size).max(1));
         if !(1..=last).contains(&page) {
             return Err(format!("there is no page {page}; the last is {last}"));
         }
         let next = page + 1;
-        let more = match page < last {
+        Ok(match page < last {
             true => {
                 format!("\nPage {page} of {last}; repeat the call with page={next} for more.\n")
             }
             false => String::new(),
-        };
-        Ok((items.chunks(size).nth(page - 1).unwrap_or_default(), more))
+        })
     }
 }
 

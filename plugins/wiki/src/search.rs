@@ -1,115 +1,111 @@
-//! `vault_search`: one pass over every note. There is no index that could go stale.
+//! `vault_search`: puts a question to the host's search, and words its hits for the model.
 
 use crate::layout::Layout;
-use crate::note_list::{self, ALL_NOTES, Head, MAX_NOTE_BYTES, MAX_NOTE_MIB, NoteList, Skipped};
 use crate::page::Page;
-use crate::rank::{Query, Relevance};
-use notes::cut::brief;
-use notes::fold::{fold, fold_into};
+use crate::paths::folder_glob;
+use notes::cut::{brief, first_bytes};
+use notes::{count, time};
 use serde::Deserialize;
-use vaulthook_sdk::{Result, vault};
+use vaulthook_sdk::Result;
+use vaulthook_sdk::search::{self, Filter, Hit};
 
 const PAGE_HITS: usize = 10;
+/// The host takes no longer query, and uses only its first words anyway.
+const MAX_QUERY_BYTES: usize = 8192;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Arguments {
     query: String,
-    #[serde(default)]
-    folder: String,
-    #[serde(default)]
+    folder: Option<String>,
+    project: Option<String>,
+    tag: Option<String>,
+    kind: Option<Kind>,
+    since: Option<String>,
+    until: Option<String>,
+    days: Option<u16>,
     page: Page,
 }
 
-struct Hit<'a> {
-    file: &'a vault::File,
-    relevance: Relevance,
-    is_conversation: bool,
-    score: f32,
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Conversation,
+    Log,
+    Article,
+    Note,
 }
 
 pub fn run(arguments: Arguments, layout: &Layout) -> Result<String> {
-    let query = Query::parse(&arguments.query)?;
-    let files = in_folder(NoteList::open(&[ALL_NOTES])?.files, &arguments.folder)?;
-    let conversations = NoteList::open(&layout.conversations)?;
-    let mut skipped = Skipped::default();
-    let mut hits = Vec::new();
-    let (mut path, mut note) = (Vec::new(), Vec::new());
-    for file in &files {
-        let Some(bytes) = skipped.keep(vault::read_range(&file.path, 0, MAX_NOTE_BYTES)) else {
-            continue;
-        };
-        // Text in UTF-8 has no zero bytes, and text in UTF-16 has one for each ASCII character.
-        if bytes[..bytes.len().min(256)].contains(&0) || bytes.starts_with(b"\xff\xfe") {
-            skipped.add(format!(
-                "{}, which is not UTF-8; save it in that encoding",
-                file.path
-            ));
-        }
-        if file.size > MAX_NOTE_BYTES.into() {
-            skipped.add(format!("{} after its first {MAX_NOTE_MIB} MiB", file.path));
-        }
-        fold_into(file.path.as_bytes(), &mut path);
-        fold_into(&bytes, &mut note);
-        if let Some(relevance) = query.relevance(&path, &note) {
-            hits.push(Hit {
-                file,
-                relevance,
-                is_conversation: conversations.contains(&file.path),
-                score: 0.0,
-            });
-        }
-    }
+    let query = first_bytes(arguments.query.trim(), MAX_QUERY_BYTES);
+    let mut filters = arguments.filters(layout)?;
+    let is_filtered = !filters.is_empty();
+    filters.extend(layout.shared.clone().map(Filter::ThisProjectOr));
+    let offset = arguments.page.offset(PAGE_HITS) as u32;
+    let found = search::find(query, &filters, offset, PAGE_HITS as u32)?;
+    let more = arguments.page.footer(found.total as usize, PAGE_HITS)?;
 
-    let relevances: Vec<_> = hits.iter().map(|hit| &hit.relevance).collect();
-    let rarities = query.rarities(&relevances, files.len());
-    let any_complete = hits.iter().any(|hit| hit.relevance.is_complete());
-    hits.retain(|hit| hit.relevance.is_complete() == any_complete);
-    for hit in &mut hits {
-        hit.score = hit.relevance.score(&rarities);
-    }
-    hits.sort_by(|a, b| {
-        (a.is_conversation.cmp(&b.is_conversation))
-            .then(b.score.total_cmp(&a.score))
-            .then(b.file.modified_unix_ms.cmp(&a.file.modified_unix_ms))
-    });
-
-    let (shown, more) = arguments.page.of(&hits, PAGE_HITS)?;
-    let (found, total) = (hits.len(), files.len());
-    let mut answer = match (found, any_complete) {
-        (0, _) => format!("None of {total} notes matches. Try other or shorter words.\n"),
-        (_, true) => format!("{found} of {total} notes match.\n\n"),
-        (_, false) => format!("No note has every word; {found} of {total} have some.\n\n"),
+    let notes = count(found.total.into(), "note");
+    let mut answer = match (found.total, query) {
+        (0, _) if is_filtered => "No note matches. Try other words, or fewer filters.\n".into(),
+        (0, _) => "No note matches. Try other words.\n".into(),
+        (_, "") => format!("{notes}, the latest first.\n\n"),
+        _ => format!("{notes} with some of these words, the best first.\n\n"),
     };
-    answer.extend(shown.iter().map(|hit| describe(hit, &query)));
-    Ok(answer + &more + &skipped.report())
+    answer.extend(found.hits.iter().map(describe));
+    answer += &more;
+    if layout.shared.is_some() && (found.total == 0 || arguments.project.is_some()) {
+        answer += "\nFrom here, only this project's notes and the shared ones are searched.\n";
+    }
+    if let all @ 1.. = found.unsearched.len() {
+        let first = found.unsearched[..all.min(3)].join("; ");
+        answer += &format!("\nNot searched ({all}): {first}\n");
+    }
+    Ok(answer)
 }
 
-fn in_folder(mut files: Vec<vault::File>, folder: &str) -> Result<Vec<vault::File>> {
-    let name = folder.trim().trim_start_matches("./").trim_matches('/');
-    if !matches!(name, "" | ".") {
-        let prefix = fold(name) + "/";
-        files.retain(|file| fold(&file.path).starts_with(&prefix));
-        if files.is_empty() {
-            let advice = "give its path from the vault's root, or leave `folder` out";
-            return Err(format!("no notes are in {:?}; {advice}", brief(folder, 200)).into());
+impl Arguments {
+    fn filters(&self, layout: &Layout) -> Result<Vec<Filter>> {
+        // Models fill in arguments that they do not need with empty text.
+        let given = |text: &Option<String>| text.clone().filter(|it| !it.trim().is_empty());
+        let days_ago = self.days.map(time::days_ago).transpose()?;
+        let since = given(&self.since).or(days_ago.map(|day| day.to_string()));
+        let dates = (
+            since.unwrap_or_default(),
+            given(&self.until).unwrap_or_default(),
+        );
+        let filters = [
+            given(&self.folder).map(Filter::Folder),
+            given(&self.project).map(Filter::Project),
+            given(&self.tag).map(Filter::Tag),
+            (dates != Default::default()).then_some(Filter::Dated(dates)),
+        ];
+        let of_kind = self.kind.into_iter().flat_map(|kind| kind.filters(layout));
+        Ok(filters.into_iter().flatten().chain(of_kind).collect())
+    }
+}
+
+impl Kind {
+    fn filters(self, layout: &Layout) -> Vec<Filter> {
+        let [logs, articles] = [&layout.log, &layout.article].map(|it| vec![folder_glob(it)]);
+        let conversations = layout.conversations.clone();
+        match self {
+            Self::Conversation => vec![Filter::Within(conversations)],
+            Self::Log => vec![Filter::Within(logs), Filter::Outside(conversations)],
+            Self::Article => vec![Filter::Within(articles)],
+            Self::Note => vec![Filter::Outside([conversations, logs, articles].concat())],
         }
     }
-    Ok(files)
 }
 
-fn describe(hit: &Hit, query: &Query) -> String {
-    let note = note_list::read(&hit.file.path, MAX_NOTE_BYTES).unwrap_or_default();
-    let body = notes::frontmatter::split(&note).1;
-    let mut entry = format!("- {}", hit.file.path);
-    if let Some(title) = Head::of(&note).title {
-        entry += &format!(": {}", brief(&title, 100));
-    }
-    if hit.is_conversation {
-        entry += " (conversation)";
-    }
-    let best = query.best_line(body).filter(|line| !line.starts_with("# "));
-    if let Some(line) = best.or_else(|| note_list::first_prose(body)) {
-        entry += &format!("\n  {}", brief(line, 240));
+fn describe(hit: &Hit) -> String {
+    let mut facts = vec![hit.date.clone()];
+    facts.extend((hit.updated != hit.date).then(|| format!("updated {}", hit.updated)));
+    facts.extend((hit.project.iter()).map(|name| format!("project {}", brief(name, 100))));
+    let mut entry = format!("- {} ({}, line {})", hit.path, facts.join(", "), hit.line);
+    entry.extend(hit.title.iter().map(|it| format!(": {}", brief(it, 100))));
+    if !hit.excerpt.is_empty() {
+        entry += &format!("\n  {}", hit.excerpt);
     }
     entry + "\n"
 }

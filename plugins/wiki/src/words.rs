@@ -1,7 +1,7 @@
-//! The words of a title or a query.
+//! The words of a title.
 
 /// Chinese and Japanese characters, which have no spaces between words.
-pub fn is_unspaced(c: char) -> bool {
+fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
 }
 

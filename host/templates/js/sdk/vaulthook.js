@@ -4,11 +4,12 @@
 import * as host from "vaulthook:plugin/host@1.1.0";
 import * as project from "vaulthook:plugin/project@1.1.0";
 import * as reply from "vaulthook:plugin/reply@1.1.0";
+import * as search from "vaulthook:plugin/search@1.1.0";
 import * as state from "vaulthook:plugin/state@1.1.0";
 import * as transcript from "vaulthook:plugin/transcript@1.1.0";
 import * as vault from "vaulthook:plugin/vault@1.1.0";
 
-export { host, project, reply, state, transcript, vault };
+export { host, project, reply, search, state, transcript, vault };
 
 // The runtime's own would crash without saying why.
 globalThis.fetch = () => Promise.reject(new Error("plugins have no network"));

@@ -37,9 +37,9 @@ fn each_parallel_call_is_marked_on_its_line_wherever_exports_stop() {
         }
         let note = it.say("tool-call", "a").export();
         let list = "\n\n- **Bash** `a` · **refused**\n- **Bash** `b`\n- **Bash** `c` · **held**\n\
-                    - **Bash** `d` · **failed**\n- **Bash** `e` · **interrupted**\n- **Bash** `a`\n\n";
+                    - **Bash** `d` · **failed** `The output`\n- **Bash** `e` · **interrupted**\n- **Bash** `a`\n\n";
         assert_once_in_order(&note, &[list]);
-        assert!(!note.contains("The output"));
+        assert_eq!(note.matches("The output").count(), 1);
     }
 }
 

@@ -1,0 +1,136 @@
+//! The first index, a search, and a prompt with recall.
+
+use crate::bench::{Bench, assert_prints};
+use crate::inputs::{self, Writer};
+use crate::race::race;
+use crate::vaults::full_vault;
+use serde_json::json;
+use std::cell::Cell;
+use std::fs::{self, File};
+
+const DECISION: &str = "We dropped Redis for the worker queue, as it loses jobs on a restart.";
+const QUESTION: &str = "Why did we not use Redis for the worker queue?";
+
+pub fn run(scale: usize) {
+    let (bench, notes) = (full_vault(scale, Writer::with_rare_words()), 10_000 * scale);
+    let conversation = Writer::new().conversation(0, &inputs::moment(0, notes));
+    bench.write("vault/sessions/redis.md", &(conversation + DECISION));
+    bench.event("Stop", "bench", "project", json!({}));
+    let (seconds, megabytes) = bench.usage(&["search", "heron"]);
+    let files = walkdir::WalkDir::new(bench.path(".cache/vaulthook/search"));
+    let sizes = files
+        .into_iter()
+        .map(|it| it.unwrap().metadata().unwrap().len());
+    let (case, size) = (
+        format!("The first index, {notes} notes"),
+        sizes.sum::<u64>(),
+    );
+    println!(
+        "{case:<52} {seconds:>7.1} s of CPU, {megabytes:.0} MB, {} MB on disk",
+        size / 1_000_000
+    );
+
+    let in_vault = |args: &[&str]| bench.vaulthook(&[&["run", "--vault", "vault"], args].concat());
+    assert_prints(in_vault(&["vault_search", "query=heron"]), "Heron landed");
+    for query in ["heron", QUESTION] {
+        let query = format!("query={query}");
+        race(
+            &format!("Search, {notes} notes, {} words", query.split(' ').count()),
+            20 / scale + 2,
+            &mut [
+                ("vaulthook", &mut || in_vault(&["vault_search", &query])),
+                ("rg -i", &mut || {
+                    bench.program("rg", &["-i", "heron", "vault"])
+                }),
+            ],
+        );
+    }
+    prompts(&bench, notes);
+
+    for number in 0..notes / 10 {
+        let (topic, log) = (format!("Topic {number}"), format!("candidates-{number}"));
+        let marks = format!("wiki-candidate: {topic}\nwiki-candidate: Open {number}\n");
+        bench.write(&format!("vault/logs/{log}.md"), &marks);
+        bench.write(
+            &format!("vault/wiki/topic-{number}.md"),
+            &format!("- {topic}: [[{log}]]\n"),
+        );
+    }
+    assert_prints(
+        in_vault(&["wiki_candidates"]),
+        &format!("): {}\n", notes / 10),
+    );
+    race(
+        &format!("wiki_candidates, {notes} notes"),
+        3,
+        &mut [
+            ("vaulthook", &mut || in_vault(&["wiki_candidates"])),
+            ("rg -i", &mut || {
+                bench.program("rg", &["-i", "heron", "vault"])
+            }),
+        ],
+    );
+}
+
+fn prompts(bench: &Bench, notes: usize) {
+    let sessions = Cell::new(0);
+    let prompt = |folder, text: &str| {
+        sessions.set(sessions.get() + 1);
+        let id = sessions.get().to_string();
+        bench.event("UserPromptSubmit", &id, folder, json!({"prompt": text}));
+        bench.hook()
+    };
+    // The first prompt in the project starts the index of what a project may search.
+    prompt("project", QUESTION).output().unwrap();
+    wait_for_updates(bench);
+    let mut writer = Writer::with_rare_words();
+    let (task, pasted) = (
+        writer.prose(100),
+        format!("{}{QUESTION}", writer.prose(20_000)),
+    );
+    for (case, folder, text) in [
+        ("that is answered", "project", QUESTION),
+        ("inside the vault", "vault", QUESTION),
+        ("that is not", "project", &task),
+        ("of 20 KB", "project", &pasted),
+    ] {
+        if text.contains(QUESTION) {
+            assert_prints(prompt(folder, text), DECISION);
+        }
+        wait_for_updates(bench);
+        race(
+            &format!("A prompt {case}, {notes} notes"),
+            100,
+            &mut [
+                ("vaulthook", &mut || prompt(folder, text)),
+                ("cat", &mut || bench.cat()),
+            ],
+        );
+        prompt(folder, text);
+        bench.report_memory("");
+    }
+    let mut after_a_change = || {
+        wait_for_updates(bench);
+        bench.write("vault/wiki/edited.md", &writer.note("done"));
+        prompt("project", QUESTION)
+    };
+    race(
+        "A prompt that has to start an update",
+        10,
+        &mut [
+            ("vaulthook", &mut after_a_change),
+            ("cat", &mut || {
+                wait_for_updates(bench);
+                bench.cat()
+            }),
+        ],
+    );
+    wait_for_updates(bench);
+}
+
+fn wait_for_updates(bench: &Bench) {
+    let folders = |path| fs::read_dir(path).unwrap().map(|it| it.unwrap().path());
+    for index in folders(bench.path(".cache/vaulthook/search")).flat_map(folders) {
+        File::open(index.join("lock")).unwrap().lock().unwrap();
+    }
+}

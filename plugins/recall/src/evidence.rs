@@ -1,0 +1,98 @@
+//! Whether a passage clearly bears on a prompt. `docs/plugins/recall.md` has the measurements.
+
+use crate::pieces::Piece;
+use crate::vocabulary::{is_about_the_past, is_everyday, is_question};
+use std::fmt;
+use vaulthook_sdk::search::Word;
+
+const EVERYDAY_WEIGHT: f32 = 0.3;
+/// Two overlapping pairs of Chinese or Japanese characters say about as much as one word.
+const PAIR_WEIGHT: f32 = 0.6;
+/// How hard the prompt's words that a passage lacks count against it.
+const SHARE_EXPONENT: f32 = 0.7;
+/// Each further search is a further chance to be wrong, so a piece of a prompt needs more.
+const PIECE_FACTOR: f32 = 1.15;
+
+/// What a passage needs: a strength, and a number of words that name a subject.
+#[derive(Clone, Copy)]
+struct Bar(f32, f32);
+
+/// When the user asks for a memory, one name can be enough: "Why did we not use Redis?"
+const FOR_THE_PAST: Bar = Bar(0.55, 1.0);
+/// This holds for such a prompt if the passage lacks one of its subjects.
+const FOR_PART_OF_THE_PAST: Bar = Bar(1.2, 1.0);
+const FOR_A_QUESTION: Bar = Bar(1.8, 2.0);
+/// A task shares words with any note on the same technology.
+const FOR_A_TASK: Bar = Bar(2.2, 2.0);
+/// Fewer matching words than this, of any kind, are a coincidence in a task.
+const TASK_WORDS: usize = 3;
+
+pub struct Evidence<'a> {
+    words: &'a [Word],
+    /// The passage's score, lowered by the share of the prompt that it lacks.
+    pub strength: f32,
+    bar: Bar,
+    has_enough_words: bool,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn of(words: &'a [Word], piece: &Piece) -> Self {
+        let (mut score, mut asked, mut found) = (0.0, 0.0, 0.0);
+        let (mut matches, mut subjects) = (0, 0.0);
+        for word in words {
+            let is_pair = word.text.starts_with(|c| c >= '\u{3000}');
+            let size = if is_pair { PAIR_WEIGHT } else { 1.0 };
+            let is_subject = !is_everyday(&word.text);
+            let weight = if is_subject { size } else { EVERYDAY_WEIGHT };
+            asked += weight * word.rarity;
+            if word.score > 0.0 {
+                score += weight * word.score;
+                found += weight * word.rarity;
+                matches += 1;
+                subjects += if is_subject { size } else { 0.0 };
+            }
+        }
+        let has_all = words
+            .iter()
+            .all(|it| it.score > 0.0 || is_everyday(&it.text));
+        let (mut bar, fewest) = match piece.text {
+            text if is_about_the_past(text) && has_all => (FOR_THE_PAST, 1),
+            text if is_about_the_past(text) => (FOR_PART_OF_THE_PAST, 1),
+            text if is_question(text) => (FOR_A_QUESTION, 1),
+            _ => (FOR_A_TASK, TASK_WORDS),
+        };
+        bar.0 *= if piece.is_whole_prompt {
+            1.0
+        } else {
+            PIECE_FACTOR
+        };
+        Self {
+            words,
+            strength: score * (found / f32::max(asked, f32::EPSILON)).powf(SHARE_EXPONENT),
+            bar,
+            has_enough_words: subjects >= bar.1 && matches >= fewest,
+        }
+    }
+
+    pub fn is_clear(&self) -> bool {
+        self.has_enough_words && self.strength >= self.bar.0
+    }
+}
+
+impl fmt::Display for Evidence<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (verb, is_there) in [("has", true), ("lacks", false)] {
+            let words = self.words.iter().filter(|it| (it.score > 0.0) == is_there);
+            let words = Vec::from_iter(words.map(|word| word.text.as_str())).join(", ");
+            if !words.is_empty() {
+                write!(f, "it {verb} {words}; ")?;
+            }
+        }
+        let (strength, needed) = (self.strength, self.bar.0);
+        match (self.has_enough_words, self.is_clear()) {
+            (false, _) => write!(f, "those are too few words that name a subject"),
+            (_, false) => write!(f, "its strength of {strength:.2} is below {needed:.2}"),
+            (_, true) => write!(f, "its strength of {strength:.2} reaches {needed:.2}"),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What the words of a prompt say by themselves, whatever the vault holds.
+//!
+//! A small vault cannot tell that "fix" and "test" are in every other prompt, and a vault of other
+//! subjects finds them rare.
+
+use notes::among;
+
+/// Words of steering an agent, in English and in Dutch. They name no subject.
+const EVERYDAY: &str = "actually add against ago agree ahead already another anything app \
+    apply ask back better branch break broke bug build call change check choose chose class \
+    clean code command commit conclude config continue create current data debug decide \
+    decision delete diff discuss done earlier edit else end error everything explain fail \
+    failure feature file find fine finish first fix folder forget forgot function get git \
+    give go good great happen hello help hi implement instead issue keep know last let like \
+    line lint list look made make mean merge message method miss month more move name need \
+    new next nice now ok okay once one only open other out output pass pick please pr \
+    previously problem proceed project pull push put read really reason remember remind \
+    remove rename repo return revert review right run said same say script see set settle \
+    show something sound start status step still stop sure take talk tell test thank thing \
+    think time try two undo up update use want way week went without work write wrong yeah \
+    yes yesterday aanpassen bedankt bestand doe draai eerder even fout ga gebruik gebruiken \
+    gebruikt goed graag ja kijk maak nee nieuwe opnieuw toe verder voeg vorige besloten \
+    gekozen";
+
+/// How a prompt refers to what was said or decided before, in the languages that search knows.
+const ABOUT_THE_PAST: &str = "did we|didn t we|have we|had we|were we|we decided|we agreed|\
+    we discussed|we chose|we picked|we said|we talked|we settled|why did i|did you say|you said|\
+    remind me|you remember|last time|last week|last month|why don t we|why aren t we|why do we|\
+    hebben we|hadden we|vorige keer|weet je nog|haben wir|hatten wir|letztes mal|\
+    avons nous|a t on|dernière fois|decidimos|acordamos|última vez|abbiamo deciso";
+
+const QUESTION_WORDS: &str = "are did does how is was were what when where which who why \
+    hoe waar waarom wanneer wat welke wie warum welche wann wo pourquoi comment qué cómo";
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    words.filter(|it| !it.is_empty()).map(str::to_lowercase)
+}
+
+/// `word` is in lower case. A small number counts too, as in "option 2".
+pub fn is_everyday(word: &str) -> bool {
+    let is_form_of = |listed: &str| {
+        let ending = word.strip_prefix(listed);
+        matches!(ending, Some("" | "s" | "es" | "d" | "ed" | "ing"))
+            || (word.strip_suffix("ing")).is_some_and(|it| listed.strip_suffix('e') == Some(it))
+    };
+    (word.len() <= 2 && word.parse::<u8>().is_ok()) || EVERYDAY.split(' ').any(is_form_of)
+}
+
+/// False for "ok, continue", which need not be searched for.
+pub fn has_a_subject(text: &str) -> bool {
+    words(text).any(|word| !is_everyday(&word))
+}
+
+pub fn is_about_the_past(text: &str) -> bool {
+    let spaced = format!(" {} ", Vec::from_iter(words(text)).join(" "));
+    (ABOUT_THE_PAST.split('|')).any(|phrase| spaced.contains(&format!(" {phrase} ")))
+}
+
+pub fn is_question(text: &str) -> bool {
+    text.contains(['?', '？']) || (words(text).next()).is_some_and(|it| among(QUESTION_WORDS, &it))
+}
