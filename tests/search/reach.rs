@@ -27,8 +27,8 @@ fn user() -> User {
         "repo: git.example/acme/blog",
         "repo: git.example/acme/shop",
         "agent: claude-ai",
-        "project: project\nproject_dir: /elsewhere/project",
-        "project: project\nrepo: git.example/acme/blog",
+        "project_dir: /elsewhere/project",
+        "project: blog\nrepo: git.example/acme/blog",
     ];
     for (path, properties) in OWN.iter().chain(&FOREIGN).zip(properties) {
         let note = format!("---\n{properties}\naliases: [Bird]\n---\nThe heron.");
@@ -65,6 +65,14 @@ fn a_project_reaches_its_own_logs_and_conversations_and_the_wiki() {
         assert_lacks(&get("Bird"), path);
     }
     assert_has(&get("Bird"), "fits 4 notes");
+}
+
+#[test]
+fn a_note_with_only_a_name_is_nobodys_once_two_projects_have_that_name() {
+    let user = user();
+    let namesake = "---\nproject: project\nproject_dir: /elsewhere/project\n---\nThe heron.";
+    user.write("vault/sessions/namesake.md", namesake);
+    assert_eq!(reached(&user, "project", &["query=heron"]), OWN[1..]);
 }
 
 #[test]

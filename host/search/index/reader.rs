@@ -213,6 +213,10 @@ impl Texts {
         self.0.ords().first(note.head).unwrap_or(u64::MAX)
     }
 
+    pub fn all(&self) -> impl Iterator<Item = Result<String>> {
+        (0..self.0.num_terms() as u64).map(|number| self.text(number))
+    }
+
     pub fn text(&self, number: u64) -> Result<String> {
         let mut text = String::new();
         self.0.ord_to_str(number, &mut text)?;

@@ -1,7 +1,7 @@
 //! Which notes a search is about.
 
 use crate::routing::Identity;
-use crate::search::index::{Label, Note, Segment};
+use crate::search::index::{Label, Note, Reader, Segment};
 use crate::search::text::{Owner, comparable, date_in};
 use crate::vault::{Glob, VaultPath};
 use anyhow::Result;
@@ -33,6 +33,7 @@ pub struct Filters<'a> {
 /// The filters, for the notes of one segment.
 pub struct Sieve<'a> {
     filters: &'a Filters<'a>,
+    reader: &'a Reader,
     segment: &'a Segment,
     memories: Vec<Memory>,
 }
@@ -65,7 +66,11 @@ impl Filter {
 }
 
 impl Filters<'_> {
-    pub fn for_segment<'a>(&'a self, segment: &'a Segment) -> Result<Sieve<'a>> {
+    pub fn for_segment<'a>(
+        &'a self,
+        reader: &'a Reader,
+        segment: &'a Segment,
+    ) -> Result<Sieve<'a>> {
         let mut memories = Vec::from_iter(self.all.iter().map(|_| Memory::default()));
         for (filter, memory) in self.all.iter().zip(&mut memories) {
             if let Filter::Tag(tag) = filter {
@@ -74,6 +79,7 @@ impl Filters<'_> {
         }
         Ok(Sieve {
             filters: self,
+            reader,
             segment,
             memories,
         })
@@ -107,14 +113,15 @@ impl Sieve<'_> {
                 Filter::Outside(globs) => !memory.is_within(globs, segment, note)?,
                 Filter::ThisProjectOr(globs) => {
                     memory.is_within(globs, segment, note)?
-                        || memory.is_owned(segment, note, |it| is_project(it, project))?
+                        || memory
+                            .is_owned(segment, note, |it| is_project(it, project, self.reader))?
                 }
                 Filter::Folder(wanted) => {
                     let is_below = |folder: &str| Some(is_in_folder(folder, wanted));
                     memory.by_folder(segment, note, is_below)? == Some(true)
                 }
                 Filter::Project(name) => {
-                    memory.is_owned(segment, note, |it| is_called(it, name))?
+                    memory.is_owned(segment, note, |it| Ok(is_called(it, name)))?
                 }
                 Filter::Tag(_) => memory.tagged.binary_search(&note).is_ok(),
                 Filter::Dated(days) => segment.is_dated(note, days),
@@ -158,22 +165,35 @@ impl Memory {
         &mut self,
         segment: &Segment,
         note: Note,
-        test: impl Fn(&Owner) -> bool,
+        test: impl Fn(&Owner) -> Result<bool>,
     ) -> Result<bool> {
         let number = segment.owners.number(note);
         Ok(match self.by_owner.entry(number) {
             Entry::Occupied(known) => *known.get(),
             Entry::Vacant(new) => {
-                *new.insert(test(&serde_json::from_str(&segment.owners.text(number)?)?))
+                *new.insert(test(&serde_json::from_str(&segment.owners.text(number)?)?)?)
             }
         })
     }
 }
 
-/// A name counts only in a note that has nothing better, as two projects can share one.
-fn is_project(owner: &Owner, project: &Identity) -> bool {
-    let name = owner.name.iter().filter(|_| owner.ids.is_empty());
-    owner.ids.iter().chain(name).any(|it| project.matches(it))
+/// A name counts only in a note that has nothing better, and only if no note shows that another
+/// project has it too.
+fn is_project(owner: &Owner, project: &Identity, reader: &Reader) -> Result<bool> {
+    let has_id = |owner: &Owner| owner.ids.iter().any(|id| project.matches(id));
+    let has_name = |owner: &Owner| owner.name.iter().any(|name| project.matches(name));
+    if !owner.ids.is_empty() || !has_name(owner) {
+        return Ok(has_id(owner));
+    }
+    for segment in &reader.segments {
+        for text in segment.owners.all() {
+            let other: Owner = serde_json::from_str(&text?)?;
+            if !other.ids.is_empty() && has_name(&other) && !has_id(&other) {
+                return Ok(false);
+            }
+        }
+    }
+    Ok(true)
 }
 
 /// Whether `wanted` is the owner's name, or the end of one of its addresses.

@@ -4,7 +4,7 @@
 //! with their positions.
 
 use super::Purpose;
-use super::filters::Filters;
+use super::filters::{Filters, Sieve};
 use super::scoring::{Scorer, documents_with};
 use super::wording::{QueryWord, Wording};
 use crate::search::index::{Label, Note, Reader, Segment};
@@ -51,7 +51,7 @@ impl Ranked {
 pub fn by_date(reader: &Reader, filters: &Filters) -> Result<Vec<Ranked>> {
     let mut ranked = Vec::new();
     for (index, segment) in reader.segments.iter().enumerate() {
-        let mut sieve = filters.for_segment(segment)?;
+        let mut sieve = filters.for_segment(reader, segment)?;
         for note in segment.notes() {
             ranked.extend(sieve.admits(note)?.then(|| Ranked::new(index, note)));
         }
@@ -66,7 +66,7 @@ pub fn by_words(reader: &Reader, wording: &Wording, filters: &Filters) -> Result
     let ranker = |(index, segment)| Ranker::new(index, segment, wording);
     let rankers = segments.map(ranker).collect::<Result<Vec<_>>>()?;
     for ranker in &rankers {
-        ranker.roughly(filters, &mut ranked)?;
+        ranker.roughly(filters.for_segment(reader, ranker.segment)?, &mut ranked)?;
     }
     sort(&mut ranked, reader);
     let closer = ranked.len().min(CLOSER_NOTES);
@@ -109,9 +109,8 @@ impl<'a> Ranker<'a> {
         })
     }
 
-    fn roughly(&self, filters: &Filters, ranked: &mut Vec<Ranked>) -> Result<()> {
+    fn roughly(&self, mut sieve: Sieve, ranked: &mut Vec<Ranked>) -> Result<()> {
         let mut scorer = Scorer::new(self.segment, self.wording, self.selecting_words())?;
-        let mut sieve = filters.for_segment(self.segment)?;
         let name = self.wording.text.trim().trim_matches(['[', ']', '"']);
         let name = name.trim_end_matches(".md");
         let named = |label| match self.wording.purpose {

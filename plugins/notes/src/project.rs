@@ -22,19 +22,6 @@ pub fn is_stated_in(keys: &Frontmatter) -> Option<bool> {
     (!stated.is_empty()).then(|| stated.iter().any(|repo| project::matches(repo)))
 }
 
-/// Whether a note is this project's, by the first that it has of `repo`, `project_dir` and
-/// `project`. The host's search goes by the same rule.
-pub fn owns(note: &str) -> bool {
-    let names = [REPO, "project_dir", "project"];
-    let keys = Frontmatter::only(note, &names);
-    let mut stated = names.into_iter().map(|name| {
-        let values = keys.values(name).into_iter();
-        Vec::from_iter(values.filter(|value| !value.trim().is_empty()))
-    });
-    let first = stated.find(|values| !values.is_empty());
-    (first.iter().flatten()).any(|value| project::matches(value.trim_matches(['[', ']'])))
-}
-
 /// Whether a name in a note's path or its `project` property stands for this project.
 pub fn has_name(name: &str) -> bool {
     let comparable = |name: &str| match as_file_name(name).to_lowercase() {

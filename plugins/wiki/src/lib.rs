@@ -17,6 +17,7 @@ mod paths;
 mod place;
 mod plain_note;
 mod project_context;
+mod reach;
 mod replace;
 mod search;
 mod wording;

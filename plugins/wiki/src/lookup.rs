@@ -152,13 +152,11 @@ fn backlinks<'a>(all: &'a NoteList, path: &str, skipped: &mut Skipped) -> Vec<(&
     let markdown_link = Finder::new("](");
     let mut folded = Vec::new();
     let mut found = Vec::new();
-    for file in all
-        .files
-        .iter()
-        .filter(|file| file.path != path && all.reaches(file))
-    {
+    for file in all.files.iter().filter(|file| file.path != path) {
         let from = file.path.as_str();
-        let Some(bytes) = skipped.keep(vault::read_range(from, 0, MAX_PARSED_BYTES)) else {
+        let read = vault::read_range(from, 0, MAX_PARSED_BYTES);
+        let read = Some(read).filter(|read| read.is_ok() || all.reaches(file));
+        let Some(bytes) = read.and_then(|read| skipped.keep(read)) else {
             continue;
         };
         fold_into(&bytes, &mut folded);
@@ -168,6 +166,7 @@ fn backlinks<'a>(all: &'a NoteList, path: &str, skipped: &mut Skipped) -> Vec<(&
             let leads_here = |to: &str| all.follow(to, from).is_some_and(|it| it.path == path);
             let mut links = links::find(&note).into_iter();
             let link = links.find(|(target, _)| leads_here(target));
+            let link = link.filter(|_| all.reaches(file));
             found.extend(link.map(|(_, line)| (from, brief(line, 160))));
         }
     }

@@ -3,6 +3,7 @@
 //! A name from a model is only ever compared with this listing, never opened, so it cannot
 //! reach past the grants.
 
+use crate::reach::Reach;
 use notes::frontmatter::{self, Frontmatter};
 use notes::links::{self, key, stem};
 use notes::merged;
@@ -30,8 +31,7 @@ const HEAD_BYTES: u32 = 4 << 10;
 pub struct NoteList {
     pub files: Vec<File>,
     by_stem: OnceCell<HashMap<String, Vec<usize>>>,
-    /// If there is such a list, the other notes count only if they are this project's.
-    shared: Option<Box<NoteList>>,
+    reach: Option<Reach>,
 }
 
 impl NoteList {
@@ -49,22 +49,20 @@ impl NoteList {
         Self {
             files,
             by_stem: OnceCell::new(),
-            shared: None,
+            reach: None,
         }
     }
 
     /// All notes that this session may look up, given the `shared` setting.
     pub fn reachable(shared: Option<&[String]>) -> Result<Self> {
         Ok(Self {
-            shared: shared.map(Self::open).transpose()?.map(Box::new),
+            reach: shared.map(Reach::new),
             ..Self::open(&[ALL_NOTES])?
         })
     }
 
-    /// Whose a note is takes a read to tell, so this is asked only of those that matter.
     pub fn reaches(&self, file: &File) -> bool {
-        let is_own = || read(&file.path, 4 * HEAD_BYTES).is_ok_and(|top| project::owns(&top));
-        (self.shared.as_ref()).is_none_or(|shared| shared.contains(&file.path) || is_own())
+        (self.reach.as_ref()).is_none_or(|reach| reach.includes(&file.path))
     }
 
     pub fn contains(&self, path: &str) -> bool {

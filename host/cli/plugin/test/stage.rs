@@ -74,10 +74,17 @@ impl Stage {
             fs::remove_dir_all(&self.folder)?;
         }
         let workspace = self.workspace(case)?;
+        let observed = self.play_in(&workspace, case);
+        // The cache is the user's own, and no later case has this vault.
+        crate::search::remove_indexes(&self.host.dirs, &workspace.config.root)?;
+        observed
+    }
+
+    fn play_in(&self, workspace: &Workspace, case: &Case) -> Result<Vec<Observed>> {
         let folder = self.folder.to_string_lossy();
         let time = |text: &str| values::time(text).map_err(|reason| anyhow!(reason));
         let mut now = time(case.events[0].now.as_deref().unwrap_or(NOW))?;
-        self.lay_out(case, &workspace, now.timestamp())?;
+        self.lay_out(case, workspace, now.timestamp())?;
 
         let mut conversations: HashMap<_, Conversation> = HashMap::new();
         let mut observed = Vec::new();
@@ -99,7 +106,7 @@ impl Stage {
                 now: Some(now.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()),
                 ..Request::new(session, event.kind(&folder, &workspace.project.dir))
             };
-            let outcome = dispatch(&self.host, &workspace, &request);
+            let outcome = dispatch(&self.host, workspace, &request);
             for file in &outcome.writes {
                 date(&file.root.join(file.path.split().1), now.timestamp())?;
             }
