@@ -15,7 +15,12 @@ pub struct Bench(TempDir);
 
 impl Bench {
     pub fn new() -> Self {
-        Self::of(env!("CARGO_BIN_EXE_vaulthook").as_ref())
+        let named = std::env::var_os("VAULTHOOK");
+        Self::of(
+            named
+                .unwrap_or(env!("CARGO_BIN_EXE_vaulthook").into())
+                .as_ref(),
+        )
     }
 
     pub fn of(executable: &Path) -> Self {

@@ -1,6 +1,6 @@
 //! `cargo bench [-- CASE...]`: whole processes against the floor and against peers, as ratios.
 //! Each case runs at its usual size and at ten times that. Run `benches/install.sh` first.
-//! With the path of another build in EARLIER_VAULTHOOK, `idle` is also timed against that.
+//! VAULTHOOK names another build to time, and EARLIER_VAULTHOOK one to time `idle` against.
 
 mod bench;
 mod inputs;

@@ -78,6 +78,7 @@ fn filter(filter: Filter) -> Result<search::Filter, String> {
         Filter::Within(patterns) => search::Filter::Within(globs(&patterns)?),
         Filter::Outside(patterns) => search::Filter::Outside(globs(&patterns)?),
         Filter::ThisProjectOr(patterns) => search::Filter::ThisProjectOr(globs(&patterns)?),
+        Filter::NotOfSession(id) => search::Filter::NotOfSession(short(id)),
         Filter::Folder(folder) => search::Filter::Folder(short(folder)),
         Filter::Project(name) => search::Filter::Project(short(name)),
         Filter::Tag(tag) => search::Filter::Tag(short(tag)),

@@ -127,6 +127,7 @@ fn describe(document: &mut TantivyDocument, file: &FileInfo, head: &Head, record
     });
     let labels = (titles.map(|title| Label::Title(title)).chain(file_names))
         .chain(tags)
+        .chain(head.sessions.iter().map(|id| Label::Session(id)))
         .chain([Label::Note])
         .chain(record.problem.as_ref().map(|_| Label::Problem));
     labels.for_each(|label| document.add_text(schema::LABELS, label.text()));

@@ -84,6 +84,7 @@ pub enum Label<'a> {
     /// Its title, or an alias.
     Title(&'a str),
     Tag(&'a str),
+    Session(&'a str),
     Problem,
 }
 
@@ -94,6 +95,7 @@ impl Label<'_> {
             Self::FileName(name) => format!("/{}", name_key(name.trim_end_matches(".md"))),
             Self::Title(title) => format!("={}", name_key(title)),
             Self::Tag(tag) => format!("#{}", comparable(tag.trim().trim_matches(['#', '/']))),
+            Self::Session(id) => format!("@{id}"),
             Self::Problem => "!".into(),
         }
     }

@@ -16,6 +16,7 @@ pub enum Filter {
     Outside(Vec<Glob>),
     /// The notes of the session's project, and those that match one of these.
     ThisProjectOr(Vec<Glob>),
+    NotOfSession(String),
     /// A folder's path from the top of the vault, in any letter case.
     Folder(String),
     /// A project's name or address.
@@ -44,7 +45,7 @@ struct Memory {
     /// `None` for a folder in which it depends on the note's name.
     by_folder: HashMap<u64, Option<bool>, FxBuildHasher>,
     by_owner: HashMap<u64, bool, FxBuildHasher>,
-    tagged: Vec<Note>,
+    labelled: Vec<Note>,
 }
 
 impl Filter {
@@ -73,9 +74,11 @@ impl Filters<'_> {
     ) -> Result<Sieve<'a>> {
         let mut memories = Vec::from_iter(self.all.iter().map(|_| Memory::default()));
         for (filter, memory) in self.all.iter().zip(&mut memories) {
-            if let Filter::Tag(tag) = filter {
-                memory.tagged = segment.notes_with(Label::Tag(tag))?;
-            }
+            memory.labelled = match filter {
+                Filter::Tag(tag) => segment.notes_with(Label::Tag(tag))?,
+                Filter::NotOfSession(id) => segment.notes_with(Label::Session(id))?,
+                _ => continue,
+            };
         }
         Ok(Sieve {
             filters: self,
@@ -95,7 +98,11 @@ impl Filters<'_> {
         let passes = |filter: &Filter| match filter {
             Filter::Within(globs) | Filter::ThisProjectOr(globs) => is_within(globs),
             Filter::Outside(globs) => !is_within(globs),
-            Filter::Folder(_) | Filter::Project(_) | Filter::Tag(_) | Filter::Dated(_) => true,
+            Filter::Folder(_)
+            | Filter::Project(_)
+            | Filter::Tag(_)
+            | Filter::Dated(_)
+            | Filter::NotOfSession(_) => true,
         };
         path.is_empty() || self.all.iter().all(passes)
     }
@@ -123,7 +130,8 @@ impl Sieve<'_> {
                 Filter::Project(name) => {
                     memory.is_owned(segment, note, |it| Ok(is_called(it, name)))?
                 }
-                Filter::Tag(_) => memory.tagged.binary_search(&note).is_ok(),
+                Filter::Tag(_) => memory.labelled.binary_search(&note).is_ok(),
+                Filter::NotOfSession(_) => memory.labelled.binary_search(&note).is_err(),
                 Filter::Dated(days) => segment.is_dated(note, days),
             };
             if !passes {

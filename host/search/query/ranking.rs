@@ -11,12 +11,13 @@ use crate::search::index::{Label, Note, Reader, Segment};
 use anyhow::Result;
 use tantivy::DocId;
 
-/// How many notes of a segment are scored again, and how many passages of each.
+/// How many notes are scored again for a search and for related notes, and how many passages of each.
 const CLOSER_NOTES: usize = 30;
+const CLOSER_RELATED_NOTES: usize = 10;
 const CLOSER_PASSAGES: usize = 3;
 /// For related notes, the rarest words that are in this many passages together select the notes.
 /// The other words only add to their scores. That keeps a prompt's time the same in any vault.
-const RELATED_PASSAGES: u32 = 5000;
+const RELATED_PASSAGES: u32 = 3000;
 
 pub struct Ranked {
     pub segment: usize,
@@ -69,7 +70,10 @@ pub fn by_words(reader: &Reader, wording: &Wording, filters: &Filters) -> Result
         ranker.roughly(filters.for_segment(reader, ranker.segment)?, &mut ranked)?;
     }
     sort(&mut ranked, reader);
-    let closer = ranked.len().min(CLOSER_NOTES);
+    let closer = ranked.len().min(match wording.purpose {
+        Purpose::Find => CLOSER_NOTES,
+        Purpose::Related => CLOSER_RELATED_NOTES,
+    });
     let best = &mut ranked[..closer];
     best.sort_by_key(Ranked::place);
     for notes in best.chunk_by_mut(|a, b| a.segment == b.segment) {

@@ -19,6 +19,8 @@ pub struct Head {
     pub begun: Option<Date>,
     pub updated: Option<Date>,
     pub owner: Owner,
+    /// The conversations that it records: its `session_id`, or those in a log's comments.
+    pub sessions: Vec<String>,
     /// The values of all its properties.
     pub properties: String,
     /// Where the text below the frontmatter begins.
@@ -49,7 +51,11 @@ impl Head {
         let tags = all(["tags", "tag"]).join(" ");
         let tags = tags.split([' ', ',', '#']).filter(|tag| !tag.is_empty());
         let repos = Some(keys.values("repo")).filter(|repos| !repos.is_empty());
+        let in_comments = top.split("<!-- session_id:").skip(1);
+        let in_comments = in_comments.filter_map(|rest| rest.split_whitespace().next());
+        let sessions = keys.value("session_id").into_iter();
         Self {
+            sessions: sessions.chain(in_comments.map(String::from)).collect(),
             title: keys.value("title").or_else(heading).map(short),
             aliases: all(["aliases", "alias"]).into_iter().map(short).collect(),
             tags: tags.map(String::from).collect(),

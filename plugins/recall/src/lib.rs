@@ -14,10 +14,6 @@ use vaulthook_sdk::{Event, Kind, Result, host, reply, settings, vault};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
-/// The running conversation and its log often come first, so a third note is asked for.
-const HITS: u32 = 3;
-/// A conversation's note, and a log of it, have the session's id within this much.
-const TOP_BYTES: u32 = 16 << 10;
 const PRIORITY: u8 = 100;
 
 #[derive(Deserialize)]
@@ -29,11 +25,12 @@ fn handle(event: Event) -> Result {
     let Kind::Prompt(prompt) = &event.kind else {
         return Ok(());
     };
-    let filters = Vec::from_iter(settings::<Settings>()?.shared.map(Filter::ThisProjectOr));
+    let mut filters = vec![Filter::NotOfSession(event.session.id.clone())];
+    filters.extend(settings::<Settings>()?.shared.map(Filter::ThisProjectOr));
     let mut candidates = Vec::new();
     for piece in pieces::of(prompt) {
         host::explain(&format!("looking for “{}”", brief(piece.text, 100)));
-        if let Some(hit) = best_note(piece.text, &filters, &event.session.id)? {
+        if let Some(hit) = best_note(piece.text, &filters)? {
             let evidence = Evidence::of(&hit.words, &piece);
             host::explain(&format!("the best note is {}: {evidence}", hit.path));
             candidates.extend(evidence.is_clear().then_some((evidence.strength, hit)));
@@ -45,31 +42,20 @@ fn handle(event: Event) -> Result {
     }
 }
 
-/// The best note that is not of the running conversation.
-fn best_note(text: &str, filters: &[Filter], session_id: &str) -> Result<Option<Hit>> {
+fn best_note(text: &str, filters: &[Filter]) -> Result<Option<Hit>> {
     if !vocabulary::has_a_subject(text) {
         host::explain("it has only everyday words");
         return Ok(None);
     }
-    let found = search::related(text, filters, HITS)?;
+    let found = search::related(text, filters, 1)?;
     for sentence in found.unsearched.iter().take(3) {
         host::explain(&format!("not searched: {sentence}"));
     }
-    let is_running = |hit: &Hit| {
-        let top = vault::read_range(&hit.path, 0, TOP_BYTES).unwrap_or_default();
-        let top = String::from_utf8_lossy(&top);
-        let mut ids = top.lines().filter(|line| line.contains("session_id"));
-        !session_id.is_empty() && ids.any(|line| has_id(line, session_id))
-    };
-    let best = found.hits.into_iter().find(|hit| !is_running(hit));
+    let best = found.hits.into_iter().next();
     if best.is_none() {
         host::explain("no note that this session may search has one of its rarer words");
     }
     Ok(best)
-}
-
-fn has_id(line: &str, id: &str) -> bool {
-    line.split([' ', '"', '\'']).any(|word| word == id)
 }
 
 /// If the best note has been quoted, the second best would only be a weaker memory.
