@@ -212,7 +212,7 @@ fn create(
     }
     let enabled = config.plugins.iter().filter(|entry| entry.enabled);
     say!("  approved {}", list(enabled.map(|entry| &entry.name)));
-    say!("\n{}\n", Preset::REACH);
+    say!("\n{}", Preset::REACH);
     mailbox::post_welcome(&host.dirs, root);
     Ok((config, written))
 }

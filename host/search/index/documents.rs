@@ -33,7 +33,8 @@ impl Documents {
         let mut problem = (file.size > MAX_NOTE_MIB << 20)
             .then(|| format!("is searched only in its first {MAX_NOTE_MIB} MiB"));
         // Text in UTF-8 has no zero bytes, and text in UTF-16 has one for each ASCII character.
-        if note[..note.len().min(256)].contains(&0) || note.starts_with(b"\xff\xfe") {
+        let zeros = note.iter().take(256).filter(|byte| **byte == 0).count();
+        if zeros > 3 || note.starts_with(b"\xff\xfe") {
             (note, problem) = (b"", Some("is not UTF-8; save it in that encoding".into()));
         }
         let mut head = Head::of(path, note);

@@ -32,16 +32,28 @@ pub fn matches(text: &str, range: Range<usize>, wording: &Wording) -> Vec<Match>
     found.collect()
 }
 
-/// The range of the excerpt, which begins within `passage`. Headings count for little, as a title
-/// is shown anyway.
+/// Whether the line at this place is a poor one to begin with: a heading, as a hit's title is shown
+/// anyway, or a line that soon comes again, as a conversation's first message does with its answer.
+pub fn is_preamble(text: &str, place: usize) -> bool {
+    let rest = &text[line_start(text, place)..];
+    let (line, below) = cut(rest, 4 * EXCERPT_BYTES)
+        .split_once('\n')
+        .unwrap_or((rest, ""));
+    line.starts_with("# ") || below.lines().any(|later| later == line)
+}
+
+/// The range of the excerpt, which begins within `passage` or soon after it.
 pub fn excerpt(
     text: &str,
     passage: Range<usize>,
     matches: &[Match],
     wording: &Wording,
 ) -> Range<usize> {
-    let is_in_heading = |at: usize| text[line_start(text, at)..].starts_with("# ");
-    let in_prose = Vec::from_iter(matches.iter().filter(|it| !is_in_heading(it.range.start)));
+    let in_prose = Vec::from_iter(
+        matches
+            .iter()
+            .filter(|it| !is_preamble(text, it.range.start)),
+    );
     let weight_from = |first: &usize| {
         let end = in_prose[*first].range.start + EXCERPT_BYTES - LEAD_BYTES;
         let shown = in_prose[*first..]
@@ -61,8 +73,8 @@ pub fn excerpt(
             let mut line_starts = text[from..]
                 .match_indices('\n')
                 .map(|(at, _)| from + at + 1);
-            let prose = line_starts.find(|at| *at < text.len() && !is_in_heading(*at));
-            prose.filter(|_| is_in_heading(from)).unwrap_or(from)
+            let prose = line_starts.find(|at| *at < text.len() && !is_preamble(text, *at));
+            prose.filter(|_| is_preamble(text, from)).unwrap_or(from)
         }
     };
     let start = start_before(text, first, LEAD_BYTES);
@@ -78,12 +90,13 @@ pub fn excerpt(
                 .unwrap_or(shown.trim_end().len())
 }
 
-/// The start of the sentence at `place`, or of a word at most `reach` before it.
+/// The start of the line or else the sentence at `place`, or of a word at most `reach` before it.
 pub fn start_before(text: &str, place: usize, reach: usize) -> usize {
     let earliest = text.ceil_char_boundary(place.saturating_sub(reach));
     let before = &text[earliest..place];
-    let word = || before.find(' ').filter(|_| earliest > 0).map(|at| at + 1);
-    earliest + sentence_start(before).or_else(word).unwrap_or(0)
+    let word = || before.find(' ').map(|at| at + 1);
+    let line = (before.rfind('\n').map(|at| at + 1)).or((earliest == 0).then_some(0));
+    earliest + (line.or_else(|| sentence_start(before)).or_else(word)).unwrap_or(0)
 }
 
 pub fn line_start(text: &str, place: usize) -> usize {

@@ -1,7 +1,7 @@
 //! A ranked note as it is shown. Its text comes from the file, under the grants, and only if the
 //! file is still the one that was indexed. So no index can show a note that is gone.
 
-use super::excerpt::{self, line_start, start_before};
+use super::excerpt::{self, is_preamble, line_start, start_before};
 use super::ranking::Ranked;
 use super::wording::Wording;
 use crate::search::index::{Reader, Record};
@@ -99,7 +99,9 @@ impl Hit {
 
         let earliest = shown.start.saturating_sub(BEFORE_EXCERPT_BYTES);
         let mut starts = matches.iter().map(|found| found.range.start);
-        let first = starts.find(|at| *at >= earliest).unwrap_or(shown.start);
+        let first = starts
+            .find(|at| *at >= earliest && !is_preamble(text, *at))
+            .unwrap_or(shown.start);
         let mut start = start_before(text, first.min(shown.start), 200);
         // A heading right above says who speaks, or what about.
         if start > 0 && start == line_start(text, start) {

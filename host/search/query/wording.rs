@@ -38,7 +38,7 @@ pub struct QueryWord {
     /// How many words stand before it in the query.
     pub position: u32,
     pub passages: u32,
-    /// Its inverse document frequency, from 0 to 1 for a word that no note has.
+    /// Its inverse document frequency, from 0 to 1 for a word that at most one note has.
     pub rarity: f32,
     /// The same among passages.
     rarity_in_passages: f32,
@@ -190,10 +190,11 @@ impl<'a> Wording<'a> {
             (passages, notes) = (passages + all, notes + counted as f32 * scale);
         }
         let all_notes = self.notes + IMAGINED_NOTES;
-        let all_passages = all_notes * self.mean_note_length / self.mean_passage_length;
+        // The means are not numbers in an empty index, and `max` then gives the 1.
+        let all_passages = all_notes * (self.mean_note_length / self.mean_passage_length).max(1.0);
         let rarity = |having: f32, all: f32| {
-            let inverse = |having: f32| ((all + 1.0) / (having.min(all) + 0.5)).ln();
-            inverse(having) / inverse(0.0)
+            let inverse = |having: f32| ((all + 1.0) / (having.clamp(1.0, all) + 0.5)).ln();
+            inverse(having) / inverse(1.0)
         };
         Ok(QueryWord {
             text: text.into(),

@@ -6,24 +6,29 @@ use std::fmt;
 use vaulthook_sdk::search::Word;
 
 const EVERYDAY_WEIGHT: f32 = 0.3;
-/// Two overlapping pairs of Chinese or Japanese characters say about as much as one word.
-const PAIR_WEIGHT: f32 = 0.6;
+/// Pairs of Chinese or Japanese characters overlap, so each says less than a word.
+const PAIR_WEIGHT: f32 = 0.75;
 /// How hard the prompt's words that a passage lacks count against it.
 const SHARE_EXPONENT: f32 = 0.7;
 /// Each further search is a further chance to be wrong, so a piece of a prompt needs more.
 const PIECE_FACTOR: f32 = 1.15;
+
+/// The best of few notes is less often a coincidence than the best of many. So the bar begins at
+/// this share of its height, and reaches all of it once this many notes have one of the words.
+const LOWEST_SHARE: f32 = 0.72;
+const MANY_NOTES: f32 = 80.0;
 
 /// What a passage needs: a strength, and a number of words that name a subject.
 #[derive(Clone, Copy)]
 struct Bar(f32, f32);
 
 /// When the user asks for a memory, one name can be enough: "Why did we not use Redis?"
-const FOR_THE_PAST: Bar = Bar(0.55, 1.0);
+const FOR_THE_PAST: Bar = Bar(0.9, 1.0);
 /// This holds for such a prompt if the passage lacks one of its subjects.
-const FOR_PART_OF_THE_PAST: Bar = Bar(1.2, 1.0);
-const FOR_A_QUESTION: Bar = Bar(1.8, 2.0);
+const FOR_PART_OF_THE_PAST: Bar = Bar(1.6, 1.0);
+const FOR_A_QUESTION: Bar = Bar(2.2, 2.0);
 /// A task shares words with any note on the same technology.
-const FOR_A_TASK: Bar = Bar(2.2, 2.0);
+const FOR_A_TASK: Bar = Bar(2.75, 2.0);
 /// Fewer matching words than this, of any kind, are a coincidence in a task.
 const TASK_WORDS: usize = 3;
 
@@ -36,7 +41,8 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn of(words: &'a [Word], piece: &Piece) -> Self {
+    /// `notes` is how many the passage's note was the best of.
+    pub fn of(words: &'a [Word], piece: &Piece, notes: u32) -> Self {
         let (mut score, mut asked, mut found) = (0.0, 0.0, 0.0);
         let (mut matches, mut subjects) = (0, 0.0);
         for word in words {
@@ -66,6 +72,7 @@ impl<'a> Evidence<'a> {
         } else {
             PIECE_FACTOR
         };
+        bar.0 *= LOWEST_SHARE + (1.0 - LOWEST_SHARE) * (notes as f32 / MANY_NOTES).min(1.0);
         Self {
             words,
             strength: score * (found / f32::max(asked, f32::EPSILON)).powf(SHARE_EXPONENT),

@@ -30,8 +30,8 @@ fn handle(event: Event) -> Result {
     let mut candidates = Vec::new();
     for piece in pieces::of(prompt) {
         host::explain(&format!("looking for “{}”", brief(piece.text, 100)));
-        if let Some(hit) = best_note(piece.text, &filters)? {
-            let evidence = Evidence::of(&hit.words, &piece);
+        if let Some((hit, notes)) = best_note(piece.text, &filters)? {
+            let evidence = Evidence::of(&hit.words, &piece, notes);
             host::explain(&format!("the best note is {}: {evidence}", hit.path));
             candidates.extend(evidence.is_clear().then_some((evidence.strength, hit)));
         }
@@ -42,7 +42,8 @@ fn handle(event: Event) -> Result {
     }
 }
 
-fn best_note(text: &str, filters: &[Filter]) -> Result<Option<Hit>> {
+/// The best note, and how many it is the best of.
+fn best_note(text: &str, filters: &[Filter]) -> Result<Option<(Hit, u32)>> {
     if !vocabulary::has_a_subject(text) {
         host::explain("it has only everyday words");
         return Ok(None);
@@ -55,7 +56,7 @@ fn best_note(text: &str, filters: &[Filter]) -> Result<Option<Hit>> {
     if best.is_none() {
         host::explain("no note that this session may search has one of its rarer words");
     }
-    Ok(best)
+    Ok(best.map(|hit| (hit, found.total)))
 }
 
 /// If the best note has been quoted, the second best would only be a weaker memory.

@@ -1,15 +1,12 @@
 //! Words a hit for the model, within the budget.
 
-use notes::{among, line_for_model};
+use notes::line_for_model;
 use vaulthook_sdk::reply;
 use vaulthook_sdk::search::Hit;
 
 const MAX_TOKENS: u32 = 400;
 /// A line that does not fit is cut, unless less than this would be left of it.
 const MIN_CHARS: usize = 40;
-
-/// The headings that every exported conversation has, with `_` for a space.
-const FRAME: &str = "#_First_message #_Files_changed #_Conversation";
 
 /// `None` if nothing of the passage would fit, as beside a very long path.
 pub fn of(hit: &Hit) -> Option<String> {
@@ -25,7 +22,7 @@ pub fn of(hit: &Hit) -> Option<String> {
         hit.line
     );
     let mut text = top.clone();
-    for line in lines(hit) {
+    for line in hit.passage.lines() {
         let mut limit = line.chars().count();
         let quoted = |limit| format!("{text}> {}\n", line_for_model(line, limit));
         let is_whole = reply::tokens(&quoted(limit)) <= MAX_TOKENS;
@@ -40,18 +37,4 @@ pub fn of(hit: &Hit) -> Option<String> {
         }
     }
     (text != top).then_some(text)
-}
-
-/// The passage's lines without those that say nothing new, such as a conversation's first message,
-/// which stands in its note twice.
-fn lines(hit: &Hit) -> impl Iterator<Item = &str> {
-    let lines = Vec::from_iter(hit.passage.lines());
-    let is_news = move |(at, line): &(usize, &str)| match line.strip_prefix("# ") {
-        Some(heading) => {
-            Some(heading) != hit.title.as_deref() && !among(FRAME, &line.replace(' ', "_"))
-        }
-        None => !lines[at + 1..].contains(line) || line.len() < 10,
-    };
-    let numbered = hit.passage.lines().enumerate();
-    numbered.filter(is_news).map(|(_, line)| line)
 }
