@@ -303,3 +303,19 @@ fn a_config_cannot_write_its_own_lines_into_the_question() {
         "{question}"
     );
 }
+
+#[test]
+fn damaged_approvals_run_nothing_and_are_not_overwritten() {
+    let user = User::with_vault("default");
+    let list = ".local/share/vaulthook/vaults.json";
+    let damaged = user.read(list).replace("\"everywhere\"", "\"on-the-moon\"");
+    user.write(list, &damaged);
+    let reply = user.session("project").start();
+    assert_eq!(reply.context, "");
+    assert_has(&reply.notices, "run `vaulthook trust");
+    assert_has(
+        &user.fails(&["trust", "--yes"]),
+        "is damaged or from a newer vaulthook",
+    );
+    assert_eq!(user.read(list), damaged);
+}

@@ -246,3 +246,13 @@ fn an_old_build_leaves_the_cache_unless_a_vault_runs_it() {
     user.ok(&["plugin", "add", "plugin.wasm", "--yes"]);
     assert_eq!(compiled_after_rebuild(), 2);
 }
+
+#[test]
+fn a_case_can_search_its_notes_on_an_event() {
+    let user = User::new();
+    let case = "[files]\n'birds.md' = 'We dropped the heron, as it ate the fish.'\n\n\
+        [[event]]\non = 'prompt'\ntext = 'Why did we drop the heron?'\n";
+    user.write("tests/case.toml", case);
+    user.ok(&["plugin", "test", "bundled:recall", "--record"]);
+    assert_has(&user.read("tests/case.toml"), "> We dropped the heron");
+}

@@ -1,12 +1,13 @@
 //! The first index, a search, and a prompt with recall.
 
-use crate::bench::{Bench, assert_prints};
+use crate::bench::{Bench, TRANSCRIPT, assert_prints};
 use crate::inputs::{self, Writer};
 use crate::race::race;
 use crate::vaults::full_vault;
 use serde_json::json;
 use std::cell::Cell;
 use std::fs::{self, File};
+use std::process::Command;
 
 const DECISION: &str = "We dropped Redis for the worker queue, as it loses jobs on a restart.";
 const QUESTION: &str = "Why did we not use Redis for the worker queue?";
@@ -109,23 +110,34 @@ fn prompts(bench: &Bench, notes: usize) {
         prompt(folder, text);
         bench.report_memory("");
     }
-    let mut after_a_change = || {
-        wait_for_updates(bench);
+    race_with_update(bench, "A prompt", &mut || {
         bench.write("vault/wiki/edited.md", &writer.note("done"));
         prompt("project", QUESTION)
+    });
+    race_with_update(bench, "A session's start", &mut || {
+        bench.event(
+            "SessionStart",
+            "bench",
+            "project",
+            json!({"source": "startup"}),
+        );
+        bench.hook()
+    });
+    bench.write(TRANSCRIPT, "");
+    bench.event("Stop", "bench", "project", json!({}));
+    race_with_update(bench, "The end of a turn", &mut || {
+        crate::one_more_turn(bench, &mut writer)
+    });
+}
+
+/// Times an event that starts an update of the index. That runs between the timed runs.
+fn race_with_update(bench: &Bench, event: &str, prepare: &mut dyn FnMut() -> Command) {
+    let mut cat = || {
+        wait_for_updates(bench);
+        bench.cat()
     };
-    race(
-        "A prompt that has to start an update",
-        10,
-        &mut [
-            ("vaulthook", &mut after_a_change),
-            ("cat", &mut || {
-                wait_for_updates(bench);
-                bench.cat()
-            }),
-        ],
-    );
-    wait_for_updates(bench);
+    let case = format!("{event} that starts an update");
+    race(&case, 20, &mut [("vaulthook", prepare), ("cat", &mut cat)]);
 }
 
 fn wait_for_updates(bench: &Bench) {

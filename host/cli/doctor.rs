@@ -7,6 +7,7 @@ use crate::dispatch::Host;
 use crate::doctor;
 use crate::finding::{Finding, Level};
 use crate::text::one_line;
+use crate::user::Registry;
 use anyhow::{Result, bail};
 use std::path::PathBuf;
 
@@ -31,7 +32,7 @@ pub struct Args {
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let folder = project_folder(args.project.as_deref())?;
-    let (host, list_error) = Host::load_or_empty()?;
+    let (host, list_error) = Host::load_or_empty(Registry::load)?;
     let (route, project) = target.route(&host, &folder);
     let examine = || {
         terminal::with_progress("Checking".into(), || {

@@ -29,9 +29,11 @@ impl Host {
     }
 
     /// If the vault list cannot be read, a host without vaults and the reason.
-    pub fn load_or_empty() -> Result<(Self, Option<anyhow::Error>)> {
+    pub fn load_or_empty(
+        load: fn(&Dirs) -> Result<Registry>,
+    ) -> Result<(Self, Option<anyhow::Error>)> {
         let dirs = Dirs::find()?;
-        Ok(match Registry::load(&dirs) {
+        Ok(match load(&dirs) {
             Ok(registry) => (Self::new(registry, dirs), None),
             Err(error) => (Self::new(Registry::default(), dirs), Some(error)),
         })

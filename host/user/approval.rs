@@ -1,9 +1,12 @@
 //! What the user agreed to for one plugin of one vault.
 
 use crate::config::{Authority, Config, Entry, Widening};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::RawValue;
 use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Approval {
@@ -11,6 +14,50 @@ pub struct Approval {
     pub authority: Authority,
     /// The mounts that its grants use.
     pub mounts: BTreeMap<String, PathBuf>,
+}
+
+/// One vault's approvals, by plugin name. They are parsed when first used: most events run no
+/// plugin, and parsing them would be most of such an event's own work.
+#[derive(Default, Deserialize)]
+#[serde(transparent)]
+pub struct Approvals {
+    stored: Option<Box<RawValue>>,
+    #[serde(skip)]
+    parsed: OnceLock<BTreeMap<String, Approval>>,
+}
+
+impl Approvals {
+    /// Fails for approvals that are damaged. Without this check, those count as none.
+    pub(super) fn check(&self) -> serde_json::Result<()> {
+        let parsed = self.parse()?;
+        self.parsed.get_or_init(|| parsed);
+        Ok(())
+    }
+
+    fn parse(&self) -> serde_json::Result<BTreeMap<String, Approval>> {
+        serde_json::from_str(self.stored.as_deref().map_or("{}", RawValue::get))
+    }
+}
+
+impl Deref for Approvals {
+    type Target = BTreeMap<String, Approval>;
+
+    fn deref(&self) -> &Self::Target {
+        self.parsed.get_or_init(|| self.parse().unwrap_or_default())
+    }
+}
+
+impl DerefMut for Approvals {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        let _ = Self::deref(self);
+        self.parsed.get_mut().expect("`deref` has parsed them")
+    }
+}
+
+impl Serialize for Approvals {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.deref().serialize(serializer)
+    }
 }
 
 impl Approval {

@@ -1,5 +1,6 @@
 //! The user's vaults: what is approved in each, and which projects go where.
 
+use super::approval::Approvals;
 use super::moving::identity;
 use super::{Approval, Dirs, Lock, Patience};
 use crate::config::FILE_NAME;
@@ -23,8 +24,7 @@ pub struct Registry {
     pub ignored: BTreeSet<PathBuf>,
     /// Folders whose `vaulthook.toml` is to be overlooked.
     pub dismissed: BTreeSet<PathBuf>,
-    /// Each vault's approvals, by plugin name.
-    pub vaults: BTreeMap<PathBuf, BTreeMap<String, Approval>>,
+    pub vaults: BTreeMap<PathBuf, Approvals>,
     /// Each vault's [`identity`], by which it is recognised after a rename, even once forgotten.
     pub(super) identities: BTreeMap<PathBuf, String>,
 }
@@ -32,6 +32,18 @@ pub struct Registry {
 impl Registry {
     /// If the list was deleted, its backup supplies the rules, and each vault awaits approval.
     pub fn load(dirs: &Dirs) -> Result<Self> {
+        Self::load_with(dirs, |registry| {
+            registry.vaults.values().try_for_each(Approvals::check)
+        })
+    }
+
+    /// [`Self::load`] for the hook. If only a vault's approvals are damaged, its plugins ask for
+    /// `vaulthook trust`, which names the cause.
+    pub fn load_quickly(dirs: &Dirs) -> Result<Self> {
+        Self::load_with(dirs, |_| Ok(()))
+    }
+
+    fn load_with(dirs: &Dirs, check: fn(&Self) -> serde_json::Result<()>) -> Result<Self> {
         let [list, backup] = Self::paths(dirs);
         let damaged = || {
             let advice = match Self::has_backup(dirs) {
@@ -46,6 +58,7 @@ impl Registry {
             )
         };
         if let Some(registry) = Self::read(&list).with_context(damaged)? {
+            check(&registry).with_context(damaged)?;
             return Ok(registry);
         }
         let damaged_too = || {
@@ -56,7 +69,7 @@ impl Registry {
         };
         let saved = Self::read(&backup).with_context(damaged_too)?;
         let mut registry = saved.unwrap_or_default();
-        registry.vaults.values_mut().for_each(BTreeMap::clear);
+        registry.vaults.values_mut().for_each(|it| it.clear());
         Ok(registry)
     }
 
@@ -90,7 +103,7 @@ impl Registry {
             self.default = Some(vault.into());
         }
         self.dismissed.remove(vault);
-        self.vaults.insert(vault.into(), approvals);
+        **self.vaults.entry(vault.into()).or_default() = approvals;
     }
 
     pub fn approval(&self, vault: &Path, plugin: &str) -> Option<&Approval> {

@@ -50,7 +50,8 @@ fn many_updates_leave_few_segments_in_a_private_folder_outside_the_vault() {
 #[test]
 fn an_index_is_rebuilt_whichever_file_is_damaged_and_however() {
     let user = with_notes(&[("a.md", "We dropped the heron."), ("b.md", "stork")]);
-    let damages: [fn(Vec<u8>) -> Option<Vec<u8>>; 3] = [
+    type Damage = fn(Vec<u8>) -> Option<Vec<u8>>;
+    let damages: [Damage; 3] = [
         |_| None,
         |bytes| Some(bytes[..bytes.len() / 2].into()),
         |mut bytes| {

@@ -109,7 +109,7 @@ fn receive(named: &'static dyn Agent, target: &Target) -> Result<()> {
 }
 
 fn handle(agent: &'static dyn Agent, mut incoming: Incoming, target: &Target) -> Result<()> {
-    let (mut host, unreadable_list) = Host::load_or_empty()?;
+    let (mut host, unreadable_list) = Host::load_or_empty(Registry::load_quickly)?;
     let (event, id) = (incoming.hook_event, incoming.session_id.clone());
     host.deadline = Some(Deadline::after(Duration::from_secs(event.seconds.into())));
     // Freeing plugins and configs piece by piece takes longer than leaving that to the exit.

@@ -116,8 +116,11 @@ pub fn documents_with(phrase: &[Vec<String>], segment: &Segment) -> Result<Vec<D
     while let Some(next) = (words.iter_mut()).try_fold(from, |from, it| it.next_from(from)) {
         if next == from {
             let positions = Vec::from_iter(words.iter_mut().map(|it| it.positions_in(from)));
-            let begins_at =
-                |start: &u32| (*start..).zip(&positions).all(|(at, it)| it.contains(&at));
+            let begins_at = |start: &u32| {
+                (*start..)
+                    .zip(&positions)
+                    .all(|(at, it)| it.binary_search(&at).is_ok())
+            };
             found.extend(positions[0].iter().any(begins_at).then_some(from));
         }
         from = next.max(from + 1);

@@ -51,6 +51,7 @@ impl Head {
         let tags = all(["tags", "tag"]).join(" ");
         let tags = tags.split([' ', ',', '#']).filter(|tag| !tag.is_empty());
         let repos = Some(keys.values("repo")).filter(|repos| !repos.is_empty());
+        let ids = repos.unwrap_or_else(|| keys.values("project_dir"));
         let in_comments = top.split("<!-- session_id:").skip(1);
         let in_comments = in_comments.filter_map(|rest| rest.split_whitespace().next());
         let sessions = keys.value("session_id").into_iter();
@@ -62,7 +63,7 @@ impl Head {
             begun: date(&["date", "created", "started"]).or_else(|| date_in(path)),
             updated: date(&["updated", "modified", "ended"]),
             owner: Owner {
-                ids: repos.unwrap_or_else(|| keys.values("project_dir")),
+                ids: Vec::from_iter(ids.iter().take(10).map(|id| one_line(id, 1000))),
                 name: (keys.value("project")).map(|it| short(it.replace(['[', ']'], ""))),
             },
             properties: Vec::from_iter(keys.all_values()).join("\n"),

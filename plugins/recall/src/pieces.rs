@@ -36,7 +36,9 @@ pub fn of(prompt: &str) -> Vec<Piece<'_>> {
             .iter()
             .any(|it| start.contains(it))
     };
-    let asks = |it: &&&str| is_about_the_past(it) || it.ends_with(['?', '？']);
+    // In code, a `?` mostly follows a bracket.
+    let asks =
+        |it: &&&str| is_about_the_past(it) || (it.ends_with(['?', '？']) && !it.ends_with(")?"));
     let chosen = [
         sentences.first(),
         sentences.last(),

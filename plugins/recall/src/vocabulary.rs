@@ -6,21 +6,26 @@
 use notes::among;
 
 /// Words of steering an agent, in English and in Dutch. They name no subject.
-const EVERYDAY: &str = "actually add against ago agree ahead already another anything app \
-    apply ask back better branch break broke bug build call change check choose chose class \
-    clean code command commit conclude config continue create current data debug decide \
-    decision delete diff discuss done earlier edit else end error everything explain fail \
-    failure feature file find fine finish first fix folder forget forgot function get git \
-    give go good great happen hello help hi implement instead issue keep know last let like \
-    line lint list look made make mean merge message method miss month more move name need \
-    new next nice now ok okay once one only open other out output pass pick please pr \
-    previously problem proceed project pull push put read really reason remember remind \
-    remove rename repo return revert review right run said same say script see set settle \
-    show something sound start status step still stop sure take talk tell test thank thing \
-    think time try two undo up update use want way week went without work write wrong yeah \
-    yes yesterday aanpassen bedankt bestand doe draai eerder even fout ga gebruik gebruiken \
-    gebruikt goed graag ja kijk maak nee nieuwe opnieuw toe verder voeg vorige besloten \
-    gekozen";
+const EVERYDAY: &str = "above actually add against ago agree ahead almost already always another \
+    anything anyway app apply ask back bad begin below best better bit branch break broke broken \
+    bug build call cancel carry change check choose chose class clean code come command commit \
+    conclude config continue cool correct create current data debug decide decision delete diff \
+    discuss done earlier easy edit else end enough error even ever every everything exactly \
+    expect explain fail failure far feature feel few file find fine finish first fix folder \
+    forget forgot forward function further get git give go good got great guess happen hello \
+    help hey hi hmm hold idea implement instead issue keep know last later leave less let lgtm \
+    like line lint list little long look lot made make maybe mean merge message method might \
+    mind miss moment month more morning most move must name need never new next nice nothing now \
+    ok okay once one only open other out output part pass perfect perhaps pick place please \
+    possible pr pretty previous previously probably problem proceed project pull push put quick \
+    quickly quite rather read ready really reason remember remind remove rename repeat repo rest \
+    return revert review right run said same say script second see seem set settle short shorter \
+    show simple simply since skip small something sorry sound start status step still stop \
+    summarize sure take talk tell test thank thing think thought through time today together try \
+    two understand undo until up update use wait want way week well went whole without work \
+    write wrong yeah yep yes yesterday yet aanpassen bedankt bestand doe draai eerder even fout \
+    ga gebruik gebruiken gebruikt goed graag ja kijk maak nee nieuwe opnieuw toe verder voeg \
+    vorige besloten gekozen";
 
 /// How a prompt refers to what was said or decided before, in the languages that search knows.
 const ABOUT_THE_PAST: &str = "did we|didn t we|have we|had we|were we|we decided|we agreed|\

@@ -56,7 +56,7 @@ fn a_subagents_call_is_marked_and_not_the_same_call_of_its_parent() {
         .export();
     assert_once_in_order(
         &note,
-        &["> - **Bash** `ls` · **failed**\n\n- **Bash** `ls`\n"],
+        &["> - **Bash** `ls` · **failed** `No`\n\n- **Bash** `ls`\n"],
     );
 }
 
@@ -69,8 +69,14 @@ fn the_line_is_found_after_a_linter_a_queued_prompt_and_much_text() {
     it.edit("- **Bash**", "*   __Bash__").edit("\n", "\r\n");
     let before = it.disk.text.len();
     let note = fail(&mut it, "make", "failed").export();
-    assert_once_in_order(&note, &["*   __Bash__ `make` · **failed**\r\n", "And more"]);
-    assert_eq!(note.len(), before + " · **failed**".len());
+    assert_once_in_order(
+        &note,
+        &[
+            "*   __Bash__ `make` · **failed** `The output`\r\n",
+            "And more",
+        ],
+    );
+    assert_eq!(note.len(), before + " · **failed** `The output`".len());
 }
 
 #[test]
