@@ -35,3 +35,6 @@ step "The turn ends, and the conversation is a note"
 cp "$examples/conversation.jsonl" "$home/"
 event Stop '"stop_hook_active": false'
 (cd "$vault" && ls 01-raw/import-cc/*.md && echo && cat 01-raw/import-cc/*.md)
+
+step "A later session is asked 'Why did we add the MQTT client with uv?', and is told this"
+vaulthook preview --project "$vault" --prompt 'Why did we add the MQTT client with uv?'
