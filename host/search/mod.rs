@@ -162,8 +162,6 @@ impl Search {
 
 /// The work of `vaulthook index`, which has been handed the folder's lock.
 pub fn update_index(folder: &Path) -> Result<()> {
-    // It may run beside the agent for some seconds, and should not be felt.
-    let _ = rustix::process::nice(10);
     index::update(&Folder(folder.into()))
 }
 
