@@ -114,15 +114,14 @@ fn prompts(bench: &Bench, notes: usize) {
         bench.write("vault/wiki/edited.md", &writer.note("done"));
         prompt("project", QUESTION)
     });
-    race_with_update(bench, "A session's start", &mut || {
-        bench.event(
-            "SessionStart",
-            "bench",
-            "project",
-            json!({"source": "startup"}),
-        );
+    let mut start = || {
+        let fields = json!({"source": "startup"});
+        bench.event("SessionStart", "bench", "project", fields);
         bench.hook()
-    });
+    };
+    // The first start greets the user, and a race takes any line from the host for a failure.
+    start().output().unwrap();
+    race_with_update(bench, "A session's start", &mut start);
     bench.write(TRANSCRIPT, "");
     bench.event("Stop", "bench", "project", json!({}));
     race_with_update(bench, "The end of a turn", &mut || {
