@@ -13,7 +13,7 @@ pub use query::{Filter, Filters, Hit, MatchedWord, Purpose, Query, Results};
 
 use crate::user::Dirs;
 use anyhow::{Context, Result, bail};
-use index::{Folder, Reader, State, Updater};
+use index::{Folder, Reader, State, Updater, without_panic};
 use notes::{Survey, Unsearched};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -80,7 +80,7 @@ impl Search {
     fn attempt(&mut self, query: &Query) -> Result<Results> {
         let opened = self.opened.take().map_or_else(|| self.open(), Ok)?;
         let opened = &*self.opened.insert(opened);
-        let search = |reader: &Reader| reader.guarded(|it| query.run(it, &self.corpus));
+        let search = |reader| without_panic(|| query.run(reader, &self.corpus));
         let results = opened.reader.as_ref().map(search).transpose()?;
         let mut results = results.unwrap_or_default();
         let unsearched = &mut results.unsearched;

@@ -11,7 +11,7 @@ mod updater;
 
 pub use folder::{Folder, State};
 pub use postings::Occurrences;
-pub use reader::{Note, Reader, Segment};
+pub use reader::{Note, Reader, Segment, without_panic};
 pub use schema::{Label, Record};
 pub use update::update;
 pub use updater::Updater;

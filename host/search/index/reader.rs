@@ -74,11 +74,6 @@ impl Reader {
         without_panic(open).or_else(|_| without_panic(open))
     }
 
-    /// Runs a search, and turns a panic into an error.
-    pub fn guarded<T>(&self, search: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        without_panic(|| search(self))
-    }
-
     /// The number of notes, and the mean number of words in a note and in a passage.
     pub fn sizes(&self) -> Result<(f32, f32, f32)> {
         let (mut notes, mut stored_notes, mut documents, mut words) = (0.0, 0.0, 0.0, 0.0);
