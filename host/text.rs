@@ -53,6 +53,11 @@ pub fn folded(name: impl AsRef<OsStr>) -> String {
     letters.flat_map(char::to_lowercase).collect()
 }
 
+/// A path up to and with its last `/`. It is empty for a name alone.
+pub fn folder_of(path: &str) -> &str {
+    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+}
+
 /// What to say after "unknown name": the nearest valid one, or else all of them.
 pub fn suggestion<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> String {
     let valid: Vec<_> = valid.into_iter().collect();

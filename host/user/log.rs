@@ -91,7 +91,7 @@ fn without_title(path: &str, session: &str) -> String {
         path.get(*at..at + 10)
             .is_some_and(|it| it.parse::<Date>().is_ok())
     };
-    let name = path.rfind('/').map_or(0, |slash| slash + 1);
+    let name = text::folder_of(path).len();
     let start = (name..path.len())
         .find(is_date)
         .map(|date| date + "2026-05-04-".len());

@@ -4,7 +4,7 @@
 //! filter its hits, and its scores would still tell how many other notes have a word.
 
 use crate::files;
-use crate::text::folded;
+use crate::text::{folded, folder_of};
 use crate::vault::{Glob, Grants, Patterns, Roots, Vault};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -33,7 +33,7 @@ impl Corpus {
     ) -> Self {
         let folder = |glob: &Glob| {
             let fixed = glob.below_mount().split('*').next().unwrap_or_default();
-            fixed[..fixed.rfind('/').map_or(0, |at| at + 1)].to_owned()
+            folder_of(fixed).to_owned()
         };
         let in_vault = conversations.filter(|glob| glob.mount().is_none());
         read.included.retain(|glob| glob.mount().is_none());

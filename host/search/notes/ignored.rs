@@ -1,7 +1,7 @@
 //! What Obsidian or git is told to leave out of the vault.
 
 use super::corpus::Corpus;
-use crate::text::folded;
+use crate::text::{folded, folder_of};
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use regex::{Regex, RegexBuilder};
@@ -76,7 +76,7 @@ impl<'a> Ignored<'a> {
 
     fn rules_against(&mut self, path: &str) -> Vec<String> {
         let name = path.trim_end_matches('/');
-        let folder = self.folder(&name[..name.rfind('/').map_or(0, |at| at + 1)]);
+        let folder = self.folder(folder_of(name));
         let mut verdicts = (folder.rules.iter().rev())
             .map(|(at, rules)| rules.matched(&name[at.len()..], path.ends_with('/')));
         let mut rules = folder.ignored_by.clone();
@@ -93,7 +93,7 @@ impl<'a> Ignored<'a> {
         let mut folder = Folder::default();
         let mut sources = vec![format!("{path}.gitignore")];
         if let Some(name) = path.strip_suffix('/') {
-            let above = self.folder(&name[..name.rfind('/').map_or(0, |at| at + 1)]);
+            let above = self.folder(folder_of(name));
             (folder.rules, folder.ignored_by) = (above.rules.clone(), self.rules_against(path));
         } else {
             sources.insert(0, GIT_EXCLUDES.into());
