@@ -44,7 +44,7 @@ impl<'a> Evidence<'a> {
     /// `notes` is how many the passage's note was the best of.
     pub fn of(words: &'a [Word], piece: &Piece, notes: u32) -> Self {
         let (mut score, mut asked, mut found) = (0.0, 0.0, 0.0);
-        let (mut matches, mut subjects) = (0, 0.0);
+        let (mut matches, mut subjects, mut lacks_a_subject) = (0, 0.0, false);
         for word in words {
             let is_pair = word.text.starts_with(|c| c >= '\u{3000}');
             let size = if is_pair { PAIR_WEIGHT } else { 1.0 };
@@ -56,16 +56,15 @@ impl<'a> Evidence<'a> {
                 found += weight * word.rarity;
                 matches += 1;
                 subjects += if is_subject { size } else { 0.0 };
+            } else {
+                lacks_a_subject |= is_subject;
             }
         }
-        let has_all = words
-            .iter()
-            .all(|it| it.score > 0.0 || is_everyday(&it.text));
-        let (mut bar, fewest) = match piece.text {
-            text if is_about_the_past(text) && has_all => (FOR_THE_PAST, 1),
-            text if is_about_the_past(text) => (FOR_PART_OF_THE_PAST, 1),
-            text if is_question(text) => (FOR_A_QUESTION, 1),
-            _ => (FOR_A_TASK, TASK_WORDS),
+        let (mut bar, fewest) = match is_about_the_past(piece.text) {
+            true if lacks_a_subject => (FOR_PART_OF_THE_PAST, 1),
+            true => (FOR_THE_PAST, 1),
+            false if is_question(piece.text) => (FOR_A_QUESTION, 1),
+            false => (FOR_A_TASK, TASK_WORDS),
         };
         bar.0 *= if piece.is_whole_prompt {
             1.0
