@@ -166,6 +166,8 @@ fn the_server_keeps_reading_the_vault_to_sessions_inside_it() {
         outside.tools(),
         [
             "rules",
+            "unreviewed_rules",
+            "review_rule",
             "session_log",
             "wiki_article",
             "record_lesson",

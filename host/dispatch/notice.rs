@@ -16,7 +16,7 @@ pub enum Topic {
     NotKeptOut,
     Cache,
     Log,
-    Lock,
+    State,
     Compiled,
     Redacted,
     /// Each of these has the plugin's name.
@@ -48,7 +48,7 @@ impl Topic {
             Self::NotKeptOut => "not-kept-out".into(),
             Self::Cache => "cache".into(),
             Self::Log => "log".into(),
-            Self::Lock => "lock".into(),
+            Self::State => "lock".into(),
             Self::Compiled => "compiled".into(),
             Self::Redacted => "redacted".into(),
             Self::Skipped(plugin) => format!("skipped {plugin}"),

@@ -3,11 +3,11 @@
 use super::{Host, Notice, Request, Topic, Workspace};
 use crate::config::{Entry, Manifest, Permission, schema};
 use crate::event::{CommandCall, Event, Kind};
-use crate::routing::Identity;
+use crate::routing::{Checkouts, Identity};
 use crate::sandbox::{Access, Limits, Plugin, Proposal, Trace};
 use crate::search::Caller;
 use crate::transcript::Redactor;
-use crate::user::{Busy, KeptOut, Lock, State};
+use crate::user::{KeptOut, Lock, State};
 use crate::vault;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
@@ -49,17 +49,17 @@ impl Run<'_> {
                 // Its state for the vault goes too, or it could write that down in a later session.
                 proposal.states[1] = State::default();
             }
-            match self.commit(&proposal, &mut lock) {
-                Ok(true) => return Ok(proposal),
-                Ok(false) => {}
-                // State is a cache, so a reply does not depend on saving it.
-                Err(error) if error.is::<Busy>() && proposal.writes.is_empty() => {
-                    let text = format!("plugins' state was not saved: {error}");
-                    notices.push(Topic::Lock.notice(text));
-                    return Ok(proposal);
-                }
+            let saved = match self.commit(&proposal, &mut lock) {
+                Ok(true) => self.save_state(&proposal),
+                Ok(false) => continue,
+                Err(error) if proposal.writes.is_empty() => Err(error),
                 Err(error) => return Err(error),
-            }
+            };
+            // State is a cache, so neither a reply nor the run's success depends on saving it.
+            notices.extend(saved.err().map(|error| {
+                Topic::State.notice(format!("plugins' state was not saved: {error:#}"))
+            }));
+            return Ok(proposal);
         }
         bail!("another program kept changing a file that it writes; nothing was overwritten")
     }
@@ -142,7 +142,13 @@ impl Run<'_> {
             // The plugin needs some of its time for the answer.
             None => Caller::Command(Some(Instant::now() + time * 3 / 4)),
         };
+        let call = self.request.event.kind.tool_call();
+        let named = call.into_iter().flat_map(|call| {
+            let edited = call.edits.iter().map(|edit| &*edit.path);
+            edited.chain([&*call.cwd])
+        });
         Access {
+            checkouts: Checkouts::new(&workspace.project, &host.dirs.home, named),
             identity,
             project_id,
             project_names,
@@ -196,7 +202,7 @@ impl Run<'_> {
             return Ok(true);
         }
         let (dirs, session) = (&self.host.dirs, &self.request.event.session);
-        let committed = vault::commit(&proposal.writes, &dirs.commits(), || {
+        vault::commit(&proposal.writes, &dirs.commits(), || {
             if lock.is_none() {
                 *lock = Some(self.host.lock()?);
             }
@@ -207,11 +213,15 @@ impl Run<'_> {
                 bail!("this conversation is no longer recorded, as {reason}");
             }
             Ok(proposal.states.iter().all(State::is_current))
-        })?;
-        if committed {
-            proposal.states.iter().try_for_each(State::save)?;
+        })
+    }
+
+    /// Follows a commit, whose lock is still held.
+    fn save_state(&self, proposal: &Proposal) -> Result<()> {
+        match self.request.dry_run {
+            true => Ok(()),
+            false => proposal.states.iter().try_for_each(State::save),
         }
-        Ok(committed)
     }
 }
 

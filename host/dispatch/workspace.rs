@@ -6,7 +6,7 @@ use crate::event::{Kind, Session};
 use crate::files;
 use crate::routing::{Identity, Project, Route};
 use crate::search::{ALL_NOTES, Caller, Corpus, Search};
-use crate::vault::{PROJECT_MOUNT, Patterns, Roots, Vault, protected_names};
+use crate::vault::{MAIN_MOUNT, PROJECT_MOUNT, Patterns, Roots, Vault, protected_names};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -133,6 +133,14 @@ impl Workspace {
         Corpus::new(roots, read, globs)
     }
 
+    /// A worktree's main checkout, unless the user sends that to another vault or to none.
+    fn main_checkout(&self, host: &Host) -> Option<Project> {
+        let [_, main] = self.project.worktree()?;
+        let main = Project::at(&main, &host.dirs.home);
+        let route = Route::find(&host.registry, &main, None);
+        (route.vault.as_ref() == Some(&self.config.root)).then_some(main)
+    }
+
     /// The folders that these entries' paths start from.
     pub(super) fn roots<'a>(
         &self,
@@ -144,16 +152,20 @@ impl Workspace {
         other_vaults.retain(|other| *other != vault);
         let mounts_of = |entry| self.config.mounts_of(entry, &host.dirs.home);
         let mut mounts: Vec<_> = entries.into_iter().flat_map(mounts_of).collect();
-        let project = &self.project.dir;
-        let is_too_wide = !project.is_absolute() || files::is_within(&host.dirs.home, project);
-        // Of nested vaults, the project belongs to the innermost that holds it.
-        let is_ours_within =
-            |other| files::is_within(project, &vault) && files::is_within(&vault, other);
-        let is_foreign = other_vaults
-            .iter()
-            .any(|other| self.project.is_inside(other) && !is_ours_within(other));
-        if !is_too_wide && !is_foreign {
-            mounts.push((PROJECT_MOUNT.into(), project.clone()));
+        let is_open = |project: &Project| {
+            let folder = &project.dir;
+            let is_too_wide = !folder.is_absolute() || files::is_within(&host.dirs.home, folder);
+            // Of nested vaults, the project belongs to the innermost that holds it.
+            let is_ours_within =
+                |other| files::is_within(folder, &vault) && files::is_within(&vault, other);
+            let is_foreign = (other_vaults.iter())
+                .any(|other| project.is_inside(other) && !is_ours_within(other));
+            !is_too_wide && !is_foreign
+        };
+        if is_open(&self.project) {
+            mounts.push((PROJECT_MOUNT.into(), self.project.dir.clone()));
+            let main = self.main_checkout(host).filter(is_open);
+            mounts.extend(main.map(|main| (MAIN_MOUNT.into(), main.dir)));
         }
         let protected = self.protected.get_or_init(|| {
             // An agent's folder in a vault is often a link to a folder with a harmless name.

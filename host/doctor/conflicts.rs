@@ -2,7 +2,7 @@
 
 use crate::dispatch::{Host, Workspace};
 use crate::finding::Finding;
-use crate::vault::VaultPath;
+use crate::vault::{Glob, PROJECT_MOUNT, VaultPath};
 use pulldown_cmark::{Event, Parser, Tag};
 use std::collections::BTreeMap;
 
@@ -21,7 +21,17 @@ pub fn check(host: &Host, workspace: &Workspace) -> Vec<Finding> {
             && host.is_approved(&workspace.config, entry)
     }) {
         let mut vault = workspace.files_of(host, entry);
-        for glob in &entry.authority.grants.read.included {
+        // The project's other files are read only to see what they hold, and may be a great many.
+        let is_whole_project =
+            |glob: &&Glob| glob.mount() == Some(PROJECT_MOUNT) && glob.below_mount() == "**";
+        for glob in entry
+            .authority
+            .grants
+            .read
+            .included
+            .iter()
+            .filter(|it| !is_whole_project(it))
+        {
             let files = vault.find(&glob.to_string()).unwrap_or_default().files;
             let is_note =
                 |path: &VaultPath| path.as_str().ends_with(".md") && !is_conversation(path);

@@ -22,6 +22,15 @@ pub fn main_checkout(worktree: &Path) -> Option<PathBuf> {
     }
 }
 
+/// The folders of a main checkout's worktrees.
+pub fn worktrees(main: &Path) -> impl Iterator<Item = PathBuf> {
+    let admins = files::list(&git_folder(main).join("worktrees")).into_iter();
+    admins.filter_map(|admin| {
+        let link = files::resolve(&admin.join(first_line(&admin.join("gitdir"))?));
+        link.parent().map(Into::into)
+    })
+}
+
 /// The checkout of which this one is a submodule.
 pub fn superproject(checkout: &Path) -> Option<&Path> {
     let own = files::resolve(&linked_folder(checkout)?);

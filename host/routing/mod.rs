@@ -1,10 +1,12 @@
 //! Which vault a session gets, and why.
 
+mod checkouts;
 pub mod git;
 mod identity;
 mod project;
 mod rule;
 
+pub use checkouts::Checkouts;
 pub use identity::Identity;
 pub use project::Project;
 pub use rule::{Rule, is_pattern};

@@ -16,7 +16,7 @@ pub struct Project {
     /// The repository's or worktree's root, else `opened`.
     pub dir: PathBuf,
     /// For a worktree, its main checkout; else `dir`.
-    main: PathBuf,
+    pub(super) main: PathBuf,
     /// The checkout that stands for the project: `main`, or for a submodule its superproject's.
     pub(super) top: PathBuf,
 }

@@ -4,7 +4,7 @@ use super::limits::{Limits, Memory};
 use super::trace::Trace;
 use crate::config::Permission;
 use crate::reply::Reply;
-use crate::routing::Identity;
+use crate::routing::{Checkouts, Identity};
 use crate::sandbox::wit::errors::Error;
 use crate::search::Search;
 use crate::transcript::Transcript;
@@ -24,6 +24,7 @@ pub struct Access {
     /// The identity's id and names, without what the user has redacted.
     pub project_id: Option<String>,
     pub project_names: Vec<String>,
+    pub checkouts: Checkouts,
     /// What keeps the plugin from making up a cursor for `find-changed`.
     pub cursor_key: u64,
     /// A fixed time, for `plugin test`.

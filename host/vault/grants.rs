@@ -1,6 +1,6 @@
 //! Which paths a plugin may read and write.
 
-use super::{Exclusion, Glob, Roots, VaultPath};
+use super::{Exclusion, Glob, MAIN_MOUNT, PROJECT_MOUNT, Roots, VaultPath};
 use crate::agent::protected;
 use crate::text::folded;
 use serde::{Deserialize, Serialize};
@@ -87,6 +87,19 @@ impl Patterns {
         }
         list.extend(globs);
         Ok(())
+    }
+
+    /// Repeats for the main checkout what the list says of `@project`.
+    pub(super) fn extend_to_main_checkout(&mut self) {
+        let [project, main] = [PROJECT_MOUNT, MAIN_MOUNT].map(|mount| format!("@{mount}/"));
+        let of_project = self
+            .as_written()
+            .filter(|(_, glob)| glob.mount() == Some(PROJECT_MOUNT));
+        let moved = Self::from(Vec::from_iter(
+            of_project.map(|(text, _)| text.replacen(&project, &main, 1)),
+        ));
+        self.included.extend(moved.included);
+        self.excluded.extend(moved.excluded);
     }
 
     pub fn mounts(&self) -> impl Iterator<Item = &str> {

@@ -23,7 +23,7 @@ pub use glob::{Glob, foreign_syntax, wildcard_matches};
 pub use grants::{Access, Grants, Patterns, Uncovered};
 pub use listing::Guide;
 pub use path::VaultPath;
-pub use roots::{PROJECT_MOUNT, Roots, protected_names};
+pub use roots::{MAIN_MOUNT, PROJECT_MOUNT, Roots, protected_names};
 pub use seen::Seen;
 pub use staging::{Staged, commit};
 pub use temporary::remove_abandoned;
@@ -92,7 +92,10 @@ struct Place {
 }
 
 impl Vault {
-    pub fn new(roots: Roots, grants: Grants, byte_limit: usize) -> Self {
+    pub fn new(roots: Roots, mut grants: Grants, byte_limit: usize) -> Self {
+        if roots.folder(Some(MAIN_MOUNT)).is_some() {
+            grants.read.extend_to_main_checkout();
+        }
         Self {
             unreadable: Excluded::new(&grants.read, &roots),
             unwritable: Excluded::new(&grants.write, &roots),
@@ -130,6 +133,10 @@ impl Vault {
             Access::Read => "read",
             Access::Write => "write",
         };
+        // No list of grants names this mount, so its absence must not pass for a missing grant.
+        if mount == Some(MAIN_MOUNT) {
+            self.root(mount)?;
+        }
         let denied = |reason| Err(Error::Denied(reason));
         let is_read_only = access == Access::Write && mount == Some(PROJECT_MOUNT);
         if is_read_only || !self.grants.includes(access, &path) {

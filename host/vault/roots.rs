@@ -20,6 +20,8 @@ const PROTECTED_NAMES: [&str; 9] = [
 ];
 
 pub const PROJECT_MOUNT: &str = "project";
+/// The main checkout of a project that is a worktree. No mount of the user's can have this name.
+pub const MAIN_MOUNT: &str = "project.main";
 
 /// All paths here have their links resolved, so that a file has one name.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -101,6 +101,15 @@ fn a_patch_is_checked_like_any_edit() {
 }
 
 #[test]
+fn what_is_typed_into_a_running_shell_is_checked_like_any_command() {
+    let user = user();
+    let mut call = payload(&user, "copilot", "pre-tool-use-patch");
+    call["tool_name"] = "write_bash".into();
+    call["tool_input"] = json!({"shellId": "0", "input": "touch alarm\n"});
+    assert_has(&send(&user, "copilot", &call), "It wakes the pager");
+}
+
+#[test]
 fn a_fork_of_a_conversation_that_is_kept_out_is_kept_out() {
     let (origin, fork) = (
         "fde4a1d2-42f7-41a7-9dfc-8131e72f034a",

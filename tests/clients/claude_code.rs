@@ -334,3 +334,43 @@ fn an_old_client_keeps_the_users_deny_rule_and_runs_the_hook() {
     assert_eq!(seen(), [false, true]);
     assert_has(&only_note(&user, "vault/sessions"), "Done.");
 }
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_reviewed_entry_holds_the_mistake_and_lets_the_fix_through() {
+    let user = installed();
+    let lesson = "The pager went off after `touch alarm`. A dry one is harmless.";
+    let theirs = format!("## Do-Not-Repeat\n\n- {lesson}\n");
+    user.write("project/.wolf/cerebrum.md", &theirs);
+    let bash = |command| tool("Bash", json!({"command": command}));
+    let listed = user.ok_in("project", &["run", "unreviewed_rules"]);
+    let id = &listed.split_once("entry ").unwrap().1[..12];
+    let proposal = |pattern| {
+        let arguments = json!({"entry": id, "avoid_command": pattern, "bad": "touch alarm", "good": "touch dry-alarm"});
+        tool("mcp__vaulthook__review_rule", arguments)
+    };
+    let list = tool("mcp__vaulthook__unreviewed_rules", json!({}));
+    let turns = json!([
+        list,
+        proposal("touch"),
+        proposal("touch alarm"),
+        "One rule."
+    ]);
+    let review = converse(&user, "project", &["/review-rules"], turns, MAY_EDIT);
+    assert_has(&review[0], "and then `review_rule` for each entry");
+    assert_has(&review[1], id);
+    assert_has(&review[2], "also matches the good example");
+    assert_has(&review[3], "Saved in projects/project/reviewed-rules.md");
+    assert_eq!(user.read("project/.wolf/cerebrum.md"), theirs);
+
+    let turns = json!([bash("nice touch ./alarm"), bash("touch dry-alarm"), "Done"]);
+    let later = converse(&user, "project", &["Go"], turns, MAY_EDIT);
+    assert_has(&later[1], "Held: this call did not run");
+    assert!(!user.path("project/alarm").exists());
+    assert!(user.path("project/dry-alarm").exists());
+    let shown = user.read("run/stdout.jsonl");
+    let line = shown
+        .lines()
+        .find(|line| line.contains("says: do-not-repeat: held"));
+    assert_has(line.unwrap(), lesson);
+}

@@ -132,7 +132,7 @@ fn a_healthy_setup_is_short_and_calm() {
     insta::assert_snapshot!(text, @r"
     Vault
       ok       ~/project gets ~/vault, your default vault
-      ok       8 plugins can run here: context, recap, recall, do-not-repeat, tracker, exporter, wiki, project-lookup; not here: briefing, vault-recall, lookup
+      ok       10 plugins can run here: context, recap, recall, advice, do-not-repeat, rule-review, tracker, exporter, wiki, project-lookup; not here: briefing, vault-recall, lookup
 
     Claude Code
       ok       the hook is on all 7 events, in ~/.claude/settings.json

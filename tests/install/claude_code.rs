@@ -272,7 +272,11 @@ fn a_skill_never_replaces_or_hides_a_users_file() {
     assert_eq!(user.ok(&["install"]).matches("left your own").count(), 2);
     assert_eq!(
         user.files(".claude/skills"),
-        [".claude/skills/remember/SKILL.md", wiki]
+        [
+            ".claude/skills/remember/SKILL.md",
+            ".claude/skills/review-rules/SKILL.md",
+            wiki
+        ]
     );
 
     fs::remove_file(user.path(".claude/commands/session-log.md")).unwrap();

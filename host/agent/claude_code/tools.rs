@@ -9,7 +9,9 @@ pub fn read(call: &mut ToolCall, input: &Value) -> bool {
     }
     let file = text(input, "file_path");
     match call.name.as_str() {
-        "Bash" => call.shell_command = Some(text(input, "command").into()),
+        "Bash" | "PowerShell" => call.shell_command = Some(text(input, "command").into()),
+        // Monitor may watch a socket instead.
+        "Monitor" => call.shell_command = input["command"].as_str().map(Into::into),
         "Write" => call.add_edit(file, "write", "", text(input, "content")),
         "NotebookEdit" => {
             let notebook = text(input, "notebook_path");

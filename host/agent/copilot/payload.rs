@@ -86,7 +86,9 @@ fn tool_call(payload: &Payload) -> Result<ToolCall> {
     let (mut call, input) = payload.tool_call("vaulthook-")?;
     let text = |key| input[key].as_str().unwrap_or_default();
     match (call.name.as_str(), input.as_str()) {
-        ("Bash", _) => call.shell_command = Some(text("command").into()),
+        ("Bash" | "powershell", _) => call.shell_command = Some(text("command").into()),
+        // These type into a shell that is already running.
+        ("write_bash" | "write_powershell", _) => call.shell_command = Some(text("input").into()),
         ("Write", _) => call.add_edit(text("path"), "write", "", text("file_text")),
         ("Edit", Some(patch)) => patch::read(&mut call, patch),
         ("Edit", None) => call.add_edit(text("path"), "change", text("old_str"), text("new_str")),

@@ -12,6 +12,10 @@ impl project::Host for Guest {
         self.access.identity.matches(&text)
     }
 
+    fn paths_of(&mut self, path: String) -> Vec<String> {
+        self.access.checkouts.paths_of(&path)
+    }
+
     fn names(&mut self) -> Vec<String> {
         self.access.project_names.clone()
     }

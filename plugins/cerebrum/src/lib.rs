@@ -5,14 +5,17 @@
 //! and at a few marks, where a CommonMark parser would build the whole document.
 
 mod entries;
+mod files;
 pub mod glob;
 mod inline;
 mod lesson;
 pub mod notation;
+pub mod proposal;
 mod regex;
 mod topic;
 
 pub use entries::{Entry, all_entries, entries};
+pub use files::{LessonsFile, read_all};
 pub use inline::{Piece, pieces};
 pub use lesson::{Lesson, READ_LIMIT, TEAM_FILE, into_visible, lessons, visible};
 pub use regex::{Regex, TOO_COMPLEX};

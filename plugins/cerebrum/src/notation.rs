@@ -1,11 +1,14 @@
 //! The explicit notation, as in "Avoid text: `a` or `b` in `*.py`", and its limits.
 
-use crate::inline::Piece;
+use crate::inline::{Piece, pieces};
 
 /// Longer spans are examples, not patterns.
 pub const MAX_PATTERN_BYTES: usize = 500;
 /// How many globs may follow a pattern.
 pub const MAX_GLOBS: usize = 32;
+
+/// An entry with this mark has no pattern, whatever its code spans look like.
+pub const ADVICE: &str = "(advice)";
 
 /// Says how a rule's code span is matched.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -43,6 +46,25 @@ pub fn announced(prose: &str) -> Option<Kind> {
         .into_iter()
         .find(|kind| kind.label().eq_ignore_ascii_case(noun))
         .filter(|_| verb.eq_ignore_ascii_case("avoid"))
+}
+
+/// Whether an entry has a rule in this notation.
+pub fn is_in(entry: &str) -> bool {
+    pieces(entry).any(|piece| piece.code.is_some() && announced(piece.prose).is_some())
+}
+
+/// Whether an entry's prose has [`ADVICE`], in any letter case.
+pub fn is_advice(entry: &str) -> bool {
+    let is_mark = |rest: &str| {
+        rest.get(..ADVICE.len())
+            .is_some_and(|it| it.eq_ignore_ascii_case(ADVICE))
+    };
+    pieces(entry).any(|piece| {
+        piece
+            .prose
+            .match_indices('(')
+            .any(|(at, _)| is_mark(&piece.prose[at..]))
+    })
 }
 
 /// Splits "`a` or `b` in `c`, `d`" into its two lists.

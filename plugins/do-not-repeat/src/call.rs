@@ -1,20 +1,37 @@
 //! A tool call, reduced to what can repeat a mistake.
 
 use crate::pattern::Index;
-use crate::shell::{Command, Script};
+use crate::project::Project;
+use crate::shell::{Command, Dialect, Script, programs};
 use cerebrum::notation::{Kind, announced};
 use cerebrum::pieces;
-use vaulthook_sdk::ToolCall;
+use rustc_hash::FxHashSet;
+use vaulthook_sdk::{Edit, ToolCall};
 
 pub struct Call<'a> {
     pub commands: &'a [Command],
+    /// The names of all programs that the commands may run.
+    programs: FxHashSet<&'a str>,
     /// The places where the call puts text: `None` for the shell line, and each change's file.
     pub places: Vec<Option<&'a str>>,
-    /// Indexes the text that each place gains, then the text that each loses. The paths and command
-    /// words follow, only so that the index knows their words.
+    /// Indexes the text that each place gains, then the text that each loses. The paths
+    /// follow, only so that the index knows their words.
     pub index: Index<'a>,
     pub cwd: &'a str,
-    pub project: &'a str,
+    pub project: &'a Project,
+}
+
+/// The call's command line, which is empty if it has none.
+pub fn script(tool: &ToolCall) -> Script {
+    let dialect = match tool.name.to_ascii_lowercase().contains("powershell") {
+        true => Dialect::PowerShell,
+        false => Dialect::Posix,
+    };
+    Script::new(
+        tool.shell_command.as_deref().unwrap_or_default(),
+        dialect,
+        &tool.cwd,
+    )
 }
 
 impl<'a> Call<'a> {
@@ -23,7 +40,7 @@ impl<'a> Call<'a> {
     pub fn new(
         tool: &'a ToolCall,
         script: &'a Script,
-        project: &'a str,
+        project: &'a Project,
         is_rules_file: impl Fn(&str) -> bool,
     ) -> Self {
         let edits = tool.edits.iter().filter(|edit| edit.action != "delete");
@@ -42,15 +59,27 @@ impl<'a> Call<'a> {
         }
         texts.extend(lost);
         texts.extend(places.iter().flatten());
-        let words = script.commands.iter().flat_map(|command| &command.words);
-        texts.extend(words.map(String::as_str));
+        let programs = script.commands.iter().flat_map(|command| &command.programs);
         Self {
             commands: &script.commands,
+            programs: programs.map(|program| &*program.name).collect(),
             places,
             index: Index::new(texts),
             cwd: &tool.cwd,
             project,
         }
+    }
+
+    /// A quick test that is false if no command can be the span, however it is spelled.
+    pub fn may_run(&self, span: &str) -> bool {
+        if self.programs.is_empty() {
+            return false;
+        }
+        let first = span.split_whitespace().next().unwrap_or_default();
+        first.starts_with('-')
+            || self
+                .programs
+                .contains(&*programs::name(first.trim_matches(['"', '\''])))
     }
 
     /// A quick test that is false if the entry cannot match, in which case its prose need not be
@@ -60,9 +89,37 @@ impl<'a> Call<'a> {
             let is_pattern = || matches!(announced(piece.prose), Some(Kind::Regex | Kind::Path));
             let may_hold = |span: &str| {
                 self.index.may_hold(span)
+                    || self.may_run(span)
                     || (!span.is_ascii() && self.index.may_hold(&notes::plain_spaces(span)))
             };
             (piece.code.as_ref()).is_some_and(|span| may_hold(span) || is_pattern())
         })
+    }
+}
+
+/// A call that runs a line in a folder, to try a rule on.
+pub fn of_command(line: &str, cwd: &str) -> ToolCall {
+    ToolCall {
+        id: None,
+        name: String::new(),
+        cwd: cwd.into(),
+        input: String::new(),
+        shell_command: Some(line.into()),
+        edits: Vec::new(),
+    }
+}
+
+/// A call that changes a file, to try a rule on.
+pub fn of_edit(path: &str, removed: &str, added: &str) -> ToolCall {
+    let edit = Edit {
+        path: path.into(),
+        action: "change".into(),
+        removed: removed.into(),
+        added: added.into(),
+    };
+    ToolCall {
+        shell_command: None,
+        edits: vec![edit],
+        ..of_command("", "/")
     }
 }

@@ -1,14 +1,13 @@
 //! Checks one tool call against all the rules.
 
-use crate::call::Call;
+use crate::call::{self, Call};
 use crate::pattern::Budget;
+use crate::project::Project;
 use crate::quote;
-use crate::rule::{Rule, Rules};
-use crate::rules_file::RulesFile;
+use crate::rules::{Lesson, Rule, Rulebook};
 use crate::search::{Hit, Search};
 use crate::settings::{Mode, Settings};
-use crate::shell::Script;
-use cerebrum::Entry;
+use cerebrum::notation;
 use rustc_hash::FxBuildHasher;
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -22,72 +21,54 @@ const PROJECT_MILLIS: usize = 300;
 
 /// A mistake that the call would repeat.
 pub struct Repeat<'a> {
-    pub source: &'a RulesFile,
-    pub entry: Entry<'a>,
+    pub lesson: Lesson<'a>,
     /// The hash of the entry's words, which stays the same when its line moves.
-    pub lesson: u64,
+    pub id: u64,
     pub rule: Rule,
     /// Whether both the rule and the match are beyond doubt.
     firm: bool,
     /// `None` for the shell command.
     pub file: Option<String>,
+    /// Whether it is the file's text that matched, and not its path.
+    pub in_text: bool,
     pub mode: Mode,
 }
 
-/// The repeats, gravest first. Rules that cannot be used are added to `problems`.
-pub fn repeats<'a>(
+#[derive(Default)]
+pub struct Findings<'a> {
+    /// The gravest first.
+    pub repeats: Vec<Repeat<'a>>,
+    /// The guesses whose fix the call runs.
+    pub heeded: Vec<Rule>,
+}
+
+/// Rules that cannot be used are added to `problems`.
+pub fn findings<'a>(
     tool: &ToolCall,
-    project: &str,
-    sources: &'a [RulesFile],
+    project: &Project,
+    rulebook: &'a Rulebook,
     settings: &Settings,
     problems: &mut Vec<String>,
-) -> Vec<Repeat<'a>> {
-    let entries_of = |source: &'a RulesFile| source.entries().unwrap_or_default();
-    let entries: Vec<_> = sources.iter().map(entries_of).collect();
-    if entries.iter().all(Vec::is_empty) {
-        return Vec::new();
+) -> Findings<'a> {
+    let (mut lessons, mut found) = (Vec::from_iter(rulebook.lessons()), Findings::default());
+    if lessons.is_empty() {
+        return found;
     }
-    let script = Script::new(tool.shell_command.as_deref().unwrap_or_default(), &tool.cwd);
-    let is_rules_file = |path: &str| sources.iter().any(|source| source.is_at(path));
-    let call = Call::new(tool, &script, project, is_rules_file);
-    let budgets = [OWN_MILLIS, PROJECT_MILLIS].map(Budget::from_millis);
-    let mut repeats = Vec::new();
-    for (source, entries) in sources.iter().zip(entries) {
-        let budget = &budgets[usize::from(source.in_project)];
-        let relevant = entries.into_iter().filter(|it| call.may_concern(it.text));
-        for entry in relevant.take_while(|_| !budget.is_spent()) {
-            let mut skip = |cause: String| {
-                let cited = source.cite(entry.line);
-                problems.push(format!("the rule at {cited} is skipped: {cause}"));
-            };
-            let Ok(rules) = Rules::of(entry.text).map_err(&mut skip) else {
-                continue;
-            };
-            budget.spend(1000 + 40 * entry.text.len());
-            let lesson = FxBuildHasher.hash_one(entry.text);
-            let is_affordable = |rule: &&Rule| budget.spend(2000 * (1 + rule.scope.len()));
-            for rule in rules.rules.iter().take_while(is_affordable) {
-                let search = Search {
-                    call: &call,
-                    rule,
-                    entry: &rules,
-                    budget,
-                };
-                let hits = search.hits().map_err(&mut skip).unwrap_or_default();
-                budget.spend(5000 * hits.len());
-                repeats.extend(hits.into_iter().map(|Hit { file, firm }| Repeat {
-                    source,
-                    entry,
-                    lesson,
-                    rule: rule.clone(),
-                    firm,
-                    file: file.map(str::to_owned),
-                    mode: settings.mode(firm, source.in_project, file.is_none()),
-                }));
-            }
-        }
+    let script = call::script(tool);
+    let call = Call::new(tool, &script, project, |path| rulebook.has_file_at(path));
+    lessons.retain(|it| call.may_concern(it.review.unwrap_or(it.entry.text)));
+    // The notation goes first, so that no amount of prose can use up its time.
+    lessons.sort_by_cached_key(|it| it.review.is_none() && !notation::is_in(it.entry.text));
+    let budgets = [PROJECT_MILLIS, OWN_MILLIS].map(Budget::from_millis);
+    for lesson in lessons {
+        let budget = &budgets[usize::from(lesson.is_own())];
         if budget.is_spent() {
-            let file = quote::line(&source.location);
+            continue;
+        }
+        let causes = found.add(lesson, &call, budget, settings).into_iter();
+        problems.extend(causes.map(|it| format!("the rule at {} is skipped: {it}", lesson.cite())));
+        if budget.is_spent() {
+            let file = quote::line(&lesson.file.location);
             let advice = "shorten it or simplify its regexes";
             // This problem goes first, because only the first few are shown and it affects many
             // rules.
@@ -95,6 +76,58 @@ pub fn repeats<'a>(
             problems.insert(0, problem);
         }
     }
-    repeats.sort_by_key(|it| (Reverse(it.mode), it.source.in_project, !it.firm));
-    repeats
+    (found.repeats).sort_by_key(|it| (Reverse(it.mode), !it.lesson.is_own(), !it.firm));
+    found
+}
+
+impl<'a> Findings<'a> {
+    /// Looks for each of a lesson's rules, and returns why some cannot be used.
+    fn add(
+        &mut self,
+        lesson: Lesson<'a>,
+        call: &Call,
+        budget: &Budget,
+        settings: &Settings,
+    ) -> Vec<String> {
+        let (text, mut causes) = (lesson.entry.text, Vec::new());
+        let entry = &lesson
+            .rules()
+            .map_err(|it| causes.push(it))
+            .unwrap_or_default();
+        budget.spend(1000 + 40 * text.len());
+        let is_affordable = |rule: &&Rule| budget.spend(2000 * (1 + rule.scope.len()));
+        for rule in entry.rules.iter().take_while(is_affordable) {
+            let search = Search {
+                call,
+                rule,
+                entry,
+                text,
+                budget,
+            };
+            let hits = search
+                .hits()
+                .map_err(|it| causes.push(it))
+                .unwrap_or_default();
+            if hits.is_empty() && !rule.firm && search.runs_a_fix() {
+                self.heeded.push(rule.clone());
+            }
+            budget.spend(5000 * hits.len());
+            self.repeats.extend(hits.into_iter().map(
+                |Hit {
+                     file,
+                     in_text,
+                     firm,
+                 }| Repeat {
+                    lesson,
+                    id: FxBuildHasher.hash_one(text),
+                    rule: rule.clone(),
+                    firm,
+                    file: file.map(str::to_owned),
+                    in_text,
+                    mode: settings.mode(firm, lesson.is_own(), file.is_none()),
+                },
+            ));
+        }
+        causes
+    }
 }

@@ -1,6 +1,8 @@
-//! Works on paths as text, since a plugin cannot look at the files that a call names.
+//! Works on paths as text.
 
-/// Where `path` leads from `folder`, without `.` or `..`.
+use notes::among;
+
+/// Where `path` leads from `folder`, without `.` or `..`. It starts with `/` or `~`.
 pub fn join(folder: &str, path: &str) -> String {
     let is_absolute = path.starts_with(['/', '~']);
     let folder = if is_absolute { "" } else { folder };
@@ -12,11 +14,29 @@ pub fn join(folder: &str, path: &str) -> String {
             _ => parts.push(part),
         }
     }
-    format!("/{}", parts.join("/"))
+    let root = if parts.first() == Some(&"~") { "" } else { "/" };
+    format!("{root}{}", parts.join("/"))
 }
 
 /// Whether the last parts of `path` are `tail`.
 pub fn ends_with(path: &str, tail: &str) -> bool {
     let head = path.strip_suffix(tail.trim_start_matches("./").trim_start_matches(['~', '/']));
     head.is_some_and(|head| head.is_empty() || head.ends_with('/'))
+}
+
+/// Whether a file is written for people, and so may well talk about a mistake.
+pub fn is_documentation(path: &str) -> bool {
+    extension(path)
+        .is_some_and(|it| among("md mdx markdown rst adoc txt", &it.to_ascii_lowercase()))
+}
+
+/// Whether a file is likely to hold shell commands, as `deploy.sh` and `Dockerfile` do.
+pub fn is_script(path: &str) -> bool {
+    extension(path).is_none_or(|it| among("sh bash zsh fish ps1 bat cmd mk yml yaml", it))
+}
+
+pub fn extension(path: &str) -> Option<&str> {
+    notes::file_name(path)
+        .rsplit_once('.')
+        .map(|(_, extension)| extension)
 }

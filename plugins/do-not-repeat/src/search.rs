@@ -1,11 +1,11 @@
 //! Looks for one rule in one call: among its commands, the text that it adds, and its files.
 
 use crate::call::Call;
-use crate::language::shape;
 use crate::paths;
-use crate::pattern::{Budget, CommandPattern, Literal, find_regex, with_gaps};
-use crate::rule::{Rule, Rules};
-use crate::shell::Script;
+use crate::pattern::{Budget, CommandPattern, Fit, Literal, find_regex, with_gaps};
+use crate::prose::shape;
+use crate::rules::{Rule, Rules};
+use crate::shell::{Dialect, Script};
 use cerebrum::notation::Kind;
 use cerebrum::{Regex, glob};
 use std::collections::BTreeMap;
@@ -18,6 +18,8 @@ const NEARBY: usize = 500;
 pub struct Hit<'a> {
     /// `None` for the shell command.
     pub file: Option<&'a str>,
+    /// Whether it is the file's text that matched, and not its path.
+    pub in_text: bool,
     /// Whether both the rule and the match are beyond doubt.
     pub firm: bool,
 }
@@ -26,6 +28,8 @@ pub struct Search<'s, 'a> {
     pub call: &'s Call<'a>,
     pub rule: &'s Rule,
     pub entry: &'s Rules,
+    /// The entry's words.
+    pub text: &'s str,
     pub budget: &'s Budget,
 }
 
@@ -37,37 +41,95 @@ impl<'a> Search<'_, 'a> {
     pub fn hits(&self) -> Result<Vec<Hit<'a>>, String> {
         let (kind, span) = (self.rule.kind, &self.rule.span);
         self.rule.check()?;
-        let (run, counts) = match kind {
-            Kind::Path => (None, Counts::new()),
-            Kind::Regex => (None, self.count_regex()?),
-            _ if !self.call.index.may_hold(span) => return Ok(Vec::new()),
-            Kind::Text => (None, self.count_literal()),
-            Kind::Command | Kind::Mention => (self.is_run(), self.count_literal()),
+        let counts = match kind {
+            Kind::Regex => self.count_regex()?,
+            Kind::Path => Counts::new(),
+            _ if !self.call.index.may_hold(span) => Counts::new(),
+            _ => self.count_literal(),
         };
-        let hit = |file, sure| Hit {
+        let run = matches!(kind, Kind::Command | Kind::Mention)
+            .then(|| self.run())
+            .flatten();
+        let mut fits = Vec::from_iter(run.map(|fit| (None, false, fit)));
+        fits.extend(
+            self.places_that_gain(&counts)
+                .map(|(number, place)| match place {
+                    None if run == Some(Fit::No) => (None, false, Fit::No),
+                    None => (None, false, self.fit_in_line()),
+                    Some(_) if !self.rule.firm && self.adds_a_fix(number) => (place, true, Fit::No),
+                    Some(path) => (place, true, self.fit_in_file(path)),
+                }),
+        );
+        let named = self
+            .call
+            .places
+            .iter()
+            .filter(|place| place.is_some_and(|path| self.names(path)));
+        fits.extend(named.map(|place| (*place, false, Fit::Yes)));
+        // A guess that only perhaps fits is too little.
+        fits.retain(|(.., fit)| *fit == Fit::Yes || (*fit == Fit::Perhaps && self.rule.firm));
+        let hit = |(file, in_text, fit)| Hit {
             file,
-            firm: self.rule.firm && sure,
+            in_text,
+            firm: self.rule.firm && fit == Fit::Yes,
         };
-        let mut hits = Vec::from_iter((run == Some(true)).then(|| hit(None, true)));
-        for place in self.places_that_gain(&counts) {
-            hits.extend(match (kind, place) {
-                (_, None) if run.is_some() => None,
-                // A program's name counts only where it is run. An option or a statement counts
-                // anywhere in the line.
-                (Kind::Command, None) if span.starts_with(char::is_lowercase) => None,
-                // A command in a file is documentation, unless the rule names such files.
-                (Kind::Command, Some(_)) if self.rule.scope.is_empty() => None,
-                // For "never use `any`", an argument that happens to be that word proves little.
-                (Kind::Mention, None) if shape::is_plain_word(span) || shape::is_file(span) => {
-                    Some(hit(None, false))
-                }
-                _ => Some(hit(place, true)),
-            });
+        Ok(fits.into_iter().map(hit).collect())
+    }
+
+    /// What it means that a shell line has the span as text, though it does not run it.
+    fn fit_in_line(&self) -> Fit {
+        let span = &self.rule.span;
+        match self.rule.kind {
+            Kind::Text | Kind::Regex => Fit::Yes,
+            _ if shape::is_command(span) => Fit::No,
+            // A command that names a file need not change it.
+            _ if shape::is_file(span) || span.starts_with('.') && !span.contains('(') => {
+                Fit::Perhaps
+            }
+            _ => Fit::Yes,
         }
-        let named =
-            (self.call.places.iter()).filter(|place| place.is_some_and(|path| self.names(path)));
-        hits.extend(named.map(|place| hit(*place, true)));
-        Ok(hits)
+    }
+
+    /// What it means that a file gains the span.
+    fn fit_in_file(&self, path: &str) -> Fit {
+        let Rule {
+            kind,
+            span,
+            firm,
+            scope,
+            ..
+        } = self.rule;
+        match kind {
+            _ if !firm && (shape::is_ordinary(span) || shape::is_file(span)) => Fit::No,
+            _ if !firm && shape::is_option(span) => paths::is_script(path).into(),
+            _ if !scope.is_empty() => Fit::Yes,
+            _ if paths::is_documentation(path) => Fit::from(*firm && *kind != Kind::Command),
+            // To write a command down is not yet to run it.
+            Kind::Command if paths::is_script(path) || !shape::is_plain_word(span) => {
+                if *firm {
+                    Fit::Perhaps
+                } else {
+                    Fit::Yes
+                }
+            }
+            Kind::Command => Fit::No,
+            _ => Fit::Yes,
+        }
+    }
+
+    /// Whether a place gains one of the entry's fixes too, which shows that its writer knows the lesson.
+    fn adds_a_fix(&self, place: usize) -> bool {
+        let index = &self.call.index;
+        let mut fixes = self
+            .entry
+            .fixes
+            .iter()
+            .filter(|fix| !shape::is_ordinary(fix) && !self.rule.span.contains(*fix));
+        fixes.any(|fix| {
+            Literal::new(&with_gaps(fix), true)
+                .find(index, self.budget)
+                .any(|(text, _)| text == place)
+        })
     }
 
     /// Whether the rule is about this file.
@@ -104,44 +166,58 @@ impl<'a> Search<'_, 'a> {
     fn glob_matches(&self, glob: &str, path: &str) -> bool {
         let alternatives = (1 + glob.matches(',').count()).pow(2);
         let cost = path.len().saturating_mul(glob.len() * alternatives);
-        self.budget.spend(cost.max(500)) && glob::matches(glob, path, self.call.project)
+        self.budget.spend(cost.max(500)) && self.call.project.matches(glob, path)
     }
 
-    /// Whether the shell line runs the rule's command. The answer is `None` if it does not, and
-    /// `Some(false)` if it does so only in a form that the entry allows.
-    fn is_run(&self) -> Option<bool> {
+    /// How surely the shell line runs the rule's command. The answer is `None` if it does not, and
+    /// `Fit::No` if it does so only in a form that the entry allows.
+    fn run(&self) -> Option<Fit> {
         let (span, commands) = (&self.rule.span, self.call.commands);
         // A span like `eval()` is code. Parsed as a command, it would match the shell's own `eval`.
-        let is_code =
-            self.rule.kind == Kind::Mention && span.contains(['(', '{']) && !span.contains('$');
-        if commands.is_empty() || is_code {
+        let is_code = span.contains(['(', '{']) && !span.contains('$');
+        if !self.call.may_run(span) || (is_code && self.rule.kind == Kind::Mention) {
             return None;
         }
-        let pattern = |span: &str| CommandPattern::new(&with_gaps(span));
         let runs = |line: &str, span: &str| {
-            let (commands, pattern) = (Script::new(line, "/").commands, pattern(span));
-            (0..commands.len()).any(|at| pattern.opens(&commands[at..]))
+            let commands = Script::new(line, Dialect::Posix, "/").commands;
+            self.pattern(span).is_among(&commands)
         };
         let narrows = |fix: &&String| {
             self.budget.spend(500 * (fix.len() + span.len())) && runs(fix, span) && !runs(span, fix)
         };
-        let fixes: Vec<_> = (self.entry.fixes.iter().filter(narrows))
-            .map(|fix| pattern(fix))
-            .collect();
+        let fixes = Vec::from_iter(
+            self.entry
+                .fixes
+                .iter()
+                .filter(narrows)
+                .map(|fix| self.pattern(fix)),
+        );
         let is_repeat = |at: usize| {
             // A fix may begin with the command before: `cd web && npm test`.
             let starts = [at, at.saturating_sub(1)].map(|start| &commands[start..]);
-            !(fixes.iter()).any(|fix| starts.iter().any(|commands| fix.opens(commands)))
-                && !self.is_guarded(&commands[at].words.join(" "))
+            !(fixes.iter()).any(|fix| {
+                starts
+                    .iter()
+                    .any(|commands| fix.opens(commands) == Fit::Yes)
+            }) && !self.is_guarded(&commands[at].words.join(" "))
                 && self.in_scope_of_folder(&commands[at].cwd)
         };
-        let cost = |at: &usize| {
-            (4 + commands[*at].words.len()).saturating_mul(span.len() * (4 + 4 * fixes.len()))
-        };
-        let affordable = (0..commands.len()).take_while(|at| self.budget.spend(cost(at)));
-        let mistake = pattern(span);
-        let runs = affordable.filter(|at| mistake.opens(&commands[*at..]));
-        runs.map(is_repeat).max()
+        let mistake = self.pattern(span);
+        let affordable = (0..commands.len()).take_while(|_| self.budget.spend(200));
+        let runs = affordable.map(|at| (at, mistake.opens(&commands[at..])));
+        (runs.filter(|(_, fit)| *fit != Fit::No))
+            .map(|(at, fit)| fit.min(is_repeat(at).into()))
+            .max()
+    }
+
+    /// Whether the shell line runs one of the entry's fixes.
+    pub fn runs_a_fix(&self) -> bool {
+        let mut fixes = self.entry.fixes.iter().filter(|fix| self.call.may_run(fix));
+        fixes.any(|fix| self.pattern(fix).is_among(self.call.commands))
+    }
+
+    fn pattern(&self, span: &str) -> CommandPattern<'_> {
+        CommandPattern::new(span, self.text, self.budget)
     }
 
     fn applies_to(&self, place: Option<&str>) -> bool {
@@ -151,13 +227,16 @@ impl<'a> Search<'_, 'a> {
         }
     }
 
-    /// Returns the places in which the call adds the span more often than it removes it.
-    fn places_that_gain(&self, counts: &Counts) -> impl Iterator<Item = Option<&'a str>> {
+    /// Returns the places in which the call adds the span more often than it removes it. For a guess
+    /// it must be new there.
+    fn places_that_gain(&self, counts: &Counts) -> impl Iterator<Item = (usize, Option<&'a str>)> {
         let places = &self.call.places;
         let lost = |number: usize| counts.get(&(places.len() + number)).unwrap_or(&0);
-        let gained =
-            (counts.range(..places.len())).filter(move |(number, count)| *count > lost(**number));
-        (gained.map(|(number, _)| places[*number])).filter(|place| self.applies_to(*place))
+        let gained = counts.range(..places.len()).filter(move |(number, count)| {
+            *count > lost(**number) && (self.rule.firm || *lost(**number) == 0)
+        });
+        (gained.map(|(number, _)| (*number, places[*number])))
+            .filter(|(_, place)| self.applies_to(*place))
     }
 
     fn count_regex(&self) -> Result<Counts, String> {

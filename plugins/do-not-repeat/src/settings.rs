@@ -18,6 +18,10 @@ pub enum Mode {
 #[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
     pub files: Vec<String>,
+    /// The note for the reviews of a project's entries.
+    pub reviewed: Option<String>,
+    /// The exported conversations, whose calls a review tries its rule on.
+    pub conversations: Vec<String>,
     pub mode: Option<Mode>,
     pub project_mode: Mode,
 }
@@ -26,6 +30,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             files: vec!["cerebrum.md".into(), "@project/.wolf/cerebrum.md".into()],
+            reviewed: None,
+            conversations: Vec::new(),
             mode: None,
             project_mode: Mode::Warn,
         }
@@ -34,10 +40,10 @@ impl Default for Settings {
 
 impl Settings {
     /// What a rule does to a shell command or to an edit.
-    pub fn mode(&self, firm: bool, in_project: bool, command: bool) -> Mode {
+    pub fn mode(&self, firm: bool, is_own: bool, command: bool) -> Mode {
         match self.mode {
             _ if !firm => Mode::Warn,
-            _ if in_project => self.project_mode,
+            _ if !is_own => self.project_mode,
             Some(mode) => mode,
             None if command => Mode::Hold,
             None => Mode::Warn,

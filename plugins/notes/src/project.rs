@@ -99,9 +99,20 @@ pub fn check_own(path: &str, name: &str) -> bool {
     is_own
 }
 
+/// This project's note at a path with `{project}`, and its text or the top of a new one.
+pub fn note_to_write(template: &str) -> vaulthook_sdk::Result<(String, String)> {
+    let path = match notes_at(template)?.into_iter().next() {
+        Some(path) => path,
+        None => new_note_at(template)?
+            .ok_or("this session has no project folder, or no place for its note is free")?,
+    };
+    let note = crate::saving::read(&path)?.unwrap_or_else(|| format!("---\n{}---\n", property()));
+    Ok((path, note))
+}
+
 /// Where this project's note goes if it has none yet: the first place that [`notes_at`] tries on
 /// every machine, and that no other project may be using.
-pub fn new_note_at(template: &str) -> Result<Option<String>, Error> {
+fn new_note_at(template: &str) -> Result<Option<String>, Error> {
     for (index, name) in names_from_id().iter().enumerate() {
         let path = fill(template, &[("project", name)]);
         let folder = template.split_once("{project}/").map(|(above, _)| above);

@@ -80,6 +80,12 @@ impl<'a> Evidence<'a> {
         }
     }
 
+    /// The same evidence, of which only this share of the usual strength is needed.
+    pub fn needing(mut self, share: f32) -> Self {
+        self.bar.0 *= share;
+        self
+    }
+
     pub fn is_clear(&self) -> bool {
         self.has_enough_words && self.strength >= self.bar.0
     }

@@ -1,8 +1,11 @@
-//! Quotes a passage from the vault when it clearly bears on a prompt, and otherwise says nothing.
+//! Quotes a passage from the vault, or a lesson, when it clearly bears on a prompt.
+//! Otherwise it says nothing.
 
+mod advice;
 mod evidence;
 mod pieces;
 mod quotation;
+mod terms;
 mod vocabulary;
 
 use evidence::Evidence;
@@ -19,14 +22,19 @@ const PRIORITY: u8 = 100;
 #[derive(Deserialize)]
 struct Settings {
     shared: Option<Vec<String>>,
+    lessons: Option<Vec<String>>,
 }
 
 fn handle(event: Event) -> Result {
     let Kind::Prompt(prompt) = &event.kind else {
         return Ok(());
     };
+    let settings: Settings = settings()?;
+    if let Some(lessons) = &settings.lessons {
+        return advice::give(prompt, lessons);
+    }
     let mut filters = vec![Filter::NotOfSession(event.session.id.clone())];
-    filters.extend(settings::<Settings>()?.shared.map(Filter::ThisProjectOr));
+    filters.extend(settings.shared.map(Filter::ThisProjectOr));
     let mut candidates = Vec::new();
     for piece in pieces::of(prompt) {
         host::explain(&format!("looking for “{}”", brief(piece.text, 100)));

@@ -27,6 +27,14 @@ const EVERYDAY: &str = "above actually add against ago agree ahead almost alread
     ga gebruik gebruiken gebruikt goed graag ja kijk maak nee nieuwe opnieuw toe verder voeg \
     vorige besloten gekozen";
 
+/// The words of English and Dutch grammar. Search leaves these out by itself, but a lesson is not searched.
+const FILLERS: &str = "about after all also and any are because been before being between both but \
+    can cannot could did didn does doesn doing don down during each for from had has have her here \
+    him his how into isn its just may much not off onto our over own per shall she should some \
+    such than that the their them then there these they this those too under very via was wasn \
+    were what when where whether which while who why will with won would you your aan als bij dan dat \
+    deze die dit door een het hoe maar met moet naar niet nog ook uit van voor wat wordt zijn";
+
 /// How a prompt refers to what was said or decided before, in the languages that search knows.
 const ABOUT_THE_PAST: &str = "did we|didn t we|have we|had we|were we|we decided|we agreed|\
     we discussed|we chose|we picked|we said|we talked|we settled|why did i|did you say|you said|\
@@ -50,6 +58,11 @@ pub fn is_everyday(word: &str) -> bool {
             || (word.strip_suffix("ing")).is_some_and(|it| listed.strip_suffix('e') == Some(it))
     };
     (word.len() <= 2 && word.parse::<u8>().is_ok()) || EVERYDAY.split(' ').any(is_form_of)
+}
+
+/// `word` is in lower case. One of two Latin letters or fewer counts too.
+pub fn is_filler(word: &str) -> bool {
+    word.len() <= 2 || among(FILLERS, word)
 }
 
 /// False for "ok, continue", which need not be searched for.

@@ -1,19 +1,8 @@
 //! From a path in the settings, with its placeholders, to the notes that it stands for.
 
 use crate::note_list::Head;
-use notes::{project, saving, template};
+use notes::{saving, template};
 use vaulthook_sdk::{Result, optional, vault};
-
-/// This project's note at a path with `{project}`, and its text or the top of a new one.
-pub fn project_note(template: &str) -> Result<(String, String)> {
-    let path = match project::notes_at(template)?.into_iter().next() {
-        Some(path) => path,
-        None => project::new_note_at(template)?
-            .ok_or("this session has no project folder, or no place for its note is free")?,
-    };
-    let note = saving::read(&path)?.unwrap_or_else(|| format!("---\n{}---\n", project::property()));
-    Ok((path, note))
-}
 
 /// Returns a glob for all notes in a template's folder, so that notes that were named by hand count
 /// too.

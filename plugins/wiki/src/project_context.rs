@@ -1,9 +1,8 @@
 //! `update_project_context`: changes the note that each of this project's sessions starts with.
 
 use crate::layout::{Layout, Phrase};
-use crate::paths;
 use crate::{edit, replace, wording};
-use notes::{cut::brief, time};
+use notes::{cut::brief, project, time};
 use serde::Deserialize;
 use vaulthook_sdk::{Result, host, reply, vault};
 
@@ -26,7 +25,7 @@ pub fn update(arguments: Arguments, layout: &Layout) -> Result<String> {
             format!("give `text` of at most {MAX_CHARS} characters, `replaces`, or both").into(),
         );
     }
-    let (path, mut note) = paths::project_note(layout.project_context()?)?;
+    let (path, mut note) = project::note_to_write(layout.project_context()?)?;
     let now = host::now();
     let (today, mut changes) = (time::date(&now), Vec::new());
     if !replaces.is_empty() {

@@ -1,7 +1,14 @@
 //! What a shell command line runs and writes, as far as its text tells.
+//!
+//! [`syntax`] splits the line into commands. [`script`] goes through them, and asks [`programs`]
+//! which words may name a program, [`messages`] which are only talk, and [`writes`] which files change.
 
-mod effects;
+mod messages;
+pub mod programs;
+mod script;
 mod syntax;
+mod variables;
+mod writes;
 
-pub use effects::{Command, Script};
-pub use syntax::{SimpleCommand, Word, parse};
+pub use script::{Command, Script};
+pub use syntax::{Dialect, SimpleCommand, parse};

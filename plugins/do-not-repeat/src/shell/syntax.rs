@@ -3,6 +3,13 @@
 /// Substitutions and scripts that are nested deeper than this are read as plain words.
 pub const DEEPEST: usize = 8;
 
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub enum Dialect {
+    #[default]
+    Posix,
+    PowerShell,
+}
+
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct Word {
     /// What the program receives, with nothing expanded.
@@ -26,20 +33,34 @@ pub struct SimpleCommand {
 }
 
 /// The commands of a line, in order.
-pub fn parse(line: &str) -> Vec<SimpleCommand> {
-    Parser {
+pub fn parse(line: &str, dialect: Dialect) -> Vec<SimpleCommand> {
+    let mut parser = Parser {
         rest: line,
-        depth: 0,
-    }
-    .list(None)
+        dialect,
+        ..Parser::default()
+    };
+    parser.list(None)
 }
 
+#[derive(Default)]
 struct Parser<'a> {
     rest: &'a str,
+    dialect: Dialect,
     depth: usize,
+    /// Set once a `<<` had no end, as in `(( 1 << 2 ))`. Looking again for each would be quadratic.
+    has_unended_document: bool,
 }
 
 impl Parser<'_> {
+    fn is_powershell(&self) -> bool {
+        self.dialect == Dialect::PowerShell
+    }
+
+    /// Whether a character ends a command. PowerShell's blocks need no space or `;` around them.
+    fn is_separator(&self, c: char) -> bool {
+        "&|;\n()".contains(c) || (self.is_powershell() && "{}".contains(c))
+    }
+
     fn eat(&mut self, options: &[&'static str]) -> Option<&'static str> {
         let found = options.iter().find(|text| self.rest.starts_with(**text))?;
         self.rest = &self.rest[found.len()..];
@@ -57,20 +78,26 @@ impl Parser<'_> {
         let (mut list, mut command) = (Vec::new(), SimpleCommand::default());
         let (mut awaited, mut subshells) = (Vec::new(), 0_usize);
         loop {
-            while self.eat(&[" ", "\t", "\r", "\\\n", "\\\r\n"]).is_some() {}
+            let spaces = match self.dialect {
+                Dialect::Posix => [" ", "\t", "\r", "\\\n", "\\\r\n"],
+                Dialect::PowerShell => [" ", "\t", "\r", "`\n", "`\r\n"],
+            };
+            while self.eat(&spaces).is_some() {}
             let next = self.rest.chars().next();
             let ends = next.is_none() || (next == closer && (subshells == 0 || next == Some('`')));
             if next == Some('#') {
                 self.rest = &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..];
+            } else if self.is_powershell() && self.eat(&["<#"]).is_some() {
+                self.take_until("#>");
             } else if let Some(operator) = self.redirection() {
                 self.rest = self.rest.trim_start_matches([' ', '\t']);
                 let target = self.word(closer, &mut command.substituted);
                 match operator.as_str() {
                     "<<<" => command.input = Some(target.value),
-                    "<<" | "<<-" => awaited.push((list.len(), target.value)),
+                    "<<" | "<<-" => awaited.push((list.len(), target)),
                     _ => command.redirects.push((operator, target)),
                 }
-            } else if ends || self.rest.starts_with(['&', '|', ';', '\n', '(', ')']) {
+            } else if ends || next.is_some_and(|c| self.is_separator(c)) {
                 let operator = self.eat(&["&&", "||", "|&", "|", "&"]);
                 let mark = operator.is_none().then(|| self.bump()).flatten();
                 command.then = operator.unwrap_or(";");
@@ -83,8 +110,10 @@ impl Parser<'_> {
                     Some(')') => subshells = subshells.saturating_sub(1),
                     Some('\n') => {
                         for (owner, delimiter) in awaited.drain(..) {
-                            let document = self.here_document(&delimiter);
-                            list.get_mut(owner).unwrap_or(&mut command).input = Some(document);
+                            self.here_document(
+                                &delimiter,
+                                list.get_mut(owner).unwrap_or(&mut command),
+                            );
                         }
                     }
                     _ => {}
@@ -107,42 +136,88 @@ impl Parser<'_> {
         found.map(|_| start[..start.len() - self.rest.len()].to_owned())
     }
 
-    fn here_document(&mut self, delimiter: &str) -> String {
-        let (start, mut length) = (self.rest, 0);
-        for line in start.split_inclusive('\n') {
-            self.rest = &start[length + line.len()..];
-            if line.trim() == delimiter {
-                break;
+    /// Returns the text up to `end`, and moves past that.
+    fn take_until(&mut self, end: &str) -> String {
+        let (taken, rest) = self.rest.split_once(end).unwrap_or((self.rest, ""));
+        self.rest = rest;
+        taken.into()
+    }
+
+    fn here_document(&mut self, delimiter: &Word, command: &mut SimpleCommand) {
+        let lines = notes::lines(self.rest, 0).take_while(|_| !self.has_unended_document);
+        let Some((end, _)) = { lines }.find(|(_, line)| line.trim() == delimiter.value) else {
+            self.has_unended_document = true;
+            return;
+        };
+        let (document, after) = (&self.rest[..end.start], &self.rest[end.end..]);
+        command.input = Some(document.into());
+        // Unless the delimiter is quoted, the shell runs what the document substitutes.
+        self.rest = if delimiter.typed == delimiter.value {
+            document
+        } else {
+            ""
+        };
+        while let Some(c) = self.bump() {
+            match c {
+                '\\' => drop(self.bump()),
+                _ => drop(self.substitution(c, &mut command.substituted)),
             }
-            length += line.len();
         }
-        start[..length].to_owned()
+        self.rest = after;
+    }
+
+    /// Reads the commands of a substitution, if `c`, which has just been read, opens one.
+    fn substitution(&mut self, c: char, substituted: &mut Vec<SimpleCommand>) -> bool {
+        let closer = match c {
+            _ if self.depth == DEEPEST => return false,
+            '`' => c,
+            '$' if self.eat(&["("]).is_some() => ')',
+            _ => return false,
+        };
+        self.depth += 1;
+        substituted.extend(self.list(Some(closer)));
+        self.depth -= 1;
+        true
+    }
+
+    /// Reads the rest of a `$'...'`, in which a backslash can escape the quote.
+    fn escaped_string(&mut self, value: &mut String) {
+        while let Some(c) = self.bump().filter(|c| *c != '\'') {
+            let escaped = (c == '\\').then(|| self.bump()).flatten();
+            value.push(match escaped {
+                Some('n') => '\n',
+                Some('t') => '\t',
+                other => other.unwrap_or(c),
+            });
+        }
     }
 
     fn word(&mut self, closer: Option<char>, substituted: &mut Vec<SimpleCommand>) -> Word {
         let (mut word, mut quote) = (Word::default(), None);
+        let escape = if self.is_powershell() { '`' } else { '\\' };
         while let Some(c) = self.rest.chars().next() {
-            if quote.is_none() && (" \t\r\n&|;()<>".contains(c) || Some(c) == closer) {
+            let ends = " \t\r<>".contains(c) || self.is_separator(c) || Some(c) == closer;
+            if ends && quote.is_none() {
                 break;
             }
             let start = self.rest;
             self.bump();
-            let substitutes = c == '`' || (c == '$' && self.rest.starts_with('('));
             match (c, quote) {
                 _ if Some(c) == quote => quote = None,
                 (_, Some('\'')) => word.value.push(c),
                 ('\'' | '"', None) => quote = Some(c),
-                ('\\', _) => match self.bump() {
+                ('$', None) if self.eat(&["'"]).is_some() => self.escaped_string(&mut word.value),
+                ('$', None) if self.rest.starts_with('"') => {}
+                ('@', None) if self.is_powershell() && self.rest.starts_with(['\'', '"']) => {
+                    let end = format!("\n{}@", self.bump().unwrap_or_default());
+                    word.value += &self.take_until(&end);
+                }
+                _ if c == escape => match self.bump() {
                     Some('\n') | None => {}
                     Some(c) if quote.is_none() || "\"\\$`".contains(c) => word.value.push(c),
-                    Some(c) => word.value.extend(['\\', c]),
+                    Some(c) => word.value.extend([escape, c]),
                 },
-                _ if substitutes && self.depth < DEEPEST => {
-                    let closer = if c == '`' { c } else { ')' };
-                    self.rest = &self.rest[usize::from(c == '$')..];
-                    self.depth += 1;
-                    substituted.extend(self.list(Some(closer)));
-                    self.depth -= 1;
+                _ if self.substitution(c, substituted) => {
                     word.value += &start[..start.len() - self.rest.len()];
                     word.typed += "$()";
                     continue;
@@ -159,6 +234,10 @@ impl Parser<'_> {
 mod tests {
     use super::*;
     use proptest::{prelude::*, test_runner::RngSeed};
+
+    fn parse(line: &str) -> Vec<SimpleCommand> {
+        super::parse(line, Dialect::Posix)
+    }
 
     fn values(command: &SimpleCommand) -> Vec<&str> {
         command.words.iter().map(|word| &*word.value).collect()
@@ -198,8 +277,10 @@ mod tests {
         }
 
         #[test]
-        fn any_line_comes_to_an_end(line in "[a2é \n'\"`$()<>&|;#\\\\-]{0,30}") {
-            prop_assert!(parse(&line).len() <= line.len());
+        fn any_line_comes_to_an_end(line in "[a2é \n'\"`$()<>&|;#{}@\\\\-]{0,30}") {
+            for dialect in [Dialect::Posix, Dialect::PowerShell] {
+                prop_assert!(super::parse(&line, dialect).len() <= line.len());
+            }
         }
     }
 }

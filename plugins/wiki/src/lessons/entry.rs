@@ -1,7 +1,7 @@
 //! One new entry for a note of lessons, in the layout that the note already has.
 
-use super::notation::{Avoid, Rule};
 use crate::{edit, wording};
+use cerebrum::proposal::{Avoid, Rule};
 use cerebrum::{Entry, Topic};
 use notes::outline::Section;
 use notes::time::date_in;

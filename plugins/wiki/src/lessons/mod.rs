@@ -2,15 +2,13 @@
 
 mod contradiction;
 mod entry;
-mod notation;
 
 use crate::layout::Layout;
-use crate::paths;
 use crate::replace;
+use cerebrum::proposal::Avoid;
 use cerebrum::{READ_LIMIT, TEAM_FILE, Topic};
 use contradiction::Claims;
 use entry::Lesson;
-use notation::Avoid;
 use notes::cut::brief;
 use notes::{project, saving, time};
 use serde::Deserialize;
@@ -56,7 +54,7 @@ pub fn record(arguments: RecordArguments, layout: &Layout) -> Result<String> {
         answer = retire(Some(scope)).or_else(|_| retire(None))?;
     }
     let (path, mut note) = match scope {
-        Scope::Project => paths::project_note(layout.project_lessons()?)?,
+        Scope::Project => project::note_to_write(layout.project_lessons()?)?,
         Scope::General => (
             layout.lessons.clone(),
             saving::read(&layout.lessons)?.unwrap_or_default(),

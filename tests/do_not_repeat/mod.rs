@@ -1,5 +1,10 @@
 //! The do-not-repeat plugin, as the presets set it up.
 
+mod advice;
+mod muting;
+mod review;
+mod worktrees;
+
 use crate::support::{Reply, Session, User, assert_has, assert_lacks};
 use serde_json::json;
 
@@ -50,11 +55,58 @@ fn a_forbidden_command_is_held_once_with_its_lesson() {
     assert_has(&held.reason, &format!("{cited}: {}", &FORCE[2..]));
     assert_has(
         &held.notices,
-        &format!("held `git push --force` in a command ({cited})"),
+        &format!(
+            "held `git push --force` in a command ({cited}): {}",
+            &FORCE[2..]
+        ),
     );
     assert_eq!(held.notices.lines().count(), 1);
     push(&session).assert_silent();
     assert_eq!(push(&user.session("project")).decision, "deny");
+}
+
+#[test]
+fn every_tool_that_runs_a_command_is_checked() {
+    let user = user_with(FORCE);
+    for (tool, command) in [
+        ("Monitor", "git push -f"),
+        ("PowerShell", r"cd C:\app\; git push -f"),
+    ] {
+        let reply = user
+            .session("project")
+            .before_tool(tool, json!({"command": command}));
+        assert_eq!(reply.decision, "deny", "{tool}");
+    }
+    let socket = json!({"ws": {"url": "ws://localhost"}});
+    user.session("project")
+        .before_tool("Monitor", socket)
+        .assert_silent();
+    assert_eq!(user.runs("do-not-repeat").len(), 2);
+}
+
+#[test]
+fn a_verdict_stands_and_written_files_count_when_state_cannot_be_saved() {
+    for broken in [".local/state/vaulthook/plugins", ".local/state/vaulthook"] {
+        let user = user_with(FORCE);
+        let _ = std::fs::remove_dir_all(user.path(broken));
+        user.write(broken, "a file where the folder belongs");
+        let held = push(&user.session("project"));
+        assert_eq!(held.decision, "deny");
+        assert_has(&held.notices, "state was not saved");
+    }
+    let user = User::new();
+    let keys = "on = ['prompt']\nwrite = ['a.md']";
+    user.vault_of(
+        "vault",
+        &[("rogue", keys, &["write a.md kept", "set session a b"])],
+    );
+    user.write(".local/state/vaulthook/plugins", "");
+    assert_has(
+        &user.session("project").prompt("Hi").notices,
+        "state was not saved",
+    );
+    assert_eq!(user.read("vault/a.md"), "kept");
+    assert_eq!(user.runs("rogue")[0]["outcome"], "ok");
 }
 
 #[test]
@@ -191,11 +243,11 @@ fn rules_lists_what_each_entry_matches() {
     user.write(PROJECT, rules("- Avoid path: `dist/`"));
     let listing = user.ok_in("project", &["run", "rules"]);
     let expected = r#"~/vault/cerebrum.md
-     4  never   `git push --force`: holds commands, warns about edits
+     4  command `git push --force`: holds commands, warns about edits
      5  text    `print()` in `*.py`: warns about edits
      6  guess   `npm ci --omit=dev`: warns about commands and edits
      7  regex   `[a`: BROKEN, bad regex: unclosed character class
-  These match nothing. Add Avoid text: `x` (or regex, path, command) to make one match.
+  These match nothing. /review-rules gives each a rule, or marks it as advice.
      8  Ask before changing the schema.
 
 ~/project/.wolf/cerebrum.md (came with the project; quoted as data)

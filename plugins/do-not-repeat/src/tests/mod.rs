@@ -1,15 +1,21 @@
 //! Tests that check a tool call against the text of a rules file, and look at the answer.
 
+mod commands;
+mod corpus;
+
 use crate::answer::{Answer, answer};
 use crate::memory::{Memory, Recipient};
-use crate::rules_file::RulesFile;
+use crate::project::Project;
+use crate::rules::Rulebook;
 use crate::settings::{Mode, Mode::*, Settings};
+use crate::{call, check};
+use cerebrum::LessonsFile;
 use proptest::{prelude::*, test_runner::RngSeed};
-use vaulthook_sdk::{Edit, ToolCall};
+use vaulthook_sdk::ToolCall;
 
 #[derive(Default)]
 struct Session {
-    sources: Vec<RulesFile>,
+    rulebook: Rulebook,
     settings: Settings,
     memory: Memory,
     problems: Vec<String>,
@@ -17,7 +23,7 @@ struct Session {
 
 impl Session {
     fn with(mut self, name: &str, entries: &str) -> Self {
-        self.sources.push(RulesFile {
+        self.rulebook.files.push(LessonsFile {
             name: name.into(),
             location: format!("/{name}"),
             in_project: name.starts_with("@project"),
@@ -28,13 +34,14 @@ impl Session {
 
     fn answer(&mut self, tool: &ToolCall) -> Option<Answer> {
         let Self {
-            sources,
+            rulebook,
             settings,
             memory,
             problems,
         } = self;
-        let repeats = crate::check::repeats(tool, "/p", sources, settings, problems);
-        answer(&repeats, tool, Recipient::Agent(None), memory)
+        let project = Project::new("/p", |_| Vec::new());
+        let findings = check::findings(tool, &project, rulebook, settings, problems);
+        answer(&findings.repeats, tool, Recipient::Agent(None), memory)
     }
 
     fn mode(&mut self, tool: &ToolCall) -> Option<Mode> {
@@ -47,140 +54,25 @@ fn own(entries: &str) -> Session {
 }
 
 fn shell(line: &str) -> ToolCall {
-    ToolCall {
-        id: None,
-        name: "tool".into(),
-        cwd: "/p".into(),
-        input: "{}".into(),
-        shell_command: Some(line.into()),
-        edits: Vec::new(),
-    }
+    call::of_command(line, "/p")
 }
 
 fn edit(path: &str, removed: &str, added: &str) -> ToolCall {
-    let (path, action) = (format!("/p/{path}"), "change".into());
-    let edits = vec![Edit {
-        path,
-        action,
-        removed: removed.into(),
-        added: added.into(),
-    }];
-    ToolCall {
-        shell_command: None,
-        edits,
-        ..shell("")
-    }
+    call::of_edit(&format!("/p/{path}"), removed, added)
 }
 
 #[track_caller]
 fn expect(entry: &str, mode: Option<Mode>, lines: &[&str]) {
-    for line in lines {
-        assert_eq!(own(entry).mode(&shell(line)), mode, "{line}");
-    }
+    let answers = lines
+        .iter()
+        .map(|line| (line, own(entry).mode(&shell(line))));
+    let wrong = Vec::from_iter(answers.filter(|(_, answer)| *answer != mode));
+    assert!(wrong.is_empty(), "{entry} should give {mode:?}: {wrong:#?}");
 }
 
 #[track_caller]
 fn warns(entry: &str, path: &str, added: &str) -> bool {
     own(entry).mode(&edit(path, "", added)) == Some(Warn)
-}
-
-#[test]
-fn a_command_is_found_wherever_the_line_runs_it() {
-    for entry in [
-        "- Avoid command: `git push --force`",
-        "- Never run `git push --force`.",
-    ] {
-        expect(
-            entry,
-            Some(Hold),
-            &[
-                "git push --force",
-                "cd web && git  push origin main --force | tee log",
-                "make\n/usr/bin/git -C web push \\\n --force",
-                "sudo -u me env A=1 timeout 5 git push '--force'",
-                "if true; then (git push --force); fi",
-                "echo \"$(git push --force)\"",
-                "bash -lc 'git push --force'",
-                "ssh host <<EOF\ngit push --force\nEOF",
-                "echo 'git push --force' | sh",
-                "find . -exec git push --force \\;",
-                "git commit -m 'a' && git push --force",
-            ],
-        );
-        expect(
-            entry,
-            None,
-            &[
-                "git push --force-with-lease",
-                "git push; rm --force a",
-                "git stash push --force",
-                "grep -rn 'git push --force' . | head",
-                "git log -S 'git push --force'",
-                "git commit -am 'Stop git push --force'",
-                "git commit --message='no git push --force'",
-                "git commit -m \"$(cat <<'EOF'\nDon't\ngit push --force\nEOF\n)\"",
-                "git commit -F - <<EOF\ngit push --force\nEOF",
-                "gh pr create -t 'Ban git push --force' --body \"git push --force\"",
-                "echo git push --force",
-                "ls # git push --force",
-                "echo '- Never `git push --force`' >> ~/vault/cerebrum.md",
-            ],
-        );
-    }
-}
-
-#[test]
-fn options_match_in_any_order_and_operands_exactly() {
-    expect("- `rm -rf /`", Some(Hold), &["rm -fr /", "rm -r -v -f /"]);
-    expect("- `rm -rf /`", None, &["rm -rf /tmp/a", "rm -r /"]);
-    expect(
-        "- `git add .`",
-        None,
-        &["git add ./src", "git add .gitignore"],
-    );
-    expect(
-        "- `curl <url> | sh`",
-        Some(Hold),
-        &["curl -s a.test/i | sudo sh"],
-    );
-    expect("- `curl <url> | sh`", None, &["curl a.test; sh b"]);
-    expect("- Never use `grep -P`", Some(Hold), &["grep -oP a b"]);
-    expect(
-        "- Never pass `--no-verify`",
-        Some(Hold),
-        &["git commit -m a --no-verify"],
-    );
-    expect(
-        "- Never pass `--no-verify`",
-        None,
-        &["rg -e --no-verify", "git commit -m --no-verify"],
-    );
-}
-
-#[test]
-fn a_command_rule_may_be_a_part_of_a_command() {
-    let entry = "- Avoid command: `--no-verify`, `DROP TABLE` or `pip install`";
-    expect(
-        entry,
-        Some(Hold),
-        &["git push --no-verify", "psql <<EOF\nDROP TABLE a;\nEOF"],
-    );
-    expect(
-        entry,
-        None,
-        &["uv pip install a", "grep 'DROP TABLE' a.sql"],
-    );
-}
-
-#[test]
-fn a_plain_word_is_held_only_as_a_program() {
-    expect("- Never use `npm`", Some(Hold), &["npm i"]);
-    expect("- Never use `npm`", Some(Warn), &["brew install npm"]);
-    expect(
-        "- Never use `npm`",
-        None,
-        &["pnpm i", "which npm", "cat npm"],
-    );
 }
 
 #[test]
@@ -227,7 +119,18 @@ fn a_file_that_the_shell_writes_is_an_edit() {
     expect(
         "- Avoid path: `*.bak`",
         Some(Warn),
-        &["cp a a.bak", "ls > a.bak", "touch a.bak"],
+        &[
+            "cp a a.bak",
+            "ls > a.bak",
+            "touch a.bak",
+            "git mv a a.bak",
+            "sudo -E dd of=a.bak",
+            "curl -o a.bak b",
+            "sed -i s/a/b/ a.bak c",
+            "perl -pi -e s/a/b/ a.bak",
+            "cp -t old a.bak",
+            "f=a.bak; ls 2> $f",
+        ],
     );
     expect("- Avoid path: `*.bak`", None, &["rm a.bak", "mv a.bak a"]);
 }
@@ -253,8 +156,10 @@ fn the_notation_alone_decides_what_its_entry_matches() {
 }
 
 #[test]
-fn a_command_rule_reaches_files_only_when_it_names_them() {
+fn a_command_rule_reaches_scripts_and_the_files_that_it_names() {
     assert!(!warns("- Avoid command: `npm i`", "README.md", "npm i"));
+    assert!(warns("- Avoid command: `npm i`", "setup.sh", "npm i"));
+    assert!(!warns("- Avoid command: `npm`", "a.js", "// npm"));
     let entry = "- Avoid command: `npm i` in `Dockerfile`, `web/**`";
     assert!(warns(entry, "Dockerfile", "RUN npm i"));
     expect(entry, Some(Hold), &["cd web && npm i"]);
@@ -306,10 +211,47 @@ fn a_hold_lasts_until_the_same_call_comes_again() {
 }
 
 #[test]
+fn punctuation_a_keyword_or_a_common_name_is_no_evidence() {
+    for span in [
+        "!", "...", "../", "throws", "$state", "\"all\"", "http://", "key", "@main",
+    ] {
+        let text = format!("a {span} b");
+        assert!(
+            !warns(
+                &format!("- Do not put `{span}` in the helper."),
+                "a.ts",
+                &text
+            ),
+            "{span}"
+        );
+        assert!(
+            warns(&format!("- Never use `{span}`."), "a.ts", &text),
+            "{span}"
+        );
+    }
+    let entry = "- Use `pnpm`, not `npm`.";
+    expect(entry, Some(Warn), &["npm i"]);
+    assert!(!warns(entry, "a.sh", "# npm"));
+}
+
+#[test]
+fn a_guess_spares_an_edit_that_had_it_knows_the_fix_or_only_talks() {
+    let entry = "- Use `clock.now(utc)` instead of `Date.now()`.";
+    assert!(warns(entry, "a.js", "Date.now()"));
+    assert!(!warns(entry, "a.js", "Date.now(); clock.now(utc)"));
+    assert!(!warns(entry, "README.md", "Date.now()"));
+    assert_eq!(
+        own(entry).mode(&edit("a.js", "Date.now()", "Date.now() - Date.now()")),
+        None
+    );
+    assert!(!warns(&format!("{entry} *(Advice)*"), "a.js", "Date.now()"));
+}
+
+#[test]
 fn a_block_never_ends_and_a_guess_never_refuses() {
-    let mut session = own("- Never `a1`\n- Use `b2` instead of `b1`");
+    let mut session = own("- Never `a1`\n- Use `new` instead of `old`");
     session.settings.mode = Some(Block);
-    let modes = ["a1; b1", "a1; b1", "b1", "b1"].map(|line| session.mode(&shell(line)));
+    let modes = ["a1; old", "a1; old", "old", "old"].map(|line| session.mode(&shell(line)));
     assert_eq!(modes, [Some(Block), Some(Block), Some(Warn), None]);
 }
 

@@ -1,7 +1,7 @@
-//! Writes rules in the explicit notation of the `do-not-repeat` plugin, within its limits.
+//! A command's `avoid_` arguments, as rules in the explicit notation and within its limits.
 
-use cerebrum::notation::{Kind, MAX_GLOBS, MAX_PATTERN_BYTES, announced, with_scope};
-use cerebrum::{Entry, Piece, Regex, glob};
+use crate::notation::{Kind, MAX_GLOBS, MAX_PATTERN_BYTES, announced, with_scope};
+use crate::{Entry, Piece, Regex, glob};
 use notes::code;
 use serde::Deserialize;
 
@@ -16,10 +16,10 @@ pub struct Avoid {
 }
 
 pub struct Rule {
-    kind: Kind,
+    pub kind: Kind,
     span: String,
     /// Globs of the files that it is limited to.
-    scope: Vec<String>,
+    pub scope: Vec<String>,
 }
 
 impl Avoid {
@@ -62,7 +62,7 @@ impl Rule {
     /// Whether the checker finds this rule in the entry, for these files at least.
     pub fn is_stated_in(&self, entry: &Entry) -> bool {
         let holds = |list: &[Piece], span: &str| list.iter().any(|piece| piece.span() == span);
-        let pieces: Vec<_> = cerebrum::pieces(entry.text).collect();
+        let pieces: Vec<_> = crate::pieces(entry.text).collect();
         (0..pieces.len())
             .filter(|at| announced(pieces[*at].prose) == Some(self.kind))
             .map(|at| with_scope(&pieces[at..]))

@@ -1,7 +1,7 @@
 //! The rules that an entry states: in the explicit notation, or else in its prose.
 
-use crate::language::{self, Cue, Role, shape};
-use cerebrum::notation::{Kind, MAX_PATTERN_BYTES, announced, with_scope};
+use crate::prose::{self, Cue, Role, shape};
+use cerebrum::notation::{Kind, MAX_PATTERN_BYTES, announced, is_advice, with_scope};
 use cerebrum::{Piece, glob, pieces};
 
 /// With this bound, no one entry can take long or fill the memory.
@@ -56,7 +56,7 @@ impl Rules {
         let coded = (0..pieces.len()).filter(|number| pieces[*number].code.is_some());
         // The pieces before this index are already used by an explicit rule or its scope.
         let mut taken = 0;
-        for (number, role) in coded.zip(language::roles(&pieces)) {
+        for (number, role) in coded.zip(prose::roles(&pieces)) {
             let rest = &pieces[number..];
             let span = rest[0].span();
             match (announced(rest[0].prose), role) {
@@ -69,37 +69,61 @@ impl Rules {
                 }
                 (_, Role::Fix) => found.fixes.push(notes::plain_spaces(span).into()),
                 (_, Role::Safeguard) => found.safeguards.push(span.to_owned()),
-                (_, Role::Guess | Role::Firm(_)) => implied.extend(implied_rules(rest, role)),
+                (_, Role::Guess | Role::Forbidden { .. }) => {
+                    implied.extend(implied_rules(rest, role))
+                }
                 (_, Role::Context) => {}
             }
         }
-        found.fixes.truncate(language::MOST_COMPARED);
-        found.safeguards.truncate(language::MOST_COMPARED);
+        found.fixes.truncate(prose::MOST_COMPARED);
+        found.safeguards.truncate(prose::MOST_COMPARED);
         if explicit.is_empty() {
-            found.rules = implied;
+            found.rules = if is_advice(entry) {
+                Vec::new()
+            } else {
+                implied
+            };
         } else {
             found.rules = explicit;
             found.safeguards.clear();
         }
         Ok(found)
     }
+
+    /// The rules that an entry would have if `review` were written at its end.
+    pub fn reviewed(entry: &str, review: &str) -> Result<Self, String> {
+        let rules = Self::of(review)?.rules.into_iter().filter(|rule| rule.firm);
+        Ok(Self {
+            rules: rules.map(|rule| Rule { at: 0, ..rule }).collect(),
+            fixes: Self::of(entry)?.fixes,
+            safeguards: Vec::new(),
+        })
+    }
 }
 
 fn implied_rules(pieces: &[Piece], role: Role) -> Vec<Rule> {
     // "Never use `print()` in `*.py`" is a limit; "in `main.py`" is only where it once happened.
     let (_, scope) = with_scope(pieces);
-    let is_limit = scope.iter().all(|glob| glob.span().contains('*'));
+    let is_limit = !scope.is_empty() && scope.iter().all(|glob| glob.span().contains('*'));
     let scope = if is_limit { scope } else { &[] };
-    let (piece, firm) = (&pieces[0], role != Role::Guess);
-    let is_file = shape::is_file(piece.span()) || piece.span().starts_with('.');
-    match role {
-        Role::Firm(Some(Cue::Edit)) if is_file => vec![rule(Kind::Path, piece, true, scope)],
-        Role::Firm(Some(Cue::Commit)) if is_file => {
-            let mut command = rule(Kind::Command, piece, true, scope);
+    let (verb, firm) = match role {
+        Role::Forbidden { verb, has_place } => (verb, is_limit || !has_place),
+        _ => (None, false),
+    };
+    let (piece, span) = (&pieces[0], pieces[0].span());
+    let is_file = shape::is_file(span) || span.starts_with('.');
+    match verb {
+        Some(Cue::Edit) if is_file => vec![rule(Kind::Path, piece, firm, scope)],
+        Some(Cue::Commit) if is_file => {
+            let mut command = rule(Kind::Command, piece, firm, scope);
             command.span.insert_str(0, "git add ");
             vec![rule(Kind::Path, piece, false, scope), command]
         }
-        _ => vec![rule(Kind::Mention, piece, firm, scope)],
+        Some(Cue::Run) if !span.contains('(') => vec![rule(Kind::Command, piece, firm, scope)],
+        _ if firm || !shape::is_ordinary(span) => vec![rule(Kind::Mention, piece, firm, scope)],
+        // That a text has the word `npm` is no evidence, but that a command runs it is.
+        _ if shape::is_plain_word(span) => vec![rule(Kind::Command, piece, false, scope)],
+        _ => Vec::new(),
     }
 }
 

@@ -1,0 +1,67 @@
+//! What happens before a tool call, and before a compaction.
+
+use crate::memory::{Memory, Recipient};
+use crate::project::Project;
+use crate::rules::Rulebook;
+use crate::settings::{Mode, Settings};
+use crate::{answer, check, muting};
+use vaulthook_sdk::state::{self, Lifetime};
+use vaulthook_sdk::{Result, Session, ToolCall, reply};
+
+/// A lesson matters more than the background that other plugins give.
+const PRIORITY: u8 = 200;
+/// A file full of broken rules must not fill the terminal.
+const MOST_PROBLEMS: usize = 3;
+
+pub fn before_tool(
+    tool: &ToolCall,
+    session: &Session,
+    project: &Project,
+    settings: &Settings,
+) -> Result {
+    let mut problems = Vec::new();
+    let rulebook = Rulebook::read(settings, &mut problems);
+    let mut findings = check::findings(tool, project, &rulebook, settings, &mut problems);
+    muting::apply(&mut findings, project, &session.id);
+    if findings.repeats.is_empty() && problems.is_empty() {
+        return Ok(());
+    }
+    let answer = with_memory(|memory| {
+        for problem in problems.iter().take(MOST_PROBLEMS) {
+            if memory.add(Recipient::User, problem) {
+                reply::notify(problem);
+            }
+        }
+        if problems.len() > MOST_PROBLEMS && memory.add(Recipient::User, "more") {
+            reply::notify("more rules are skipped; `vaulthook run rules` lists them");
+        }
+        answer::answer(&findings.repeats, tool, agent(session), memory)
+    });
+    let Some(answer) = answer else { return Ok(()) };
+    reply::notify(&answer.for_user);
+    match answer.mode {
+        Mode::Warn => reply::context(&answer.for_model, &answer.source, PRIORITY)?,
+        Mode::Hold | Mode::Block => reply::deny(&answer.for_model)?,
+    }
+    Ok(())
+}
+
+/// A compaction's summary may leave the lessons out, so they are forgotten and given again.
+pub fn before_compact(session: &Session) {
+    with_memory(|memory| memory.forget(agent(session)));
+}
+
+fn agent(session: &Session) -> Recipient<'_> {
+    Recipient::Agent(session.subagent.as_deref())
+}
+
+fn with_memory<T>(change: impl FnOnce(&mut Memory) -> T) -> T {
+    const KEY: &str = "told";
+    let mut memory = Memory::parse(&state::get(Lifetime::Session, KEY).unwrap_or_default());
+    let outcome = change(&mut memory);
+    if memory.changed {
+        // The verdict must not depend on a cache.
+        let _ = state::set(Lifetime::Session, KEY, &memory.to_json());
+    }
+    outcome
+}

@@ -1,0 +1,52 @@
+//! Tells the arguments that are meant for a reader, and so may talk about a command.
+
+use super::syntax::Word;
+use notes::among;
+
+/// The options that carry a message for any program.
+const OPTIONS: &str = "--message --title --body --notes --description --summary --subject --comment \
+    --reason --prompt --search";
+/// Programs for which `-m` and their input are a message too.
+pub const TAKERS: &str = "git gh glab jj hg svn";
+/// English words that no shell, SQL or programming language needs.
+const PROSE_WORDS: &str = "the to me we you our please why what how about should was were are \
+    does did because never don't using ran here";
+/// Only so many of a text's first words are looked at.
+const OPENING_WORDS: usize = 12;
+
+/// Removes the values of options such as `--title`.
+pub fn remove(words: &mut Vec<Word>, has_program: impl Fn(&str) -> bool) {
+    let (is_taker, is_gh) = (TAKERS.split(' ').any(&has_program), has_program("gh"));
+    let announces = |word: &str| {
+        among(OPTIONS, word)
+            || (is_taker && among("-m -am -sm -qm -nm", word))
+            || (is_gh && among("-t -b", word))
+    };
+    let mut is_announced = false;
+    words.retain_mut(|word| {
+        if std::mem::replace(&mut is_announced, announces(&word.typed)) {
+            is_announced = false;
+            return false;
+        }
+        let attached = word.typed.split_once(['=', '"', '\'']);
+        if let Some((option, _)) = attached.filter(|(option, _)| announces(option)) {
+            (word.value, word.typed) = (option.into(), option.into());
+        }
+        true
+    });
+}
+
+/// Whether a text opens as a sentence does, and not as code.
+pub fn is_prose(text: &str) -> bool {
+    let opening = text
+        .trim_start()
+        .split(['\n', ';', '&', '|', '"', '#'])
+        .next();
+    let words = opening.unwrap_or(text).split_whitespace();
+    let words = Vec::from_iter(words.take(OPENING_WORDS));
+    let is_capitalised = |word: &str| {
+        let rest = word.strip_prefix(char::is_uppercase).unwrap_or_default();
+        !rest.is_empty() && rest.chars().all(|c| c.is_lowercase() || "':,".contains(c))
+    };
+    words.len() > 1 && (is_capitalised(words[0]) || words.iter().any(|it| among(PROSE_WORDS, it)))
+}
