@@ -28,10 +28,11 @@ use crate::transcript::Transcript;
 use crate::user::log::{self, Record, Status};
 use crate::vault::{self, Staged};
 use run::Run;
+use std::sync::Arc;
 use std::time::Instant;
 
 pub struct Request {
-    pub event: Event,
+    pub event: Arc<Event>,
     pub transcript: Option<Transcript>,
     /// The agent's own limit on context, beside the vault's.
     pub context_limit: ContextLimit,
@@ -64,7 +65,7 @@ impl Request {
             units_of: char::len_utf8,
         };
         Self {
-            event: Event { session, kind },
+            event: Arc::new(Event { session, kind }),
             transcript: None,
             context_limit,
             dry_run: false,
@@ -146,7 +147,7 @@ impl Outcome {
 
     /// Runs one plugin, if it is approved, and takes in its reply.
     fn run(&mut self, run: &Run) -> Record {
-        let Event { session, kind } = &run.request.event;
+        let Event { session, kind } = &*run.request.event;
         let config = &run.workspace.config;
         let subject = match kind {
             Kind::Command(call) => Some(&call.name),

@@ -11,7 +11,6 @@ use crate::user::{KeptOut, Lock, State};
 use crate::vault;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
-use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -82,12 +81,12 @@ impl Run<'_> {
         manifest: &Manifest,
         redactor: &Redactor,
         notices: &mut Vec<Notice>,
-    ) -> Result<Cow<'_, Event>> {
+    ) -> Result<Arc<Event>> {
         let (config, entry) = (&self.workspace.config, self.entry);
-        let mut event = Cow::Borrowed(&self.request.event);
+        let mut event = self.request.event.clone();
         let can_write = entry.authority.grants.can_write();
         if self.hides_project() && !config.redact.is_empty() {
-            let session = &mut event.to_mut().session;
+            let session = &mut Arc::make_mut(&mut event).session;
             redactor.remove_own(&mut session.project_dir);
             redactor.remove_own(&mut session.project_name);
         }
@@ -105,13 +104,18 @@ impl Run<'_> {
                 }));
             }
             let (name, arguments) = (call.name.clone(), arguments.to_string());
-            event.to_mut().kind = Kind::Command(CommandCall { name, arguments });
+            Arc::make_mut(&mut event).kind = Kind::Command(CommandCall { name, arguments });
         }
         Ok(event)
     }
 
     /// One call of the plugin, within its own time and the agent's.
-    fn attempt(&self, plugin: &Plugin, event: &Event, redactor: &Redactor) -> Result<Proposal> {
+    fn attempt(
+        &self,
+        plugin: &Plugin,
+        event: &Arc<Event>,
+        redactor: &Redactor,
+    ) -> Result<Proposal> {
         let own_time = Duration::from_millis(self.entry.timeout_ms);
         let deadline = self.host.deadline;
         let time = deadline.map_or(own_time, |deadline| own_time.min(deadline.remaining()));

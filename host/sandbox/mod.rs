@@ -129,7 +129,7 @@ impl Sandbox {
         self.obtain(code.sha256(), || self.compile(code, None))
     }
 
-    pub fn handle(&self, plugin: &Plugin, event: Event, access: Access) -> Result<Proposal> {
+    pub fn handle(&self, plugin: &Plugin, event: Arc<Event>, access: Access) -> Result<Proposal> {
         let mut guest = Guest::new(access);
         guest.carries = Carries {
             context: event.kind.carries_context(),
@@ -141,7 +141,7 @@ impl Sandbox {
         let linked = plugin.linked.clone();
         let (result, guest) = call::run(&self.engine, guest, move |store| {
             let instance = linked.instantiate(&mut *store)?;
-            instance.call_handle(store, &event.into())
+            instance.call_handle(store, wit::event(&event, &wit::edits(&event)))
         })?;
         let shown = |reason: String| text::printable(text::cut(&reason, limits::MAX_REASON));
         result.map_err(|reason| anyhow!(PluginError(shown(reason))))?;

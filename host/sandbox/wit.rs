@@ -4,6 +4,8 @@ use crate::event;
 
 wasmtime::component::bindgen!({
     path: "wit",
+    // An event can hold megabytes, which are then copied only into the plugin.
+    ownership: Borrowing { duplicate_if_necessary: false },
     with: { "vaulthook:plugin/transcript.reader": crate::transcript::Reader },
 });
 
@@ -12,50 +14,53 @@ pub use vaulthook::plugin::{
     errors, events, host, project, reply, search, state, transcript, vault,
 };
 
-impl From<event::Event> for Event {
-    fn from(event::Event { session, kind }: event::Event) -> Self {
-        let session = Session {
-            id: session.id,
-            agent: session.agent,
-            subagent: session.subagent,
-            project_dir: session.project_dir,
-            project_name: session.project_name,
-        };
-        let kind = match kind {
-            event::Kind::SessionStart(reason) => Kind::SessionStart(reason),
-            event::Kind::Prompt(text) => Kind::Prompt(text),
-            event::Kind::BeforeTool(call) => Kind::BeforeTool(call.into()),
-            event::Kind::AfterTool(outcome) => Kind::AfterTool(ToolOutcome {
-                call: outcome.call.into(),
-                succeeded: outcome.succeeded,
-                output: outcome.output,
-            }),
-            event::Kind::TurnEnd(reason) => Kind::TurnEnd(reason),
-            event::Kind::BeforeCompact => Kind::BeforeCompact,
-            event::Kind::SessionEnd => Kind::SessionEnd,
-            event::Kind::Command(event::CommandCall { name, arguments }) => {
-                Kind::Command(CommandCall { name, arguments })
-            }
-        };
-        Self { session, kind }
-    }
+/// A call's edits, which [`event`] borrows.
+pub fn edits(event: &event::Event) -> Vec<Edit<'_>> {
+    let edits = event
+        .kind
+        .tool_call()
+        .into_iter()
+        .flat_map(|call| &call.edits);
+    Vec::from_iter(edits.map(|edit| Edit {
+        path: &edit.path,
+        action: &edit.action,
+        removed: &edit.removed,
+        added: &edit.added,
+    }))
 }
 
-impl From<event::ToolCall> for ToolCall {
-    fn from(call: event::ToolCall) -> Self {
-        let edit = |edit: event::Edit| Edit {
-            path: edit.path,
-            action: edit.action,
-            removed: edit.removed,
-            added: edit.added,
-        };
-        Self {
-            id: call.id,
-            name: call.name,
-            cwd: call.cwd,
-            input: call.input,
-            shell_command: call.shell_command,
-            edits: call.edits.into_iter().map(edit).collect(),
+pub fn event<'a>(event: &'a event::Event, edits: &'a [Edit<'a>]) -> Event<'a> {
+    let event::Event { session, kind } = event;
+    let session = Session {
+        id: &session.id,
+        agent: &session.agent,
+        subagent: session.subagent.as_deref(),
+        project_dir: &session.project_dir,
+        project_name: &session.project_name,
+    };
+    let tool_call = |call: &'a event::ToolCall| ToolCall {
+        id: call.id.as_deref(),
+        name: &call.name,
+        cwd: &call.cwd,
+        input: &call.input,
+        shell_command: call.shell_command.as_deref(),
+        edits,
+    };
+    let kind = match kind {
+        event::Kind::SessionStart(reason) => Kind::SessionStart(reason),
+        event::Kind::Prompt(text) => Kind::Prompt(text),
+        event::Kind::BeforeTool(call) => Kind::BeforeTool(tool_call(call)),
+        event::Kind::AfterTool(outcome) => Kind::AfterTool(ToolOutcome {
+            call: tool_call(&outcome.call),
+            succeeded: outcome.succeeded,
+            output: &outcome.output,
+        }),
+        event::Kind::TurnEnd(reason) => Kind::TurnEnd(reason),
+        event::Kind::BeforeCompact => Kind::BeforeCompact,
+        event::Kind::SessionEnd => Kind::SessionEnd,
+        event::Kind::Command(event::CommandCall { name, arguments }) => {
+            Kind::Command(CommandCall { name, arguments })
         }
-    }
+    };
+    Event { session, kind }
 }

@@ -105,8 +105,8 @@ fn what_is_typed_into_a_running_shell_is_checked_like_any_command() {
     let user = user();
     let mut call = payload(&user, "copilot", "pre-tool-use-patch");
     call["tool_name"] = "write_bash".into();
-    call["tool_input"] = json!({"shellId": "0", "input": "touch alarm\n"});
-    assert_has(&send(&user, "copilot", &call), "It wakes the pager");
+    call["tool_input"] = json!({"shellId": "0", "input": "node -e 'eval(x)'\n"});
+    assert_has(&send(&user, "copilot", &call), "a customer's input");
 }
 
 #[test]

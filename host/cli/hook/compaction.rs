@@ -7,6 +7,7 @@ use crate::reply::{ContextLimit, Fragment};
 use crate::user::Pending;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Seek, SeekFrom};
+use std::sync::Arc;
 
 /// Marks a session whose model has lost its start context.
 const LOST: &str = "context lost";
@@ -55,7 +56,7 @@ pub fn start_again(
     let ContextLimit { units, units_of } = &mut request.context_limit;
     let used = outcome.reply.context_text() + Fragment::SEPARATOR;
     *units = units.saturating_sub(used.chars().map(*units_of).sum());
-    request.event.kind = Kind::SessionStart("compact".into());
+    Arc::make_mut(&mut request.event).kind = Kind::SessionStart("compact".into());
     let start = dispatch(host, workspace, &request);
     outcome.reply.context.splice(..0, start.reply.context);
     outcome.reply.notices.extend(start.reply.notices);

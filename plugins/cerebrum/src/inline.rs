@@ -91,7 +91,7 @@ fn find_closer(text: &[u8], closer: &str) -> Option<usize> {
 /// Returns a span's text as CommonMark reads it: a line end is a space, and one space at both ends
 /// is padding.
 fn span(inner: &str) -> Cow<'_, str> {
-    if inner.contains('\n') {
+    if memchr(b'\n', inner.as_bytes()).is_some() {
         let lines: Vec<&str> = inner.lines().map(str::trim).collect();
         return lines.join(" ").trim().to_owned().into();
     }

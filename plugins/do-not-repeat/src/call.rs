@@ -2,9 +2,10 @@
 
 use crate::pattern::Index;
 use crate::project::Project;
+use crate::rules::STAGING;
 use crate::shell::{Command, Dialect, Script, programs};
+use cerebrum::Piece;
 use cerebrum::notation::{Kind, announced};
-use cerebrum::pieces;
 use rustc_hash::FxHashSet;
 use vaulthook_sdk::{Edit, ToolCall};
 
@@ -36,11 +37,12 @@ pub fn script(tool: &ToolCall) -> Script {
 
 impl<'a> Call<'a> {
     /// Collects what the call runs and writes. Deletions and changes to a rules file are left out,
-    /// because they repeat no mistake.
-    pub fn new(
+    /// because they repeat no mistake. `spans` are all that will be looked for.
+    pub fn new<'s>(
         tool: &'a ToolCall,
         script: &'a Script,
         project: &'a Project,
+        spans: impl Iterator<Item = &'s str>,
         is_rules_file: impl Fn(&str) -> bool,
     ) -> Self {
         let edits = tool.edits.iter().filter(|edit| edit.action != "delete");
@@ -64,7 +66,7 @@ impl<'a> Call<'a> {
             commands: &script.commands,
             programs: programs.map(|program| &*program.name).collect(),
             places,
-            index: Index::new(texts),
+            index: Index::new(texts, spans.chain([STAGING])),
             cwd: &tool.cwd,
             project,
         }
@@ -84,8 +86,8 @@ impl<'a> Call<'a> {
 
     /// A quick test that is false if the entry cannot match, in which case its prose need not be
     /// parsed.
-    pub fn may_concern(&self, entry: &str) -> bool {
-        pieces(entry).any(|piece| {
+    pub fn may_concern(&self, entry: &[Piece]) -> bool {
+        entry.iter().any(|piece| {
             let is_pattern = || matches!(announced(piece.prose), Some(Kind::Regex | Kind::Path));
             let may_hold = |span: &str| {
                 self.index.may_hold(span)

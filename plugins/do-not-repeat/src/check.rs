@@ -7,7 +7,7 @@ use crate::quote;
 use crate::rules::{Lesson, Rule, Rulebook};
 use crate::search::{Hit, Search};
 use crate::settings::{Mode, Settings};
-use cerebrum::notation;
+use cerebrum::{Piece, notation};
 use rustc_hash::FxBuildHasher;
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -50,17 +50,34 @@ pub fn findings<'a>(
     settings: &Settings,
     problems: &mut Vec<String>,
 ) -> Findings<'a> {
-    let (mut lessons, mut found) = (Vec::from_iter(rulebook.lessons()), Findings::default());
-    if lessons.is_empty() {
+    let mut pieces = Vec::new();
+    let with_pieces = |lesson: Lesson<'a>| {
+        let (start, texts) = (
+            pieces.len(),
+            lesson.review.into_iter().chain([lesson.entry.text]),
+        );
+        pieces.extend(
+            texts
+                .flat_map(cerebrum::pieces)
+                .filter(|piece| piece.code.is_some()),
+        );
+        (lesson, start..pieces.len())
+    };
+    let mut lessons = Vec::from_iter(rulebook.lessons().map(with_pieces));
+    let mut found = Findings::default();
+    if pieces.is_empty() {
         return found;
     }
-    let script = call::script(tool);
-    let call = Call::new(tool, &script, project, |path| rulebook.has_file_at(path));
-    lessons.retain(|it| call.may_concern(it.review.unwrap_or(it.entry.text)));
+    let (script, spans) = (call::script(tool), pieces.iter().map(Piece::span));
+    let call = Call::new(tool, &script, project, spans, |path| {
+        rulebook.has_file_at(path)
+    });
+    lessons.retain(|(_, own)| call.may_concern(&pieces[own.clone()]));
     // The notation goes first, so that no amount of prose can use up its time.
-    lessons.sort_by_cached_key(|it| it.review.is_none() && !notation::is_in(it.entry.text));
+    let is_prose = |piece: &Piece| notation::announced(piece.prose).is_none();
+    lessons.sort_by_cached_key(|(_, own)| pieces[own.clone()].iter().all(is_prose));
     let budgets = [PROJECT_MILLIS, OWN_MILLIS].map(Budget::from_millis);
-    for lesson in lessons {
+    for (lesson, _) in lessons {
         let budget = &budgets[usize::from(lesson.is_own())];
         if budget.is_spent() {
             continue;

@@ -1,4 +1,4 @@
-//! Where each word of a tool call occurs. It is made in one pass, after which looking for a span
+//! Where the rules' words occur in a tool call. It is made in one pass, after which looking for a span
 //! costs next to nothing, however long the call is.
 
 use super::budget::Budget;
@@ -6,6 +6,8 @@ use super::fragments::Fragments;
 use super::words::{hash, words};
 use std::cell::RefCell;
 use std::ops::Range;
+
+const LONGEST_COMPARED: u32 = 16;
 
 /// Several texts, and chains of the places of words that have the same hash.
 pub struct Index<'a> {
@@ -26,17 +28,30 @@ struct Bucket {
 }
 
 impl<'a> Index<'a> {
-    pub fn new(texts: Vec<&'a str>) -> Self {
-        let size: usize = texts.iter().map(|text| text.len()).sum();
-        let mut buckets = vec![Bucket::default(); (size / 32).max(2048).next_power_of_two()];
-        let mut chain = Vec::with_capacity(size / 4 + 1);
-        chain.push((0, 0));
+    /// Only the words of `spans` can be looked up afterwards. To leave the others out keeps the index
+    /// of a large write small enough for the processor's cache.
+    pub fn new<'s>(texts: Vec<&'a str>, spans: impl Iterator<Item = &'s str>) -> Self {
+        let wanted =
+            Vec::from_iter(spans.flat_map(|span| words(span).map(|word| hash(span, word))));
+        let mut buckets = vec![Bucket::default(); wanted.len().max(256).next_power_of_two()];
+        let mut filter = vec![0_u64; buckets.len() / 2];
+        let bits = 64 * filter.len();
+        let bit = |hash: usize| ((hash & (bits - 1)) / 64, 1 << (hash % 64));
+        for (at, bit) in wanted.into_iter().map(bit) {
+            filter[at] |= bit;
+        }
+        let mut chain = vec![(0, 0)];
         let (mut starts, mut start, mask) = (Vec::new(), 0, buckets.len() - 1);
         for text in &texts {
             starts.push(start);
             for word in words(text) {
                 let place = (start + word.start) as u32;
-                let bucket = &mut buckets[hash(text, word) & mask];
+                let hash = hash(text, word);
+                let (at, bit) = bit(hash);
+                if filter[at] & bit == 0 {
+                    continue;
+                }
+                let bucket = &mut buckets[hash & mask];
                 chain.push((place, bucket.last));
                 (bucket.last, bucket.count) = (chain.len() as u32 - 1, bucket.count + 1);
             }
@@ -55,6 +70,27 @@ impl<'a> Index<'a> {
         self.buckets[hash(text, word) & (self.buckets.len() - 1)]
     }
 
+    /// Most words that seem to occur only share a bucket with another, so a short chain is compared.
+    fn may_have(&self, text: &str, word: Range<usize>) -> bool {
+        let bucket = self.bucket(text, word.clone());
+        let is_it = |(number, at): (usize, usize)| {
+            self.texts[number][at..].starts_with(&text[word.clone()])
+        };
+        bucket.count > LONGEST_COMPARED || self.places(bucket).any(is_it)
+    }
+
+    /// The text and offset of each word in a bucket, from last to first.
+    fn places(&self, bucket: Bucket) -> impl Iterator<Item = (usize, usize)> {
+        let mut next = bucket.last;
+        std::iter::from_fn(move || {
+            let place;
+            (place, next) = (next != 0).then(|| self.words[next as usize])?;
+            let place = place as usize;
+            let text = self.starts.partition_point(|start| *start <= place) - 1;
+            Some((text, place - self.starts[text]))
+        })
+    }
+
     /// False if `span` cannot match, whether as text, as a command or as a path.
     pub fn may_hold(&self, span: &str) -> bool {
         // Only the words before a placeholder or a glob's wildcard must occur; 0xe2 starts `…`.
@@ -64,7 +100,7 @@ impl<'a> Index<'a> {
         let fixed = &span[..open.unwrap_or(span.len())];
         words(fixed).all(|word| {
             let optional = fixed[..word.start].ends_with('-') || Some(word.end) == open;
-            optional || self.bucket(fixed, word).count > 0
+            optional || self.may_have(fixed, word)
         })
     }
 
@@ -78,14 +114,6 @@ impl<'a> Index<'a> {
     pub fn rarest(&self, phrase: &str) -> Option<(usize, impl Iterator<Item = (usize, usize)>)> {
         let buckets = words(phrase).map(|word| (word.start, self.bucket(phrase, word)));
         let (offset, bucket) = buckets.min_by_key(|(_, bucket)| bucket.count)?;
-        let mut next = bucket.last;
-        let places = std::iter::from_fn(move || {
-            let place;
-            (place, next) = (next != 0).then(|| self.words[next as usize])?;
-            let place = place as usize;
-            let text = self.starts.partition_point(|start| *start <= place) - 1;
-            Some((text, place - self.starts[text]))
-        });
-        Some((offset, places))
+        Some((offset, self.places(bucket)))
     }
 }

@@ -163,7 +163,10 @@ mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
     fn indexed(literal: &Literal, text: &str) -> Vec<Range<usize>> {
-        let (index, budget) = (Index::new(vec!["", text]), Budget::from_millis(1));
+        let (index, budget) = (
+            Index::new(vec!["", text], literal.parts.iter().map(String::as_str)),
+            Budget::from_millis(1),
+        );
         literal
             .find(&index, &budget)
             .map(|(_, range)| range)
@@ -208,7 +211,7 @@ mod tests {
             let text = format!("{before}{span}{after}");
             let literal = Literal::new(&span, true);
             let expected: Vec<_> = (0..text.len()).rev().filter_map(|at| literal.at(&text, at)).collect();
-            prop_assert!(expected.is_empty() || Index::new(vec![&text]).may_hold(&span));
+            prop_assert!(expected.is_empty() || Index::new(vec![&text], [&*span].into_iter()).may_hold(&span));
             prop_assert_eq!(indexed(&literal, &text), expected);
         }
     }

@@ -1,5 +1,4 @@
-//! How much an entry's words blame each span, in points. `tests/corpus.md` holds a floor under any
-//! change to them.
+//! How much an entry's words blame each span, in points.
 
 use super::cues::Cue::{self, *};
 use std::ops::Range;

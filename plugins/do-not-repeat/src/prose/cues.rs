@@ -4,6 +4,7 @@ use cerebrum::Piece;
 use notes::fold::fold;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, de::IntoDeserializer, de::value::Error};
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 /// `cues.txt` has the words for each cue up to `Other`.
@@ -96,18 +97,21 @@ fn listed() -> impl Iterator<Item = (Cue, &'static str)> {
 /// The hash of a phrase, from that of its earlier words. Only letters and digits count.
 fn key(earlier: u64, token: Token) -> u64 {
     let Token::Word(word) = token else { return 0 };
-    let letters = word.chars().filter(|c| !"'’-._".contains(*c));
+    let letters = word
+        .chars()
+        .filter(|c| !matches!(c, '\'' | '’' | '-' | '.' | '_'));
     let step = |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x100_0000_01b3);
     letters.fold(step(earlier, ' '), step)
 }
 
 /// The entry's cues in order, with one [`Cue::Span`] for each code span.
 pub fn read(pieces: &[Piece]) -> Vec<Cue> {
-    let (mut cues, mut is_dutch) = (Vec::new(), false);
+    let (mut cues, mut is_dutch) = (Vec::with_capacity(64), false);
     for piece in pieces {
-        let prose = fold(piece.prose);
-        let tokens = Vec::from_iter(tokens(&prose));
-        let mut rest = &tokens[..];
+        let prose = fold(&near_spans(piece.prose));
+        let mut all = Vec::with_capacity(prose.len() / 3);
+        all.extend(tokens(&prose));
+        let mut rest = &all[..];
         while let Some(first) = rest.first() {
             // The Dutch "of" means "or".
             is_dutch |= matches!(first, Token::Word("nooit" | "geen" | "gebruik" | "vermijd"));
@@ -138,6 +142,16 @@ pub fn read(pieces: &[Piece]) -> Vec<Cue> {
     cues
 }
 
+/// Prose without its whole sentences, which have no span to speak of.
+fn near_spans(prose: &str) -> Cow<'_, str> {
+    let is_end = |at: &usize| prose.as_bytes().get(at + 1) == Some(&b' ');
+    let mut ends = memchr::memchr_iter(b'.', prose.as_bytes()).filter(is_end);
+    match (ends.next(), ends.next_back()) {
+        (Some(first), Some(last)) => [&prose[..first], &prose[last..]].concat().into(),
+        _ => prose.into(),
+    }
+}
+
 /// An opening verb such as "Mocked" or "Sorting" is known by its ending, as there are too many to list.
 fn opens_account(word: &str, earlier: &[Cue], rest: &[Token]) -> bool {
     let is_label = matches!(rest, [_, Token::Colon, ..]);
@@ -166,9 +180,14 @@ fn tokens(prose: &str) -> impl Iterator<Item = Token<'_>> {
             let c = rest.chars().next()?;
             let token;
             (token, rest) = rest.split_at(word_length(rest).max(c.len_utf8()));
+            if c.is_ascii_alphabetic() {
+                return Some(Token::Word(token));
+            }
             let is_spaced = rest.is_empty() || rest.starts_with([' ', '\n', '*', '_', ')']);
             return Some(Token::Mark(match c {
-                _ if c.is_alphabetic() || "✅❌".contains(c) => return Some(Token::Word(token)),
+                _ if matches!(c, '✅' | '❌') || c.is_alphabetic() => {
+                    return Some(Token::Word(token));
+                }
                 ':' | '：' => return Some(Token::Colon),
                 '.' | '!' | '?' if is_spaced => Cue::Stop,
                 ';' | '|' | '。' | '；' | '！' | '？' => Cue::Stop,

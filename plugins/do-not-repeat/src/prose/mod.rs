@@ -1,10 +1,11 @@
 //! Tells the mistake from the fix and from mere context, by how an entry speaks of each span.
 //!
-//! The entry becomes a row of [`cues`]. A plain [`prohibition`] is firm. Any other span is a guess if
-//! its [`blame`] and its [`shape`] together have enough points.
+//! The entry becomes a row of [`cues`]. A plain [`prohibition`] is firm. Any other span may be a
+//! [`guess`], by the [`blame`] that its sentence gives it and by its [`shape`].
 
 mod blame;
 mod cues;
+mod guess;
 mod prohibition;
 pub mod shape;
 #[cfg(test)]
@@ -13,10 +14,8 @@ mod tests;
 use blame::{List, Stance};
 use cerebrum::Piece;
 pub use cues::Cue;
+pub use guess::MOST_COMPARED;
 use prohibition::Prohibition;
-
-/// Only so many of an entry's spans are compared with one another, which keeps it linear.
-pub const MOST_COMPARED: usize = 32;
 
 /// What a span is to its entry.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,23 +33,15 @@ pub enum Role {
     },
 }
 
-/// The points from which a span is a guess.
-const ENOUGH: i8 = 5;
-/// For the first span, and for the second after a mere file or word. An entry tends to open with the mistake.
-const FIRST: i8 = 2;
-/// For a span that a fix follows, and for one that a fix much like it follows.
-const BEFORE_A_FIX: i8 = 1;
-const BEFORE_ITS_FIX: i8 = 5;
-
 /// The role of each code span, in order.
 pub fn roles(pieces: &[Piece]) -> Vec<Role> {
     let cues = cues::read(pieces);
-    let spans = Vec::from_iter(pieces.iter().filter_map(|piece| piece.code.as_deref()));
-    let lists = lists(&cues, &spans);
-    if let Some(roles) = without_words(pieces, lists.len(), spans.len()) {
+    let texts = Vec::from_iter(pieces.iter().filter_map(|piece| piece.code.as_deref()));
+    let lists = lists(&cues, &texts);
+    if let Some(roles) = without_words(pieces, lists.len(), texts.len()) {
         return roles;
     }
-    let (mut roles, mut blames) = (Vec::new(), Vec::new());
+    let (mut roles, mut spans) = (Vec::new(), Vec::new());
     for (list, stance) in lists.iter().zip(blame::stances(&cues, &lists)) {
         let (role, blame) = match (prohibition::of(&cues, list.place.clone()), stance) {
             (Some(Prohibition { verb, has_place }), _) => {
@@ -60,60 +51,23 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
             (_, Stance::Safeguard) => (Role::Safeguard, None),
             (_, Stance::Blamed(blame)) => (Role::Context, Some(blame)),
         };
-        for _ in cues[list.place.clone()]
-            .iter()
-            .filter(|cue| **cue == Cue::Span)
-        {
+        for at in list.place.clone().filter(|at| cues[*at] == Cue::Span) {
+            spans.push(guess::Span {
+                text: texts[roles.len()],
+                blame,
+                is_fix: role == Role::Fix,
+                opens_sentence: at == 0 || cues[at - 1] == Cue::Stop,
+            });
             roles.push(role);
-            blames.push(blame);
         }
     }
-    for at in guesses(&spans, &roles, &blames) {
-        roles[at] = Role::Guess;
-    }
-    roles
-}
-
-/// The spans that are all but forbidden, or else those with the most points if that is enough.
-fn guesses(spans: &[&str], roles: &[Role], blames: &[Option<i8>]) -> Vec<usize> {
-    let compared = 0..spans.len().min(MOST_COMPARED);
-    let fixes = Vec::from_iter(compared.clone().filter(|at| roles[*at] == Role::Fix));
-    let first = spans
-        .iter()
-        .position(|it| !shape::is_ordinary(it) && !shape::is_file(it));
-    let points = |at: usize| {
-        let (span, later) = (spans[at], fixes.iter().filter(|fix| **fix > at));
-        let blame = blames[at].filter(|_| fixes.iter().all(|fix| spans[*fix] != span))?;
-        let fix = later.map(|fix| match shape::resembles(span, spans[*fix]) {
-            true => BEFORE_ITS_FIX,
-            false => BEFORE_A_FIX,
-        });
-        let fix = fix.max().unwrap_or(0);
-        // Correct code has the same names, so one that no word blames needs a fix that is like it.
-        if shape::is_name(span) && blame <= 0 && fix < BEFORE_ITS_FIX {
-            return None;
-        }
-        let order = if at <= first.unwrap_or(0).min(1) {
-            FIRST
-        } else {
-            0
-        };
-        Some((at, blame, blame + shape::points(span) + order + fix))
-    };
-    let scored = Vec::from_iter(compared.filter_map(points).filter(|(_, blame, points)| {
-        *points >= ENOUGH || (*blame >= blame::FORBIDDEN && *points > 0)
-    }));
     let has_prohibition = roles
         .iter()
         .any(|role| matches!(role, Role::Forbidden { .. }));
-    let evidence = scored
-        .iter()
-        .filter(|(at, ..)| !shape::is_ordinary(spans[*at]));
-    let most = evidence.map(|(.., points)| *points).max().unwrap_or(0);
-    let is_guess = |(_, blame, points): &&(_, i8, i8)| {
-        *blame >= blame::FORBIDDEN || (*points >= most && !has_prohibition)
-    };
-    scored.iter().filter(is_guess).map(|(at, ..)| *at).collect()
+    for at in guess::among(&spans, has_prohibition) {
+        roles[at] = Role::Guess;
+    }
+    roles
 }
 
 /// Each span, or list of spans such as "`a`, `b` or `c`". In "`a`, `b` is better", `b` is no part of

@@ -4,17 +4,11 @@
 const EXTENSIONS: &str = "c cc cfg conf cpp cs css csv go gradle h html ini java js json jsx kt \
     lock md mjs php ps1 py rb rs scss sh sql svelte swift toml ts tsx txt vue xml yaml yml";
 
-/// What a span's looks add to its blame. The more it shows something done, and not just a thing's
-/// name, the less likely is correct work to have it too.
-pub fn points(span: &str) -> i8 {
-    match span {
-        _ if is_symptom(span) => -9,
-        _ if is_file(span) => -1,
-        _ if is_member(span) => 2,
-        _ if is_name(span) => -2,
-        _ if span.contains(['(', '[', '{', '<', '=', '|', ':', ';']) || span.contains(" -") => 2,
-        _ => 0,
-    }
+/// Whether a span shows something done: it has brackets, an operator or an option.
+pub fn is_code(span: &str) -> bool {
+    let has_option = || span.as_bytes().windows(2).any(|pair| pair == b" -");
+    let has_marks = span.bytes().any(|byte| b"([{<=|:;".contains(&byte)) || has_option();
+    has_marks && !is_name(span) && !is_file(span)
 }
 
 /// Whether any file could hold a span: it is punctuation, or one plain word with or without some,
@@ -41,22 +35,21 @@ pub fn is_plain_word(span: &str) -> bool {
 
 /// Whether a span only names a thing, as opposed to using it with arguments, options or operators.
 pub fn is_name(span: &str) -> bool {
-    let name = span.trim_end_matches("()");
-    let in_name = |c: char| c.is_alphanumeric() || "_.:-+<>".contains(c);
+    let name = span.strip_suffix("()").unwrap_or(span);
+    let in_name =
+        |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | ':' | '-' | '+' | '<' | '>');
     !name.starts_with('-') && name.chars().all(in_name)
 }
 
-/// Whether a span is a dotted name like `os.rename`, which is more often a library's than the
+/// Whether a span is a name with parts, like `os.rename`, which is more often a library's than the
 /// project's own.
-fn is_member(span: &str) -> bool {
-    is_name(span)
-        && (span.trim_start_matches('.').contains('.') || span.contains("::"))
-        && !is_file(span)
+pub fn is_member(span: &str) -> bool {
+    is_name(span) && span.trim_matches(['.', ':']).contains(['.', ':']) && !is_file(span)
 }
 
 /// Whether a span is an error's name or message, which is the result of a mistake and not the
 /// mistake.
-fn is_symptom(span: &str) -> bool {
+pub fn is_symptom(span: &str) -> bool {
     let name = span.split([':', ' ', '[']).next().unwrap_or(span);
     let suffixes = ["Error", "Exception", "Warning"];
     matches!(name, "error" | "fatal" | "Cannot" | "Failed" | "Unable")
@@ -65,7 +58,13 @@ fn is_symptom(span: &str) -> bool {
 
 /// Whether a span names a file or a folder.
 pub fn is_file(span: &str) -> bool {
-    let in_path = |c: char| c.is_alphanumeric() || "/._-*~@[]<>".contains(c);
+    let in_path = |c: char| {
+        c.is_alphanumeric()
+            || matches!(
+                c,
+                '/' | '.' | '_' | '-' | '*' | '~' | '@' | '[' | ']' | '<' | '>'
+            )
+    };
     let extension = span.rsplit_once('.').map(|(_, extension)| extension);
     let is_extension = |text| notes::among(EXTENSIONS, text);
     span.chars().all(in_path) && (span.contains('/') || extension.is_some_and(is_extension))
@@ -78,7 +77,9 @@ pub fn resembles(span: &str, fix: &str) -> bool {
     let start = span.bytes().zip(fix.bytes()).take_while(same).count();
     let backwards = span.bytes().rev().zip(fix.bytes().rev());
     let end = backwards.take_while(same).count();
-    4 * (start + end) >= span.len() + fix.len() && (span.contains(' ') || !fix.contains(span))
+    span != fix
+        && 4 * (start + end) >= span.len() + fix.len()
+        && (span.contains(' ') || !fix.contains(span))
 }
 
 /// Whether a span is a program's name, an option, or either with arguments.

@@ -109,8 +109,14 @@ impl Trial<'_> {
     /// `None` if the rule does not match, and otherwise whether it does so beyond doubt.
     fn firmest(&self, tool: &ToolCall) -> Result<Option<bool>, String> {
         let script = call::script(tool);
+        let spans = self
+            .rules
+            .fixes
+            .iter()
+            .chain([&self.rule().span])
+            .map(String::as_str);
         let search = Search {
-            call: &Call::new(tool, &script, self.project, |_| false),
+            call: &Call::new(tool, &script, self.project, spans, |_| false),
             rule: self.rule(),
             entry: self.rules,
             text: self.text,

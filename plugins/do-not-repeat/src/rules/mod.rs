@@ -3,7 +3,7 @@
 pub mod reviews;
 mod rule;
 
-pub use rule::{Rule, Rules};
+pub use rule::{Rule, Rules, STAGING};
 
 use crate::settings::Settings;
 use crate::{paths, quote};

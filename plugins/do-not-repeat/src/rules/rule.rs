@@ -7,6 +7,9 @@ use cerebrum::{Piece, glob, pieces};
 /// With this bound, no one entry can take long or fill the memory.
 const LONGEST_ENTRY: usize = 32 << 10;
 
+/// "Never commit `x`" is a rule against this command with `x` after it.
+pub const STAGING: &str = "git add ";
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Rule {
     pub kind: Kind,
@@ -116,7 +119,7 @@ fn implied_rules(pieces: &[Piece], role: Role) -> Vec<Rule> {
         Some(Cue::Edit) if is_file => vec![rule(Kind::Path, piece, firm, scope)],
         Some(Cue::Commit) if is_file => {
             let mut command = rule(Kind::Command, piece, firm, scope);
-            command.span.insert_str(0, "git add ");
+            command.span.insert_str(0, STAGING);
             vec![rule(Kind::Path, piece, false, scope), command]
         }
         Some(Cue::Run) if !span.contains('(') => vec![rule(Kind::Command, piece, firm, scope)],

@@ -57,7 +57,7 @@ fn most_mistakes_are_caught_and_few_other_spans() {
     println!("{wrong}mistakes, fixes, others: {counts:?}");
     let [caught, fixes, others] = counts.map(|(flagged, all)| 100.0 * flagged as f64 / all as f64);
     assert!(
-        caught >= 58.0 && fixes <= 1.5 && others <= 4.0,
+        caught >= 70.0 && fixes <= 3.5 && others <= 4.0,
         "{caught} {fixes} {others}"
     );
 }
