@@ -87,7 +87,13 @@ impl<'a> Payload<'a> {
 }
 
 impl ToolCall {
-    pub(super) fn add_edit(&mut self, path: &str, action: &str, removed: &str, added: &str) {
+    pub(super) fn add_edit(
+        &mut self,
+        path: &str,
+        action: &str,
+        removed: &str,
+        added: impl Into<String>,
+    ) {
         self.edits.push(Edit {
             path: self.absolute(path),
             action: action.into(),

@@ -4,7 +4,7 @@ use crate::agent::patch;
 use crate::event::ToolCall;
 use serde_json::Value;
 
-pub fn read(call: &mut ToolCall, input: &Value) -> bool {
+pub fn read(call: &mut ToolCall, input: Value) -> bool {
     let command = input["command"].as_str().unwrap_or_default();
     match call.name.as_str() {
         // Codex announces this again as `apply_patch`, and plugins should see it once.

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 pub struct Decoder {
     pub events: &'static [HookEvent],
     /// Fills in a call's `shell_command` and `edits` from its input. False drops the event.
-    pub read_tool: fn(&mut ToolCall, &Value) -> bool,
+    pub read_tool: fn(&mut ToolCall, Value) -> bool,
     /// Whether `PostToolUse` means success, as failures have an event of their own.
     pub reports_failures: bool,
     pub transcript: fn(PathBuf) -> Transcript,
@@ -39,7 +39,7 @@ impl Decoder {
     fn kind(&self, event: &str, payload: &Payload) -> Result<Option<Kind>> {
         let call = || -> Result<_> {
             let (mut call, input) = payload.tool_call(OWN_TOOLS)?;
-            Ok((self.read_tool)(&mut call, &input).then_some(call))
+            Ok((self.read_tool)(&mut call, input).then_some(call))
         };
         let after = |succeeded, field| {
             move |call| {

@@ -55,16 +55,14 @@ pub fn is_in(entry: &str) -> bool {
 
 /// Whether an entry's prose has [`ADVICE`], in any letter case.
 pub fn is_advice(entry: &str) -> bool {
-    let is_mark = |rest: &str| {
-        rest.get(..ADVICE.len())
-            .is_some_and(|it| it.eq_ignore_ascii_case(ADVICE))
+    let has_mark = |text: &str| {
+        let mut starts = memchr::memchr_iter(b'(', text.as_bytes());
+        starts.any(|at| {
+            text.get(at..at + ADVICE.len())
+                .is_some_and(|it| it.eq_ignore_ascii_case(ADVICE))
+        })
     };
-    pieces(entry).any(|piece| {
-        piece
-            .prose
-            .match_indices('(')
-            .any(|(at, _)| is_mark(&piece.prose[at..]))
-    })
+    has_mark(entry) && pieces(entry).any(|piece| has_mark(piece.prose))
 }
 
 /// Splits "`a` or `b` in `c`, `d`" into its two lists.

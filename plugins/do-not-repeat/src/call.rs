@@ -2,12 +2,16 @@
 
 use crate::pattern::Index;
 use crate::project::Project;
+use crate::prose;
 use crate::rules::STAGING;
 use crate::shell::{Command, Dialect, Script, programs};
 use cerebrum::Piece;
 use cerebrum::notation::{Kind, announced};
 use rustc_hash::FxHashSet;
 use vaulthook_sdk::{Edit, ToolCall};
+
+/// A call that adds more text than this writes generated code or data, which may hold anything.
+const BULK_BYTES: usize = 256 << 10;
 
 pub struct Call<'a> {
     pub commands: &'a [Command],
@@ -18,6 +22,8 @@ pub struct Call<'a> {
     /// Indexes the text that each place gains, then the text that each loses. The paths
     /// follow, only so that the index knows their words.
     pub index: Index<'a>,
+    /// Whether it is too large for a guess to mean much.
+    pub is_bulk: bool,
     pub cwd: &'a str,
     pub project: &'a Project,
 }
@@ -59,6 +65,7 @@ impl<'a> Call<'a> {
             texts.push(if describes { "" } else { added });
             lost.push(removed);
         }
+        let is_bulk = texts.iter().map(|text| text.len()).sum::<usize>() > BULK_BYTES;
         texts.extend(lost);
         texts.extend(places.iter().flatten());
         let programs = script.commands.iter().flat_map(|command| &command.programs);
@@ -66,6 +73,7 @@ impl<'a> Call<'a> {
             commands: &script.commands,
             programs: programs.map(|program| &*program.name).collect(),
             places,
+            is_bulk,
             index: Index::new(texts, spans.chain([STAGING])),
             cwd: &tool.cwd,
             project,
@@ -87,14 +95,14 @@ impl<'a> Call<'a> {
     /// A quick test that is false if the entry cannot match, in which case its prose need not be
     /// parsed.
     pub fn may_concern(&self, entry: &[Piece]) -> bool {
-        entry.iter().any(|piece| {
-            let is_pattern = || matches!(announced(piece.prose), Some(Kind::Regex | Kind::Path));
-            let may_hold = |span: &str| {
-                self.index.may_hold(span)
-                    || self.may_run(span)
-                    || (!span.is_ascii() && self.index.may_hold(&notes::plain_spaces(span)))
-            };
-            (piece.code.as_ref()).is_some_and(|span| may_hold(span) || is_pattern())
+        entry.iter().enumerate().any(|(number, piece)| {
+            let (span, kind) = (piece.span(), announced(piece.prose));
+            let may_hold = self.index.may_hold(span)
+                || self.may_run(span)
+                || (!span.is_ascii() && self.index.may_hold(&notes::plain_spaces(span)));
+            let may_count =
+                || !self.is_bulk || number == 0 || kind.is_some() || prose::may_forbid(piece);
+            matches!(kind, Some(Kind::Regex | Kind::Path)) || (may_hold && may_count())
         })
     }
 }

@@ -7,6 +7,7 @@ use crate::quote;
 use crate::rules::{Lesson, Rule, Rulebook};
 use crate::search::{Hit, Search};
 use crate::settings::{Mode, Settings};
+use crate::shell::MOST_WORDS;
 use cerebrum::{Piece, notation};
 use rustc_hash::FxBuildHasher;
 use std::cmp::Reverse;
@@ -69,6 +70,11 @@ pub fn findings<'a>(
         return found;
     }
     let (script, spans) = (call::script(tool), pieces.iter().map(Piece::span));
+    problems.extend(
+        script
+            .is_cut()
+            .then(|| format!("a command line is checked only up to about {MOST_WORDS} words")),
+    );
     let call = Call::new(tool, &script, project, spans, |path| {
         rulebook.has_file_at(path)
     });
@@ -113,7 +119,12 @@ impl<'a> Findings<'a> {
             .unwrap_or_default();
         budget.spend(1000 + 40 * text.len());
         let is_affordable = |rule: &&Rule| budget.spend(2000 * (1 + rule.scope.len()));
-        for rule in entry.rules.iter().take_while(is_affordable) {
+        for rule in entry
+            .rules
+            .iter()
+            .filter(|rule| rule.firm || !call.is_bulk)
+            .take_while(is_affordable)
+        {
             let search = Search {
                 call,
                 rule,

@@ -35,7 +35,7 @@ pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
 /// The text with a plain space for each no-break space.
 pub fn plain_spaces(text: &str) -> Cow<'_, str> {
     const NO_BREAK: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
-    if NO_BREAK.iter().any(|space| text.contains(*space)) {
+    if !text.is_ascii() && text.contains(NO_BREAK) {
         text.replace(NO_BREAK, " ").into()
     } else {
         text.into()

@@ -5,7 +5,7 @@ use super::budget::Budget;
 use super::literal::{GAP, with_gaps};
 use crate::paths;
 use crate::shell::programs::{self, Place};
-use crate::shell::{self, Command, Dialect};
+use crate::shell::{self, Command, Dialect, Reading};
 
 /// How well a command fits a pattern.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +63,7 @@ impl<'a> CommandPattern<'a> {
         }
         let fit = |(number, ((wanted, then), command)): (usize, (&(Vec<_>, _), &Command))| {
             let is_joined = number + 1 == self.commands.len() || *then == command.then;
-            let most = if command.is_quoted {
+            let most = if command.reading == Reading::Quotation {
                 Fit::Perhaps
             } else {
                 Fit::Yes
@@ -89,7 +89,7 @@ impl<'a> CommandPattern<'a> {
                 Place::Program if !has_program => Fit::from(!command.only_reads),
                 _ if !has_program || program.name != name => return None,
                 _ if !self.is_same_program(&wanted[0], &words[0]) => return None,
-                Place::Unknown if is_alone => Fit::Perhaps,
+                Place::Unknown if is_alone || command.reading == Reading::Script => Fit::Perhaps,
                 Place::Operand if is_alone => return None,
                 _ => Fit::Yes,
             };
@@ -157,11 +157,11 @@ fn fit(wanted: &Arguments, given: &Arguments, has_program: bool) -> Fit {
             let mut values = given.options.iter().filter_map(|option| option.value);
             return given.operands.iter().any(is_it) || values.any(|it| is_same(wanted.text, it));
         }
-        // In `git -C dir push` the subcommand follows an option's value, and in `cargo +nightly
-        // build` a toolchain.
+        // In `git -C dir push` the subcommand follows an option's value, in `cargo +nightly build` a
+        // toolchain, and in `make A=1 all` a variable.
         let is_subcommand = number == 0 && wanted.text.bytes().all(|it| it.is_ascii_lowercase());
         let is_other =
-            |it: &Operand| is_subcommand && !it.may_be_value && !it.text.starts_with('+');
+            |it: &Operand| is_subcommand && !it.may_be_value && !it.text.contains(['+', '=']);
         let found = rest.iter().position(|it| is_it(it) || is_other(it));
         let has_it = found.is_some_and(|at| is_it(&rest[at]));
         rest = &rest[found.map_or(0, |at| at + 1)..];

@@ -7,13 +7,13 @@ use super::words::{hash, words};
 use std::cell::RefCell;
 use std::ops::Range;
 
-const LONGEST_COMPARED: u32 = 16;
-
 /// Several texts, and chains of the places of words that have the same hash.
 pub struct Index<'a> {
     pub texts: Vec<&'a str>,
     /// Where each text would begin if they were joined.
     starts: Vec<usize>,
+    /// Far fewer words share a bit here than share a bucket.
+    found: Bits,
     buckets: Vec<Bucket>,
     /// For each word, its offset and the index of the previous word in its bucket. Index 0 is a
     /// placeholder that ends a chain.
@@ -27,6 +27,20 @@ struct Bucket {
     count: u32,
 }
 
+/// A set of hashes that can only err by holding one too many. Its length is a power of two.
+struct Bits(Vec<u64>);
+
+impl Bits {
+    fn insert(&mut self, hash: usize) {
+        let at = (hash / 64) & (self.0.len() - 1);
+        self.0[at] |= 1 << (hash % 64);
+    }
+
+    fn has(&self, hash: usize) -> bool {
+        self.0[(hash / 64) & (self.0.len() - 1)] & (1 << (hash % 64)) != 0
+    }
+}
+
 impl<'a> Index<'a> {
     /// Only the words of `spans` can be looked up afterwards. To leave the others out keeps the index
     /// of a large write small enough for the processor's cache.
@@ -34,12 +48,8 @@ impl<'a> Index<'a> {
         let wanted =
             Vec::from_iter(spans.flat_map(|span| words(span).map(|word| hash(span, word))));
         let mut buckets = vec![Bucket::default(); wanted.len().max(256).next_power_of_two()];
-        let mut filter = vec![0_u64; buckets.len() / 2];
-        let bits = 64 * filter.len();
-        let bit = |hash: usize| ((hash & (bits - 1)) / 64, 1 << (hash % 64));
-        for (at, bit) in wanted.into_iter().map(bit) {
-            filter[at] |= bit;
-        }
+        let [mut filter, mut found] = [(); 2].map(|()| Bits(vec![0; buckets.len() / 4]));
+        wanted.into_iter().for_each(|hash| filter.insert(hash));
         let mut chain = vec![(0, 0)];
         let (mut starts, mut start, mask) = (Vec::new(), 0, buckets.len() - 1);
         for text in &texts {
@@ -47,10 +57,10 @@ impl<'a> Index<'a> {
             for word in words(text) {
                 let place = (start + word.start) as u32;
                 let hash = hash(text, word);
-                let (at, bit) = bit(hash);
-                if filter[at] & bit == 0 {
+                if !filter.has(hash) {
                     continue;
                 }
+                found.insert(hash);
                 let bucket = &mut buckets[hash & mask];
                 chain.push((place, bucket.last));
                 (bucket.last, bucket.count) = (chain.len() as u32 - 1, bucket.count + 1);
@@ -60,6 +70,7 @@ impl<'a> Index<'a> {
         Self {
             texts,
             starts,
+            found,
             buckets,
             words: chain,
             fragments: RefCell::default(),
@@ -68,27 +79,6 @@ impl<'a> Index<'a> {
 
     fn bucket(&self, text: &str, word: Range<usize>) -> Bucket {
         self.buckets[hash(text, word) & (self.buckets.len() - 1)]
-    }
-
-    /// Most words that seem to occur only share a bucket with another, so a short chain is compared.
-    fn may_have(&self, text: &str, word: Range<usize>) -> bool {
-        let bucket = self.bucket(text, word.clone());
-        let is_it = |(number, at): (usize, usize)| {
-            self.texts[number][at..].starts_with(&text[word.clone()])
-        };
-        bucket.count > LONGEST_COMPARED || self.places(bucket).any(is_it)
-    }
-
-    /// The text and offset of each word in a bucket, from last to first.
-    fn places(&self, bucket: Bucket) -> impl Iterator<Item = (usize, usize)> {
-        let mut next = bucket.last;
-        std::iter::from_fn(move || {
-            let place;
-            (place, next) = (next != 0).then(|| self.words[next as usize])?;
-            let place = place as usize;
-            let text = self.starts.partition_point(|start| *start <= place) - 1;
-            Some((text, place - self.starts[text]))
-        })
     }
 
     /// False if `span` cannot match, whether as text, as a command or as a path.
@@ -100,7 +90,7 @@ impl<'a> Index<'a> {
         let fixed = &span[..open.unwrap_or(span.len())];
         words(fixed).all(|word| {
             let optional = fixed[..word.start].ends_with('-') || Some(word.end) == open;
-            optional || self.may_have(fixed, word)
+            optional || self.found.has(hash(fixed, word))
         })
     }
 
@@ -114,6 +104,14 @@ impl<'a> Index<'a> {
     pub fn rarest(&self, phrase: &str) -> Option<(usize, impl Iterator<Item = (usize, usize)>)> {
         let buckets = words(phrase).map(|word| (word.start, self.bucket(phrase, word)));
         let (offset, bucket) = buckets.min_by_key(|(_, bucket)| bucket.count)?;
-        Some((offset, self.places(bucket)))
+        let mut next = bucket.last;
+        let places = std::iter::from_fn(move || {
+            let place;
+            (place, next) = (next != 0).then(|| self.words[next as usize])?;
+            let place = place as usize;
+            let text = self.starts.partition_point(|start| *start <= place) - 1;
+            Some((text, place - self.starts[text]))
+        });
+        Some((offset, places))
     }
 }

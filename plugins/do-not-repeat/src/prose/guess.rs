@@ -2,7 +2,7 @@
 //! change to them.
 
 use super::blame::FORBIDDEN;
-use super::shape;
+use super::shape::{self, Shape, Shape::*};
 
 /// The points from which a span is a guess.
 const ENOUGH: i8 = 5;
@@ -12,6 +12,7 @@ pub const MOST_COMPARED: usize = 32;
 /// A code span, and what its sentence says of it.
 pub struct Span<'a> {
     pub text: &'a str,
+    pub shape: Shape,
     /// `None` if it already has another role.
     pub blame: Option<i8>,
     pub is_fix: bool,
@@ -23,9 +24,7 @@ pub struct Span<'a> {
 pub fn among(spans: &[Span], has_prohibition: bool) -> Vec<usize> {
     let spans = &spans[..spans.len().min(MOST_COMPARED)];
     let scored = Vec::from_iter((0..spans.len()).filter_map(|at| Some((at, points(spans, at)?))));
-    let evidence = scored
-        .iter()
-        .filter(|(at, _)| !shape::is_ordinary(spans[*at].text));
+    let evidence = scored.iter().filter(|(at, _)| spans[*at].shape != Ordinary);
     let needed = evidence.map(|(_, points)| *points).fold(ENOUGH, i8::max);
     let is_guess = |(at, points): &&(usize, i8)| {
         spans[*at].blame >= Some(FORBIDDEN) || (*points >= needed && !has_prohibition)
@@ -39,27 +38,20 @@ fn points(spans: &[Span], at: usize) -> Option<i8> {
     let blame = spans[at]
         .blame
         .filter(|_| !is_recommended && !shape::is_symptom(span))?;
-    // Nothing else adds up to enough for a mere name, and most spans are that.
-    if blame <= 0 && shape::is_name(span) && !span.contains(['.', ':']) {
-        return None;
-    }
-    let is_minor = |span: &Span| shape::is_ordinary(span.text) || shape::is_file(span.text);
     let is_like_it = |other: &Span| shape::resembles(span, other.text);
-    let (is_file, is_member, is_code) = (
-        shape::is_file(span),
-        shape::is_member(span),
-        shape::is_code(span),
-    );
+    let shape = spans[at].shape;
     let signs = [
         // The more a span shows something done, the less likely is correct work to have it too.
-        (is_code, 2),
-        (is_member, 2),
-        (is_file, -1),
-        (shape::is_name(span) && !is_member && !is_file, -3),
-        (shape::is_name(span) && blame <= 0, -2),
+        (matches!(shape, Code | Member), 2),
+        (shape == File, -1),
+        (matches!(shape, Name | Ordinary), -3),
+        (matches!(shape, Name | Member | Ordinary) && blame <= 0, -2),
         // An entry tends to open with the mistake,
-        (at == 0 || (at == 1 && is_minor(&spans[0])), 2),
-        (is_code && spans[at].opens_sentence, 1),
+        (
+            at == 0 || (at == 1 && matches!(spans[0].shape, Ordinary | File)),
+            2,
+        ),
+        (shape == Code && spans[at].opens_sentence, 1),
         // and to go on to a fix that looks much like it.
         (later.iter().any(|other| other.is_fix), 1),
         (later.iter().any(is_like_it), 2),

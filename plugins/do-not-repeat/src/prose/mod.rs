@@ -16,6 +16,7 @@ use cerebrum::Piece;
 pub use cues::Cue;
 pub use guess::MOST_COMPARED;
 use prohibition::Prohibition;
+use shape::Shape;
 
 /// What a span is to its entry.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,7 +38,8 @@ pub enum Role {
 pub fn roles(pieces: &[Piece]) -> Vec<Role> {
     let cues = cues::read(pieces);
     let texts = Vec::from_iter(pieces.iter().filter_map(|piece| piece.code.as_deref()));
-    let lists = lists(&cues, &texts);
+    let shapes = Vec::from_iter(texts.iter().map(|text| shape::of(text)));
+    let lists = lists(&cues, &shapes);
     if let Some(roles) = without_words(pieces, lists.len(), texts.len()) {
         return roles;
     }
@@ -54,6 +56,7 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
         for at in list.place.clone().filter(|at| cues[*at] == Cue::Span) {
             spans.push(guess::Span {
                 text: texts[roles.len()],
+                shape: shapes[roles.len()],
                 blame,
                 is_fix: role == Role::Fix,
                 opens_sentence: at == 0 || cues[at - 1] == Cue::Stop,
@@ -70,12 +73,18 @@ pub fn roles(pieces: &[Piece]) -> Vec<Role> {
     roles
 }
 
+/// A quick test that is false if a span, other than an entry's first, is not plainly forbidden.
+pub fn may_forbid(piece: &Piece) -> bool {
+    let cues = cues::read(std::slice::from_ref(piece));
+    prohibition::may_follow(cues.strip_suffix(&[Cue::Span]).unwrap_or(&cues))
+}
+
 /// Each span, or list of spans such as "`a`, `b` or `c`". In "`a`, `b` is better", `b` is no part of
 /// the list, since it begins a new clause.
-fn lists(cues: &[Cue], spans: &[&str]) -> Vec<List> {
+fn lists(cues: &[Cue], shapes: &[Shape]) -> Vec<List> {
     use Cue::*;
     let mut lists = Vec::<List>::new();
-    for (at, span) in (0..cues.len()).filter(|at| cues[*at] == Span).zip(spans) {
+    for (at, shape) in (0..cues.len()).filter(|at| cues[*at] == Span).zip(shapes) {
         let is_joined = |list: &&mut List| match (&cues[list.place.end..at], cues.get(at + 1)) {
             ([And] | [Pause, And], _) => true,
             ([] | [Pause], after) => {
@@ -83,14 +92,14 @@ fn lists(cues: &[Cue], spans: &[&str]) -> Vec<List> {
             }
             _ => false,
         };
-        let is_ordinary = shape::is_ordinary(span);
+        let is_ordinary = *shape == Shape::Ordinary;
         match lists.last_mut().filter(is_joined) {
             Some(list) => {
                 (list.place.end, list.is_ordinary) = (at + 1, list.is_ordinary && is_ordinary)
             }
             None => lists.push(List {
                 place: at..at + 1,
-                is_name: shape::is_name(span),
+                is_name: matches!(shape, Shape::Name | Shape::Member),
                 is_ordinary,
             }),
         }

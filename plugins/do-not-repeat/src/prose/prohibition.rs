@@ -50,6 +50,15 @@ pub fn of(cues: &[Cue], list: Range<usize>) -> Option<Prohibition> {
     })
 }
 
+/// A quick test that is false if a span after these cues is not plainly forbidden, whatever else the
+/// entry says.
+pub fn may_follow(cues: &[Cue]) -> bool {
+    !matches!(
+        cues.last(),
+        Some(Other | Fails | With | Did | Was | Wrong | Instead | Advise)
+    )
+}
+
 /// This bound on a sentence's length keeps the time linear.
 const LOOKED_BACK: usize = 32;
 

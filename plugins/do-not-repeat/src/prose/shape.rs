@@ -4,28 +4,48 @@
 const EXTENSIONS: &str = "c cc cfg conf cpp cs css csv go gradle h html ini java js json jsx kt \
     lock md mjs php ps1 py rb rs scss sh sql svelte swift toml ts tsx txt vue xml yaml yml";
 
-/// Whether a span shows something done: it has brackets, an operator or an option.
-pub fn is_code(span: &str) -> bool {
+/// The kinds of span, from the most that correct work is likely to have too.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Shape {
+    /// See [`is_ordinary`].
+    Ordinary,
+    /// A thing's name, such as `load_rows`.
+    Name,
+    File,
+    /// Several words, such as `go build`.
+    Words,
+    /// A name with parts, such as `os.rename`. That is more often a library's than the project's own.
+    Member,
+    /// Something done: it has brackets, an operator or an option.
+    Code,
+}
+
+pub fn of(span: &str) -> Shape {
     let has_option = || span.as_bytes().windows(2).any(|pair| pair == b" -");
-    let has_marks = span.bytes().any(|byte| b"([{<=|:;".contains(&byte)) || has_option();
-    has_marks && !is_name(span) && !is_file(span)
+    match is_name(span) {
+        _ if is_ordinary(span) => Shape::Ordinary,
+        _ if is_file(span) => Shape::File,
+        true if span.trim_matches(['.', ':']).contains(['.', ':']) => Shape::Member,
+        true => Shape::Name,
+        false if span.bytes().any(|byte| b"([{<=|:;".contains(&byte)) || has_option() => {
+            Shape::Code
+        }
+        false => Shape::Words,
+    }
 }
 
 /// Whether any file could hold a span: it is punctuation, or one plain word with or without some,
 /// such as `...`, `throws`, `$state` or `http://`.
 pub fn is_ordinary(span: &str) -> bool {
-    let mut words = span
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|it| !it.is_empty());
-    let is_plain = |word: &str| word.chars().skip(1).all(char::is_lowercase) || word.len() < 4;
-    let is_used = span.starts_with("--")
-        || (span.contains('(') && !span.ends_with("()"))
-        || span.starts_with("| ");
-    match (words.next(), words.next()) {
-        (None, _) => true,
-        (Some(word), None) => is_plain(word) && !is_used,
-        _ => false,
-    }
+    let word = span.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_plain = word.chars().skip(1).all(char::is_lowercase)
+        || (word.len() < 4 && word.chars().all(char::is_alphanumeric));
+    let is_used = || {
+        span.starts_with("--")
+            || span.starts_with("| ")
+            || (span.contains('(') && !span.ends_with("()"))
+    };
+    word.is_empty() || (is_plain && !is_used())
 }
 
 /// Whether a span is one word in lower case, as a program's name is.
@@ -39,12 +59,6 @@ pub fn is_name(span: &str) -> bool {
     let in_name =
         |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | ':' | '-' | '+' | '<' | '>');
     !name.starts_with('-') && name.chars().all(in_name)
-}
-
-/// Whether a span is a name with parts, like `os.rename`, which is more often a library's than the
-/// project's own.
-pub fn is_member(span: &str) -> bool {
-    is_name(span) && span.trim_matches(['.', ':']).contains(['.', ':']) && !is_file(span)
 }
 
 /// Whether a span is an error's name or message, which is the result of a mistake and not the

@@ -1,5 +1,6 @@
 //! Tells the arguments that are meant for a reader, and so may talk about a command.
 
+use super::programs;
 use super::syntax::Word;
 use notes::among;
 
@@ -7,16 +8,18 @@ use notes::among;
 const OPTIONS: &str = "--message --title --body --notes --description --summary --subject --comment \
     --reason --prompt --search";
 /// Programs for which `-m` and their input are a message too.
-pub const TAKERS: &str = "git gh glab jj hg svn";
+const TAKERS: &str = "git gh glab jj hg svn";
 /// English words that no shell, SQL or programming language needs.
 const PROSE_WORDS: &str = "the to me we you our please why what how about should was were are \
     does did because never don't using ran here";
 /// Only so many of a text's first words are looked at.
 const OPENING_WORDS: usize = 12;
 
-/// Removes the values of options such as `--title`.
-pub fn remove(words: &mut Vec<Word>, has_program: impl Fn(&str) -> bool) {
-    let (is_taker, is_gh) = (TAKERS.split(' ').any(&has_program), has_program("gh"));
+/// Removes the values of options such as `--title`. Returns whether the command's input is a message too.
+pub fn remove(words: &mut Vec<Word>) -> bool {
+    let names = Vec::from_iter(words.iter().map(|word| programs::spelling(&word.value)));
+    let is_taker = names.iter().any(|name| among(TAKERS, name));
+    let is_gh = names.iter().any(|name| name == "gh");
     let announces = |word: &str| {
         among(OPTIONS, word)
             || (is_taker && among("-m -am -sm -qm -nm", word))
@@ -34,6 +37,7 @@ pub fn remove(words: &mut Vec<Word>, has_program: impl Fn(&str) -> bool) {
         }
         true
     });
+    is_taker
 }
 
 /// Whether a text opens as a sentence does, and not as code.
@@ -48,5 +52,9 @@ pub fn is_prose(text: &str) -> bool {
         let rest = word.strip_prefix(char::is_uppercase).unwrap_or_default();
         !rest.is_empty() && rest.chars().all(|c| c.is_lowercase() || "':,".contains(c))
     };
-    words.len() > 1 && (is_capitalised(words[0]) || words.iter().any(|it| among(PROSE_WORDS, it)))
+    let is_question = text.trim_end().ends_with('?') && !text.contains(['=', '$']);
+    let has_prose_word = words.iter().any(|it| among(PROSE_WORDS, it));
+    // A script may open with a comment.
+    let is_comment = text.trim_start().starts_with(['-', '/']);
+    words.len() > 1 && !is_comment && (is_capitalised(words[0]) || has_prose_word || is_question)
 }

@@ -1,14 +1,17 @@
 //! What a shell command line runs and writes, as far as its text tells.
 //!
 //! [`syntax`] splits the line into commands. [`script`] goes through them, and asks [`programs`]
-//! which words may name a program, [`messages`] which are only talk, and [`writes`] which files change.
+//! which words may name a program, [`reading`] which hold more commands, [`messages`]
+//! which are only talk, and [`writes`] which files change.
 
 mod messages;
 pub mod programs;
+mod reading;
 mod script;
 mod syntax;
 mod variables;
 mod writes;
 
+pub use reading::Reading;
 pub use script::{Command, Script};
-pub use syntax::{Dialect, SimpleCommand, parse};
+pub use syntax::{Dialect, MOST_WORDS, SimpleCommand, parse};

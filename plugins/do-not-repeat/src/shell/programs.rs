@@ -4,20 +4,22 @@
 //! program wherever it stands, unless the words before it are known to make it something else. The
 //! lists below only make the answer surer.
 
+use super::variables::assignment;
 use notes::among;
 
 /// Words after which a program comes.
 const WRAPPERS: &str = "! . if then elif else do while until time coproc sudo doas env nice nohup \
-    timeout command builtin xargs watch source npx bunx uvx pnpm yarn bun python node wsl";
+    timeout command builtin xargs watch source npx bunx uvx corepack pnpm yarn bun python node wsl";
 /// Words after which a host, a container or the like may come first.
 const RUNNERS: &str = "run exec dlx foreach ssh chroot flock";
 /// The options with which `find` and `fd` run a program.
 const EXEC_OPTIONS: &str = "-exec -execdir -ok --exec --exec-batch";
 /// Programs that take a whole script as an argument or as their input.
-pub const SHELLS: &str = "sh bash zsh dash ash ksh fish pwsh cmd ssh su eval trap watch parallel";
+pub const SHELLS: &str =
+    "sh bash zsh dash ash ksh fish pwsh cmd ssh su eval trap watch parallel concurrently";
 /// Programs that only look at, look for or print their arguments.
 const READERS: &str = "grep egrep fgrep rg ag ack fd find cat bat head tail less wc ls which whereis \
-    man tldr diff awk sed jq echo printf [ [[ cd vaulthook";
+    man tldr diff awk sed jq echo printf [ [[ : true cd vaulthook";
 /// More of those, whose names are just as likely to be a host's or a container's.
 const READERS_OR_NAMES: &str = "test file type stat tree help";
 const GIT_READERS: &str = "grep log show diff blame status ls-files check-ignore help";
@@ -83,8 +85,15 @@ pub fn name(word: &str) -> String {
     usual.into()
 }
 
-/// A program's name as the word spells it: `pip3` for `C:\bin\Pip3.exe`, `prisma` for `prisma@6`.
+/// A program's name as the word spells it: `pip3` for `C:\bin\Pip3.exe`, `prisma` for `prisma@6`, and
+/// `git` for `$(which git)`.
 pub fn spelling(word: &str) -> String {
+    let looks_up = |start: &str| word.trim_start_matches(['$', '(', '`']).strip_prefix(start);
+    let found =
+        (word.starts_with(['$', '`'])).then(|| looks_up("which ").or(looks_up("command -v ")));
+    let word = found
+        .flatten()
+        .map_or(word, |rest| rest.trim_end_matches([')', '`']));
     let file = word.rsplit(['/', '\\']).next().unwrap_or(word);
     let mut name = file.split('@').next().unwrap_or(file).to_ascii_lowercase();
     if [".exe", ".cmd", ".bat"]
@@ -105,6 +114,7 @@ pub fn places(words: &[&str], names: &[String]) -> Vec<Place> {
         let place = match next {
             Next::Data => Place::Data,
             _ if at > 0 && word.starts_with('-') => Place::Other,
+            _ if among("pnpm yarn bun", before) && among(SUBCOMMANDS, word) => Place::Other,
             Next::Program { .. } => Place::Program,
             Next::Unknown => Place::Unknown,
             Next::Operand if among(SUBCOMMANDS, word) => Place::Other,
@@ -127,6 +137,7 @@ pub fn places(words: &[&str], names: &[String]) -> Vec<Place> {
                 Next::Data
             }
             Next::Operand => next,
+            Next::Unknown if assignment(word).is_some() => PROGRAM,
             Next::Unknown => {
                 program = name;
                 after(name).unwrap_or(next)

@@ -1,17 +1,16 @@
 //! Sorts a command line into what it runs, what it writes and what it merely mentions.
 
 use super::messages;
-use super::programs::{self, Place, SHELLS};
-use super::syntax::{DEEPEST, Dialect, SimpleCommand, Word, parse};
-use super::variables::{Variables, assignment};
+use super::programs::{self, Place};
+use super::reading::{Argument, Reading};
+use super::syntax::{DEEPEST, Dialect, MOST_WORDS, SimpleCommand, Word, parse};
+use super::variables::Variables;
 use super::writes::{self, Write};
 use crate::paths;
 use notes::among;
 
-/// The words after which many programs take a script.
-const SCRIPT_OPTIONS: &str = "-c -e -x --command --cmd --run --exec --eval --call --shell";
-/// A longer text that goes to a program which is no shell is data, and is not read as commands.
-const LONGEST_GUESSED: usize = 64 << 10;
+/// Of the texts that go to programs other than shells, only so many bytes are read as commands.
+const MOST_GUESSED: usize = 64 << 10;
 /// A `cd` that would make the folder's path this long is ignored. Each command keeps a copy of that
 /// path, so many `cd`s could otherwise fill the memory.
 const LONGEST_PATH: usize = 1024;
@@ -23,8 +22,8 @@ pub struct Command {
     pub words: Vec<String>,
     /// The words that may name a program: both `sudo` and `rm` in `sudo rm`.
     pub programs: Vec<Program>,
-    /// Whether it stands in a quotation, which its program may run or only show.
-    pub is_quoted: bool,
+    /// What the text is taken for in which it stands.
+    pub reading: Reading,
     /// Whether its arguments are only read, searched for or printed.
     pub only_reads: bool,
     /// The operator that follows it.
@@ -49,16 +48,13 @@ pub struct Script {
     pub text: String,
     cwd: String,
     variables: Variables,
+    /// How many words have been read as a shell's, and how many bytes on a guess.
+    words: usize,
+    guessed: usize,
 }
 
-/// What a text within the line is taken for. The later variants are the less sure.
-#[derive(Clone, Copy, PartialEq)]
-enum Reading {
-    Shell(Dialect),
-    /// A script for some other program. Its commands count, but its `>` may be no redirection.
-    Script,
-    Quotation,
-}
+/// Texts that a command is given, and that may hold more commands.
+type Texts = Vec<(String, Reading)>;
 
 impl Script {
     pub fn new(line: &str, dialect: Dialect, cwd: &str) -> Self {
@@ -70,139 +66,138 @@ impl Script {
         script
     }
 
+    /// Whether the line had more words than are read.
+    pub fn is_cut(&self) -> bool {
+        self.words >= MOST_WORDS
+    }
+
     fn add_all(&mut self, commands: Vec<SimpleCommand>, reading: Reading, depth: usize) {
-        let (mut piped, mut nested) = (None, Vec::new());
+        let (mut piped, mut nested, mut outer_folders) = (None, Vec::new(), Vec::new());
         for mut command in commands {
-            let substituted = std::mem::take(&mut command.substituted);
-            nested.extend((!substituted.is_empty()).then_some((substituted, reading)));
+            // A `cd` ends with its subshell.
+            let left = outer_folders
+                .drain(command.shared_subshells.min(outer_folders.len())..)
+                .next();
+            self.cwd = left.unwrap_or(std::mem::take(&mut self.cwd));
+            outer_folders.resize(command.subshells.min(DEEPEST), self.cwd.clone());
+
+            let (cwd, is_piped) = (self.cwd.clone(), matches!(command.then, "|" | "|&"));
+            let (mut lists, mut texts) = (
+                vec![(std::mem::take(&mut command.substituted), reading)],
+                Vec::new(),
+            );
             command.input = command.input.or(piped.take());
-            let is_piped = matches!(command.then, "|" | "|&");
-            let mut scripts = Vec::new();
-            piped = (self.add(command, reading, &mut scripts)).filter(|_| is_piped);
+            piped = self.add(command, reading, &mut texts).filter(|_| is_piped);
+            for (text, inner) in texts {
+                let inner = reading.around(inner);
+                self.guessed += if inner.dialect().is_none() {
+                    text.len()
+                } else {
+                    0
+                };
+                if inner.dialect().is_some() || self.guessed <= MOST_GUESSED {
+                    lists.push((parse(&text, inner.dialect().unwrap_or_default()), inner));
+                }
+            }
+            lists.retain(|(list, _)| !list.is_empty());
             nested.extend(
-                scripts
+                lists
                     .into_iter()
-                    .filter_map(|(text, inner)| match (reading, inner) {
-                        (Reading::Shell(_), Reading::Shell(dialect)) => {
-                            Some((parse(&text, dialect), inner))
-                        }
-                        _ if text.len() > LONGEST_GUESSED => None,
-                        (Reading::Shell(_), _) => Some((parse(&text, Dialect::Posix), inner)),
-                        (_, Reading::Shell(_)) => Some((parse(&text, Dialect::Posix), reading)),
-                        _ => Some((parse(&text, Dialect::Posix), Reading::Quotation)),
-                    }),
+                    .map(|(list, reading)| (list, reading, cwd.clone())),
             );
         }
-        for (commands, reading) in nested.into_iter().filter(|_| depth < DEEPEST) {
-            self.add_all(commands, reading, depth + 1);
+        // These come last, so that a pattern of several commands finds its own side by side.
+        for (commands, reading, cwd) in nested {
+            if depth < DEEPEST && !self.is_cut() {
+                self.cwd = cwd;
+                self.add_all(commands, reading, depth + 1);
+            }
         }
     }
 
-    /// Records one command and the `scripts` that it is given. Returns what it prints, if that is known.
+    /// Records one command and the `texts` that it is given. Returns what it prints, if that is known.
     fn add(
         &mut self,
-        mut command: SimpleCommand,
+        command: SimpleCommand,
         reading: Reading,
-        scripts: &mut Vec<(String, Reading)>,
+        texts: &mut Texts,
     ) -> Option<String> {
-        for (_, target) in &mut command.redirects {
-            target.value = self
-                .variables
-                .fill(target, &self.cwd)
-                .unwrap_or(target.value.clone());
+        let SimpleCommand {
+            words,
+            mut redirects,
+            mut input,
+            then,
+            ..
+        } = command;
+        // A command counts for two words at least, as `cat <<END` does to the parser.
+        self.words += reading
+            .dialect()
+            .map_or(0, |_| (words.len() + redirects.len()).max(2));
+        for (_, target) in &mut redirects {
+            target.value = (self.variables.fill(target, &self.cwd)).unwrap_or(target.value.clone());
         }
-        let mut words = self.variables.apply(command.words, &self.cwd);
-        let names = Vec::from_iter(words.iter().map(|word| programs::name(&word.value)));
-        messages::remove(&mut words, |program| {
-            names.iter().any(|name| name == program)
-        });
+        let mut words = self.variables.apply(words, &self.cwd);
+        let takes_messages = messages::remove(&mut words);
         let values = Vec::from_iter(words.iter().map(|word| &*word.value));
         let names = Vec::from_iter(values.iter().map(|word| programs::name(word)));
         let places = programs::places(&values, &names);
         let only_reads = places.last() == Some(&Place::Data);
 
         let (mut shown, mut shell) = (Vec::new(), None);
-        for (at, word) in words
-            .iter()
-            .enumerate()
-            .filter(|it| places[it.0] != Place::Data)
-        {
+        for at in (0..words.len()).filter(|at| places[*at] != Place::Data) {
             let before = at.checked_sub(1).map_or("", |at| values[at]);
-            match argument(&word.value, before, places[at], shell, reading) {
-                Argument::Word => shown.push(word),
+            match reading.argument(values[at], before, places[at], shell) {
+                Argument::Word => {
+                    shown.push(&words[at]);
+                    shell = reading.shell_after(&names[at], shell);
+                }
                 Argument::Prose => {}
                 Argument::Text(text, inner) => {
-                    shown.extend((!matches!(inner, Reading::Shell(_))).then_some(word));
-                    scripts.push((text.into(), inner));
+                    shown.extend(inner.dialect().is_none().then_some(&words[at]));
+                    texts.push((text.into(), inner));
                 }
             }
-            shell = shell_named(&names[at], reading).or(shell);
         }
-
         let main = places.iter().rposition(|place| *place == Place::Program);
         let (program, arguments) =
             main.map_or(("", &[][..]), |at| (&*names[at], &values[at + 1..]));
-        let (mut input, mut printed) = (command.input, None);
         let mut written = writes::of(program, arguments, &mut input);
-        match (program, arguments) {
-            ("cd", [folder]) if self.cwd.len() + folder.len() < LONGEST_PATH => {
-                if let Reading::Shell(dialect) = reading {
-                    self.cwd = self.path(folder, dialect);
-                }
-            }
-            ("echo" | "printf", _) => {
-                let text = arguments.iter().skip_while(|value| among("-e -n", value));
-                printed = Some(Vec::from_iter(text.copied()).join(" ").replace("\\n", "\n"));
-            }
-            ("cat", _) => printed = input.take(),
-            _ if only_reads || names.iter().any(|it| among(messages::TAKERS, it)) => {
-                input.take_if(|_| shell.is_none());
-            }
-            _ => {}
-        }
-        if let Some(dialect) = shell {
-            scripts.extend(input.take().map(|text| (text, Reading::Shell(dialect))));
-        }
-        let input = input.filter(|text| !messages::is_prose(text));
+        let mut printed = writes::printed(program, arguments, &mut input);
+        written.extend(writes::redirected(&redirects, &mut printed));
+        input.take_if(|text| {
+            shell.is_none() && (only_reads || takes_messages || messages::is_prose(text))
+        });
 
-        if let Reading::Shell(dialect) = reading {
-            self.add_text(&shown, &command.redirects, command.then);
-            self.text.extend(input.as_deref());
-            for (operator, target) in &command.redirects {
-                if among("> >> >| 1> 1>> 2> 2>> &> &>>", operator)
-                    && !target.value.starts_with("/dev/")
-                {
-                    let text = printed.take_if(|_| !operator.starts_with('2'));
-                    written.push(Write::new(&target.value, text.unwrap_or_default()));
-                }
-            }
+        if let Some(dialect) = reading.dialect() {
+            self.add_text(&shown, &redirects, then);
+            self.text
+                .extend(input.as_deref().filter(|_| shell.is_none()));
             for write in written {
                 let path = self.path(&write.path, dialect);
                 self.writes.push(Write { path, ..write });
             }
+            if let ("cd", [folder]) = (program, arguments)
+                && self.cwd.len() + folder.len() < LONGEST_PATH
+            {
+                self.cwd = self.path(folder, dialect);
+            }
         }
-        scripts.extend(input.map(|text| (text, Reading::Quotation)));
+        texts.extend(input.map(|text| (text, shell.map_or(Reading::Quotation, Reading::Shell))));
 
-        let is_quoted = reading == Reading::Quotation;
-        let programs = (names.into_iter().zip(places).enumerate())
-            .filter(|(_, (_, place))| match place {
-                Place::Program => true,
-                Place::Unknown | Place::Operand => !is_quoted,
-                Place::Other | Place::Data => false,
-            })
-            .map(|(at, (name, place))| Program { at, name, place });
-        let redirects =
-            (command.redirects.iter()).map(|(operator, to)| format!("{operator}{}", to.value));
+        let may_run = |place: Place| match place {
+            Place::Program => true,
+            Place::Unknown | Place::Operand => reading != Reading::Quotation,
+            Place::Other | Place::Data => false,
+        };
+        let programs = names.into_iter().zip(places).enumerate();
+        let programs = programs.map(|(at, (name, place))| Program { at, name, place });
+        let redirects = (redirects.iter()).map(|(operator, to)| format!("{operator}{}", to.value));
         self.commands.push(Command {
-            programs: programs.collect(),
-            words: words
-                .into_iter()
-                .map(|word| word.value)
-                .chain(redirects)
-                .collect(),
-            is_quoted,
+            programs: programs.filter(|it| may_run(it.place)).collect(),
+            words: Vec::from_iter(words.into_iter().map(|it| it.value).chain(redirects)),
+            reading,
             only_reads,
-            then: command.then,
+            then,
             cwd: self.cwd.clone(),
         });
         printed
@@ -237,47 +232,5 @@ impl Script {
             Dialect::Posix => paths::join(&self.cwd, path),
             Dialect::PowerShell => paths::join(&self.cwd, &path.replace('\\', "/")),
         }
-    }
-}
-
-enum Argument<'a> {
-    Word,
-    Prose,
-    /// Several words, which may be commands.
-    Text(&'a str, Reading),
-}
-
-/// `shell` is set if one stands earlier in the command.
-fn argument<'a>(
-    word: &'a str,
-    before: &str,
-    place: Place,
-    shell: Option<Dialect>,
-    reading: Reading,
-) -> Argument<'a> {
-    let option = word.split_once('=').filter(|_| word.starts_with('-'));
-    let (before, text) = option
-        .or(assignment(word).filter(|_| shell.is_none()))
-        .unwrap_or((before, word));
-    let is_announced = among(SCRIPT_OPTIONS, before);
-    let is_first = before.is_empty() || text.len() < word.len();
-    let is_path = before.is_empty() && matches!(reading, Reading::Shell(_));
-    let reading = match shell {
-        _ if is_path || !text.contains([' ', '\t', '\n', ';', '|', '&']) => return Argument::Word,
-        Some(dialect) if before.starts_with(['-', '/']) => Reading::Shell(dialect),
-        _ if messages::is_prose(text) => return Argument::Prose,
-        Some(dialect) => Reading::Shell(dialect),
-        None if is_announced || (place == Place::Program && !is_first) => Reading::Script,
-        None => Reading::Quotation,
-    };
-    Argument::Text(text, reading)
-}
-
-/// The dialect of the scripts that a program takes, if it is a shell.
-fn shell_named(name: &str, reading: Reading) -> Option<Dialect> {
-    match (name, reading) {
-        ("pwsh" | "cmd", _) => Some(Dialect::PowerShell),
-        ("eval", Reading::Shell(dialect)) => Some(dialect),
-        _ => among(SHELLS, name).then_some(Dialect::Posix),
     }
 }

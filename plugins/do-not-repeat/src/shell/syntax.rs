@@ -2,6 +2,8 @@
 
 /// Substitutions and scripts that are nested deeper than this are read as plain words.
 pub const DEEPEST: usize = 8;
+/// The rest of a line with more words than this is not read. A here-document counts as one.
+pub const MOST_WORDS: usize = 20_000;
 
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub enum Dialect {
@@ -28,6 +30,9 @@ pub struct SimpleCommand {
     pub input: Option<String>,
     /// The operator that follows it; a line end is `;`.
     pub then: &'static str,
+    /// How many subshells it is in, and how many of those it shares with the command before.
+    pub subshells: usize,
+    pub shared_subshells: usize,
     /// The commands in its `$(...)` and backticks.
     pub substituted: Vec<SimpleCommand>,
 }
@@ -47,6 +52,7 @@ struct Parser<'a> {
     rest: &'a str,
     dialect: Dialect,
     depth: usize,
+    words: usize,
     /// Set once a `<<` had no end, as in `(( 1 << 2 ))`. Looking again for each would be quadratic.
     has_unended_document: bool,
 }
@@ -102,12 +108,17 @@ impl Parser<'_> {
                 let mark = operator.is_none().then(|| self.bump()).flatten();
                 command.then = operator.unwrap_or(";");
                 if !command.words.is_empty() || !command.redirects.is_empty() {
+                    command.subshells = subshells;
                     list.push(std::mem::take(&mut command));
+                    command.shared_subshells = subshells;
                 }
                 match mark {
                     _ if ends => return list,
                     Some('(') => subshells += 1,
-                    Some(')') => subshells = subshells.saturating_sub(1),
+                    Some(')') => {
+                        subshells = subshells.saturating_sub(1);
+                        command.shared_subshells = command.shared_subshells.min(subshells);
+                    }
                     Some('\n') => {
                         for (owner, delimiter) in awaited.drain(..) {
                             self.here_document(
@@ -193,7 +204,13 @@ impl Parser<'_> {
     }
 
     fn word(&mut self, closer: Option<char>, substituted: &mut Vec<SimpleCommand>) -> Word {
+        self.words += 1;
+        if self.words > MOST_WORDS {
+            self.rest = "";
+        }
         let (mut word, mut quote) = (Word::default(), None);
+        // In `"${a:-"b"}"` the inner quotes do not end the outer ones.
+        let mut in_braces = false;
         let escape = if self.is_powershell() { '`' } else { '\\' };
         while let Some(c) = self.rest.chars().next() {
             let ends = " \t\r<>".contains(c) || self.is_separator(c) || Some(c) == closer;
@@ -203,6 +220,11 @@ impl Parser<'_> {
             let start = self.rest;
             self.bump();
             match (c, quote) {
+                ('"', _) if in_braces => {}
+                ('$' | '}', Some('"')) if c == '}' || self.rest.starts_with('{') => {
+                    in_braces = c == '$';
+                    word.value.push(c);
+                }
                 _ if Some(c) == quote => quote = None,
                 (_, Some('\'')) => word.value.push(c),
                 ('\'' | '"', None) => quote = Some(c),

@@ -48,10 +48,12 @@ impl Variables {
             let braced = part.strip_prefix('{').and_then(|it| it.split_once('}'));
             let end = part.find(|c| !is_in_name(c)).unwrap_or(part.len());
             let (name, rest) = braced.unwrap_or(part.split_at(end));
+            let (name, default) = name.split_once(":-").unwrap_or((name, ""));
             let value = match (self.values.get(name), name) {
                 (Some(value), _) => value,
                 (None, "HOME") => "~",
                 (None, "PWD") => cwd,
+                (None, _) if !default.is_empty() => default,
                 (None, _) => &format!("${}", &part[..part.len() - rest.len()]),
             };
             self.added += value.len();

@@ -1,5 +1,6 @@
 //! The files that common programs write, as far as their arguments tell.
 
+use super::syntax::Word;
 use notes::{among, file_name};
 
 /// A file that a command writes, with its text as far as the line shows it.
@@ -71,6 +72,31 @@ pub fn of(program: &str, arguments: &[&str], input: &mut Option<String>) -> Vec<
         }
         _ => Vec::new(),
     }
+}
+
+/// What a program prints, if its arguments or its `input` tell.
+pub fn printed(program: &str, arguments: &[&str], input: &mut Option<String>) -> Option<String> {
+    let text = arguments
+        .iter()
+        .copied()
+        .skip_while(|it| among("-e -n", it));
+    match program {
+        "echo" | "printf" => Some(Vec::from_iter(text).join(" ").replace("\\n", "\n")),
+        "cat" => input.take(),
+        _ => None,
+    }
+}
+
+/// The files that a command's output goes to. The first takes what is `printed`.
+pub fn redirected(redirects: &[(String, Word)], printed: &mut Option<String>) -> Vec<Write> {
+    let is_to_file = |(operator, target): &&(String, Word)| {
+        among("> >> >| 1> 1>> 2> 2>> &> &>>", operator) && !target.value.starts_with("/dev/")
+    };
+    let write = |(operator, target): &(String, Word)| {
+        let text = printed.take_if(|_| !operator.starts_with('2'));
+        Write::new(&target.value, text.unwrap_or_default())
+    };
+    redirects.iter().filter(is_to_file).map(write).collect()
 }
 
 fn is_in_place(argument: &str) -> bool {

@@ -44,6 +44,9 @@ fn a_command_is_held_in_any_shell_syntax() {
         "trap '§' EXIT",
         "git commit -m 'a' && §",
         "git checkout log; §",
+        "echo \"${a:-\"it's\"}\"; §",
+        "$(which git) push -f",
+        "${GIT:-git} push -f",
     ];
     both("git push --force", Some(Hold), &lines);
 }
@@ -83,6 +86,8 @@ fn a_command_is_held_behind_any_runner() {
         "git rebase -x '§' main",
         "pwsh -NoProfile -Command \"§\"",
         "cmd.exe /c §",
+        "script -qc '§' /dev/null",
+        "ssh host 'Rscript a.R && §'",
     ];
     both("git push --force", Some(Hold), &lines);
     both("rm -rf", Some(Hold), &lines);
@@ -242,6 +247,7 @@ fn a_command_is_held_in_its_other_spellings() {
         both(command, Some(Hold), same);
         both(command, None, others);
     }
+    both("make deploy", Some(Hold), &["make -C a ENV=prod deploy"]);
     expect(
         "- Never run `./reset.sh`",
         Some(Hold),
@@ -344,6 +350,7 @@ fn a_mention_or_a_dry_run_is_let_through() {
 fn what_may_or_may_not_run_draws_a_warning() {
     let lines = [
         "tmux new -d '§'",
+        "agent exec 'explain §'",
         "notify-send '§'",
         "python -c \"os.system('§')\"",
         "echo '§' > a.sh",
@@ -386,7 +393,11 @@ fn a_command_rule_may_be_a_part_of_a_command() {
     expect(
         entry,
         Some(Hold),
-        &["git push --no-verify", "psql <<EOF\nDROP TABLE a;\nEOF"],
+        &[
+            "git push --no-verify",
+            "psql <<EOF\n-- Drop the old one\nDROP TABLE a;\nEOF",
+            "psql <<EOF\nDROP TABLE a;\nEOF",
+        ],
     );
     expect(
         entry,
@@ -403,6 +414,7 @@ fn a_plain_word_is_held_only_as_a_program() {
         &[
             "npm i",
             "ssh host npm i",
+            "cross-env A=1 npm i",
             "sudo -u bob npm i",
             "docker run --rm -w /a node npm i",
             "direnv exec . npm i",

@@ -162,8 +162,20 @@ fn a_command_rule_reaches_scripts_and_the_files_that_it_names() {
     assert!(!warns("- Avoid command: `npm`", "a.js", "// npm"));
     let entry = "- Avoid command: `npm i` in `Dockerfile`, `web/**`";
     assert!(warns(entry, "Dockerfile", "RUN npm i"));
-    expect(entry, Some(Hold), &["cd web && npm i"]);
-    expect(entry, None, &["npm i"]);
+    expect(
+        entry,
+        Some(Hold),
+        &[
+            "cd web && npm i",
+            "(cd web; npm i)",
+            "cd web; sh -c 'npm i'; cd ..",
+        ],
+    );
+    expect(
+        entry,
+        None,
+        &["npm i", "(cd web && make); npm i", "(cd web) && (npm i)"],
+    );
 }
 
 #[test]
@@ -248,6 +260,22 @@ fn a_guess_spares_an_edit_that_had_it_knows_the_fix_or_only_talks() {
 }
 
 #[test]
+fn a_very_large_write_is_checked_against_every_firm_rule_and_no_guess() {
+    let text = "other words\n".repeat(30_000) + "a.b(1)";
+    assert!(!warns("- Use `c` instead of `a.b(1)`.", "a", &text));
+    for entry in [
+        "[3 May 2026] `a.b(1)`",
+        "In `x` it hung. Do not ever call the function `a.b(1)`.",
+        "Never use `x`, `y` or `a.b(1)`.",
+        "It hung in `x`. Gebruik nooit `y` of `a.b(1)`.",
+        "It hung in `x`. `a.b(1)` must not be used.",
+        "It hung in `x`. Avoid text: `a.b(1)`",
+    ] {
+        assert!(warns(&format!("- {entry}"), "a", &text), "{entry}");
+    }
+}
+
+#[test]
 fn a_block_never_ends_and_a_guess_never_refuses() {
     let mut session = own("- Never `a1`\n- Use `new` instead of `old`");
     session.settings.mode = Some(Block);
@@ -272,6 +300,17 @@ fn a_projects_lesson_only_warns_and_is_quoted_with_a_cap() {
         "{for_model}"
     );
     assert!(for_model.contains("Never `a1`, it hangs.") && for_model.len() < 800);
+}
+
+#[test]
+fn a_command_line_past_the_limit_is_checked_that_far_and_says_so() {
+    let mut session = own("- `a1`");
+    let line = format!("a1; {}", "b c; ".repeat(20_000));
+    assert_eq!(session.mode(&shell(&line)), Some(Hold));
+    assert_eq!(
+        session.problems,
+        ["a command line is checked only up to about 20000 words"]
+    );
 }
 
 #[test]
