@@ -6,7 +6,8 @@ use notes::fold::fold;
 
 const MOST_TERMS: usize = 64;
 /// The English endings by which two forms of a word may differ, longest first.
-const ENDINGS: &str = "ations ation ings ing ions ion ies ied ers er es ed e s y";
+const ENDINGS: &str =
+    "ations ation ating ated ates ings ions ate ing ion ies ied ers er es ed e s y";
 const SHORTEST_STEM: usize = 4;
 
 pub struct Term {
@@ -105,6 +106,7 @@ mod tests {
     fn a_word_is_found_in_its_other_forms_and_not_within_another() {
         for (word, text, count) in [
             ("Migrations", "migrate, then the migration", 2),
+            ("configure", "the configuration", 1),
             ("queries", "one query", 1),
             ("key", "keys of a monkey's keyboard", 1),
             ("port", "export the portal", 0),
