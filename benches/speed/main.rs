@@ -30,6 +30,7 @@ fn main() {
     let cases = [
         ("idle", idle as fn(usize)),
         ("edit", edit),
+        ("advice", advice),
         ("start", start),
         ("search", search::run),
         ("turn", turn),
@@ -129,6 +130,32 @@ fn edit(scale: usize) {
         );
         bench.report_memory("");
     }
+}
+
+fn advice(scale: usize) {
+    let (bench, mut writer) = (Bench::new(), Writer::new());
+    let lesson = "- Ask before changing the heron tables.\n";
+    let rules = writer.rules(27 * KB * scale) + lesson;
+    bench.write("project/.wolf/cerebrum.md", &rules);
+    let sessions = Cell::new(0);
+    let mut prompt = || {
+        sessions.set(sessions.get() + 1);
+        let fields = json!({"prompt": "Add a timeout column to the heron tables"});
+        bench.event(
+            "UserPromptSubmit",
+            &sessions.get().to_string(),
+            "project",
+            fields,
+        );
+        bench.hook()
+    };
+    assert_prints(prompt(), "Ask before");
+    let case = format!("A prompt that gets advice, {} KB of lessons", 27 * scale);
+    race(
+        &case,
+        100,
+        &mut [("vaulthook", &mut prompt), ("cat", &mut || bench.cat())],
+    );
 }
 
 fn start(scale: usize) {

@@ -1,5 +1,5 @@
-//! At a session's start several plugins read many notes. Those that cannot write have no effect on
-//! each other, so they need not wait for each other either.
+//! At a session's start and on a prompt, several plugins read notes. Those that cannot write have no
+//! effect on each other, so they need not wait for each other either.
 
 use crate::config::Entry;
 use crate::event::Kind;
@@ -14,9 +14,9 @@ pub fn groups<'a, 'b>(
     entries: &'a [&'b Entry],
     event: &Kind,
 ) -> impl Iterator<Item = &'a [&'b Entry]> {
-    let is_start = matches!(event, Kind::SessionStart(_));
+    let reads_much = matches!(event, Kind::SessionStart(_) | Kind::Prompt(_));
     let only_reads = |entry: &Entry| !entry.authority.grants.can_write();
-    let groups = entries.chunk_by(move |a, b| is_start && only_reads(a) && only_reads(b));
+    let groups = entries.chunk_by(move |a, b| reads_much && only_reads(a) && only_reads(b));
     groups.flat_map(|group| group.chunks(MOST_AT_ONCE))
 }
 

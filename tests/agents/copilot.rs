@@ -101,12 +101,18 @@ fn a_patch_is_checked_like_any_edit() {
 }
 
 #[test]
-fn what_is_typed_into_a_running_shell_is_checked_like_any_command() {
-    let user = user();
-    let mut call = payload(&user, "copilot", "pre-tool-use-patch");
-    call["tool_name"] = "write_bash".into();
-    call["tool_input"] = json!({"shellId": "0", "input": "node -e 'eval(x)'\n"});
-    assert_has(&send(&user, "copilot", &call), "a customer's input");
+fn each_tool_that_runs_a_command_is_checked() {
+    for (tool, key) in [
+        ("powershell", "command"),
+        ("write_bash", "input"),
+        ("write_powershell", "input"),
+    ] {
+        let user = user();
+        let mut call = payload(&user, "copilot", "pre-tool-use-patch");
+        call["tool_name"] = tool.into();
+        call["tool_input"] = json!({"shellId": "0", key: "node -e 'eval(x)'\n"});
+        assert_has(&send(&user, "copilot", &call), "a customer's input");
+    }
 }
 
 #[test]

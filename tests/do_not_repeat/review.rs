@@ -61,7 +61,7 @@ fn the_users_own_entry_gets_its_notation_in_place_and_the_note_keeps_the_rest() 
     assert_eq!((open.len(), &*decision(&user, "project")), (4, ""));
     assert_has(
         &review(&user, &open[0], &RULE).unwrap(),
-        "The entry holds commands",
+        "Saved in cerebrum.md",
     );
     review(&user, &open[1], &["advice=true"]).unwrap();
     review(
@@ -144,6 +144,8 @@ fn a_projects_entry_is_reviewed_in_the_vault_for_that_project_until_it_changes()
     user.write(REVIEWS, user.read(REVIEWS).replace('\n', "\r\n"));
     assert_eq!(decision(&user, "project"), "deny");
     user.write(PROJECT, theirs.replace("the build", "the old build"));
+    assert_has(&session.before_bash("ls").notices, "a review has lapsed");
+    session.before_bash("ls").assert_silent();
     assert_eq!((ids(&user).len(), &*decision(&user, "project")), (1, ""));
     assert_has(
         &user.ok_in("project", &["run", "rules"]),

@@ -4,7 +4,8 @@ use crate::memory::{Memory, Recipient};
 use crate::project::Project;
 use crate::rules::Rulebook;
 use crate::settings::{Mode, Settings};
-use crate::{answer, check, muting};
+use crate::{answer, check, muting, quote};
+use cerebrum::notation;
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::{Result, Session, ToolCall, reply};
 
@@ -23,6 +24,16 @@ pub fn before_tool(
     let rulebook = Rulebook::read(settings, &mut problems);
     let mut findings = check::findings(tool, project, &rulebook, settings, &mut problems);
     muting::apply(&mut findings, project, &session.id);
+    let lapsed = rulebook.lapsed().into_iter();
+    for (id, review) in lapsed
+        .filter(|it| !notation::is_advice(it.1))
+        .take(MOST_PROBLEMS)
+    {
+        let review = quote::short(review, 200);
+        let line =
+            format!("a review has lapsed, as its entry changed; /review-rules renews it: {review}");
+        notes::notify_once(id, &line);
+    }
     if findings.repeats.is_empty() && problems.is_empty() {
         return Ok(());
     }

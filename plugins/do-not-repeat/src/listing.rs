@@ -1,10 +1,10 @@
 //! The `rules` command: what each entry will match.
 
-use crate::rules::{Lesson, Rule, Rulebook, Rules, reviews};
+use crate::prose::shape;
+use crate::rules::{Lesson, Rule, Rulebook, Rules};
 use crate::settings::{Mode, Settings};
 use crate::{muting, quote};
 use cerebrum::{LessonsFile, Regex, notation::Kind};
-use rustc_hash::FxHashSet;
 
 /// A file's listing stops here, to stay within what a command may answer.
 const MOST_BYTES: usize = 400_000;
@@ -21,9 +21,7 @@ pub fn listing(rulebook: &Rulebook, problems: &[String], settings: &Settings) ->
         let files = settings.files.join(", ");
         return format!("No rules file exists yet. Looked for: {files}\n");
     }
-    let reviewed = rulebook.lessons().filter(|it| it.review.is_some());
-    let in_use = FxHashSet::from_iter(reviewed.map(|it| reviews::id(it.entry.text)));
-    let lapsed = rulebook.reviews.by_id.len() - in_use.len();
+    let lapsed = rulebook.lapsed().len();
     parts.extend((lapsed > 0).then(|| {
         let (lapsed, note) = (
             notes::count(lapsed as u64, "review"),
@@ -109,7 +107,7 @@ fn row(lesson: &Lesson, rule: &Rule, found: &Rules, settings: &Settings) -> Stri
     format!("{line:>6}  {label:<8}{span}{limits}: {effect}{origin}\n")
 }
 
-pub fn effect(lesson: &Lesson, rule: &Rule, settings: &Settings) -> String {
+fn effect(lesson: &Lesson, rule: &Rule, settings: &Settings) -> String {
     let usable = rule.check().and_then(|()| match rule.kind {
         Kind::Regex => Regex::new(&rule.span)?.compile().map(drop),
         _ => Ok(()),
@@ -127,7 +125,7 @@ pub fn effect(lesson: &Lesson, rule: &Rule, settings: &Settings) -> String {
         (Err(cause), ..) => format!("BROKEN, {cause}"),
         (_, Kind::Path, _) => format!("{edits} edits"),
         (_, kind, _) if kind != Kind::Command && !rule.scope.is_empty() => format!("{edits} edits"),
-        (_, _, commands) if !rule.firm && crate::prose::shape::is_ordinary(&rule.span) => {
+        (_, _, commands) if !rule.firm && shape::is_ordinary(&rule.span) => {
             format!("{commands} commands")
         }
         (_, _, commands) if commands == edits => format!("{edits} commands and edits"),

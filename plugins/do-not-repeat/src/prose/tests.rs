@@ -35,6 +35,7 @@ fn a_lone_span_or_a_plain_prohibition_is_firm() {
         Do NOT ever call the function `firm` again.
         Never run `firm` unless the user asks.
         Stop using `firm`.
+        Don't do `firm`.
         Use `ok`, never `firm`.
         `firm` must not be used.
         Never run `firm` without `ok`.",

@@ -4,9 +4,8 @@ mod past;
 mod save;
 mod trial;
 
-use crate::listing;
 use crate::project::Project;
-use crate::rules::{Lesson, Rulebook, Rules, reviews};
+use crate::rules::{Rulebook, Rules, reviews};
 use crate::settings::Settings;
 use cerebrum::notation::ADVICE;
 use cerebrum::proposal::Avoid;
@@ -71,39 +70,37 @@ pub fn review(
         .lessons()
         .find(|it| reviews::id(it.entry.text) == id))
     .ok_or("no entry has that id, so it may have changed; call unreviewed_rules again")?;
-    let (known, mut answer) = (lesson.rules()?.rules, String::new());
-    let (review, effect) = match (&proposal.avoid.rules()?[..], proposal.advice) {
-        ([], true) if lesson.is_advice() => return Ok("That entry is advice already.".into()),
-        ([], true) if known.iter().any(|rule| rule.firm) => {
+    let mut exact = lesson.rules()?.rules;
+    exact.retain(|rule| rule.firm);
+    let (review, report) = match (&proposal.avoid.rules()?[..], proposal.advice) {
+        ([], true) if !exact.is_empty() => {
             return Err("that entry has an exact rule, which only the user should remove".into());
         }
-        ([], true) => (ADVICE.to_owned(), "matches no call".into()),
-        ([rule], false) => {
-            let review = rule.sentence();
-            let rules = Rules::reviewed(lesson.entry.text, &review)?;
-            let rule = rules
+        ([], true) if lesson.is_advice() => return Ok("That entry is advice already.".into()),
+        ([], true) => (ADVICE.to_owned(), String::new()),
+        ([proposed], false) => {
+            let (review, text) = (proposed.sentence(), lesson.entry.text);
+            let rules = &Rules::reviewed(text, &review)?;
+            let new = rules
                 .rules
                 .first()
                 .ok_or("that pattern cannot be written as a rule")?;
-            let is_same = |it: &&crate::rules::Rule| {
-                (it.kind, &it.span, &it.scope) == (rule.kind, &rule.span, &rule.scope)
-            };
-            if known.iter().filter(is_same).any(|it| it.firm) {
+            if exact
+                .iter()
+                .any(|it| (it.kind, &it.span, &it.scope) == (new.kind, &new.span, &new.scope))
+            {
                 return Ok("That entry has this rule already.".into());
             }
             let trial = Trial {
-                rules: &rules,
-                text: lesson.entry.text,
+                rules,
+                text,
                 project,
             };
             trial.on_examples(&proposal.examples)?;
-            answer = trial.on_the_past(&settings.conversations, proposal.matches_are_mistakes)?;
-            let reviewed = Lesson {
-                review: Some(&review),
-                ..lesson
-            };
-            let effect = listing::effect(&reviewed, rule, settings);
-            (review, effect)
+            (
+                review,
+                trial.on_the_past(&settings.conversations, proposal.matches_are_mistakes)?,
+            )
         }
         _ => {
             return Err(
@@ -114,6 +111,6 @@ pub fn review(
     let (path, id) = save::save(&lesson, &review, settings)?;
     reply::notify(&format!("reviewed {}: {review}", lesson.cite()));
     Ok(format!(
-        "{answer}Saved in {path}: {review}\nThe entry {effect}. Its id is {id}."
+        "{report}Saved in {path}: {review}\nFor a further pattern, the entry's id is {id}."
     ))
 }

@@ -74,6 +74,17 @@ impl Rulebook {
         with_rules.filter(|(_, found)| found.rules.iter().all(|rule| !rule.firm))
     }
 
+    /// The ids of the reviews whose entry has changed or is gone, each with its review.
+    pub fn lapsed(&self) -> Vec<(&String, &String)> {
+        let mut lapsed = Vec::from_iter(&self.reviews.by_id);
+        if !lapsed.is_empty() {
+            let reviewed = self.lessons().filter(|it| it.review.is_some());
+            let in_use = FxHashSet::from_iter(reviewed.map(|it| reviews::id(it.entry.text)));
+            lapsed.retain(|(id, _)| !in_use.contains(*id));
+        }
+        lapsed
+    }
+
     /// Whether an edit's path is one of the files. The shell may reach it by `~` or through a link,
     /// so only the part within the vault or mount is compared.
     pub fn has_file_at(&self, path: &str) -> bool {
