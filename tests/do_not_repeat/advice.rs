@@ -42,6 +42,13 @@ fn a_lesson_comes_once_with_a_prompt_about_it_and_with_no_other() {
 }
 
 #[test]
+fn the_mark_of_a_review_is_no_part_of_the_lesson() {
+    let user = user_with(&format!("{SCHEMA} (Advice)"));
+    let given = user.session("project").prompt("Add a column to the schema");
+    assert_has(&given.notices, "“Ask before changing the schema.”");
+}
+
+#[test]
 fn one_lesson_of_a_large_file_is_found_and_marked_as_the_projects() {
     let user = user_with("");
     let others = (0..3000).map(|it| {

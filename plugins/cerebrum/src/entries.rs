@@ -1,5 +1,6 @@
 //! Finds the entries of a note, or of one topic in it.
 
+use crate::notation::ADVICE;
 use crate::topic::Topic;
 use memchr::{memchr, memmem};
 use notes::retired;
@@ -27,6 +28,14 @@ impl<'a> Entry<'a> {
         rest.flatten().map_or(self.text, |(_, rest)| {
             rest.trim_start_matches(['*', ':']).trim_start()
         })
+    }
+
+    /// What it says: without its date, and without the mark that a review ends advice with.
+    pub fn words(&self) -> &'a str {
+        let text = self.undated().trim_end();
+        let end = text.split_at_checked(text.len().saturating_sub(ADVICE.len()));
+        end.filter(|(_, end)| end.eq_ignore_ascii_case(ADVICE))
+            .map_or(text, |(words, _)| words.trim_end())
     }
 }
 

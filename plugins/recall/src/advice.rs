@@ -21,7 +21,7 @@ const USUAL_BYTES: f32 = 300.0;
 /// A prompt that has this share of a lesson's own subjects concerns it, however few they are.
 const COVERED: f32 = 0.6;
 /// A lesson is a few sentences on one subject, so it needs only this share of a passage's strength.
-const STRENGTH_SHARE: f32 = 0.7;
+const STRENGTH_SHARE: f32 = 0.6;
 /// A short lesson has few words to score with, so a few more than the best are looked at.
 const MOST_WEIGHED: usize = 3;
 
@@ -52,7 +52,7 @@ fn candidates_in(file: &LessonsFile) -> impl Iterator<Item = Candidate<'_>> {
         .into_iter()
         .map(move |lesson| Candidate {
             file,
-            folded: fold(lesson.entry.undated()),
+            folded: fold(lesson.entry.words()),
             lesson,
         })
 }
@@ -146,7 +146,7 @@ fn give_once(
         line_for_model(&file.location, 300),
         lesson.entry.line
     );
-    let words = prose::without_comments(lesson.entry.undated());
+    let words = prose::without_comments(lesson.entry.words());
     let text = format!(
         "A lesson that may bear on this prompt. {origin}\n{place}{heading}{date}:\n> {}",
         line_for_model(&words, LESSON_CHARS)

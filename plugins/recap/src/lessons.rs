@@ -59,7 +59,7 @@ pub fn choose(settings: &Settings, project_name: &str, problems: &mut Vec<String
         for ((told, lessons), is_full) in open.iter_mut().zip(&mut is_full).filter(|it| !*it.1) {
             let next = lessons
                 .next()
-                .map(|it| (title::key(it.entry.undated()), item(&it)));
+                .map(|it| (title::key(it.entry.words()), item(&it)));
             match next.map(|(key, item)| (key, reply::tokens(&item), item)) {
                 Some((key, ..)) if known.contains(&key) => told.total -= 1,
                 Some((key, tokens, item)) if tokens <= room => {
@@ -126,10 +126,7 @@ fn item(lesson: &Lesson) -> String {
     };
     let label = label.map(|label| format!("({}) ", line(label, 40)));
     let date = lesson.date.map(|date| format!("{date} "));
-    let text = line(
-        &prose::without_comments(lesson.entry.undated()),
-        LESSON_CHARS,
-    );
+    let text = line(&prose::without_comments(lesson.entry.words()), LESSON_CHARS);
     format!(
         "- {}{}{text}\n",
         date.unwrap_or_default(),

@@ -110,7 +110,9 @@ pub fn review(
     };
     let (path, id) = save::save(&lesson, &review, settings)?;
     reply::notify(&format!("reviewed {}: {review}", lesson.cite()));
-    Ok(format!(
-        "{report}Saved in {path}: {review}\nFor a further pattern, the entry's id is {id}."
-    ))
+    let saved = format!("{report}Saved in {path}: {review}");
+    Ok(match proposal.advice {
+        true => saved,
+        false => format!("{saved}\nFor a further pattern, the entry's id is {id}."),
+    })
 }
