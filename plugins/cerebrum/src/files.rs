@@ -6,6 +6,8 @@ use vaulthook_sdk::{Error, vault, vault::File};
 
 /// The most that is read of the user's own files together, and again of the project's.
 const MOST_BYTES: u64 = crate::READ_LIMIT as u64;
+const PROJECT: &str = "@project/";
+const MAIN_CHECKOUT: &str = "@project.main/";
 
 /// One note of lessons.
 pub struct LessonsFile {
@@ -23,20 +25,11 @@ pub struct LessonsFile {
 /// `{project}`. The cause for each file that cannot be read is added to `problems`.
 pub fn read_all(patterns: &[String], problems: &mut Vec<String>) -> Vec<LessonsFile> {
     // In a worktree, the main checkout has what is not committed yet.
-    let in_main = |pattern: &String| {
-        Some(format!(
-            "@project.main/{}",
-            pattern.strip_prefix("@project/")?
-        ))
-    };
+    let in_main = |it: &String| Some(format!("{MAIN_CHECKOUT}{}", it.strip_prefix(PROJECT)?));
     let in_main = Vec::from_iter(patterns.iter().filter_map(in_main));
     let listings = (patterns.iter().chain(&in_main)).map(|it| or_report(list(it), problems));
     // It is each file's own path that counts, as one pattern with `{a,b}` can find both kinds.
-    let is_own = |file: &File| {
-        !["@project/", "@project.main/"]
-            .iter()
-            .any(|it| file.path.starts_with(it))
-    };
+    let is_own = |it: &File| !it.path.starts_with(PROJECT) && !it.path.starts_with(MAIN_CHECKOUT);
     let (own, of_project): (Vec<_>, _) = listings.flatten().partition(is_own);
     let mut found = Vec::new();
     for (files, in_project) in [(own, false), (of_project, true)] {
@@ -78,7 +71,7 @@ fn read(
         clean => text = clean.into_owned(),
     }
     let text = crate::into_visible(text);
-    if name.starts_with("@project.main/") && known.iter().any(|other| other.text == text) {
+    if name.starts_with(MAIN_CHECKOUT) && known.iter().any(|other| other.text == text) {
         return Ok(None);
     }
     *room = left;

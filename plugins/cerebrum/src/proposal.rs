@@ -16,10 +16,10 @@ pub struct Avoid {
 }
 
 pub struct Rule {
-    pub kind: Kind,
+    kind: Kind,
     span: String,
     /// Globs of the files that it is limited to.
-    pub scope: Vec<String>,
+    scope: Vec<String>,
 }
 
 impl Avoid {

@@ -5,7 +5,7 @@ use crate::pattern::Budget;
 use crate::project::Project;
 use crate::quote;
 use crate::rules::{Lesson, Rule, Rulebook};
-use crate::search::{Hit, Search};
+use crate::search::Search;
 use crate::settings::{Mode, Settings};
 use crate::shell::MOST_WORDS;
 use cerebrum::{Piece, notation};
@@ -43,20 +43,19 @@ pub struct Findings<'a> {
     pub heeded: Vec<Rule>,
 }
 
-/// Rules that cannot be used are added to `problems`.
+/// `lessons` are those of the `rulebook`. Rules that cannot be used are added to `problems`.
 pub fn findings<'a>(
     tool: &ToolCall,
     project: &Project,
-    rulebook: &'a Rulebook,
+    rulebook: &Rulebook,
+    lessons: &[Lesson<'a>],
     settings: &Settings,
     problems: &mut Vec<String>,
 ) -> Findings<'a> {
     let mut pieces = Vec::new();
     let with_pieces = |lesson: Lesson<'a>| {
-        let (start, texts) = (
-            pieces.len(),
-            lesson.review.into_iter().chain([lesson.entry.text]),
-        );
+        let (start, review) = (pieces.len(), lesson.review.map(|review| review.text));
+        let texts = review.into_iter().chain([lesson.entry.text]);
         pieces.extend(
             texts
                 .flat_map(cerebrum::pieces)
@@ -64,7 +63,7 @@ pub fn findings<'a>(
         );
         (lesson, start..pieces.len())
     };
-    let mut lessons = Vec::from_iter(rulebook.lessons().map(with_pieces));
+    let mut lessons = Vec::from_iter(lessons.iter().copied().map(with_pieces));
     let mut found = Findings::default();
     if pieces.is_empty() {
         return found;
@@ -118,6 +117,7 @@ impl<'a> Findings<'a> {
             .map_err(|it| causes.push(it))
             .unwrap_or_default();
         budget.spend(1000 + 40 * text.len());
+        let id = FxBuildHasher.hash_one(text);
         let is_affordable = |rule: &&Rule| budget.spend(2000 * (1 + rule.scope.len()));
         for rule in entry
             .rules
@@ -140,21 +140,15 @@ impl<'a> Findings<'a> {
                 self.heeded.push(rule.clone());
             }
             budget.spend(5000 * hits.len());
-            self.repeats.extend(hits.into_iter().map(
-                |Hit {
-                     file,
-                     in_text,
-                     firm,
-                 }| Repeat {
-                    lesson,
-                    id: FxBuildHasher.hash_one(text),
-                    rule: rule.clone(),
-                    firm,
-                    file: file.map(str::to_owned),
-                    in_text,
-                    mode: settings.mode(firm, lesson.is_own(), file.is_none()),
-                },
-            ));
+            self.repeats.extend(hits.into_iter().map(|hit| Repeat {
+                lesson,
+                id,
+                rule: rule.clone(),
+                firm: hit.firm,
+                file: hit.file.map(str::to_owned),
+                in_text: hit.in_text,
+                mode: settings.mode(hit.firm, lesson.is_own(), hit.file.is_none()),
+            }));
         }
         causes
     }

@@ -2,7 +2,7 @@
 
 use crate::memory::{Memory, Recipient};
 use crate::project::Project;
-use crate::rules::Rulebook;
+use crate::rules::{Lesson, Rulebook};
 use crate::settings::{Mode, Settings};
 use crate::{answer, check, muting, quote};
 use cerebrum::notation;
@@ -12,7 +12,7 @@ use vaulthook_sdk::{Result, Session, ToolCall, reply};
 /// A lesson matters more than the background that other plugins give.
 const PRIORITY: u8 = 200;
 /// A file full of broken rules must not fill the terminal.
-const MOST_PROBLEMS: usize = 3;
+pub const MOST_PROBLEMS: usize = 3;
 
 pub fn before_tool(
     tool: &ToolCall,
@@ -22,18 +22,10 @@ pub fn before_tool(
 ) -> Result {
     let mut problems = Vec::new();
     let rulebook = Rulebook::read(settings, &mut problems);
-    let mut findings = check::findings(tool, project, &rulebook, settings, &mut problems);
+    let lessons = Vec::from_iter(rulebook.lessons());
+    let mut findings = check::findings(tool, project, &rulebook, &lessons, settings, &mut problems);
     muting::apply(&mut findings, project, &session.id);
-    let lapsed = rulebook.lapsed().into_iter();
-    for (id, review) in lapsed
-        .filter(|it| !notation::is_advice(it.1))
-        .take(MOST_PROBLEMS)
-    {
-        let review = quote::short(review, 200);
-        let line =
-            format!("a review has lapsed, as its entry changed; /review-rules renews it: {review}");
-        notes::notify_once(id, &line);
-    }
+    tell_of_lapsed_rules(&rulebook, &lessons);
     if findings.repeats.is_empty() && problems.is_empty() {
         return Ok(());
     }
@@ -60,6 +52,18 @@ pub fn before_tool(
 /// A compaction's summary may leave the lessons out, so they are forgotten and given again.
 pub fn before_compact(session: &Session) {
     with_memory(|memory| memory.forget(agent(session)));
+}
+
+fn tell_of_lapsed_rules(rulebook: &Rulebook, lessons: &[Lesson]) {
+    let in_use = lessons.iter().filter_map(|lesson| lesson.review);
+    let lapsed = rulebook.reviews.lapsed(in_use);
+    let rules = lapsed.iter().filter(|it| !notation::is_advice(it.text));
+    for review in rules.take(MOST_PROBLEMS) {
+        let rule = quote::short(review.text, 200);
+        let line =
+            format!("a review has lapsed, as its entry changed; /review-rules renews it: {rule}");
+        notes::notify_once(review.id, &line);
+    }
 }
 
 fn agent(session: &Session) -> Recipient<'_> {

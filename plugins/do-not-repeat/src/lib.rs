@@ -47,17 +47,14 @@ fn handle(Event { session, kind }: Event) -> Result {
 fn command(call: &CommandCall, project: &Project, settings: &Settings) -> Result<String> {
     let mut problems = Vec::new();
     let rulebook = Rulebook::read(settings, &mut problems);
+    if call.name == "rules" {
+        return Ok(listing::listing(&rulebook, &problems, settings));
+    }
+    for problem in problems.iter().take(guard::MOST_PROBLEMS) {
+        reply::notify(problem);
+    }
     match &*call.name {
-        "rules" => Ok(listing::listing(&rulebook, &problems, settings)),
-        name => {
-            problems
-                .iter()
-                .take(3)
-                .for_each(|problem| reply::notify(problem));
-            match name {
-                "review_rule" => review::review(&call.parse()?, &rulebook, project, settings),
-                _ => Ok(review::unreviewed(&call.parse()?, &rulebook)),
-            }
-        }
+        "review_rule" => review::review(&call.parse()?, &rulebook, project, settings),
+        _ => Ok(review::unreviewed(&call.parse()?, &rulebook)),
     }
 }

@@ -21,7 +21,8 @@ pub fn listing(rulebook: &Rulebook, problems: &[String], settings: &Settings) ->
         let files = settings.files.join(", ");
         return format!("No rules file exists yet. Looked for: {files}\n");
     }
-    let lapsed = rulebook.lapsed().len();
+    let in_use = rulebook.lessons().filter_map(|lesson| lesson.review);
+    let lapsed = rulebook.reviews.lapsed(in_use).len();
     parts.extend((lapsed > 0).then(|| {
         let (lapsed, note) = (
             notes::count(lapsed as u64, "review"),

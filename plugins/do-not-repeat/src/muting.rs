@@ -66,7 +66,10 @@ fn has_earned_it(repeat: &Repeat, project: &Project, session: &str) -> bool {
             Some(file) => {
                 (project.paths_of(file).last()).is_none_or(|it| record.add_file(it, rule))
             }
-            None => record.add_call(notes::hash(session) as u32),
+            None => {
+                record.add_call(notes::hash(session) as u32);
+                true
+            }
         };
         let reason = record.reason();
         if let Some(reason) = reason.as_ref().filter(|_| !was_muted) {
@@ -132,12 +135,11 @@ impl Record {
         }
     }
 
-    fn add_call(&mut self, session: u32) -> bool {
+    fn add_call(&mut self, session: u32) {
         let earlier = self.calls.iter().filter(|it| **it == session).count();
         if earlier < CALLS_OF_A_SESSION && self.calls.len() < CALLS {
             self.calls.push(session);
         }
-        true
     }
 
     /// Counts the files that hold the guess now, among those that were warned about and those beside

@@ -24,3 +24,10 @@ pub fn read_start(path: &str, limit: u32) -> Result<String, String> {
             .map_err(|cause| format!("{path} is skipped: {cause}")),
     }
 }
+
+/// Reads up to `limit` bytes of a note as [`clean`] text. Bytes that are not UTF-8 are replaced, so the
+/// text must not be written back.
+pub fn read_lossy(path: &str, limit: u32) -> Result<String, Error> {
+    let bytes = vault::read_range(path, 0, limit)?;
+    Ok(clean(&String::from_utf8_lossy(&bytes)).into_owned())
+}

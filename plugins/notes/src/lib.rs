@@ -20,6 +20,6 @@ mod text;
 pub mod time;
 pub mod title;
 
-pub use files::{listed, read_start};
+pub use files::{listed, read_lossy, read_start};
 pub use once::notify_once;
 pub use text::*;

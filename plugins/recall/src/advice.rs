@@ -84,7 +84,7 @@ fn best<'a>(piece: &Piece, candidates: &'a [Candidate<'a>]) -> Option<(f32, &'a 
     let matching = sums.len() as u32;
     sums.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
     // A lesson with an exact rule comes when a call breaks it.
-    sums.retain(|(_, at)| !notation::is_in(candidates[*at].lesson.entry.text));
+    let is_advice = |(_, at): &&(f32, usize)| !notation::is_in(candidates[*at].lesson.entry.text);
     let weigh = |&(_, at): &(f32, usize)| {
         let word = |(term, it): (usize, &Term)| Word {
             text: it.word.clone(),
@@ -106,6 +106,7 @@ fn best<'a>(piece: &Piece, candidates: &'a [Candidate<'a>]) -> Option<(f32, &'a 
             .then_some((evidence.strength + covered, candidate))
     };
     sums.iter()
+        .filter(is_advice)
         .take(MOST_WEIGHED)
         .filter_map(weigh)
         .max_by(|a, b| a.0.total_cmp(&b.0))

@@ -4,7 +4,7 @@
 //! not marked, because changing an old log would make it the newest.
 
 use crate::layout::{Layout, Phrase};
-use crate::note_list::{self, Head, MAX_PARSED_BYTES, NoteList, Skipped};
+use crate::note_list::{Head, MAX_PARSED_BYTES, NoteList, Skipped};
 use crate::own_notes::OwnNotes;
 use crate::page::Page;
 use crate::paths::folder_glob;
@@ -79,7 +79,7 @@ impl Articles {
     fn read(layout: &Layout, skipped: &mut Skipped) -> Result<Self> {
         let mut articles = Vec::new();
         for file in NoteList::open(&[folder_glob(&layout.article)])?.files {
-            let note = skipped.keep(note_list::read(&file.path, MAX_PARSED_BYTES));
+            let note = skipped.keep(notes::read_lossy(&file.path, MAX_PARSED_BYTES));
             articles.extend(note.map(|note| Article::of(&file.path, &note)));
         }
         Ok(Self::of(articles))
@@ -203,7 +203,7 @@ pub fn list(arguments: Arguments, layout: &Layout) -> Result<String> {
     let articles = Articles::read(layout, &mut skipped)?;
     let mut open = Vec::new();
     for log in files.iter().map(|file| file.path.as_str()) {
-        let text = skipped.keep(note_list::read(log, MAX_PARSED_BYTES));
+        let text = skipped.keep(notes::read_lossy(log, MAX_PARSED_BYTES));
         let topics = articles.open(topics(&text.unwrap_or_default()), log);
         open.extend(topics.into_iter().map(|topic| (log, topic)));
     }

@@ -1,7 +1,7 @@
 //! Exported conversations: finding a session's note, and `unlogged_conversations`.
 
 use crate::layout::Layout;
-use crate::note_list::{self, Head, MAX_PARSED_BYTES, NoteList, Skipped};
+use crate::note_list::{Head, MAX_PARSED_BYTES, NoteList, Skipped};
 use crate::page::Page;
 use crate::paths::folder_glob;
 use notes::cut::brief;
@@ -64,7 +64,7 @@ pub fn unlogged(arguments: Arguments, layout: &Layout, session: &Session) -> Res
     let mut unlinked = BTreeMap::<Date, Vec<String>>::new();
     for file in NoteList::open(&[folder_glob(&layout.log)])?.files {
         if !conversations.contains(&file.path)
-            && let Some(log) = skipped.keep(note_list::read(&file.path, MAX_PARSED_BYTES))
+            && let Some(log) = skipped.keep(notes::read_lossy(&file.path, MAX_PARSED_BYTES))
         {
             let linked: Vec<_> = (links::find(&log).iter())
                 .filter_map(|(target, _)| conversations.follow(target, &file.path))

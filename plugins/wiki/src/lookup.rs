@@ -36,7 +36,7 @@ pub struct ContextArguments {
 pub fn get(arguments: GetArguments, layout: &Layout) -> Result<String> {
     let all = NoteList::reachable(layout.shared.as_deref())?;
     let file = all.resolve(&arguments.note, MISSING)?;
-    let note = note_list::read(&file.path, MAX_NOTE_BYTES)?;
+    let note = notes::read_lossy(&file.path, MAX_NOTE_BYTES)?;
     // A `#` may be a part of the note's name.
     let linked = (links::parse(&arguments.note).1).filter(|_| !file.path.contains('#'));
     let heading = arguments.heading.as_deref().or(linked);
@@ -75,7 +75,7 @@ fn pages(mut text: &str) -> Vec<&str> {
 pub fn context(arguments: ContextArguments, layout: &Layout) -> Result<String> {
     let all = NoteList::reachable(layout.shared.as_deref())?;
     let path = &all.resolve(&arguments.note, MISSING)?.path;
-    let note = note_list::read(path, MAX_PARSED_BYTES)?;
+    let note = notes::read_lossy(path, MAX_PARSED_BYTES)?;
     let budget = arguments.tokens.unwrap_or(2000);
 
     let mut seen = HashSet::from([path.clone()]);
@@ -130,7 +130,7 @@ fn list(title: &str, items: impl ExactSizeIterator<Item = String>, budget: u32) 
 
 /// A note's first line of prose.
 fn opening(path: &str) -> String {
-    match note_list::read(path, 8 << 10) {
+    match notes::read_lossy(path, 8 << 10) {
         Ok(note) => {
             let text = prose::without_comments(frontmatter::split(&note).1);
             brief(note_list::first_prose(&text).unwrap_or("(empty)"), 160)

@@ -149,13 +149,6 @@ impl NoteList {
     }
 }
 
-/// Reads a note for display. Bytes that are not UTF-8 are replaced, so the text must not be written
-/// back.
-pub fn read(path: &str, limit: u32) -> std::result::Result<String, Error> {
-    let bytes = vault::read_range(path, 0, limit)?;
-    Ok(notes::clean(&String::from_utf8_lossy(&bytes)).into_owned())
-}
-
 /// Returns the first line that is neither blank nor a heading.
 pub fn first_prose(body: &str) -> Option<&str> {
     (body.lines()).find(|line| !line.trim().is_empty() && !line.starts_with('#'))
@@ -169,7 +162,7 @@ pub struct Head {
 
 impl Head {
     pub fn read(path: &str) -> std::result::Result<Self, Error> {
-        Ok(Self::of(&read(path, HEAD_BYTES)?))
+        Ok(Self::of(&notes::read_lossy(path, HEAD_BYTES)?))
     }
 
     pub fn of(note: &str) -> Self {

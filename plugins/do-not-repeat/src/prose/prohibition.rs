@@ -37,12 +37,12 @@ pub fn of(cues: &[Cue], list: Range<usize>) -> Option<Prohibition> {
     };
     // After a subject the words only describe: "`init` never calls `x`".
     let has_subject = matches!(earlier, [.., Span | Other | Did | Omit]);
-    let mut opening = earlier
+    let opening = earlier
         .iter()
         .rev()
         .take(LOOKED_BACK)
         .take_while(|cue| !matches!(cue, Stop | Break));
-    let has_condition = opening.by_ref().last() == Some(&Place);
+    let has_condition = opening.last() == Some(&Place);
     let has_place = matches!(later, [Place, Span, ..]);
     (!has_subject && !has_condition && (has_place || ends(later))).then_some(Prohibition {
         verb: verb.copied(),

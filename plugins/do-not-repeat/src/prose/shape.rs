@@ -1,5 +1,7 @@
 //! What a span looks like, whatever is said of it.
 
+use crate::paths;
+
 /// The extensions that mark a span as a file. They are listed because `datetime.now` is no file.
 const EXTENSIONS: &str = "c cc cfg conf cpp cs css csv go gradle h html ini java js json jsx kt \
     lock md mjs php ps1 py rb rs scss sh sql svelte swift toml ts tsx txt vue xml yaml yml";
@@ -79,7 +81,7 @@ pub fn is_file(span: &str) -> bool {
                 '/' | '.' | '_' | '-' | '*' | '~' | '@' | '[' | ']' | '<' | '>'
             )
     };
-    let extension = span.rsplit_once('.').map(|(_, extension)| extension);
+    let extension = paths::extension(span);
     let is_extension = |text| notes::among(EXTENSIONS, text);
     span.chars().all(in_path) && (span.contains('/') || extension.is_some_and(is_extension))
 }

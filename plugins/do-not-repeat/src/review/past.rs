@@ -33,10 +33,7 @@ impl Past {
                 .flat_map(|glob| vault::find(glob).unwrap_or_default()),
         );
         notes.sort_by_key(|note| Reverse(note.modified_unix_ms));
-        let read = |path: &str, bytes| {
-            let bytes = vault::read_range(path, 0, bytes).unwrap_or_default();
-            notes::clean(&String::from_utf8_lossy(&bytes)).into_owned()
-        };
+        let read = |path: &str, bytes| notes::read_lossy(path, bytes).unwrap_or_default();
         let is_own = |note: &&vault::File| {
             let keys = Frontmatter::only(&read(&note.path, HEAD_BYTES), &[REPO, "project_dir"]);
             let by_folder = || {

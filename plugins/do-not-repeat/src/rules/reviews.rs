@@ -8,7 +8,7 @@
 
 use cerebrum::LessonsFile;
 use notes::escape::Policy::Strict;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const ID_LENGTH: usize = 12;
 const QUOTED_CHARS: usize = 200;
@@ -20,7 +20,14 @@ const INTRODUCTION: &str = "\n# Reviewed rules\n\n\
 pub struct Reviews {
     /// The notes that they were read from.
     pub notes: Vec<String>,
-    pub by_id: FxHashMap<String, String>,
+    by_id: FxHashMap<String, String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Review<'a> {
+    /// The [`id`] of its entry.
+    pub id: &'a str,
+    pub text: &'a str,
 }
 
 impl Reviews {
@@ -49,9 +56,20 @@ impl Reviews {
         }
     }
 
-    pub fn of(&self, entry: &str) -> Option<&str> {
+    pub fn of(&self, entry: &str) -> Option<Review<'_>> {
         let id = (!self.by_id.is_empty()).then(|| id(entry))?;
-        self.by_id.get(&id).map(String::as_str)
+        let (id, text) = self.by_id.get_key_value(&id)?;
+        Some(Review { id, text })
+    }
+
+    /// The reviews that are not `in_use`, as their entry has changed or is gone.
+    pub fn lapsed<'a>(&self, in_use: impl Iterator<Item = Review<'a>>) -> Vec<Review<'_>> {
+        let in_use = FxHashSet::from_iter(in_use.map(|review| review.id));
+        let lapsed = self
+            .by_id
+            .iter()
+            .filter(|(id, _)| !in_use.contains(id.as_str()));
+        lapsed.map(|(id, text)| Review { id, text }).collect()
     }
 }
 

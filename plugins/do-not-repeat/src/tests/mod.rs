@@ -40,7 +40,8 @@ impl Session {
             problems,
         } = self;
         let project = Project::new("/p", |_| Vec::new());
-        let findings = check::findings(tool, &project, rulebook, settings, problems);
+        let lessons = Vec::from_iter(rulebook.lessons());
+        let findings = check::findings(tool, &project, rulebook, &lessons, settings, problems);
         answer(&findings.repeats, tool, Recipient::Agent(None), memory)
     }
 
