@@ -28,6 +28,22 @@ pub enum Kind {
     BeforeCompact,
     SessionEnd,
     Command(CommandCall),
+    NeedsInput(Wait),
+    /// The agent is about to ask the user whether this call may run.
+    PermissionRequest(ToolCall),
+    /// With the agent's name for that type of subagent, which may be empty.
+    SubagentStart(String),
+    /// With the subagent's type, like `SubagentStart`.
+    SubagentEnd(String),
+}
+
+/// The agent waits for the user.
+#[derive(Clone)]
+pub struct Wait {
+    /// "permission", "question" or "idle".
+    pub reason: String,
+    /// The agent's own words for it, which may be empty.
+    pub message: String,
 }
 
 #[derive(Clone, Default)]
@@ -64,7 +80,7 @@ pub struct CommandCall {
 }
 
 impl Kind {
-    pub const NAMES: [&str; 8] = [
+    pub const NAMES: [&str; 12] = [
         "session-start",
         "prompt",
         "before-tool",
@@ -73,6 +89,10 @@ impl Kind {
         "before-compact",
         "session-end",
         "command",
+        "needs-input",
+        "permission-request",
+        "subagent-start",
+        "subagent-end",
     ];
 
     /// The name by which `on` asks for this event.
@@ -86,19 +106,42 @@ impl Kind {
             Self::BeforeCompact => "before-compact",
             Self::SessionEnd => "session-end",
             Self::Command(_) => "command",
+            Self::NeedsInput(_) => "needs-input",
+            Self::PermissionRequest(_) => "permission-request",
+            Self::SubagentStart(_) => "subagent-start",
+            Self::SubagentEnd(_) => "subagent-end",
         }
+    }
+
+    /// Whether the event with this name shows a tool call, so that `tools` applies to it.
+    pub fn is_about_a_tool(name: &str) -> bool {
+        matches!(name, "before-tool" | "after-tool" | "permission-request")
     }
 
     pub fn tool_call(&self) -> Option<&ToolCall> {
         match self {
-            Self::BeforeTool(call) | Self::AfterTool(ToolOutcome { call, .. }) => Some(call),
+            Self::BeforeTool(call)
+            | Self::AfterTool(ToolOutcome { call, .. })
+            | Self::PermissionRequest(call) => Some(call),
             _ => None,
         }
     }
 
     /// Context at the end of a turn would make the agent start another.
     pub fn carries_context(&self) -> bool {
-        matches!(self, Self::SessionStart(_) | Self::Prompt(_)) || self.tool_call().is_some()
+        matches!(
+            self,
+            Self::SessionStart(_)
+                | Self::Prompt(_)
+                | Self::BeforeTool(_)
+                | Self::AfterTool(_)
+                | Self::SubagentStart(_)
+        )
+    }
+
+    /// After a turn that failed or that the user stopped, the agent must not go on.
+    pub fn can_be_resumed(&self) -> bool {
+        matches!(self, Self::TurnEnd(how) if how == "completed")
     }
 
     pub fn can_be_denied(&self) -> bool {

@@ -9,6 +9,8 @@ pub struct Reply {
     /// For the user, a line each.
     pub notices: Vec<String>,
     pub verdict: Option<Verdict>,
+    /// Why the agent must go on instead of ending its turn. The model reads it.
+    pub resume: Option<String>,
     /// For the caller of a command.
     pub answer: String,
     /// For `preview`, a line each.
@@ -58,6 +60,7 @@ impl Reply {
             notices: self.notices.into_iter().map(signed).collect(),
             explanation: self.explanation.into_iter().map(signed).collect(),
             verdict,
+            resume: self.resume.map(signed),
             ..self
         }
     }
@@ -66,6 +69,8 @@ impl Reply {
         self.context.extend(later.context);
         self.notices.extend(later.notices);
         later.verdict.into_iter().for_each(|it| self.decide(it));
+        let reasons = self.resume.take().into_iter().chain(later.resume);
+        self.resume = reasons.reduce(|first, second| first + Fragment::SEPARATOR + &second);
         self.answer += &later.answer;
         self.explanation.extend(later.explanation);
     }
@@ -87,6 +92,7 @@ impl Reply {
             ("notify", !self.notices.is_empty()),
             ("ask", matches!(self.verdict, Some(Verdict::Ask(_)))),
             ("deny", matches!(self.verdict, Some(Verdict::Deny(_)))),
+            ("resume", self.resume.is_some()),
             ("answer", !self.answer.is_empty()),
         ];
         kinds

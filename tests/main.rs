@@ -2,6 +2,7 @@
 
 mod support;
 
+mod acting;
 mod agents;
 mod approval;
 mod architecture;

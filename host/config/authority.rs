@@ -1,8 +1,12 @@
 //! What a plugin may see and do: the part of its entry that the user approves.
 
+use super::Program;
 use crate::event::{Kind, ToolCall};
 use crate::vault::{Grants, wildcard_matches};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+const USUAL_RESUMES: u32 = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
@@ -17,6 +21,11 @@ pub struct Authority {
     #[serde(flatten)]
     pub grants: Grants,
     pub on_error: OnError,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub programs: BTreeMap<String, Program>,
+    /// As it is written. [`Self::resumes`] gives the number that holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_resumes: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +43,10 @@ pub enum Permission {
     Transcript,
     Context,
     Block,
+    /// The number of rounds is `max_resumes`.
+    Resume,
+    Git,
+    Alert,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,7 +64,16 @@ impl Authority {
 
     /// Whether it speaks to the model or guards it, rather than only keeping notes.
     pub fn steers_the_agent(&self) -> bool {
-        self.allows(Permission::Context) || self.allows(Permission::Block)
+        let steering = [Permission::Context, Permission::Block, Permission::Resume];
+        steering.into_iter().any(|it| self.allows(it))
+    }
+
+    /// How often in a row it may send the agent back to work.
+    pub fn resumes(&self) -> u32 {
+        match self.allows(Permission::Resume) {
+            true => self.max_resumes.unwrap_or(USUAL_RESUMES),
+            false => 0,
+        }
     }
 
     pub fn wants(&self, event: &Kind) -> bool {

@@ -25,6 +25,10 @@ pub fn check(format: &str, text: &str) -> Result<(), String> {
             let is_hex = text.bytes().all(|digit| digit.is_ascii_hexdigit());
             require(is_hex && text.len() == 64, "is not 64 hexadecimal digits")
         }
+        "folder" => require(
+            (text == "~" || text.starts_with("~/") || text.starts_with('/')) && !text.contains('*'),
+            "must start with `/` or `~/`, and have no `*`; a folder stands for all that is in it",
+        ),
         "regex" => transcript::check_pattern(text),
         "glob" | "write-glob" => {
             let mut patterns = Patterns::default();

@@ -1,19 +1,21 @@
 //! What a plugin says about itself. A manifest only asks; `vaulthook.toml` grants.
 
 use super::schema::{self, Fault};
-use super::{Authority, SCHEMA, Widening, entry, formats};
+use super::{Authority, Program, SCHEMA, Widening, entry, formats};
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 
 /// The keys that a manifest shares with a config entry, in the order that `plugin add` writes them.
-pub const REQUEST_KEYS: [&str; 9] = [
+pub const REQUEST_KEYS: [&str; 10] = [
     "on",
     "where",
     "tools",
     "allow",
     "read",
     "write",
+    "max-resumes",
     "timeout-ms",
     "memory-mb",
     "on-error",
@@ -29,6 +31,9 @@ pub struct Manifest {
     pub settings: Value,
     #[serde(default)]
     pub commands: Vec<Command>,
+    /// The programs that it asks for by name, each with a command that the user could give it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub programs: BTreeMap<String, Program>,
     /// The [`REQUEST_KEYS`] that it has.
     #[serde(flatten)]
     pub requests: Map<String, Value>,
@@ -144,6 +149,7 @@ impl Manifest {
         for key in REQUEST_KEYS {
             schema["properties"][key] = entry[key].clone();
         }
+        schema["properties"]["programs"] = Program::suggestions_schema();
         schema
     }
 }

@@ -7,6 +7,7 @@ mod edit;
 mod entry;
 pub mod formats;
 mod manifest;
+mod program;
 pub mod schema;
 mod upgrade;
 mod widening;
@@ -15,6 +16,7 @@ mod wording;
 pub use authority::{Authority, OnError, Permission, Scope};
 pub use entry::{Entry, PLUGIN_FOLDER, PluginCode};
 pub use manifest::{Command, Manifest};
+pub use program::{FILES, Program};
 pub use widening::Widening;
 
 use crate::presets::{Places, Preset};

@@ -1,6 +1,7 @@
 //! How what a plugin asks for differs from what the user approved. `wording` puts it into English.
 
-use super::{Authority, OnError, Permission, Scope};
+use super::{Authority, OnError, Permission, Program, Scope};
+use crate::event::Kind;
 use crate::vault::{Access, Glob, Uncovered, wildcard_matches};
 use std::path::PathBuf;
 
@@ -19,6 +20,9 @@ pub enum Widening {
         tools: Option<Vec<String>>,
     },
     Permission(Permission),
+    /// It would send the agent back to work this often in a row.
+    Resumes(u32),
+    Program(Program),
     DenyOnError,
     Files {
         access: Access,
@@ -64,6 +68,8 @@ impl Authority {
             allow,
             grants,
             on_error,
+            programs,
+            max_resumes: _,
         } = self;
         let mut more = Vec::new();
         match (scope, approved.scope) {
@@ -76,13 +82,23 @@ impl Authority {
         }
         let sees_more_tools = !covers_tools(approved.tools.as_deref(), tools.as_deref());
         for name in on {
-            if !approved.on.contains(name) || (name.ends_with("-tool") && sees_more_tools) {
+            if !approved.on.contains(name) || (Kind::is_about_a_tool(name) && sees_more_tools) {
                 let (name, tools) = (name.clone(), tools.clone());
                 more.push(Widening::Event { name, tools });
             }
         }
         let permissions = allow.iter().copied().filter(|new| !approved.allows(*new));
+        // `Resumes` stands for that permission, together with its number.
+        let permissions = permissions.filter(|new| *new != Permission::Resume);
         more.extend(permissions.map(Widening::Permission));
+        more.extend(
+            (self.resumes() > approved.resumes()).then(|| Widening::Resumes(self.resumes())),
+        );
+        for (name, program) in programs {
+            if !(approved.programs.get(name)).is_some_and(|given| given.covers(program)) {
+                more.push(Widening::Program(program.clone()));
+            }
+        }
         match (on_error, approved.on_error) {
             (OnError::Deny, OnError::Continue) => more.push(Widening::DenyOnError),
             (OnError::Deny, OnError::Deny) | (OnError::Continue, _) => {}

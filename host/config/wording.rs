@@ -1,8 +1,10 @@
 //! What a plugin asks for, as the user reads it. Each text completes the sentence "It may ...".
 
-use super::{Permission, Widening};
+use super::{Permission, Program, Widening};
 use crate::vault::{Access, Glob};
 use std::fmt;
+
+const RESUME: &str = "send the agent back to work when it ends a turn";
 
 impl fmt::Display for Widening {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -17,7 +19,13 @@ impl fmt::Display for Widening {
                 Permission::Transcript => "read the whole conversation, with secrets removed",
                 Permission::Context => "tell the model things, which it may act on",
                 Permission::Block => "stop tool calls and prompts, or have you confirm them",
+                Permission::Resume => RESUME,
+                Permission::Git => "see the project's branch, and the names of its changed files",
+                Permission::Alert => "show notices on your desktop",
             },
+            Self::Resumes(1) => &format!("{RESUME}, once"),
+            Self::Resumes(rounds) => &format!("{RESUME}, up to {rounds} times in a row"),
+            Self::Program(program) => &running(program),
             Self::DenyOnError => "stop the tool call or prompt whenever it fails",
             Self::Files {
                 access,
@@ -51,8 +59,28 @@ fn event(name: &str, tools: Option<&[String]>) -> String {
         "turn-end" => "run after each turn".into(),
         "before-compact" => "run before a compaction".into(),
         "session-end" => "run when a session ends".into(),
+        "needs-input" => "run when the agent waits for you".into(),
+        "permission-request" => {
+            format!("see {calls} that you are asked to permit, secrets included")
+        }
+        "subagent-start" => "run when a subagent starts".into(),
+        "subagent-end" => "run when a subagent ends".into(),
         other => format!("run on {other}"),
     }
+}
+
+fn running(program: &Program) -> String {
+    let (command, folders) = (program.command_line(), program.folders.join(", "));
+    let seconds = program.timeout_ms as f64 / 1000.0;
+    let mut words =
+        format!("run `{command}` in {folders}, with all your rights, for up to {seconds} s");
+    if program.takes_files() {
+        words += "; it picks the files, among the project's";
+    }
+    if program.stdin {
+        words += "; it writes the program's input, which is a way out for whatever it can read";
+    }
+    words
 }
 
 fn files(access: Access, globs: &[Glob], were_excluded: bool, except: &[Glob]) -> String {

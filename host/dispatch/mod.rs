@@ -36,6 +36,8 @@ pub struct Request {
     pub transcript: Option<Transcript>,
     /// The agent's own limit on context, beside the vault's.
     pub context_limit: ContextLimit,
+    /// Whether the agent says for certain that no hook has sent it back in this turn.
+    pub is_first_ending: bool,
     /// Run the plugins, but commit and log nothing.
     pub dry_run: bool,
     /// A fixed time for the plugins, in RFC 3339.
@@ -68,6 +70,7 @@ impl Request {
             event: Arc::new(Event { session, kind }),
             transcript: None,
             context_limit,
+            is_first_ending: false,
             dry_run: false,
             now: None,
         }

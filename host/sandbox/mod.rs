@@ -141,7 +141,8 @@ impl Sandbox {
         let linked = plugin.linked.clone();
         let (result, guest) = call::run(&self.engine, guest, move |store| {
             let instance = linked.instantiate(&mut *store)?;
-            instance.call_handle(store, wit::event(&event, &wit::edits(&event)))
+            let (edits, details) = (wit::edits(&event), wit::details(&event.kind));
+            instance.call_handle(store, wit::event(&event, &edits, &details))
         })?;
         let shown = |reason: String| text::printable(text::cut(&reason, limits::MAX_REASON));
         result.map_err(|reason| anyhow!(PluginError(shown(reason))))?;

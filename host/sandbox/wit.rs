@@ -1,6 +1,7 @@
 //! The types of `wit/plugin.wit`, and the host's events as those types.
 
 use crate::event;
+use serde_json::{Value, json};
 
 wasmtime::component::bindgen!({
     path: "wit",
@@ -9,7 +10,9 @@ wasmtime::component::bindgen!({
     with: { "vaulthook:plugin/transcript.reader": crate::transcript::Reader },
 });
 
-use vaulthook::plugin::events::{CommandCall, Edit, Kind, Session, ToolCall, ToolOutcome};
+use vaulthook::plugin::events::{
+    CommandCall, Edit, Kind, LaterEvent, Session, ToolCall, ToolOutcome,
+};
 pub use vaulthook::plugin::{
     errors, events, host, project, reply, search, state, transcript, vault,
 };
@@ -29,7 +32,22 @@ pub fn edits(event: &event::Event) -> Vec<Edit<'_>> {
     }))
 }
 
-pub fn event<'a>(event: &'a event::Event, edits: &'a [Edit<'a>]) -> Event<'a> {
+/// The JSON of an event that has no case of its own in the WIT, which [`event`] borrows.
+pub fn details(kind: &event::Kind) -> String {
+    let details = match kind {
+        event::Kind::NeedsInput(wait) => json!({"reason": wait.reason, "message": wait.message}),
+        event::Kind::PermissionRequest(call) => json!({
+            "tool": call.name, "cwd": call.cwd, "shell-command": call.shell_command,
+            "input": serde_json::from_str::<Value>(&call.input).unwrap_or_default(),
+            "paths": Vec::from_iter(call.edits.iter().map(|edit| &edit.path)),
+        }),
+        event::Kind::SubagentStart(kind) | event::Kind::SubagentEnd(kind) => json!({"type": kind}),
+        _ => return String::new(),
+    };
+    details.to_string()
+}
+
+pub fn event<'a>(event: &'a event::Event, edits: &'a [Edit<'a>], details: &'a str) -> Event<'a> {
     let event::Event { session, kind } = event;
     let session = Session {
         id: &session.id,
@@ -61,6 +79,13 @@ pub fn event<'a>(event: &'a event::Event, edits: &'a [Edit<'a>]) -> Event<'a> {
         event::Kind::Command(event::CommandCall { name, arguments }) => {
             Kind::Command(CommandCall { name, arguments })
         }
+        event::Kind::NeedsInput(_)
+        | event::Kind::PermissionRequest(_)
+        | event::Kind::SubagentStart(_)
+        | event::Kind::SubagentEnd(_) => Kind::Other(LaterEvent {
+            name: kind.name(),
+            details,
+        }),
     };
     Event { session, kind }
 }

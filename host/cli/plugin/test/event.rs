@@ -5,7 +5,7 @@ use super::expectation::Expectation;
 use super::values::{check_paths, expanded, time};
 use crate::config::Manifest;
 use crate::config::schema::{self, Fault};
-use crate::event::{CommandCall, Edit, Kind, ToolCall, ToolOutcome};
+use crate::event::{CommandCall, Edit, Kind, ToolCall, ToolOutcome, Wait};
 use crate::files;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -36,7 +36,7 @@ impl Event {
             .map_err(|fault| fault.under("writes").under("expect"))?;
 
         let has = |key| event.get(key).is_some();
-        if on.ends_with("-tool") && !["tool", "shell-command", "edits"].into_iter().any(has) {
+        if Kind::is_about_a_tool(on) && !["tool", "shell-command", "edits"].into_iter().any(has) {
             return Err(Fault::new("give `tool`, `shell-command` or `edits`"));
         }
         let asked = manifest.requests.get("on").and_then(Value::as_array);
@@ -63,6 +63,13 @@ impl Event {
             "turn-end" => Kind::TurnEnd(text("reason", "completed")),
             "before-compact" => Kind::BeforeCompact,
             "session-end" => Kind::SessionEnd,
+            "needs-input" => Kind::NeedsInput(Wait {
+                reason: text("reason", "idle"),
+                message: text("message", ""),
+            }),
+            "permission-request" => Kind::PermissionRequest(tool_call(&keys, project)),
+            "subagent-start" => Kind::SubagentStart(text("type", "")),
+            "subagent-end" => Kind::SubagentEnd(text("type", "")),
             _ => Kind::Command(CommandCall {
                 name: text("name", ""),
                 arguments: keys.get("arguments").map_or("{}".into(), Value::to_string),
@@ -107,7 +114,9 @@ fn schema_for(on: &str) -> Value {
     let (mut keys, required) = match on {
         "session-start" | "turn-end" => (json!({"reason": text}), None),
         "prompt" => (json!({"text": text}), Some("text")),
-        "before-tool" => (call, None),
+        "needs-input" => (json!({"reason": text, "message": text}), None),
+        "subagent-start" | "subagent-end" => (json!({"type": text}), Some("subagent")),
+        "before-tool" | "permission-request" => (call, None),
         "after-tool" => {
             call["output"] = text.clone();
             call["succeeded"] = json!({"type": "boolean"});

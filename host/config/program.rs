@@ -1,0 +1,66 @@
+//! A program that a plugin may have run. The entry spells out all of it but the files.
+
+use super::SCHEMA;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+/// The argument that stands for the files that the plugin picks.
+pub const FILES: &str = "{files}";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Program {
+    pub command: Vec<String>,
+    /// The folders as they are written. A manifest's suggestion has none.
+    #[serde(rename = "in", default)]
+    pub folders: Vec<String>,
+    #[serde(default)]
+    pub stdin: bool,
+    #[serde(default = "timeout_ms")]
+    pub timeout_ms: u64,
+}
+
+fn timeout_ms() -> u64 {
+    30_000
+}
+
+impl Program {
+    /// The schema of an entry's `programs` without `in`, which only the user can give.
+    pub fn suggestions_schema() -> Value {
+        let entry = &SCHEMA["properties"]["plugins"]["additionalProperties"];
+        let mut schema = entry["properties"]["programs"].clone();
+        let program = &mut schema["additionalProperties"];
+        program["required"] = json!(["command"]);
+        if let Some(keys) = program["properties"].as_object_mut() {
+            keys.remove("in");
+        }
+        schema
+    }
+
+    pub fn takes_files(&self) -> bool {
+        self.command.iter().any(|word| word == FILES)
+    }
+
+    /// The command as one would type it in a shell.
+    pub fn command_line(&self) -> String {
+        let quoted = |word: &String| match word == FILES {
+            true => word.clone(),
+            false => crate::files::quoted(word.as_ref()),
+        };
+        Vec::from_iter(self.command.iter().map(quoted)).join(" ")
+    }
+
+    /// Whether an approval of this is one of `asked` too.
+    pub(super) fn covers(&self, asked: &Self) -> bool {
+        let Self {
+            command,
+            folders,
+            stdin,
+            timeout_ms,
+        } = asked;
+        *command == self.command
+            && folders.iter().all(|folder| self.folders.contains(folder))
+            && *stdin <= self.stdin
+            && *timeout_ms <= self.timeout_ms
+    }
+}

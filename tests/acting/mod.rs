@@ -1,0 +1,1 @@
+//! What plugins may do beyond notes and context: run programs, send the agent back, and the rest.
