@@ -1,6 +1,8 @@
 //! What happened, in the same words for every agent. `wit/plugin.wit` describes each field, and
 //! `sandbox/wit.rs` converts to the types that plugins are built against.
 
+use serde::{Deserialize, Serialize};
+
 #[derive(Clone)]
 pub struct Event {
     pub session: Session,
@@ -35,6 +37,39 @@ pub enum Kind {
     SubagentStart(String),
     /// With the subagent's type, like `SubagentStart`.
     SubagentEnd(String),
+    /// It goes only to the plugin that asked for the run.
+    ProgramEnd(ProgramEnd),
+}
+
+#[derive(Clone)]
+pub struct ProgramEnd {
+    /// Its name in the entry.
+    pub program: String,
+    pub tag: String,
+    pub ending: Ending,
+    pub output: String,
+}
+
+/// How a program's run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "status", content = "exit-code", rename_all = "kebab-case")]
+pub enum Ending {
+    Exited(i32),
+    TimedOut,
+    /// By a signal, or by the host for printing without end.
+    Killed,
+    NotStarted,
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Exited(code) => write!(f, "exited with {code}"),
+            Self::TimedOut => f.write_str("ran out of time"),
+            Self::Killed => f.write_str("was killed"),
+            Self::NotStarted => f.write_str("did not start"),
+        }
+    }
 }
 
 /// The agent waits for the user.
@@ -80,7 +115,8 @@ pub struct CommandCall {
 }
 
 impl Kind {
-    pub const NAMES: [&str; 12] = [
+    pub const PROGRAM_END: &str = "program-end";
+    pub const NAMES: [&str; 13] = [
         "session-start",
         "prompt",
         "before-tool",
@@ -93,6 +129,7 @@ impl Kind {
         "permission-request",
         "subagent-start",
         "subagent-end",
+        Self::PROGRAM_END,
     ];
 
     /// The name by which `on` asks for this event.
@@ -110,6 +147,7 @@ impl Kind {
             Self::PermissionRequest(_) => "permission-request",
             Self::SubagentStart(_) => "subagent-start",
             Self::SubagentEnd(_) => "subagent-end",
+            Self::ProgramEnd(_) => Self::PROGRAM_END,
         }
     }
 
@@ -142,6 +180,11 @@ impl Kind {
     /// After a turn that failed or that the user stopped, the agent must not go on.
     pub fn can_be_resumed(&self) -> bool {
         matches!(self, Self::TurnEnd(how) if how == "completed")
+    }
+
+    /// Whether it stands for a past conversation, which is no reason to run a program now.
+    pub fn is_past(&self) -> bool {
+        matches!(self, Self::TurnEnd(how) if how == "backfill")
     }
 
     pub fn can_be_denied(&self) -> bool {

@@ -16,10 +16,17 @@ mod finding;
 mod frontmatter;
 mod json;
 mod presets;
+mod programs;
 mod reply;
 mod routing;
 mod sandbox;
 mod search;
+#[allow(
+    dead_code,
+    unused_imports,
+    reason = "the bundled checker uses more of it"
+)]
+mod shell;
 mod text;
 mod toml;
 mod transcript;

@@ -85,6 +85,24 @@ pub fn table<'a>(document: &'a mut DocumentMut, key: &str) -> Result<&'a mut dyn
         .with_context(|| format!("its `{key}` is not a table"))
 }
 
+/// The table under a key of another, made with dotted keys if need be.
+pub fn inner_table<'a>(parent: &'a mut dyn TableLike, key: &str) -> Result<&'a mut dyn TableLike> {
+    if !parent.contains_key(key) {
+        let mut table = Table::new();
+        table.set_dotted(true);
+        parent.insert(key, table.into());
+    }
+    let table = parent.get_mut(key).and_then(Item::as_table_like_mut);
+    table.with_context(|| format!("`{key}` is not a table"))
+}
+
+/// Removes the spaces before a value that has become the first of its list. A line end stays.
+pub fn trim_start(value: &mut Value) {
+    if value.decor().prefix().and_then(RawString::as_str) == Some(" ") {
+        value.decor_mut().set_prefix("");
+    }
+}
+
 /// Sets or removes a key. A comment on its line stays.
 pub fn set(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
     match (table.get_mut(key).and_then(Item::as_value_mut), value) {

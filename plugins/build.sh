@@ -17,7 +17,7 @@ done
 CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}")
 export CARGO_ENCODED_RUSTFLAGS
 
-[ $# -gt 0 ] || set -- context do-not-repeat exporter recall recap tracker wiki rogue rogue-wasi
+[ $# -gt 0 ] || set -- alerts checks context do-not-repeat exporter recall recap tracker wiki rogue rogue-wasi
 for name in "$@"; do
   cargo build --locked --release --package "$name" --target wasm32-unknown-unknown --target-dir target/wasm
   folder=../host/bundled

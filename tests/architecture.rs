@@ -7,8 +7,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The host's modules. Each may use only those after it.
-const ORDER: &str = "cli doctor dispatch sandbox search routing user config vault bundled agent \
-    transcript presets finding reply event toml frontmatter background json files text";
+const ORDER: &str = "cli doctor dispatch sandbox programs search routing user config vault bundled agent \
+    transcript presets finding reply event toml frontmatter background json files text shell";
 
 /// The host's source files, from `host/`, with their code apart from comments and tests.
 fn sources() -> Vec<(PathBuf, String)> {

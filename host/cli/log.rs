@@ -124,7 +124,11 @@ fn print(dirs: &Dirs, records: &[&Record]) {
             plugin(record),
             record.ms
         );
+        let program = record.program.as_ref();
+        let program =
+            program.map(|it| format!("{} after {:.1} s", it.ending, it.ms as f64 / 1000.0));
         for (label, lines) in [
+            ("program", program.as_slice()),
             ("error", record.error.as_slice()),
             ("refused", &record.refused),
             ("wrote", &record.written),

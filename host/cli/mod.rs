@@ -4,6 +4,7 @@
 mod terminal;
 
 mod backfill;
+mod checks;
 mod consent;
 mod doctor;
 mod erase;
@@ -24,6 +25,7 @@ mod upgrade;
 mod vault;
 
 use crate::agent::settings::launch;
+use crate::dispatch::{Host, programs};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use signal_hook::consts::SIGXFSZ;
@@ -62,6 +64,8 @@ enum Command {
     Trust(trust::Args),
     /// Bring a vault's config and your slash commands to the current preset
     Upgrade(upgrade::Args),
+    /// Have this project's linter run after each edit, and its tests before a turn ends
+    Checks(checks::Args),
     /// Export past conversations
     Backfill(backfill::Args),
     /// Remove a conversation's note, or a project's, for good
@@ -95,6 +99,9 @@ enum Command {
     /// Compile an approved plugin; the hook starts this when it cannot wait
     #[command(hide = true)]
     Compile { plugin: String },
+    /// Run an approved program; the hook starts this for a run that it does not wait for
+    #[command(hide = true)]
+    Detached,
     /// Update a search index; a search starts this when notes have changed
     #[command(hide = true)]
     Index { folder: std::path::PathBuf },
@@ -132,6 +139,7 @@ fn run(command: Command, target: &Target) -> Result<()> {
         Command::Uninstall(args) => install::uninstall(&args),
         Command::Trust(args) => trust::run(&args, target),
         Command::Upgrade(args) => upgrade::run(&args, target),
+        Command::Checks(args) => checks::run(&args, target),
         Command::Backfill(args) => backfill::run(&args, target),
         Command::Erase(args) => erase::run(&args, target),
         Command::Search(args) => search::run(&args, target),
@@ -147,6 +155,10 @@ fn run(command: Command, target: &Target) -> Result<()> {
             Ok(())
         }
         Command::Compile { plugin } => consent::prepare_one(&plugin, target),
+        Command::Detached => {
+            let host = Host::load()?;
+            programs::run_detached(&host, &target.folder(&host)?)
+        }
         Command::Index { folder } => crate::search::update_index(&folder),
         Command::Which => {
             say!("{}", launch::own_path()?.display());

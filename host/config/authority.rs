@@ -68,6 +68,11 @@ impl Authority {
         steering.into_iter().any(|it| self.allows(it))
     }
 
+    /// Whether all that it can do is to read and write notes.
+    pub fn only_keeps_notes(&self) -> bool {
+        !self.steers_the_agent() && !self.allows(Permission::Alert) && self.programs.is_empty()
+    }
+
     /// How often in a row it may send the agent back to work.
     pub fn resumes(&self) -> u32 {
         match self.allows(Permission::Resume) {

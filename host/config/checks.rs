@@ -19,6 +19,15 @@ impl Config {
         for (key, patterns) in [("read", &grants.read), ("write", &grants.write)] {
             (self.check_grant(entry, patterns)).map_err(|fault| Fault::new(fault).under(key))?;
         }
+        for (name, program) in &entry.authority.programs {
+            let checked = super::check_command(&program.command);
+            checked.map_err(|fault| {
+                Fault::new(fault)
+                    .under("command")
+                    .under(name)
+                    .under("programs")
+            })?;
+        }
         // A stored approval does not pass through here. Release 0.1.0 took braces in `tools`
         // literally, so its approval of them must not become one of the tools that they list.
         if let Some(tools) = &mut entry.authority.tools {

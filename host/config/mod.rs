@@ -8,6 +8,7 @@ mod entry;
 pub mod formats;
 mod manifest;
 mod program;
+mod project_checks;
 pub mod schema;
 mod upgrade;
 mod widening;
@@ -16,7 +17,7 @@ mod wording;
 pub use authority::{Authority, OnError, Permission, Scope};
 pub use entry::{Entry, PLUGIN_FOLDER, PluginCode};
 pub use manifest::{Command, Manifest};
-pub use program::{FILES, Program};
+pub use program::{FILES, Program, check_command};
 pub use widening::Widening;
 
 use crate::presets::{Places, Preset};

@@ -1,6 +1,7 @@
 //! A program that a plugin may have run. The entry spells out all of it but the files.
 
 use super::SCHEMA;
+use crate::text::{one_line, printable};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -63,4 +64,27 @@ impl Program {
             && *stdin <= self.stdin
             && *timeout_ms <= self.timeout_ms
     }
+}
+
+/// Refuses what would work only in a shell, and what an approval could not show as it is.
+pub fn check_command(command: &[String]) -> Result<(), String> {
+    let is_operator = |word: &str| ["&&", "||", "|", ">", ">>", "<", "2>&1"].contains(&word);
+    for (index, word) in command.iter().enumerate() {
+        let fault = match word.as_str() {
+            FILES | "" if index == 0 => "is no program; the command must start with one",
+            FILES => continue,
+            _ if word.contains(char::is_control) || printable(word) != *word => {
+                "holds a line end or a control character"
+            }
+            _ if word.contains(FILES) || word == "{file}" => {
+                "is not filled in; only an argument that is just `{files}` is"
+            }
+            _ if is_operator(word) => {
+                "needs a shell, and there is none; put those steps in a script, or make each a program"
+            }
+            _ => continue,
+        };
+        return Err(format!("`{}` {fault}", one_line(word, 100)));
+    }
+    Ok(())
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 const FOR_COMPILING: Duration = Duration::from_secs(8);
 /// A commit takes milliseconds, so a process that keeps the lock this long is stuck.
 const FOR_ONE_LOCK_HOLDER: Duration = Duration::from_secs(4);
+const FOR_A_RESULT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy)]
 pub struct Deadline {
@@ -25,6 +26,12 @@ impl Deadline {
     /// The time left for plugins. A share of the limit is kept for committing and answering.
     pub fn remaining(self) -> Duration {
         (self.limit * 5 / 6).saturating_sub(self.start.elapsed())
+    }
+
+    /// The time left for a program, with some kept for its plugin to read the result.
+    pub fn for_program(self) -> Duration {
+        self.remaining()
+            .saturating_sub(FOR_A_RESULT.min(self.limit / 12))
     }
 
     pub fn for_compiling(self) -> Instant {

@@ -1,12 +1,16 @@
 //! Event in, reply out. The hook, `backfill`, `preview`, `run`, `mcp`, `doctor` and
 //! `plugin test` all come through [`dispatch`].
 
+mod alerts;
 mod budget;
 pub mod commands;
 mod deadline;
 pub mod exported;
 mod host;
 mod notice;
+mod outcome;
+pub mod programs;
+mod resumes;
 mod routed_session;
 mod run;
 mod side_by_side;
@@ -15,21 +19,18 @@ mod workspace;
 pub use deadline::Deadline;
 pub use host::Host;
 pub use notice::{Notice, Topic};
+pub use outcome::{Asked, Outcome};
 pub use routed_session::RoutedSession;
 pub use workspace::Workspace;
 
-use crate::config::{Entry, OnError, schema::Fault};
-use crate::event::{Event, Kind, Session};
-use crate::files;
-use crate::reply::{ContextLimit, Reply, Verdict};
-use crate::sandbox::{PluginError, Trace};
-use crate::text::one_line;
+use crate::event::{Ending, Event, Kind, Session};
+use crate::programs::git;
+use crate::reply::ContextLimit;
 use crate::transcript::Transcript;
-use crate::user::log::{self, Record, Status};
-use crate::vault::{self, Staged};
+use crate::user::log;
+use crate::vault;
 use run::Run;
 use std::sync::Arc;
-use std::time::Instant;
 
 pub struct Request {
     pub event: Arc<Event>,
@@ -42,22 +43,16 @@ pub struct Request {
     pub dry_run: bool,
     /// A fixed time for the plugins, in RFC 3339.
     pub now: Option<String>,
+    /// With this, no program is started and no notice is shown.
+    pub played: Option<Played>,
 }
 
+/// What a test case gives in the place of the world outside.
 #[derive(Default)]
-pub struct Outcome {
-    /// All plugins' replies together, within the budget.
-    pub reply: Reply,
-    /// The sources of the context that did not fit.
-    pub cut: Vec<String>,
-    /// A record for each plugin that the event was for.
-    pub records: Vec<Record>,
-    /// The files that were written, or in a dry run would have been.
-    pub writes: Vec<Staged>,
-    /// The host's notices. Those of the plugins are in `reply`.
-    pub notices: Vec<Notice>,
-    /// Why a command failed, in full.
-    pub error: Option<String>,
+pub struct Played {
+    pub git: Option<git::Played>,
+    /// How each awaited program ends, in order, and its output. Further ones succeed and print nothing.
+    pub results: Vec<(Ending, String)>,
 }
 
 impl Request {
@@ -73,7 +68,13 @@ impl Request {
             is_first_ending: false,
             dry_run: false,
             now: None,
+            played: None,
         }
+    }
+
+    /// Whether programs are really started, and notices really shown.
+    fn is_live(&self) -> bool {
+        !self.dry_run && self.played.is_none() && !self.event.kind.is_past()
     }
 }
 
@@ -93,30 +94,29 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
     if is_at_work && !request.dry_run && workspace.withheld.is_none() {
         workspace.identity(host).record();
     }
-    let run = |entry: &Entry, time| {
-        let run = Run {
-            host,
-            workspace,
-            entry,
-            request,
-            trace: Trace::default(),
-        };
-        let mut own = Outcome::default();
-        let record = Record {
-            time,
-            ..own.run(&run)
-        };
-        own.report_trouble(&run, &record);
-        own.records.push(record);
-        own
-    };
-    let mut outcome = Outcome::default();
+    let run = |entry| Run::new(host, workspace, entry, request);
+    let mut outcomes = Vec::new();
     for group in side_by_side::groups(&entries, kind) {
         // One time for all keeps them in the config's order in the log.
         let time = jiff::Timestamp::now();
-        for own in side_by_side::run(group, |entry| run(entry, time)) {
-            outcome.add(own);
-        }
+        outcomes.extend(side_by_side::run(group, |entry| {
+            Outcome::of(&run(entry), time)
+        }));
+    }
+    // Programs come after all plugins, so that a slow one takes the time of no guard or export.
+    let mut outcome = Outcome::default();
+    let rounds = resumes::Rounds::before(host, request);
+    for (entry, own) in entries.iter().zip(&mut outcomes) {
+        programs::run_all(&run(entry), own);
+        rounds.limit(entry, own);
+    }
+    let goes_on = outcomes.iter().any(|own| own.reply.resume.is_some());
+    for (entry, mut own) in entries.iter().zip(outcomes) {
+        // A plugin that takes the turn for ended would call the user too early.
+        own.alerts
+            .retain(|_| !goes_on || own.reply.resume.is_some());
+        alerts::show(&run(entry), &mut own);
+        outcome.add(own);
     }
     let context = &mut outcome.reply.context;
     outcome.cut = budget::fit(context, config.context_tokens, request.context_limit);
@@ -131,105 +131,4 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
         outcome.notices.push(Topic::Log.notice(text));
     }
     outcome
-}
-
-impl Outcome {
-    fn add(&mut self, later: Self) {
-        self.reply.add(later.reply);
-        self.records.extend(later.records);
-        self.writes.extend(later.writes);
-        self.notices.extend(later.notices);
-        self.error = later.error.or(self.error.take());
-    }
-
-    /// The plugins' notices, and then the host's.
-    pub fn all_notices(&self) -> Vec<String> {
-        let own = self.notices.iter().map(|notice| &notice.text);
-        self.reply.notices.iter().chain(own).cloned().collect()
-    }
-
-    /// Runs one plugin, if it is approved, and takes in its reply.
-    fn run(&mut self, run: &Run) -> Record {
-        let Event { session, kind } = &*run.request.event;
-        let config = &run.workspace.config;
-        let subject = match kind {
-            Kind::Command(call) => Some(&call.name),
-            _ => kind.tool_call().map(|call| &call.name),
-        };
-        let mut record = Record {
-            vault: Some(config.root.clone()),
-            agent: session.agent.clone(),
-            session: one_line(&session.id, 100),
-            event: kind.name().into(),
-            subject: subject.map(|name| one_line(name, 100)),
-            plugin: Some(run.entry.name.clone()),
-            ..Record::default()
-        };
-        if !run.host.is_approved(config, run.entry) {
-            let vault = files::quoted(&config.root);
-            let reason = format!("it awaits approval; run `vaulthook trust --vault {vault}`");
-            self.error = Some(reason.clone());
-            (record.outcome, record.error) = (Status::Skipped, Some(reason));
-            return record;
-        }
-        let start = Instant::now();
-        match run.complete(&mut self.notices) {
-            Ok(proposal) => {
-                record.replies = proposal.reply.kinds();
-                let paths = proposal.writes.iter().map(|file| file.path.to_string());
-                record.written = paths.collect();
-                record.has_titles =
-                    run.entry.exports() && run.entry.settings.to_string().contains("{title}");
-                self.reply = proposal.reply.signed(&run.entry.name);
-                self.writes.extend(proposal.writes);
-            }
-            Err(error) => {
-                let reason = self.error.insert(format!("{error:#}"));
-                // A command's error may quote the model's arguments, and the log holds no conversation.
-                let reason = match kind {
-                    Kind::Command(_) if error.is::<Fault>() => error.to_string(),
-                    Kind::Command(_) if error.is::<PluginError>() => {
-                        "it gave the caller an error".into()
-                    }
-                    _ => one_line(reason, 500),
-                };
-                (record.outcome, record.error) = (Status::Failed, Some(reason));
-            }
-        }
-        record.ms = start.elapsed().as_micros() as f64 / 1000.0;
-        (record.log, record.refused) = run.trace.take();
-        record
-    }
-
-    /// Turns what went wrong in a run into a notice for the user and, for a guard, a denial.
-    fn report_trouble(&mut self, run: &Run, record: &Record) {
-        let (workspace, name, kind) = (run.workspace, &run.entry.name, &run.request.event.kind);
-        let (topic, verb, reason): (fn(_) -> _, _, _) = match (&record.error, &record.refused[..]) {
-            (Some(reason), _) if record.outcome == Status::Skipped => {
-                (Topic::Skipped, "was skipped", reason)
-            }
-            (Some(reason), _) => (Topic::Failed, "failed", reason),
-            (None, [reason, ..]) => (Topic::Refused, "was refused", reason),
-            (None, []) => return,
-        };
-        let mut text = format!("{name} {verb}: {reason}");
-        if record.outcome != Status::Skipped {
-            text += &format!(" (see `vaulthook log --plugin {name}`)");
-        }
-        // A guard that awaits a new approval still denies, but only on the events and in the places
-        // that its old approval covers.
-        let approval = run.host.registry.approval(&workspace.config.root, name);
-        let fails_closed = run.entry.authority.on_error == OnError::Deny
-            && approval.is_some_and(|given| {
-                given.authority.on_error == OnError::Deny
-                    && given.authority.wants(kind)
-                    && workspace.is_in_scope(&given.authority)
-            });
-        if record.error.is_some() && fails_closed && kind.can_be_denied() {
-            self.reply.decide(Verdict::Deny(format!(
-                "{text}. It is set to stop what it cannot check; only the user should change that."
-            )));
-        }
-        self.notices.push(topic(name.clone()).notice(text));
-    }
 }

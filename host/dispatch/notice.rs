@@ -19,6 +19,11 @@ pub enum Topic {
     State,
     Compiled,
     Redacted,
+    Alert,
+    /// The only one that the user hears each time.
+    Resume,
+    /// With the plugin's name and the program's.
+    Program(String),
     /// Each of these has the plugin's name.
     Skipped(String),
     Failed(String),
@@ -51,6 +56,9 @@ impl Topic {
             Self::State => "lock".into(),
             Self::Compiled => "compiled".into(),
             Self::Redacted => "redacted".into(),
+            Self::Alert => "alert".into(),
+            Self::Resume => "resume".into(),
+            Self::Program(names) => format!("program {names}"),
             Self::Skipped(plugin) => format!("skipped {plugin}"),
             Self::Failed(plugin) => format!("failed {plugin}"),
             Self::Refused(plugin) => format!("refused {plugin}"),

@@ -128,7 +128,9 @@ impl<'a> RoutedSession<'a> {
             record.vault = latest.vault.or(record.vault);
             record.told = latest.told;
         }
-        notices.retain(|notice| record.told.insert(notice.topic.key()));
+        notices.retain(|notice| {
+            matches!(notice.topic, Topic::Resume) || record.told.insert(notice.topic.key())
+        });
         let _ = record.save(&host.dirs, &host.registry, agent, id);
         notices
     }

@@ -2,12 +2,14 @@
 
 use super::{Host, Notice, Request, Topic, Workspace};
 use crate::config::{Entry, Manifest, Permission, schema};
-use crate::event::{CommandCall, Event, Kind};
+use crate::event::{CommandCall, Event, Kind, ProgramEnd};
+use crate::programs;
 use crate::routing::{Checkouts, Identity};
-use crate::sandbox::{Access, Limits, Plugin, Proposal, Trace};
+use crate::sandbox::{Access, Limits, Plugin, Proposal, Runnable, Trace};
 use crate::search::Caller;
+use crate::text::one_line;
 use crate::transcript::Redactor;
-use crate::user::{KeptOut, Lock, State};
+use crate::user::{KeptOut, Lock, State, log::Record};
 use crate::vault;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
@@ -25,10 +27,50 @@ pub struct Run<'a> {
     pub workspace: &'a Workspace,
     pub entry: &'a Entry,
     pub request: &'a Request,
+    /// If set, the plugin gets this in the place of the request's event.
+    pub ended: Option<ProgramEnd>,
+    /// How many programs it has asked for on its earlier calls for that event.
+    pub earlier_orders: usize,
     pub trace: Trace,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub fn new(
+        host: &'a Host,
+        workspace: &'a Workspace,
+        entry: &'a Entry,
+        request: &'a Request,
+    ) -> Self {
+        Self {
+            host,
+            workspace,
+            entry,
+            request,
+            ended: None,
+            earlier_orders: 0,
+            trace: Trace::default(),
+        }
+    }
+
+    /// What the log says of it before it has begun.
+    pub fn record(&self) -> Record {
+        let Event { session, kind } = &*self.request.event;
+        let (event, subject) = match (&self.ended, kind) {
+            (Some(end), _) => (Kind::PROGRAM_END, Some(&end.program)),
+            (None, Kind::Command(call)) => (kind.name(), Some(&call.name)),
+            (None, _) => (kind.name(), kind.tool_call().map(|call| &call.name)),
+        };
+        Record {
+            vault: Some(self.workspace.config.root.clone()),
+            agent: session.agent.clone(),
+            session: one_line(&session.id, 100),
+            event: event.into(),
+            subject: subject.map(|name| one_line(name, 100)),
+            plugin: Some(self.entry.name.clone()),
+            ..Record::default()
+        }
+    }
+
     /// The proposal that took effect, or in a dry run would have.
     pub fn complete(&self, notices: &mut Vec<Notice>) -> Result<Proposal> {
         let (workspace, plugin) = (self.workspace, self.load(notices)?);
@@ -44,6 +86,12 @@ impl Run<'_> {
                 if !std::mem::take(&mut proposal.writes).is_empty() {
                     let line = format!("its writes are dropped, as {reason}");
                     self.trace.log(&line);
+                }
+                let count = proposal.orders.len();
+                proposal.orders.retain(|order| order.input.is_none());
+                if proposal.orders.len() < count {
+                    self.trace
+                        .log(&format!("no program gets its input, as {reason}"));
                 }
                 // Its state for the vault goes too, or it could write that down in a later session.
                 proposal.states[1] = State::default();
@@ -90,6 +138,13 @@ impl Run<'_> {
             redactor.remove_own(&mut session.project_dir);
             redactor.remove_own(&mut session.project_name);
         }
+        if let Some(end) = &self.ended {
+            let session = event.session.clone();
+            return Ok(Arc::new(Event {
+                session,
+                kind: Kind::ProgramEnd(end.clone()),
+            }));
+        }
         if let Kind::Command(call) = &self.request.event.kind {
             let command = manifest.command(&call.name)?;
             let mut arguments = serde_json::from_str(&call.arguments)?;
@@ -120,7 +175,11 @@ impl Run<'_> {
         let deadline = self.host.deadline;
         let time = deadline.map_or(own_time, |deadline| own_time.min(deadline.remaining()));
         let sandbox = self.host.sandbox()?;
-        let proposal = sandbox.handle(plugin, event.clone(), self.access(time, redactor));
+        let proposal = sandbox.handle(
+            plugin,
+            event.clone(),
+            self.access(&plugin.manifest, time, redactor),
+        );
         proposal.map_err(|error| match deadline {
             Some(deadline) if deadline.remaining().is_zero() => anyhow!(
                 "it was stopped, as the agent allows this event only {} s",
@@ -130,7 +189,7 @@ impl Run<'_> {
         })
     }
 
-    fn access(&self, time: Duration, redactor: &Redactor) -> Access {
+    fn access(&self, manifest: &Manifest, time: Duration, redactor: &Redactor) -> Access {
         let (host, workspace, entry) = (self.host, self.workspace, self.entry);
         let (session, transcript) = (&self.request.event.session, &self.request.transcript);
         let vault = workspace.config.root.to_string_lossy();
@@ -151,7 +210,19 @@ impl Run<'_> {
             let edited = call.edits.iter().map(|edit| &*edit.path);
             edited.chain([&*call.cwd])
         });
+        let programs = entry.authority.programs.iter().map(|(name, program)| {
+            let runnable = Runnable {
+                folder: programs::folder_for(program, &workspace.project, &host.dirs.home),
+                takes_files: program.takes_files(),
+                takes_input: program.stdin,
+            };
+            (name.clone(), runnable)
+        });
         Access {
+            cause: Some(self.request.event.clone()),
+            programs: programs.collect(),
+            earlier_orders: self.earlier_orders,
+            played_git: (self.request.played.as_ref()).and_then(|played| played.git.clone()),
             checkouts: Checkouts::new(&workspace.project, &host.dirs.home, named),
             identity,
             project_id,
@@ -159,7 +230,7 @@ impl Run<'_> {
             cursor_key: host.dirs.private_number(),
             limits: Limits { time, bytes },
             trace: self.trace.clone(),
-            settings: entry.settings.to_string(),
+            settings: schema::with_defaults(&entry.settings, &manifest.settings).to_string(),
             commands: commands.map(|(name, _)| name.into()).collect(),
             now: self.request.now.clone(),
             allow: entry.authority.allow.clone(),

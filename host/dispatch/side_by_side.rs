@@ -21,10 +21,10 @@ pub fn groups<'a, 'b>(
 }
 
 /// Runs each entry of a group but the first on a thread of its own. The results keep their order.
-pub fn run<T: Send>(group: &[&Entry], run: impl Fn(&Entry) -> T + Copy + Send) -> Vec<T> {
+pub fn run<'a, T: Send>(group: &[&'a Entry], run: impl Fn(&'a Entry) -> T + Copy + Send) -> Vec<T> {
     thread::scope(|scope| {
         let start = |entry| thread::Builder::new().spawn_scoped(scope, move || run(entry));
-        let others = Vec::from_iter(group[1..].iter().map(|entry| (entry, start(entry))));
+        let others = Vec::from_iter(group[1..].iter().map(|entry| (*entry, start(*entry))));
         let mut results = vec![run(group[0])];
         results.extend(others.into_iter().map(|(entry, thread)| match thread {
             Ok(thread) => (thread.join()).unwrap_or_else(|panic| resume_unwind(panic)),

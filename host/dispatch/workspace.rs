@@ -73,7 +73,7 @@ impl Workspace {
         self.config.plugins.iter().filter(|entry| {
             entry.enabled
                 && self.is_in_scope(&entry.authority)
-                && (self.withheld.is_none() || entry.authority.steers_the_agent())
+                && (self.withheld.is_none() || !entry.authority.only_keeps_notes())
         })
     }
 

@@ -6,6 +6,7 @@ mod conflicts;
 mod dry_run;
 mod old_hooks;
 mod plugins;
+mod programs;
 mod repair;
 pub mod sharing;
 mod vault;
@@ -53,6 +54,7 @@ pub fn examine(host: &Host, route: &Route, project: &Project, named: &[&dyn Agen
     let (mut findings, workspace) = vault::check(host, route, project);
     if let Some(workspace) = &workspace {
         findings.extend(plugins::check(host, workspace));
+        findings.extend(programs::check(host, workspace));
         findings.extend(conflicts::check(host, workspace));
         findings.extend(sharing::check(host, &workspace.config));
     }

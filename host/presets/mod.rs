@@ -1,5 +1,6 @@
 //! What `init` starts a vault with. A preset is only data: a folder beside this file.
 
+pub mod checks;
 mod places;
 
 pub use places::Places;

@@ -34,29 +34,43 @@ impl Checkouts {
 
     /// The path from its checkout's top: as it is spelled, and then with links followed if that differs.
     pub fn paths_of(&self, path: &str) -> Vec<String> {
-        let path = files::from_home(Path::new(path), &self.home);
-        if !path.is_absolute() || path.as_os_str().len() > LONGEST_PATH {
-            return Vec::new();
-        }
-        let path = files::normalize(&path);
-        let shared = |trusted: &PathBuf| {
-            let pairs = trusted.components().zip(path.components());
-            pairs.take_while(|(a, b)| a == b).count()
-        };
-        let depth = self.trusted.iter().map(shared).max().unwrap_or(0);
-        let mut real = files::resolve(&PathBuf::from_iter(path.components().take(depth.max(1))));
-        real.extend(path.components().skip(depth.max(1)));
-        let mut paths = Vec::from_iter(
-            [&path, &real]
-                .into_iter()
-                .filter_map(|it| self.below_top(it)),
-        );
+        let spellings = self.spelled(path).into_iter().chain(self.real(path));
+        let mut paths = Vec::from_iter(spellings.filter_map(|it| Some(self.split(&it)?.1)));
         paths.dedup();
         paths
     }
 
+    /// The top of the checkout that a path leads into, and the path from there.
+    pub fn place_of(&self, path: &str) -> Option<(&Path, String)> {
+        self.split(&self.real(path)?)
+    }
+
+    /// The top of the session's own checkout.
+    pub fn own(&self) -> &Path {
+        &self.project.dir
+    }
+
+    /// A path that is absolute or starts with `~/`, with the trusted part of its links followed.
+    pub fn real(&self, path: &str) -> Option<PathBuf> {
+        let path = self.spelled(path)?;
+        let shared = |trusted: &PathBuf| {
+            let pairs = trusted.components().zip(path.components());
+            pairs.take_while(|(a, b)| a == b).count()
+        };
+        let depth = self.trusted.iter().map(shared).max().unwrap_or(0).max(1);
+        let mut real = files::resolve(&PathBuf::from_iter(path.components().take(depth)));
+        real.extend(path.components().skip(depth));
+        Some(real)
+    }
+
+    fn spelled(&self, path: &str) -> Option<PathBuf> {
+        let path = files::from_home(Path::new(path), &self.home);
+        let is_usable = path.is_absolute() && path.as_os_str().len() <= LONGEST_PATH;
+        is_usable.then(|| files::normalize(&path))
+    }
+
     /// A worktree may lie within another checkout, so the deepest top counts.
-    fn below_top(&self, path: &Path) -> Option<String> {
+    fn split(&self, path: &Path) -> Option<(&Path, String)> {
         let Project { dir, main, .. } = &self.project;
         let tops = self.tops.get_or_init(|| {
             let tops = [dir.clone(), main.clone()]
@@ -65,8 +79,11 @@ impl Checkouts {
             tops.filter(|top| top.is_absolute()).collect()
         });
         let tops = tops.iter().filter(|top| files::is_within(path, top));
-        let depth = tops.map(|top| top.components().count()).max()?;
-        let below = Vec::from_iter(path.iter().skip(depth).map(|part| part.to_string_lossy()));
-        Some(below.join("/"))
+        let top = tops.max_by_key(|top| top.components().count())?;
+        let below = path.iter().skip(top.components().count());
+        Some((
+            top,
+            Vec::from_iter(below.map(|part| part.to_string_lossy())).join("/"),
+        ))
     }
 }

@@ -39,6 +39,11 @@ pub fn superproject(checkout: &Path) -> Option<&Path> {
     own.starts_with(modules).then_some(outer)
 }
 
+/// The first line of a checkout's own HEAD: `ref: ` and a branch, or else a commit.
+pub fn head(checkout: &Path) -> Option<String> {
+    first_line(&git_folder(checkout).join("HEAD"))
+}
+
 pub struct Remote {
     pub name: String,
     pub url: String,

@@ -95,6 +95,18 @@ impl Project {
         files::normalize(moved.as_deref().unwrap_or(folder))
     }
 
+    /// If it was opened in this folder or below it, the highest part of the project that is in
+    /// the folder. For a worktree, the same place in its main checkout counts too.
+    pub fn part_in(&self, folder: &Path) -> Option<PathBuf> {
+        let is_in = |place: &&Path| {
+            files::is_within(place, folder)
+                || files::is_within(&self.in_main_checkout(place), folder)
+        };
+        let places = self.opened.ancestors().filter(|it| it.is_absolute());
+        let own = places.take_while(|place| place.starts_with(&self.dir));
+        own.take_while(is_in).last().map(Into::into)
+    }
+
     pub fn is_inside(&self, vault: &Path) -> bool {
         files::is_within(&self.opened, vault)
             || files::is_within(&self.in_main_checkout(&self.opened), vault)

@@ -3,6 +3,8 @@
 use super::limits::{Limits, Memory};
 use super::trace::Trace;
 use crate::config::Permission;
+use crate::event::{Event, Kind};
+use crate::programs::{Order, git};
 use crate::reply::Reply;
 use crate::routing::{Checkouts, Identity};
 use crate::sandbox::wit::errors::Error;
@@ -10,12 +12,18 @@ use crate::search::Search;
 use crate::transcript::Transcript;
 use crate::user::State;
 use crate::vault::Vault;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
 use wasmtime::component::ResourceTable;
 use wasmtime_wasi::WasiCtx;
 
 /// What a call is handed besides its event. The default grants nothing.
 #[derive(Default)]
 pub struct Access {
+    /// The agent's event, which also decides what a `program-end` that follows it can carry.
+    pub cause: Option<Arc<Event>>,
     pub limits: Limits,
     pub trace: Trace,
     pub settings: String,
@@ -30,6 +38,10 @@ pub struct Access {
     /// A fixed time, for `plugin test`.
     pub now: Option<String>,
     pub allow: Vec<Permission>,
+    pub programs: BTreeMap<String, Runnable>,
+    /// How many runs the plugin has asked for on earlier calls for this event.
+    pub earlier_orders: usize,
+    pub played_git: Option<git::Played>,
     pub vault: Vault,
     /// `None` if the grants cover no note of the vault.
     pub search: Option<Search>,
@@ -39,21 +51,23 @@ pub struct Access {
     pub vault_state: State,
 }
 
-/// The replies that the event at hand can carry.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Carries {
-    pub context: bool,
-    pub ask: bool,
-    pub deny: bool,
-    pub answer: bool,
+/// A program of the entry, as far as a plugin's request for it is checked.
+pub struct Runnable {
+    /// Where it runs; `None` if its `in` does not cover this project.
+    pub folder: Option<PathBuf>,
+    pub takes_files: bool,
+    pub takes_input: bool,
 }
 
 #[derive(Default)]
 pub struct Guest {
     pub(super) access: Access,
-    pub(super) carries: Carries,
+    /// When the plugin's time ends.
+    pub(super) deadline: Option<Instant>,
     pub(super) project_name: String,
     pub(super) reply: Reply,
+    pub(super) orders: Vec<Order>,
+    pub(super) alert: Option<String>,
     pub(super) reply_bytes: usize,
     pub(super) open_readers: usize,
     pub(super) memory: Memory,
@@ -66,7 +80,12 @@ impl Guest {
         let mut guest = Self::default();
         guest.resources.set_max_capacity(1000);
         guest.memory.limit = access.limits.bytes;
+        guest.deadline = Some(Instant::now() + access.limits.time);
         Self { access, ..guest }
+    }
+
+    pub(super) fn cause(&self) -> Option<&Kind> {
+        self.access.cause.as_ref().map(|event| &event.kind)
     }
 
     pub(super) fn require(&self, permission: Permission) -> Result<(), Error> {

@@ -15,19 +15,20 @@ mod wasi;
 mod wit;
 
 pub use code::{Code, path_of};
-pub use guest::Access;
+pub use guest::{Access, Runnable};
 pub use limits::Limits;
 pub use trace::Trace;
 
 use crate::config::Manifest;
-use crate::event::{Event, Kind};
+use crate::event::Event;
+use crate::programs::Order;
 use crate::reply::Reply;
 use crate::text;
 use crate::user::State;
 use crate::vault::Staged;
 use anyhow::{Result, anyhow};
 use cache::Cache;
-use guest::{Carries, Guest};
+use guest::Guest;
 use linker::Linkers;
 use loading::Slot;
 use std::collections::HashMap;
@@ -53,6 +54,9 @@ pub struct Plugin {
 pub struct Proposal {
     pub reply: Reply,
     pub writes: Vec<Staged>,
+    pub orders: Vec<Order>,
+    /// The text of a desktop notice.
+    pub alert: Option<String>,
     /// The state for the session, and that for the vault.
     pub states: [State; 2],
 }
@@ -80,12 +84,6 @@ impl Sandbox {
 
     pub fn handle(&self, plugin: &Plugin, event: Arc<Event>, access: Access) -> Result<Proposal> {
         let mut guest = Guest::new(access);
-        guest.carries = Carries {
-            context: event.kind.carries_context(),
-            ask: matches!(event.kind, Kind::BeforeTool(_)),
-            deny: event.kind.can_be_denied(),
-            answer: matches!(event.kind, Kind::Command(_)),
-        };
         guest.project_name.clone_from(&event.session.project_name);
         let linked = plugin.linked.clone();
         let (result, guest) = call::run(&self.engine, guest, move |store| {
@@ -97,6 +95,8 @@ impl Sandbox {
         result.map_err(|reason| anyhow!(PluginError(shown(reason))))?;
         Ok(Proposal {
             reply: guest.reply,
+            orders: guest.orders,
+            alert: guest.alert,
             writes: guest.access.vault.into_writes(),
             states: [guest.access.session_state, guest.access.vault_state],
         })

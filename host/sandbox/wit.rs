@@ -14,7 +14,7 @@ use vaulthook::plugin::events::{
     CommandCall, Edit, Kind, LaterEvent, Session, ToolCall, ToolOutcome,
 };
 pub use vaulthook::plugin::{
-    errors, events, host, project, reply, search, state, transcript, vault,
+    errors, events, git, host, programs, project, reply, search, shell, state, transcript, vault,
 };
 
 /// A call's edits, which [`event`] borrows.
@@ -42,6 +42,13 @@ pub fn details(kind: &event::Kind) -> String {
             "paths": Vec::from_iter(call.edits.iter().map(|edit| &edit.path)),
         }),
         event::Kind::SubagentStart(kind) | event::Kind::SubagentEnd(kind) => json!({"type": kind}),
+        event::Kind::ProgramEnd(end) => {
+            let ending = json!(end.ending);
+            json!({
+                "program": end.program, "tag": end.tag, "output": end.output,
+                "status": ending["status"], "exit-code": ending["exit-code"],
+            })
+        }
         _ => return String::new(),
     };
     details.to_string()
@@ -82,7 +89,8 @@ pub fn event<'a>(event: &'a event::Event, edits: &'a [Edit<'a>], details: &'a st
         event::Kind::NeedsInput(_)
         | event::Kind::PermissionRequest(_)
         | event::Kind::SubagentStart(_)
-        | event::Kind::SubagentEnd(_) => Kind::Other(LaterEvent {
+        | event::Kind::SubagentEnd(_)
+        | event::Kind::ProgramEnd(_) => Kind::Other(LaterEvent {
             name: kind.name(),
             details,
         }),

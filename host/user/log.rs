@@ -1,6 +1,7 @@
 //! The record of what ran: one JSON object per line, in two files of bounded size.
 
 use super::{Dirs, Lock, Patience};
+use crate::event::Ending;
 use crate::{files, text};
 use anyhow::{Context, Result};
 use jiff::{Timestamp, civil::Date};
@@ -29,7 +30,8 @@ pub struct Record {
     pub ms: f64,
     pub outcome: Status,
     pub error: Option<String>,
-    /// The kinds of its replies, without their text: `context`, `notify`, `ask`, `deny`, `answer`.
+    /// The kinds of its replies, without their text: `context`, `notify`, `ask`, `deny`, `resume`,
+    /// `answer`, `alert`, and `run` or `start` with a program's name.
     pub replies: Vec<String>,
     pub written: Vec<String>,
     /// Whether the names in `written` may hold a conversation's title.
@@ -37,6 +39,16 @@ pub struct Record {
     pub has_titles: bool,
     pub refused: Vec<String>,
     pub log: Vec<String>,
+    /// For `program-end`, how the program that `subject` names has run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub program: Option<Program>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Program {
+    #[serde(flatten)]
+    pub ending: Ending,
+    pub ms: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,9 +62,12 @@ pub enum Status {
 }
 
 impl Record {
-    /// Whether it failed, was skipped, or was refused something.
+    /// Whether it failed, was skipped or refused something, or its program did not run to its end.
     pub fn went_wrong(&self) -> bool {
-        self.outcome != Status::Ok || !self.refused.is_empty()
+        let is_cut_short = |program: &Program| !matches!(program.ending, Ending::Exited(_));
+        self.outcome != Status::Ok
+            || !self.refused.is_empty()
+            || self.program.as_ref().is_some_and(is_cut_short)
     }
 }
 

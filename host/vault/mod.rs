@@ -1,6 +1,7 @@
 //! The user's files as one run of one plugin sees them: only where granted, and with its own
 //! writes held back. Knows nothing of WebAssembly.
 
+mod absolute;
 mod braces;
 mod disk;
 mod exclusion;
@@ -28,7 +29,7 @@ pub use seen::Seen;
 pub use staging::{Staged, commit};
 pub use temporary::remove_abandoned;
 
-use crate::text::one_line;
+use crate::text::{folded, one_line};
 use cap_std::fs::{Dir, File, Metadata, MetadataExt};
 use grants::Excluded;
 use jiff::Timestamp;
@@ -139,15 +140,18 @@ impl Vault {
         }
         let denied = |reason| Err(Error::Denied(reason));
         let is_read_only = access == Access::Write && mount == Some(PROJECT_MOUNT);
+        // A wider grant would not help here, so the message must not ask for one.
+        if (self.root(mount)).map_or(roots::has_protected_name(&folded(relative)), |root| {
+            root.protects(relative)
+        }) {
+            return denied(format!("`{path}` is protected: no grant can {verb} it"));
+        }
         if is_read_only || !self.grants.includes(access, &path) {
             let by_name = access == Access::Write && grants::is_instructions(path.file_name());
             let by_name = if by_name { " by name" } else { "" };
             return denied(format!("no `{verb}` grant covers `{path}`{by_name}"));
         }
         let root = self.root(mount)?;
-        if root.protects(relative) {
-            return denied(format!("`{path}` is protected: no grant can {verb} it"));
-        }
         let excluded = match access {
             Access::Read => &self.unreadable,
             Access::Write => &self.unwritable,

@@ -88,6 +88,6 @@ pub fn protected_names() -> impl Iterator<Item = &'static str> {
     PROTECTED_NAMES.iter().chain(&*protected::SETTINGS).copied()
 }
 
-fn has_protected_name(folded_path: &str) -> bool {
+pub(super) fn has_protected_name(folded_path: &str) -> bool {
     (folded_path.split('/')).any(|name| protected_names().any(|protected| protected == name))
 }

@@ -192,7 +192,7 @@ impl Reply {
             decision: take(&mut reply, "decision"),
             reason: take(&mut reply, "reason"),
         };
-        assert!(parsed.decision.is_empty() || event == "UserPromptSubmit");
+        assert!(parsed.decision.is_empty() || matches!(event, "UserPromptSubmit" | "Stop"));
         if let Some(specific) = &mut specific {
             assert_eq!(take(specific, "hookEventName"), event);
             assert!(

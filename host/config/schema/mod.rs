@@ -5,11 +5,13 @@
 //! plugin's author.
 
 mod coerce;
+mod defaults;
 mod keywords;
 #[cfg(test)]
 mod tests;
 
 pub use coerce::coerce;
+pub use defaults::with_defaults;
 pub use keywords::{types_within, unenforced};
 
 use crate::text::{count, one_line, suggestion};

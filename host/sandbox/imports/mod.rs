@@ -1,9 +1,12 @@
 //! The host's side of `wit/plugin.wit`: a file for each interface.
 
+mod git;
 mod host;
+mod programs;
 mod project;
 mod reply;
 mod search;
+mod shell;
 mod state;
 mod transcript;
 mod vault;

@@ -2,6 +2,7 @@
 
 use super::Guest;
 use crate::config::Permission;
+use crate::event::Kind;
 use crate::reply::{Fragment, Verdict};
 use crate::sandbox::limits::MAX_REASON;
 use crate::sandbox::wit::errors::Error;
@@ -16,8 +17,8 @@ const OVERHEAD: usize = 1 << 10;
 const MAX_LINES: usize = 10;
 
 impl Guest {
-    fn admit(&mut self, name: &str, is_carried: bool, text: &str) -> Result<(), Error> {
-        if !is_carried {
+    fn admit(&mut self, name: &str, carries: fn(&Kind) -> bool, text: &str) -> Result<(), Error> {
+        if !self.cause().is_some_and(carries) {
             return Err(Error::Other(format!("this event cannot carry `{name}`")));
         }
         if self.reply_bytes + text.len() + OVERHEAD > MAX_BYTES {
@@ -31,8 +32,10 @@ impl Guest {
         self.require(Permission::Block)?;
         let verdict = verdict(printable(text::cut(reason, MAX_REASON)));
         match &verdict {
-            Verdict::Ask(reason) => self.admit("ask", self.carries.ask, reason)?,
-            Verdict::Deny(reason) => self.admit("deny", self.carries.deny, reason)?,
+            Verdict::Ask(reason) => {
+                self.admit("ask", |event| matches!(event, Kind::BeforeTool(_)), reason)?
+            }
+            Verdict::Deny(reason) => self.admit("deny", Kind::can_be_denied, reason)?,
         }
         self.reply.decide(verdict);
         Ok(())
@@ -42,7 +45,7 @@ impl Guest {
 impl Host for Guest {
     fn context(&mut self, text: String, source: String, priority: u8) -> Result<(), Error> {
         self.require(Permission::Context)?;
-        self.admit("context", self.carries.context, &text)?;
+        self.admit("context", Kind::carries_context, &text)?;
         let text = printable(text.trim_end());
         if !text.is_empty() {
             self.reply.context.push(Fragment {
@@ -76,8 +79,22 @@ impl Host for Guest {
     }
 
     fn answer(&mut self, text: String) -> Result<(), Error> {
-        self.admit("answer", self.carries.answer, &text)?;
+        self.admit("answer", |event| matches!(event, Kind::Command(_)), &text)?;
         self.reply.answer += &printable(&text);
+        Ok(())
+    }
+
+    fn resume(&mut self, reason: String) -> Result<(), Error> {
+        self.require(Permission::Resume)?;
+        let reason = printable(text::cut(reason.trim_end(), MAX_REASON));
+        self.admit("resume", Kind::can_be_resumed, &reason)?;
+        self.reply.resume.get_or_insert(reason);
+        Ok(())
+    }
+
+    fn alert(&mut self, text: String) -> Result<(), Error> {
+        self.require(Permission::Alert)?;
+        self.alert.get_or_insert(one_line(&text, 200));
         Ok(())
     }
 }

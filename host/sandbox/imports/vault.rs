@@ -6,7 +6,7 @@ use crate::sandbox::wit::vault::{File, Host};
 use crate::vault::{self, FileInfo, Seen, Vault};
 
 impl Guest {
-    fn in_vault<T>(
+    pub(super) fn in_vault<T>(
         &mut self,
         call: impl FnOnce(&mut Vault) -> Result<T, vault::Error>,
     ) -> Result<T, Error> {
@@ -40,6 +40,12 @@ impl Host for Guest {
     fn locate(&mut self, path: String) -> Result<String, Error> {
         let absolute = self.in_vault(|vault| vault.locate(&path))?;
         Ok(absolute.to_string_lossy().into())
+    }
+
+    fn path_of(&mut self, absolute: String) -> Option<String> {
+        let real = self.access.checkouts.real(&absolute)?;
+        let path = self.access.vault.path_of(&real, vault::Access::Read)?;
+        Some(path.to_string())
     }
 
     fn find(&mut self, glob: String) -> Result<Vec<File>, Error> {

@@ -30,13 +30,9 @@ pub struct Call<'a> {
 
 /// The call's command line, which is empty if it has none.
 pub fn script(tool: &ToolCall) -> Script {
-    let dialect = match tool.name.to_ascii_lowercase().contains("powershell") {
-        true => Dialect::PowerShell,
-        false => Dialect::Posix,
-    };
     Script::new(
         tool.shell_command.as_deref().unwrap_or_default(),
-        dialect,
+        Dialect::of_tool(&tool.name),
         &tool.cwd,
     )
 }

@@ -22,6 +22,7 @@ mod review;
 mod rules;
 mod search;
 mod settings;
+#[path = "../../../host/shell/mod.rs"]
 mod shell;
 #[cfg(test)]
 mod tests;

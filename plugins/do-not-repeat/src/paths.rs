@@ -2,21 +2,7 @@
 
 use notes::among;
 
-/// Where `path` leads from `folder`, without `.` or `..`. It starts with `/` or `~`.
-pub fn join(folder: &str, path: &str) -> String {
-    let is_absolute = path.starts_with(['/', '~']);
-    let folder = if is_absolute { "" } else { folder };
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()),
-            _ => parts.push(part),
-        }
-    }
-    let root = if parts.first() == Some(&"~") { "" } else { "/" };
-    format!("{root}{}", parts.join("/"))
-}
+pub use crate::shell::join;
 
 /// Whether the last parts of `path` are `tail`.
 pub fn ends_with(path: &str, tail: &str) -> bool {

@@ -40,7 +40,9 @@ pub use __bindings::vaulthook::plugin::errors::Error;
 pub use __bindings::vaulthook::plugin::events::{
     CommandCall, Edit, Event, Kind, LaterEvent, Session, ToolCall, ToolOutcome,
 };
-pub use __bindings::vaulthook::plugin::{host, project, reply, search, state, transcript, vault};
+pub use __bindings::vaulthook::plugin::{
+    git, host, programs, project, reply, search, shell, state, transcript, vault,
+};
 
 /// What a handler returns. `?` takes any error, and `Err("text".into())` makes one.
 pub type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -73,6 +75,43 @@ impl CommandCall {
         serde_json::from_str(&self.arguments)
             .map_err(|error| format!("bad arguments: {error}").into())
     }
+}
+
+impl LaterEvent {
+    /// The event's details.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(&self.details).map_err(|error| format!("bad details: {error}").into())
+    }
+}
+
+/// How a program that [`programs::run`] asked for has ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ProgramEnd {
+    /// Its name in the plugin's entry.
+    pub program: String,
+    pub tag: String,
+    /// "exited", "timed-out", "killed" or "not-started".
+    pub status: String,
+    /// `None` unless it exited.
+    pub exit_code: Option<i32>,
+    pub output: String,
+}
+
+/// The result of a program, if that is what the event is.
+pub fn program_end(event: &Event) -> Option<ProgramEnd> {
+    let details: serde_json::Value = match &event.kind {
+        Kind::Other(later) if later.name == "program-end" => later.parse().ok()?,
+        _ => return None,
+    };
+    let text = |key: &str| details[key].as_str().unwrap_or_default().to_owned();
+    Some(ProgramEnd {
+        program: text("program"),
+        tag: text("tag"),
+        status: text("status"),
+        exit_code: details["exit-code"].as_i64().map(|code| code as i32),
+        output: text("output"),
+    })
 }
 
 /// Exports a plugin, given its manifest (JSON) and a `fn(Event) -> Result`.

@@ -2,13 +2,14 @@
 
 use super::event::Event;
 use super::values::check_paths;
-use crate::config::Manifest;
 use crate::config::schema::{self, Fault};
+use crate::config::{Manifest, Program};
 use crate::vault::Patterns;
 use crate::{files, toml};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 #[derive(Deserialize)]
@@ -24,6 +25,8 @@ pub struct Case {
     /// `read` and `write` take the place of the manifest's grants.
     pub read: Option<Patterns>,
     pub write: Option<Patterns>,
+    /// They take the place of the programs that the manifest suggests.
+    pub programs: Option<BTreeMap<String, Program>>,
     /// From a path as plugins write it to the file's text.
     #[serde(default)]
     pub files: Map<String, Value>,
@@ -56,6 +59,7 @@ fn check(case: &Value, manifest: &Manifest) -> Result<(), Fault> {
         "inside": {"type": "boolean"},
         "read": globs("glob"),
         "write": globs("write-glob"),
+        "programs": Program::suggestions_schema(),
         "files": {"type": "object"},
         "event": {"type": "array", "items": {"type": "object"}},
     }});

@@ -1,8 +1,8 @@
 //! One `[[event]]` of a case: the keys that it takes, and the plugin's event that they make.
 
-use super::conversation;
 use super::expectation::Expectation;
 use super::values::{check_paths, expanded, time};
+use super::{conversation, played};
 use crate::config::Manifest;
 use crate::config::schema::{self, Fault};
 use crate::event::{CommandCall, Edit, Kind, ToolCall, ToolOutcome, Wait};
@@ -20,6 +20,8 @@ pub struct Event {
     pub agent: Option<String>,
     pub subagent: Option<String>,
     pub transcript: Vec<Value>,
+    pub git: Option<Value>,
+    pub results: Vec<Value>,
     pub expect: Option<Expectation>,
     /// The keys that depend on `on`.
     #[serde(flatten)]
@@ -31,6 +33,11 @@ impl Event {
         let named = json!({"required": ["on"], "properties": {"on": {"enum": Kind::NAMES}}, "additionalProperties": true});
         schema::check(event, &named)?;
         let on = event["on"].as_str().unwrap_or_default();
+        if on == Kind::PROGRAM_END {
+            return Err(
+                Fault::new("give `results` on the event that runs the program").under("on"),
+            );
+        }
         schema::check_with(event, &schema_for(on), &mut |_, text| time(text).map(drop))?;
         check_paths(&event["expect"]["writes"])
             .map_err(|fault| fault.under("writes").under("expect"))?;
@@ -130,6 +137,8 @@ fn schema_for(on: &str) -> Value {
     }
     keys["now"] = json!({"type": "string", "format": "time"});
     keys["transcript"] = conversation::schema();
+    keys["git"] = played::git_schema();
+    keys["results"] = played::results_schema();
     keys["expect"] = Expectation::schema();
     json!({"properties": keys, "required": required.as_slice()})
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use similar::{ChangeTag, TextDiff};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
-use toml_edit::{InlineTable, Item, Table, TableLike};
+use toml_edit::InlineTable;
 
 #[derive(Clone, Default, Deserialize)]
 pub struct Expectation {
@@ -18,8 +18,10 @@ pub struct Expectation {
     refused: Option<String>,
 }
 
-/// The kinds of reply. `notify` has a line for each notice.
-const REPLIES: [&str; 5] = ["context", "notify", "ask", "deny", "answer"];
+/// The kinds of reply. `notify` has a line for each notice, and `run` and `start` for each program.
+const REPLIES: [&str; 9] = [
+    "context", "notify", "ask", "deny", "answer", "resume", "alert", "run", "start",
+];
 
 /// A plugin's reply and writes. What an expectation leaves out must not happen.
 #[derive(Clone, Default, Deserialize)]
@@ -33,11 +35,10 @@ pub struct Effects {
 
 impl Expectation {
     pub fn schema() -> Value {
-        let text = json!({"type": "string"});
-        json!({"type": "object", "properties": {
-            "context": text, "notify": text, "ask": text, "deny": text, "answer": text,
-            "writes": {"type": "object"}, "error": text, "refused": text,
-        }})
+        let texts = REPLIES.into_iter().chain(["error", "refused"]);
+        let mut keys = Value::from_iter(texts.map(|key| (key, json!({"type": "string"}))));
+        keys["writes"] = json!({"type": "object"});
+        json!({"type": "object", "properties": keys})
     }
 
     /// A failure or refusal that was not expected, or that was and did not come.
@@ -112,11 +113,11 @@ pub fn record(text: &str, recordings: &[(usize, &Effects)]) -> Result<String> {
         for (index, effects) in recordings {
             let event = document["event"][index].as_table_like_mut();
             let event = event.context("the event is not a table")?;
-            let expect = table(event, "expect")?;
+            let expect = toml::inner_table(event, "expect")?;
             for key in REPLIES {
                 toml::set(expect, key, effects.replies.get(key).map(Into::into));
             }
-            let writes = table(expect, "writes")?;
+            let writes = toml::inner_table(expect, "writes")?;
             let old: Vec<_> = writes.iter().map(|(path, _)| path.to_owned()).collect();
             for path in old.iter().chain(effects.writes.keys()) {
                 toml::set(writes, path, effects.writes.get(path).map(Into::into));
@@ -131,16 +132,6 @@ pub fn record(text: &str, recordings: &[(usize, &Effects)]) -> Result<String> {
         }
         Ok(())
     })
-}
-
-fn table<'a>(parent: &'a mut dyn TableLike, key: &str) -> Result<&'a mut dyn TableLike> {
-    if !parent.contains_key(key) {
-        let mut table = Table::new();
-        table.set_dotted(true);
-        parent.insert(key, table.into());
-    }
-    let table = parent.get_mut(key).and_then(Item::as_table_like_mut);
-    table.with_context(|| format!("`{key}` is not a table"))
 }
 
 #[cfg(test)]

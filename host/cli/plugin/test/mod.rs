@@ -4,6 +4,7 @@ mod case;
 mod conversation;
 mod event;
 mod expectation;
+mod played;
 mod stage;
 mod values;
 

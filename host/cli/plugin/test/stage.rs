@@ -3,10 +3,13 @@
 use super::case::Case;
 use super::conversation::Conversation;
 use super::expectation::Effects;
+use super::played;
 use super::values::{self, FOLDER, expanded};
 use crate::cli::plugin::inspect;
-use crate::config::{Config, PluginCode, Scope};
-use crate::dispatch::{Host, Outcome, Request, Workspace, dispatch};
+use crate::config::{Config, PluginCode, Scope, check_command};
+use crate::dispatch::{Asked, Host, Outcome, Request, Workspace, dispatch};
+use crate::event::Kind;
+use crate::files;
 use crate::reply::Verdict;
 use crate::routing::Project;
 use crate::sandbox::{Code, Plugin, path_of};
@@ -87,7 +90,7 @@ impl Stage {
         self.lay_out(case, workspace, now.timestamp())?;
 
         let mut conversations: HashMap<_, Conversation> = HashMap::new();
-        let mut observed = Vec::new();
+        let (mut observed, mut git) = (Vec::new(), None);
         for event in &case.events {
             now = event.now.as_deref().map_or(Ok(now), time)?;
             let id = event.session.as_deref().unwrap_or(SESSION);
@@ -101,11 +104,14 @@ impl Stage {
             };
             let mut session = workspace.session(event.agent.as_deref().unwrap_or(usual_agent), id);
             session.subagent.clone_from(&event.subagent);
+            git = event.git.as_ref().or(git);
             let request = Request {
+                played: Some(played::of(git, &event.results, &folder)),
                 transcript: conversation.transcript(&now),
                 now: Some(now.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()),
                 ..Request::new(session, event.kind(&folder, &workspace.project.dir))
             };
+            self.create_edited(workspace, &request.event.kind)?;
             let outcome = dispatch(&self.host, workspace, &request);
             for file in &outcome.writes {
                 date(&file.root.join(file.path.split().1), now.timestamp())?;
@@ -138,6 +144,11 @@ impl Stage {
         let entry = &mut config.plugins[0];
         let settings = Value::from(case.settings.clone());
         entry.settings = expanded(&settings, &self.folder.to_string_lossy());
+        entry.authority.programs = case.programs.clone().unwrap_or(manifest.programs.clone());
+        for (name, program) in &mut entry.authority.programs {
+            check_command(&program.command).map_err(|fault| anyhow!("programs.{name}: {fault}"))?;
+            program.folders = vec![self.folder.to_string_lossy().into()];
+        }
         let grants = &mut entry.authority.grants;
         grants.read = case.read.clone().unwrap_or(asked.grants.read);
         grants.write = case.write.clone().unwrap_or(asked.grants.write);
@@ -151,6 +162,20 @@ impl Stage {
         let project = self.folder.join(project);
         fs::create_dir_all(&project)?;
         Ok(Workspace::new(config, Project::at(&project, home)))
+    }
+
+    /// A program is given only files that exist, as those of a real edit do.
+    fn create_edited(&self, workspace: &Workspace, kind: &Kind) -> Result<()> {
+        let has_programs = !workspace.config.plugins[0].authority.programs.is_empty();
+        if let (Kind::AfterTool(outcome), true) = (kind, has_programs) {
+            for edit in outcome.call.edits.iter().filter(|it| it.action != "delete") {
+                let path = Path::new(&edit.path);
+                if path.starts_with(&workspace.project.dir) && path.symlink_metadata().is_err() {
+                    files::replace_cached(path, edit.added.as_bytes())?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The files are a minute apart, in the case's order, so that "the newest" is always the same.
@@ -187,7 +212,25 @@ impl Observed {
         let unsigned = |text: &String| plain(&text.replacen(&signature, "", 1));
         let reply = &outcome.reply;
         let notices: Vec<_> = reply.notices.iter().map(unsigned).collect();
+        let programs = |is_awaited: bool| {
+            let asked = outcome
+                .programs
+                .iter()
+                .filter(|it| it.order.tag.is_some() == is_awaited);
+            let line = |Asked {
+                            command_line,
+                            order,
+                        }: &Asked| match &order.input {
+                Some(input) => format!("{command_line} <<< {}", Value::from(&**input)),
+                None => command_line.clone(),
+            };
+            plain(&Vec::from_iter(asked.map(line)).join("\n"))
+        };
         let mut replies = BTreeMap::from([
+            ("run".into(), programs(true)),
+            ("start".into(), programs(false)),
+            ("alert".into(), plain(&outcome.alerts.concat())),
+            ("resume".into(), reply.resume.iter().map(unsigned).collect()),
             ("context".into(), plain(&reply.context_text())),
             ("notify".into(), notices.join("\n")),
             ("answer".into(), plain(&reply.answer)),

@@ -1,15 +1,29 @@
 // Write a vaulthook plugin in JavaScript: a manifest, a handler and `plugin`.
 // The modules are the interfaces of wit/plugin.wit.
 
+import * as git from "vaulthook:plugin/git@1.1.0";
 import * as host from "vaulthook:plugin/host@1.1.0";
+import * as programs from "vaulthook:plugin/programs@1.1.0";
 import * as project from "vaulthook:plugin/project@1.1.0";
 import * as reply from "vaulthook:plugin/reply@1.1.0";
 import * as search from "vaulthook:plugin/search@1.1.0";
+import * as shell from "vaulthook:plugin/shell@1.1.0";
 import * as state from "vaulthook:plugin/state@1.1.0";
 import * as transcript from "vaulthook:plugin/transcript@1.1.0";
 import * as vault from "vaulthook:plugin/vault@1.1.0";
 
-export { host, project, reply, search, state, transcript, vault };
+export {
+  git,
+  host,
+  programs,
+  project,
+  reply,
+  search,
+  shell,
+  state,
+  transcript,
+  vault,
+};
 
 // The runtime's own would crash without saying why.
 globalThis.fetch = () => Promise.reject(new Error("plugins have no network"));
@@ -40,6 +54,27 @@ export function optional(call) {
     if (hostError(error)?.tag === "not-found") return undefined;
     throw error;
   }
+}
+
+/**
+ * How a program that `programs.run` asked for has ended.
+ * @typedef {object} ProgramEnd
+ * @property {string} program Its name in the plugin's entry.
+ * @property {string} tag
+ * @property {string} status "exited", "timed-out", "killed" or "not-started".
+ * @property {number | undefined} exitCode Undefined unless it exited.
+ * @property {string} output
+ */
+
+/**
+ * The result of a program, if that is what the event is.
+ * @param {Event} event
+ * @returns {ProgramEnd | undefined}
+ */
+export function programEnd({ kind }) {
+  if (kind.tag !== "other" || kind.val.name !== "program-end") return undefined;
+  const { "exit-code": code, ...rest } = JSON.parse(kind.val.details);
+  return { ...rest, exitCode: code ?? undefined };
 }
 
 /**

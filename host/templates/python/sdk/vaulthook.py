@@ -7,6 +7,7 @@ The modules are the interfaces of wit/plugin.wit. A call that fails raises `Err`
 import json
 import traceback
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,10 +16,13 @@ from componentize_py_types import Err
 from wit_world.imports import (
     errors,
     events,
+    git,
     host,
+    programs,
     project,
     reply,
     search,
+    shell,
     state,
     transcript,
     vault,
@@ -26,15 +30,20 @@ from wit_world.imports import (
 
 __all__ = [
     "Err",
+    "ProgramEnd",
     "errors",
     "events",
+    "git",
     "host",
     "optional",
     "plugin",
+    "program_end",
+    "programs",
     "project",
     "reply",
     "search",
     "settings",
+    "shell",
     "state",
     "transcript",
     "vault",
@@ -56,6 +65,29 @@ def optional(call: Callable[[], T]) -> T | None:
         if isinstance(error.value, errors.Error_NotFound):
             return None
         raise
+
+
+@dataclass
+class ProgramEnd:
+    """How a program that `programs.run` asked for has ended."""
+
+    program: str
+    tag: str
+    status: str
+    """One of "exited", "timed-out", "killed" and "not-started"."""
+    exit_code: int | None
+    """None unless it exited."""
+    output: str
+
+
+def program_end(event: events.Event) -> ProgramEnd | None:
+    """The result of a program, if that is what the event is."""
+    match event.kind:
+        case events.Kind_Other(events.LaterEvent("program-end", details)):
+            end = json.loads(details)
+            keys = ["program", "tag", "status", "exit-code", "output"]
+            return ProgramEnd(*(end[key] for key in keys))
+    return None
 
 
 def plugin(

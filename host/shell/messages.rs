@@ -2,7 +2,7 @@
 
 use super::programs;
 use super::syntax::Word;
-use notes::among;
+use super::text::among;
 
 /// The options that carry a message for any program.
 const OPTIONS: &str = "--message --title --body --notes --description --summary --subject --comment \

@@ -3,8 +3,8 @@
 use super::messages;
 use super::programs::{Place, SHELLS};
 use super::syntax::Dialect;
+use super::text::among;
 use super::variables::assignment;
-use notes::among;
 
 /// The options after which many programs take a script. So do they after `-c`, also with other letters.
 const SCRIPT_OPTIONS: &str = "-e -x --command --cmd --run --exec --eval --call --shell";

@@ -1,7 +1,7 @@
 //! Fills in the variables that a line sets itself, as in `flag=--force; git push $flag`.
 
 use super::syntax::Word;
-use notes::among;
+use super::text::among;
 use rustc_hash::FxHashMap;
 
 /// The most bytes that variables may add to one line, as `a=$a$a` doubles them each time.

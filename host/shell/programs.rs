@@ -4,8 +4,8 @@
 //! program wherever it stands, unless the words before it are known to make it something else. The
 //! lists below only make the answer surer.
 
+use super::text::among;
 use super::variables::assignment;
-use notes::among;
 
 /// Words after which a program comes.
 const WRAPPERS: &str = "! . if then elif else do while until time coproc sudo doas env nice nohup \

@@ -12,6 +12,16 @@ pub enum Dialect {
     PowerShell,
 }
 
+impl Dialect {
+    /// The dialect of an agent's shell tool with this name.
+    pub fn of_tool(name: &str) -> Self {
+        match name.to_ascii_lowercase().contains("powershell") {
+            true => Self::PowerShell,
+            false => Self::Posix,
+        }
+    }
+}
+
 #[derive(Debug, Default, Clone, PartialEq)]
 pub struct Word {
     /// What the program receives, with nothing expanded.
@@ -155,12 +165,15 @@ impl Parser<'_> {
     }
 
     fn here_document(&mut self, delimiter: &Word, command: &mut SimpleCommand) {
-        let lines = notes::lines(self.rest, 0).take_while(|_| !self.has_unended_document);
-        let Some((end, _)) = { lines }.find(|(_, line)| line.trim() == delimiter.value) else {
-            self.has_unended_document = true;
-            return;
+        let (mut lines, mut length) = (self.rest.split_inclusive('\n'), 0);
+        let end = loop {
+            match lines.next().filter(|_| !self.has_unended_document) {
+                Some(line) if line.trim() == delimiter.value => break line,
+                Some(line) => length += line.len(),
+                None => return self.has_unended_document = true,
+            }
         };
-        let (document, after) = (&self.rest[..end.start], &self.rest[end.end..]);
+        let (document, after) = (&self.rest[..length], &self.rest[length + end.len()..]);
         command.input = Some(document.into());
         // Unless the delimiter is quoted, the shell runs what the document substitutes.
         self.rest = if delimiter.typed == delimiter.value {

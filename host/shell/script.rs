@@ -4,10 +4,9 @@ use super::messages;
 use super::programs::{self, Place};
 use super::reading::{Argument, Reading};
 use super::syntax::{DEEPEST, Dialect, MOST_WORDS, SimpleCommand, Word, parse};
+use super::text::{among, join};
 use super::variables::Variables;
 use super::writes::{self, Write};
-use crate::paths;
-use notes::among;
 
 /// Of the texts that go to programs other than shells, only so many bytes are read as commands.
 const MOST_GUESSED: usize = 64 << 10;
@@ -229,8 +228,8 @@ impl Script {
 
     fn path(&self, path: &str, dialect: Dialect) -> String {
         match dialect {
-            Dialect::Posix => paths::join(&self.cwd, path),
-            Dialect::PowerShell => paths::join(&self.cwd, &path.replace('\\', "/")),
+            Dialect::Posix => join(&self.cwd, path),
+            Dialect::PowerShell => join(&self.cwd, &path.replace('\\', "/")),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The files that common programs write, as far as their arguments tell.
 
 use super::syntax::Word;
-use notes::{among, file_name};
+use super::text::{among, file_name};
 
 /// A file that a command writes, with its text as far as the line shows it.
 #[derive(Debug, Default, PartialEq)]

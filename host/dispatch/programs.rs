@@ -1,0 +1,217 @@
+//! Runs the programs that a plugin has asked for, and calls it again with each result. No lock is
+//! held meanwhile, and nothing here is ever tried twice.
+
+use super::run::Run;
+use super::{Asked, Host, Outcome, Request, Topic, Workspace};
+use crate::config::Config;
+use crate::event::{Ending, Kind, ProgramEnd};
+use crate::programs::detached::Handover;
+use crate::programs::{Job, Order, Ran, folder_for};
+use crate::routing::Project;
+use crate::text::one_line;
+use crate::transcript::Redactor;
+use crate::user::log::{self, Record, Status};
+use crate::user::mailbox;
+use anyhow::{Context, Result, ensure};
+use jiff::Timestamp;
+use std::path::Path;
+use std::time::Duration;
+
+/// The log gets so many of the last lines of a detached program that failed.
+const LOGGED_LINES: usize = 5;
+
+/// `own` is the outcome of the plugin's first call, and gains that of the later ones.
+pub(super) fn run_all(first: &Run, own: &mut Outcome) {
+    while let Some(order) = own.orders.pop_front() {
+        if let Err(error) = fulfil(first, &order, own) {
+            let reason = format!("cannot run `{}`: {error:#}", order.program);
+            own.notices.push(trouble(first, &order, &reason));
+            let record = own.records.last_mut();
+            record
+                .into_iter()
+                .for_each(|record| record.refused.push(one_line(&reason, 500)));
+        }
+    }
+}
+
+fn fulfil(first: &Run, order: &Order, own: &mut Outcome) -> Result<()> {
+    let Run {
+        host,
+        workspace,
+        entry,
+        request,
+        ..
+    } = *first;
+    let job = job(first, order)?;
+    let awaited = own
+        .programs
+        .iter()
+        .filter(|it| it.order.tag.is_some())
+        .count();
+    let (command_line, order) = (job.command_line(), order.clone());
+    own.reply
+        .explanation
+        .push(format!("{}: it asks to run {command_line}", entry.name));
+    own.programs.push(Asked {
+        command_line,
+        order: order.clone(),
+    });
+    let ran = match (&order.tag, &request.played) {
+        (Some(_), Some(played)) => {
+            let (ending, output) = (played.results.get(awaited).cloned())
+                .unwrap_or((Ending::Exited(0), String::new()));
+            Ran {
+                ending,
+                output,
+                time: Duration::ZERO,
+            }
+        }
+        _ if !request.is_live() => return Ok(()),
+        (None, _) => {
+            // The user hears at once what would keep it from starting.
+            job.command(&host.registry)?;
+            let session = &request.event.session;
+            let handover = Handover {
+                plugin: entry.name.clone(),
+                opened: workspace.project.opened.clone(),
+                agent: session.agent.clone(),
+                session: session.id.clone(),
+                order,
+            };
+            return handover.start(&workspace.config.root, &host.dirs);
+        }
+        (Some(_), None) => {
+            let (ran, complaint) = run_in_time(first, &job)?;
+            own.notices
+                .extend(complaint.map(|complaint| trouble(first, &order, &complaint)));
+            ran
+        }
+    };
+    let summary = summary(&ran);
+    let next = Run {
+        ended: Some(end_of(order, ran)),
+        earlier_orders: own.programs.len() + own.orders.len(),
+        ..Run::new(host, workspace, entry, request)
+    };
+    let mut later = Outcome::of(&next, Timestamp::now());
+    later.records[0].program = Some(summary);
+    own.add(later);
+    Ok(())
+}
+
+/// Runs it within its own time and the agent's. The text says what the user must mend, if anything.
+fn run_in_time(run: &Run, job: &Job) -> Result<(Ran, Option<String>)> {
+    let own_time = Duration::from_millis(job.program.timeout_ms);
+    let deadline = run.host.deadline.filter(|it| it.for_program() < own_time);
+    let time = deadline.map_or(own_time, |it| it.for_program());
+    let ran = job.run(
+        time,
+        &run.host.registry,
+        &Redactor::new(&run.workspace.config.redact)?,
+    );
+    let name = &job.order.program;
+    let complaint = match (ran.ending, deadline) {
+        (Ending::Exited(_), _) => None,
+        (Ending::NotStarted, _) => Some(format!("cannot run `{name}`: {}", ran.output)),
+        (Ending::Killed, _) => Some(format!(
+            "had `{name}` end by a signal, or for printing more than 64 MiB"
+        )),
+        (Ending::TimedOut, None) => Some(format!(
+            "had `{name}` stopped at its `timeout-ms` of {}; raise that, or use a quicker command",
+            job.program.timeout_ms
+        )),
+        (Ending::TimedOut, Some(deadline)) => Some(format!(
+            "had `{name}` stopped, as the agent allows this event only {} s; use a quicker command",
+            deadline.limit.as_secs()
+        )),
+    };
+    Ok((ran, complaint))
+}
+
+/// What `vaulthook detached` does: one run that the hook has handed over.
+pub fn run_detached(host: &Host, vault: &Path) -> Result<()> {
+    let Handover {
+        plugin,
+        order,
+        opened,
+        agent,
+        session,
+    } = Handover::receive()?;
+    let workspace = Workspace::new(Config::load(vault)?, Project::at(&opened, &host.dirs.home));
+    let entry = workspace.config.plugin(&plugin)?;
+    ensure!(
+        host.is_approved(&workspace.config, entry),
+        "{plugin} awaits approval"
+    );
+    let request = Request::new(workspace.session(&agent, &session), Kind::SessionEnd);
+    let mut run = Run::new(host, &workspace, entry, &request);
+    let (ran, complaint) = run_in_time(&run, &job(&run, &order)?)?;
+    let failed = || {
+        format!(
+            "ran `{}` in the background, which {}",
+            order.program, ran.ending
+        )
+    };
+    let error = (ran.ending != Ending::Exited(0)).then(|| complaint.unwrap_or_else(failed));
+    let lines = Vec::from_iter(ran.output.lines().filter(|_| error.is_some()));
+    let last = &lines[lines.len().saturating_sub(LOGGED_LINES)..];
+    let (log, program) = (
+        last.iter().map(|line| one_line(line, 500)).collect(),
+        Some(summary(&ran)),
+    );
+    if let Some(error) = &error {
+        let text = trouble(&run, &order, error).text;
+        mailbox::post(
+            &host.dirs,
+            vault,
+            &format!("vaulthook: {}", one_line(&text, 1000)),
+        );
+    }
+    run.ended = Some(end_of(order, ran));
+    let outcome = error.as_ref().map_or(Status::Ok, |_| Status::Failed);
+    let record = Record {
+        time: Timestamp::now(),
+        outcome,
+        error,
+        program,
+        log,
+        ..run.record()
+    };
+    log::append(&host.dirs, &[record])
+}
+
+fn job<'a>(run: &Run<'a>, order: &'a Order) -> Result<Job<'a>> {
+    let home = &run.host.dirs.home;
+    let program = run.entry.authority.programs.get(&order.program);
+    let program = program.context("the entry has no such program")?;
+    let folder = folder_for(program, &run.workspace.project, home);
+    let folder = folder.context("its `in` does not cover this project")?;
+    Ok(Job {
+        program,
+        order,
+        folder,
+        home,
+    })
+}
+
+fn end_of(order: Order, ran: Ran) -> ProgramEnd {
+    ProgramEnd {
+        program: order.program,
+        tag: order.tag.unwrap_or_default(),
+        ending: ran.ending,
+        output: ran.output,
+    }
+}
+
+fn summary(ran: &Ran) -> log::Program {
+    log::Program {
+        ending: ran.ending,
+        ms: ran.time.as_millis() as u64,
+    }
+}
+
+fn trouble(run: &Run, order: &Order, reason: &str) -> super::Notice {
+    let name = &run.entry.name;
+    let text = format!("{name} {reason} (see `vaulthook log --plugin {name}`)");
+    Topic::Program(format!("{name} {}", order.program)).notice(text)
+}

@@ -1,0 +1,57 @@
+//! The branch and the changed files.
+
+use super::Guest;
+use crate::config::Permission;
+use crate::programs::git::{self, Played};
+use crate::sandbox::wit::errors::Error;
+use crate::sandbox::wit::git::{Change, Host};
+use std::path::Path;
+use std::time::Instant;
+
+impl Guest {
+    /// Asks about the checkout that holds the path, or in a test about what its case says.
+    fn ask_git<T>(
+        &self,
+        path: Option<String>,
+        ask: fn(&Path, Instant) -> anyhow::Result<T>,
+        played: fn(Played) -> T,
+    ) -> Result<T, Error> {
+        self.require(Permission::Git)?;
+        let checkouts = &self.access.checkouts;
+        let top = path.map_or(Some(checkouts.own()), |path| {
+            Some(checkouts.place_of(&path)?.0)
+        });
+        let deadline = self.deadline.unwrap_or_else(Instant::now);
+        match (top, self.access.played_git.clone()) {
+            (Some(_), Some(facts)) => Ok(played(facts)),
+            (Some(top), None) if top.is_absolute() && top.join(".git").exists() => {
+                ask(top, deadline).map_err(|error| {
+                    Error::Other(format!("cannot ask git about the project: {error:#}"))
+                })
+            }
+            _ => Err(Error::NotFound(
+                "that is no git checkout of this project".into(),
+            )),
+        }
+    }
+}
+
+impl Host for Guest {
+    fn branch(&mut self, path: Option<String>) -> Result<Option<String>, Error> {
+        self.ask_git(path, git::branch, |played| played.branch)
+    }
+
+    fn changes(&mut self, path: Option<String>) -> Result<Vec<Change>, Error> {
+        let changes = self.ask_git(path, git::changes, |played| played.changes)?;
+        let convert = |git::Change {
+                           path,
+                           status,
+                           staged,
+                       }| Change {
+            path,
+            status,
+            staged,
+        };
+        Ok(changes.into_iter().map(convert).collect())
+    }
+}

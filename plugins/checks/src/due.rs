@@ -1,0 +1,80 @@
+//! The programs that must run before this turn may end, kept in the session's state.
+
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use vaulthook_sdk::Result;
+use vaulthook_sdk::state::{self, Lifetime};
+
+const KEY: &str = "due";
+/// The host hands a program no more files than this.
+const MAX_FILES: usize = 1000;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Check {
+    /// The edited files, for a command that has `{files}`.
+    pub files: BTreeSet<String>,
+    /// Whether it has failed, and the agent has done nothing since.
+    pub has_failed: bool,
+}
+
+pub struct Due {
+    checks: BTreeMap<String, Check>,
+    stored: BTreeMap<String, Check>,
+}
+
+impl Due {
+    pub fn load() -> Self {
+        let stored =
+            state::get(Lifetime::Session, KEY).and_then(|it| serde_json::from_str(&it).ok());
+        let stored: BTreeMap<_, _> = stored.unwrap_or_default();
+        Self {
+            checks: stored.clone(),
+            stored,
+        }
+    }
+
+    pub fn add<'a>(&mut self, program: &str, files: impl Iterator<Item = &'a str>) {
+        let check = self.checks.entry(program.into()).or_default();
+        let room = MAX_FILES.saturating_sub(check.files.len());
+        check.files.extend(files.take(room).map(Into::into));
+    }
+
+    pub fn repeat_failed(&mut self) {
+        self.checks
+            .values_mut()
+            .for_each(|check| check.has_failed = false);
+    }
+
+    pub fn take(&mut self) -> BTreeMap<String, Check> {
+        std::mem::take(&mut self.checks)
+    }
+
+    pub fn keep(&mut self, program: String, check: Check) {
+        self.checks.insert(program, check);
+    }
+
+    /// Takes in a program's result. Only one that failed stays.
+    pub fn settle(&mut self, program: &str, has_failed: bool) {
+        if let Some(check) = self.checks.remove(program).filter(|_| has_failed) {
+            self.keep(
+                program.into(),
+                Check {
+                    has_failed,
+                    ..check
+                },
+            );
+        }
+    }
+
+    /// Most tool calls change nothing here, and then cost no write.
+    pub fn save(self) -> Result {
+        if self.checks != self.stored {
+            state::set(
+                Lifetime::Session,
+                KEY,
+                &serde_json::to_string(&self.checks)?,
+            )?;
+        }
+        Ok(())
+    }
+}
