@@ -10,6 +10,7 @@ mod cli;
 mod config;
 mod dispatch;
 mod doctor;
+mod download;
 mod event;
 mod files;
 mod finding;

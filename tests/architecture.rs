@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The host's modules. Each may use only those after it.
-const ORDER: &str = "cli doctor dispatch sandbox programs search routing user config vault bundled agent \
+const ORDER: &str = "cli download doctor dispatch sandbox programs search routing user config vault bundled agent \
     transcript presets finding reply event toml frontmatter background json files text shell";
 
 /// The host's source files, from `host/`, with their code apart from comments and tests.
@@ -123,4 +123,33 @@ fn agents_and_bundled_plugins_are_named_only_in_their_own_folders() {
         }
     }
     assert!(misplaced.is_empty(), "{misplaced:#?}");
+}
+
+/// The hook, `mcp`, `doctor`, `preview` and `compile` share code with the commands that download,
+/// so each step from the network up to those commands is held here.
+#[test]
+fn only_commands_that_the_user_typed_reach_the_network() {
+    for (name, allowed) in [
+        (r"\b(ureq|rustls|(std|rustix|tokio)::net)\b", "download/"),
+        (r"\bdownload::|crate::\{[^;]*\bdownload\b", "cli/fetch.rs"),
+        (
+            r"\bfetch::(with_bar|pinned|\{|\*)",
+            "cli/trust.rs cli/plugin/offer.rs",
+        ),
+        (
+            r"\bOffer::get\b",
+            "cli/plugin/add.rs cli/plugin/update.rs cli/plugin/inspect.rs",
+        ),
+        (r"\b(add|update|inspect)::run\b", "cli/plugin/mod.rs"),
+        (r"\b(trust|plugin)::run\b", "cli/mod.rs"),
+    ] {
+        let pattern = Regex::new(name).unwrap();
+        let mut users = sources();
+        users.retain(|(_, code)| pattern.is_match(code));
+        assert!(!users.is_empty(), "nothing has {name}");
+        for (path, _) in users {
+            let is_allowed = allowed.split(' ').any(|it| path.starts_with(it));
+            assert!(is_allowed, "{} has {name}", path.display());
+        }
+    }
 }

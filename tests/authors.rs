@@ -2,6 +2,7 @@
 
 use crate::support::{User, assert_has, assert_lacks, source};
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 const FROZEN: &str = "tests/fixtures/releases/0.1.0";
 const TEST: [&str; 3] = ["plugin", "test", "plugin.wasm"];
@@ -228,23 +229,49 @@ fn a_case_cannot_overwrite_the_plugin() {
 }
 
 #[test]
-fn an_old_build_leaves_the_cache_unless_a_vault_runs_it() {
+fn builds_that_no_vault_runs_take_little_room_and_not_for_long() {
     let mut user = author("[[event]]\non = 'session-end'\nexpect = {}");
     user.set_env("XDG_CACHE_HOME", user.path("cache").to_str().unwrap());
-    let compiled_after_rebuild = || {
+    user.configure("mounts.shared = 'shared'");
+    let compiled = || {
+        let mut files = user.files("cache");
+        files.retain(|file| file.ends_with(".cwasm"));
+        files
+    };
+    let compile_another = |args: &[&str]| {
         let mut plugin = fs::read(user.path("plugin.wasm")).unwrap();
         // An empty custom section makes it another build.
         plugin.extend([0, 1, 0]);
         user.write("plugin.wasm", plugin);
-        user.ok(&TEST);
-        let files = user.files("cache");
-        files.iter().filter(|file| file.ends_with(".cwasm")).count()
+        let before = compiled();
+        user.ok(args);
+        let new = compiled().into_iter().find(|it| !before.contains(it));
+        let path = user.path(&new.unwrap());
+        // The size of an interpreter's compiled code.
+        let file = fs::File::options().write(true).open(&path).unwrap();
+        file.set_len(60 << 20).unwrap();
+        (path, file)
     };
-    assert_eq!(compiled_after_rebuild(), 1);
-    assert_eq!(compiled_after_rebuild(), 1);
-    user.configure("mounts.shared = 'shared'");
-    user.ok(&["plugin", "add", "plugin.wasm", "--yes"]);
-    assert_eq!(compiled_after_rebuild(), 2);
+    let added = compile_another(&["plugin", "add", "plugin.wasm", "--yes"]);
+    let inspected = compile_another(&["plugin", "inspect", "plugin.wasm"]);
+    let tested = compile_another(&TEST);
+    let last = compile_another(&TEST);
+    let kept = || [&added, &inspected, &tested, &last].map(|(path, _)| path.exists());
+    assert_eq!(kept(), [true, false, true, true]);
+
+    let long_ago = SystemTime::now() - Duration::from_hours(49);
+    for (_, file) in [&added, &tested, &last] {
+        file.set_times(fs::FileTimes::new().set_accessed(long_ago))
+            .unwrap();
+    }
+    user.session("project").start();
+    assert_eq!(kept(), [true, false, false, false]);
+    let added = fs::File::open(&added.0).unwrap();
+    added
+        .set_times(fs::FileTimes::new().set_accessed(long_ago))
+        .unwrap();
+    user.ok(&["plugin", "remove", "frozen"]);
+    assert_eq!(compiled(), [""; 0]);
 }
 
 #[test]

@@ -32,6 +32,7 @@ mod routing;
 mod sandbox;
 mod schemas;
 mod search;
+mod sharing;
 mod tracker;
 mod transcript;
 mod upgrade;

@@ -44,8 +44,8 @@ fn installed() -> User {
     user.ok(&ADD);
     user.edit(
         CONFIG,
-        "on =",
-        "settings = { steps = ['context 1 dear diary'] } # mine\non =",
+        "on = [",
+        "settings = { steps = ['context 1 dear diary'] } # mine\non = [",
     );
     user
 }
@@ -84,6 +84,7 @@ version = 1
 
 [plugins.diary]
 source = "diary.wasm"
+version = "1.0.0"
 sha256 = "{}"
 on = ["prompt"]
 allow = ["context"]
@@ -143,7 +144,7 @@ fn it_warns_of_writing_what_another_plugin_injects_or_enforces() {
 }
 
 #[test]
-fn a_newer_build_shows_only_what_it_adds_and_keeps_the_users_choices() {
+fn a_newer_build_shows_what_it_adds_and_keeps_the_users_choices() {
     let user = installed();
     user.edit(CONFIG, "[plugins.diary]", "# My diary\n[plugins.diary]");
     user.edit(CONFIG, "write = [\"daily/*.md\"]", "write = [] # not yet");
@@ -156,14 +157,15 @@ fn a_newer_build_shows_only_what_it_adds_and_keeps_the_users_choices() {
     user.write("new.wasm", second_build().bytes);
     assert_has(
         &user.ok(&ADD),
-        "it asks to:\n  - read the whole conversation, with secrets removed\n  - take up to 9000 ms for one event\n\n",
+        "it asks to:\n  - read the whole conversation, with secrets removed\n  - take up to 9000 ms for one event\nIn all, it may:\n",
     );
     let expected = before
         .replace(&first_build().sha256(), &second_build().sha256())
+        .replace("1.0.0", "2.0.0")
         .replace("[\"context\"]", "[\"context\", \"transcript\"]");
     assert_eq!(user.read(CONFIG), expected + "timeout-ms = 9000\n");
     assert_eq!(context(&user), "dear diary");
-    assert_has(&user.ok(&ADD), "asks for nothing more");
+    assert_has(&user.ok(&ADD), "from 2.0.0 to 2.0.0.\nIn all, it may:\n");
 }
 
 #[test]
@@ -250,7 +252,7 @@ fn a_file_that_cannot_run_here_is_refused_with_the_reason() {
         (b"#!/bin/sh\n".into(), "it is not a WebAssembly file"),
         (
             b"\0asm\x01\0\0\0".into(),
-            "it is a core module, not a component; build for wasm32-wasip2, or run `wasm-tools component new",
+            "it is a core module, not a component; link it with wasm-component-ld, or run `wasm-tools component new",
         ),
         (
             whole[..whole.len() / 2].into(),
@@ -266,7 +268,7 @@ fn a_file_that_cannot_run_here_is_refused_with_the_reason() {
             "plugins have no network",
         ),
         (
-            renamed("vaulthook:plugin/state", "vaulthook:plugin/shell"),
+            renamed("vaulthook:plugin/state", "vaulthook:plugin/stars"),
             "it needs a newer vaulthook",
         ),
         (
@@ -275,7 +277,7 @@ fn a_file_that_cannot_run_here_is_refused_with_the_reason() {
         ),
         (
             Rogue::new().with_manifest("name: diary").bytes,
-            "its manifest is not JSON",
+            "its manifest is wrong: it is not JSON",
         ),
         (
             diary(json!({"requires": "99.1", "new-key": 1})).bytes,

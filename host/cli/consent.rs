@@ -2,7 +2,7 @@
 
 use super::target::Target;
 use super::terminal::with_progress;
-use crate::config::{Config, Entry, Widening};
+use crate::config::{Config, Entry, Widening, version};
 use crate::dispatch::Host;
 use crate::sandbox::Plugin;
 use crate::text::one_line;
@@ -54,21 +54,73 @@ pub fn list(host: &Host, config: &Config, entry: &Entry, asked: &[Widening]) {
     }
 }
 
-/// Lists what each entry needs beyond its approval, and returns whether any needs more.
+/// An entry's name, and where its code is from.
+pub fn title(entry: &Entry) -> String {
+    let source = (entry.origin.clone()).unwrap_or_else(|| entry.source.to_string());
+    format!("{} ({source})", entry.name)
+}
+
+/// Lists what each entry needs beyond its approval, and returns whether there is anything to agree to.
 pub fn list_unapproved(host: &Host, config: &Config, needed: &BTreeMap<String, Approval>) -> bool {
     let mut any = false;
     for entry in &config.plugins {
         let given = host.registry.approval(&config.root, &entry.name);
-        let asked = needed[&entry.name].beyond(given);
-        if !asked.is_empty() {
-            let off = if entry.enabled { "" } else { ", now disabled" };
-            let also = if given.is_some() { " now also" } else { "" };
-            say!("\n{} ({}{off}) may{also}:", entry.name, entry.source);
-            list(host, config, entry, &asked);
-            any = true;
+        let needed = &needed[&entry.name];
+        let asked = needed.beyond(given);
+        let title = title(entry) + if entry.enabled { "" } else { ", now disabled," };
+        match given.filter(|given| given.code != needed.code || given.origin != needed.origin) {
+            Some(given) => {
+                say!(
+                    "\n{title} replaces what you approved{}.",
+                    versions(given, needed)
+                );
+                point_out(given, needed);
+                if !asked.is_empty() {
+                    say!("It may now also:");
+                    bullets(&asked);
+                }
+                say!("In all, it may:");
+                list(host, config, entry, &needed.beyond(None));
+            }
+            None if asked.is_empty() => continue,
+            None => {
+                say!("\n{title} may{}:", given.map_or("", |_| " now also"));
+                list(host, config, entry, &asked);
+            }
         }
+        any = true;
     }
     any
+}
+
+/// The words for a step from one version to another, to go at the end of a sentence.
+pub fn versions(old: &Approval, new: &Approval) -> String {
+    let [old, new] = [old, new].map(|it| it.version.as_deref().map(|it| one_line(it, 41)));
+    match (old, new) {
+        (None, None) => String::new(),
+        (old, new) => {
+            let [old, new] = [old, new].map(|it| it.unwrap_or("no stated version".into()));
+            format!(": from {old} to {new}")
+        }
+    }
+}
+
+/// Warns of the signs that a replacement is not simply the next release.
+pub fn point_out(old: &Approval, new: &Approval) {
+    if old.origin != new.origin {
+        let [old, new] = [old, new].map(|it| match &it.origin {
+            Some(origin) => origin,
+            None if it.code.starts_with("bundled:") => "vaulthook itself",
+            None => "a file",
+        });
+        say!("  ! It has another origin. Before: {old}");
+        say!("                              Now: {new}");
+    }
+    if let (Some(old), Some(new)) = (&old.version, &new.version)
+        && version::is_lower(new, old) == Some(true)
+    {
+        say!("  ! Its version is lower than before.");
+    }
 }
 
 pub fn confirm(question: &str, yes: bool) -> Result<()> {
@@ -92,6 +144,15 @@ pub fn prepare(host: &Host, config: &Config, entries: &[&Entry]) -> Result<()> {
     let mut broken = Vec::new();
     for entry in entries.iter().filter(|entry| entry.enabled) {
         let plugin = compile(host, config, entry);
+        if let (Ok(plugin), Some(stated)) = (&plugin, &entry.version)
+            && let real = plugin.manifest.short_version()
+            && real != *stated
+        {
+            let (name, stated) = (&entry.name, one_line(stated, 41));
+            warn!(
+                "the entry of {name} gives version {stated}, but the file that it pins is {real}"
+            );
+        }
         if let Err(error) = plugin.and_then(|it| config.check_against(entry, &it.manifest)) {
             broken.push(format!("{} cannot run yet: {error:#}", entry.name));
         }

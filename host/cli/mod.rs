@@ -8,6 +8,7 @@ mod checks;
 mod consent;
 mod doctor;
 mod erase;
+mod fetch;
 mod hook;
 mod init;
 mod install;

@@ -1,11 +1,11 @@
 //! Shows what a vault's config would be allowed, and approves it.
 
-use super::consent;
 use super::target::Target;
+use super::{consent, fetch};
 use crate::agent;
 use crate::dispatch::Host;
 use crate::files;
-use crate::user::{Registry, SessionRecord};
+use crate::user::{Registry, SessionRecord, unused_code};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
@@ -84,8 +84,15 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
         say!("\nAs this is your first vault:");
         consent::explain_default(host, &config);
     }
+    let missing = fetch::missing(host, &config);
+    if !missing.is_empty() {
+        say!("\nTo be downloaded, and checked against the pinned hash:");
+        (missing.iter()).for_each(|entry| say!("  {}", consent::title(entry)));
+    }
     if is_news {
         consent::confirm("Approve this?", yes)?;
+    } else if !missing.is_empty() {
+        consent::confirm("Download?", yes)?;
     }
     Registry::update(&host.dirs, |registry| {
         if let Some(former) = former {
@@ -101,5 +108,25 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
     if !agent::ALL.iter().any(|it| it.has_hook(&host.dirs.home)) {
         say!("No agent on this machine has the hook yet: run `vaulthook install`.");
     }
-    consent::prepare(host, &config, &Vec::from_iter(&config.plugins))
+    // A server that is down holds back only its own plugin.
+    let mut failed = Vec::new();
+    for entry in missing {
+        match fetch::pinned(host, &config, entry) {
+            Ok(()) => say!("Downloaded {}.", entry.name),
+            Err(error) => {
+                warn!("{}: {error:#}", entry.name);
+                failed.push(entry.name.as_str());
+            }
+        }
+    }
+    let ready = (config.plugins.iter()).filter(|entry| !failed.contains(&entry.name.as_str()));
+    let prepared = consent::prepare(host, &config, &Vec::from_iter(ready));
+    unused_code::remove(&host.dirs);
+    prepared?;
+    ensure!(
+        failed.is_empty(),
+        "{} cannot run until it is downloaded",
+        failed.join(", ")
+    );
+    Ok(())
 }

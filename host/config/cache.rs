@@ -10,7 +10,7 @@ use std::path::Path;
 
 /// Raise this when the checks get stricter or the stored form changes, so that no entry from before
 /// is used.
-const CHECKS: &str = "5";
+const CHECKS: &str = "6";
 
 impl Config {
     /// The vault's config, or `None` if an event is named and no plugin is on it.

@@ -2,7 +2,7 @@
 //! tools, which would otherwise match nothing without a word.
 
 use super::schema::Fault;
-use super::{Config, Entry, PluginCode};
+use super::{Config, Entry, PluginCode, origin};
 use crate::text::{one_line, suggestion};
 use crate::vault::{Glob, PROJECT_MOUNT, Patterns, expand_braces, foreign_syntax};
 
@@ -15,6 +15,7 @@ impl Config {
             let fault = "`sha256` is missing; `vaulthook plugin add` writes it";
             return Err(Fault::new(fault));
         }
+        check_origin(entry)?;
         let grants = &entry.authority.grants;
         for (key, patterns) in [("read", &grants.read), ("write", &grants.write)] {
             (self.check_grant(entry, patterns)).map_err(|fault| Fault::new(fault).under(key))?;
@@ -69,6 +70,18 @@ impl Config {
         let mounts = self.mounts_of(entry, &std::env::home_dir().unwrap_or_default());
         let root = (glob.mount()).map_or(Some(&self.root), |mount| mounts.get(mount));
         root.is_some_and(|root| root.join(name).exists())
+    }
+}
+
+fn check_origin(entry: &Entry) -> Result<(), Fault> {
+    if let (PluginCode::Bundled(_), Some(_)) = (&entry.source, &entry.origin) {
+        return Err(Fault::new("a bundled plugin has none").under("origin"));
+    }
+    // The user agrees to a download from the origin, so the permalink must lead nowhere else.
+    let server = |url: &Option<String>| Some(origin::parse(url.as_ref()?).ok()?.origin());
+    match entry.permalink.is_none() || server(&entry.permalink) == server(&entry.origin) {
+        true => Ok(()),
+        false => Err(Fault::new("must be on the same server as `origin`").under("permalink")),
     }
 }
 

@@ -2,11 +2,30 @@
 //! [`Config`], checked but not yet saved.
 
 use super::manifest::REQUEST_KEYS;
-use super::{Config, FILE_NAME, Manifest, PluginCode};
+use super::{Config, FILE_NAME, Manifest, PluginCode, Program};
+use crate::text::printable;
 use crate::{files, toml};
 use anyhow::{Context, Result, bail};
 use serde_json::Value as Json;
 use toml_edit::{DocumentMut, Item, Value};
+
+/// Which file an entry runs, and where it comes from.
+pub struct Pin<'a> {
+    pub sha256: &'a str,
+    pub origin: Option<&'a str>,
+    pub permalink: Option<&'a str>,
+}
+
+/// A hash alone pins a file in the vault.
+impl<'a> From<&'a str> for Pin<'a> {
+    fn from(sha256: &'a str) -> Self {
+        Self {
+            sha256,
+            origin: None,
+            permalink: None,
+        }
+    }
+}
 
 impl Config {
     pub fn with_enabled(&self, name: &str, enabled: bool) -> Result<Self> {
@@ -24,11 +43,11 @@ impl Config {
 
     /// The config with an entry that grants what the manifest asks for. In an entry that is already there,
     /// the user's own values stay wherever the request is the same as in the `old` manifest.
-    pub fn with_plugin(
+    pub fn with_plugin<'a>(
         &self,
         name: &str,
         source: &PluginCode,
-        sha256: &str,
+        pin: impl Into<Pin<'a>>,
         new: &Manifest,
         old: Option<&Manifest>,
     ) -> Result<Self> {
@@ -48,9 +67,17 @@ impl Config {
             }
             set(document, name, "source", Some(source.to_string().into()))?;
             if matches!(source, PluginCode::File(_)) {
+                let (pin, version) = (pin.into(), new.short_version());
                 let sharing = self.plugins.iter().filter(|it| it.source == *source);
                 for name in sharing.map(|it| it.name.as_str()).chain([name]) {
-                    set(document, name, "sha256", Some(sha256.into()))?;
+                    for (key, value) in [
+                        ("origin", pin.origin),
+                        ("permalink", pin.permalink),
+                        ("version", Some(&version)),
+                        ("sha256", Some(pin.sha256)),
+                    ] {
+                        set(document, name, key, value.map(Into::into))?;
+                    }
                 }
             }
             for key in REQUEST_KEYS.into_iter().chain(["commands"]) {
@@ -73,6 +100,22 @@ impl Config {
     ) -> Result<Self> {
         Self::parse(&self.root, toml::edit(&self.text, change)?)
     }
+}
+
+/// The line of an entry that lets a program run in this folder.
+pub fn program_line(name: &str, program: &Program, folder: &str) -> String {
+    // A printable JSON string is a TOML string too, and unlike toml_edit's it stays on one line.
+    let quoted = |text: &str| Json::from(printable(text)).to_string();
+    let command = Vec::from_iter(program.command.iter().map(|word| quoted(word))).join(", ");
+    let mut keys = format!("command = [{command}], in = [{}]", quoted(folder));
+    if program.stdin {
+        keys += ", stdin = true";
+    }
+    let schema = &Program::suggestions_schema()["additionalProperties"]["properties"];
+    if schema["timeout-ms"]["default"] != program.timeout_ms {
+        keys += &format!(", timeout-ms = {}", program.timeout_ms);
+    }
+    format!("programs.{name} = {{ {keys} }}")
 }
 
 /// Sets or removes one key of the entry with this name.

@@ -16,6 +16,11 @@ pub struct Entry {
     #[serde(default)]
     pub name: String,
     pub source: PluginCode,
+    /// The URL of a file that is not in the vault, but among each machine's downloads.
+    pub origin: Option<String>,
+    /// Where the origin redirected to, on the same server.
+    pub permalink: Option<String>,
+    pub version: Option<String>,
     /// The hash is in lower case, and every [`PluginCode::File`] has one.
     pub sha256: Option<String>,
     #[serde(default = "enabled")]
@@ -50,7 +55,7 @@ fn no_settings() -> Value {
 #[serde(try_from = "String", into = "String")]
 pub enum PluginCode {
     Bundled(&'static Bundled),
-    /// A name in [`PLUGIN_FOLDER`].
+    /// A name in [`PLUGIN_FOLDER`], unless the entry has an origin.
     File(String),
 }
 

@@ -1,6 +1,6 @@
 //! The kinds of string that our own schemas name in `format`.
 
-use super::PluginCode;
+use super::{PluginCode, origin};
 use crate::text::one_line;
 use crate::transcript;
 use crate::vault::{Glob, PROJECT_MOUNT, Patterns};
@@ -21,6 +21,7 @@ pub fn check(format: &str, text: &str) -> Result<(), String> {
         }
         "mount-name" => check("name", text).and(require(text != PROJECT_MOUNT, "is built in")),
         "source" => PluginCode::try_from(text.to_owned()).map(drop),
+        "origin" => origin::check(text),
         "sha256" => {
             let is_hex = text.bytes().all(|digit| digit.is_ascii_hexdigit());
             require(is_hex && text.len() == 64, "is not 64 hexadecimal digits")

@@ -1,11 +1,14 @@
 //! What a plugin says about itself. A manifest only asks; `vaulthook.toml` grants.
 
 use super::schema::{self, Fault};
-use super::{Authority, Program, SCHEMA, Widening, entry, formats};
-use anyhow::{Context, Result, bail};
+use super::{Authority, Program, SCHEMA, Widening, entry, formats, version};
+use crate::text::one_line;
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
+
+const THIS: &str = env!("CARGO_PKG_VERSION");
 
 /// The keys that a manifest shares with a config entry, in the order that `plugin add` writes them.
 pub const REQUEST_KEYS: [&str; 10] = [
@@ -26,6 +29,12 @@ pub struct Manifest {
     pub name: String,
     pub version: String,
     pub description: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub homepage: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub license: Option<String>,
     /// A JSON Schema.
     #[serde(default = "takes_nothing")]
     pub settings: Value,
@@ -59,28 +68,37 @@ fn takes_nothing() -> Value {
 
 impl Manifest {
     /// Checks what a plugin's `manifest` function returned. This is done once, when it is compiled.
-    pub fn check(text: &str) -> Result<()> {
+    pub fn check(text: &str) -> Result<(), Fault> {
         let value: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .context("its manifest is not JSON")?;
-        let this = env!("CARGO_PKG_VERSION");
-        if let Some(needed) = value["requires"].as_str() {
-            let numbers =
-                |it: &str| Result::<Vec<u32>, _>::from_iter(it.split('.').map(str::parse));
-            let Ok(mut needed_numbers) = numbers(needed) else {
-                bail!("its manifest has `requires` = {needed:?}; write a version such as {this:?}");
-            };
-            needed_numbers.resize(3, 0);
-            if needed_numbers > numbers(this)? {
-                bail!("it needs vaulthook {needed}, and this is {this}; upgrade vaulthook");
-            }
+            .map_err(|error| Fault::new(format!("it is not JSON: {error}")))?;
+        if let Some(needed) = value["requires"].as_str()
+            && version::is_lower(THIS, needed).is_none()
+        {
+            return Err(Fault::new(format!("write a version such as {THIS:?}")).under("requires"));
         }
         schema::check_with(&value, &Self::schema(), &mut formats::check)
-            .context("its manifest is wrong")
+    }
+
+    /// Fails if the manifest requires a newer vaulthook, whatever else is in it.
+    pub fn check_requires(text: &str) -> Result<()> {
+        let value = serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}'));
+        if let Some(needed) = value.unwrap_or_default()["requires"].as_str()
+            && version::is_lower(THIS, needed) == Some(true)
+        {
+            let needed = one_line(needed, 40);
+            bail!("it needs vaulthook {needed}, and this is {THIS}; upgrade vaulthook");
+        }
+        Ok(())
     }
 
     /// Reads a manifest that has passed [`Self::check`].
     pub fn parse(text: &str) -> Result<Self> {
         Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
+    }
+
+    /// Its version, as it is shown and recorded.
+    pub fn short_version(&self) -> String {
+        one_line(&self.version, 40)
     }
 
     pub fn asks_for(&self) -> Result<Authority> {
@@ -134,6 +152,7 @@ impl Manifest {
             "required": ["name", "version", "description"],
             "properties": {
                 "name": name, "version": text, "description": text, "requires": text,
+                "author": text, "homepage": text, "license": text,
                 "settings": object_schema,
                 "commands": {"type": "array", "items": {
                     "type": "object",

@@ -7,14 +7,17 @@ mod edit;
 mod entry;
 pub mod formats;
 mod manifest;
+pub mod origin;
 mod program;
 mod project_checks;
 pub mod schema;
 mod upgrade;
+pub mod version;
 mod widening;
 mod wording;
 
 pub use authority::{Authority, OnError, Permission, Scope};
+pub use edit::{Pin, program_line};
 pub use entry::{Entry, PLUGIN_FOLDER, PluginCode};
 pub use manifest::{Command, Manifest};
 pub use program::{FILES, Program, check_command};

@@ -76,7 +76,8 @@ impl Host {
     /// The plugin that an entry pins. Only the hook gives up on one that takes long to compile.
     pub fn plugin(&self, config: &Config, entry: &Entry) -> Result<Arc<Plugin>> {
         let deadline = self.deadline.map(Deadline::for_compiling);
-        self.sandbox()?.load(entry, &config.root, deadline)
+        self.sandbox()?
+            .load(entry, &config.root, &self.dirs, deadline)
     }
 
     pub fn lock(&self) -> Result<Lock> {

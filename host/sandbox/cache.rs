@@ -79,12 +79,6 @@ impl Cache {
         Some(path)
     }
 
-    pub fn remove(&self, sha256: &str) {
-        for kind in ["json", "cwasm", "lock"] {
-            let _ = fs::remove_file(self.path(sha256, kind));
-        }
-    }
-
     /// A marker that says that this version of a plugin's file was found to have this hash.
     pub fn checked_marker(&self, sha256: &str, file: &fs::Metadata) -> PathBuf {
         let place = (file.dev(), file.ino());

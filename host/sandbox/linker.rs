@@ -1,13 +1,13 @@
 //! Joins a component's imports to the host, or says which one we lack.
 
 use super::guest::Guest;
+use super::newer::{self, OURS};
 use crate::sandbox::wit::{Plugin, PluginPre};
 use anyhow::{Result, anyhow, bail};
 use std::sync::OnceLock;
 use wasmtime::Engine;
 use wasmtime::component::{Component, HasSelf, Linker};
 
-const OURS: &str = "vaulthook:plugin/";
 /// The packages that `wasmtime_wasi` provides. With an empty context they reach nothing.
 const WASI: [&str; 6] = [
     "wasi:cli/",
@@ -44,8 +44,12 @@ impl Linkers {
         let linker = self.0[usize::from(needs_wasi)]
             .get_or_init(|| define(engine, needs_wasi).expect("no name is defined twice"));
         let linked = linker.instantiate_pre(component);
-        let linked = linked
-            .map_err(|error| anyhow!("it needs a newer vaulthook, or other WIT: {error:#}"))?;
+        let linked = linked.map_err(|error| {
+            let lacking = newer::lacking(linker, component);
+            lacking.unwrap_or(anyhow!(
+                "it needs a newer vaulthook, or other WIT: {error:#}"
+            ))
+        })?;
         PluginPre::new(linked).map_err(|error| anyhow!("it is no vaulthook plugin: {error:#}"))
     }
 }

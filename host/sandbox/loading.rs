@@ -1,14 +1,17 @@
 //! From a plugin's code to a plugin that is ready to run, compiling each only once.
 
+use super::code::file_of;
 use super::guest::Guest;
 use super::wit::PluginPre;
-use super::{Access, Code, Limits, Plugin, Sandbox, call, compiling, path_of};
+use super::{Access, Code, Limits, Plugin, Sandbox, call, compiling, newer};
 use crate::config::{Entry, Manifest, PluginCode};
 use crate::files;
+use crate::user::Dirs;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use wasmtime::component::Component;
 
 /// The limits on a plugin's `manifest` function, which runs before the user has approved any.
 const MANIFEST_LIMITS: Limits = Limits {
@@ -27,6 +30,7 @@ impl Sandbox {
         &self,
         entry: &Entry,
         vault: &Path,
+        dirs: &Dirs,
         deadline: Option<Instant>,
     ) -> Result<Arc<Plugin>> {
         let compile = |code: &Code| {
@@ -39,14 +43,14 @@ impl Sandbox {
             let cached = self.cached(code.sha256());
             cached.map_or_else(|| self.compile(code, deadline), Ok)
         };
-        let code = || Code::of(entry, vault);
+        let code = || Code::of(entry, vault, dirs);
         let (name, sha256) = match &entry.source {
             PluginCode::Bundled(plugin) => return self.obtain(plugin.sha256, || compile(&code()?)),
             PluginCode::File(name) => (name, entry.sha256.as_deref().unwrap_or_default()),
         };
         // Only the pinned code can ever run. The file is checked so that a swap is noticed,
         // and only when it has changed, as hashing megabytes takes longer than a whole event.
-        let file = std::fs::metadata(path_of(vault, name)).ok();
+        let file = std::fs::metadata(file_of(entry, name, vault, dirs)).ok();
         let marker = file.map(|file| self.cache.checked_marker(sha256, &file));
         if marker.as_ref().is_some_and(|marker| marker.exists()) {
             return self.obtain(sha256, || compile(&code()?));
@@ -90,13 +94,23 @@ impl Sandbox {
 
     fn compile(&self, code: &Code, deadline: Option<Instant>) -> Result<Plugin> {
         let component = compiling::here(&self.engine, code.component()?, deadline)?;
-        let linked = self.linkers.link(&self.engine, &component)?;
+        let linked = self.linkers.link(&self.engine, &component);
+        let linked = linked.map_err(|error| self.why_unlinked(&component, error))?;
         let text = self.ask_manifest(linked.clone());
         let text = text.context("its `manifest` function failed")?;
-        Manifest::check(&text)?;
+        Manifest::check_requires(&text)?;
+        Manifest::check(&text).map_err(|fault| newer::explain(&self.engine, &component, fault))?;
         self.cache.store(code.sha256(), &component, &text);
         let manifest = Manifest::parse(&text)?;
         Ok(Plugin { manifest, linked })
+    }
+
+    /// A plugin that imports what we lack may still say which vaulthook it requires.
+    fn why_unlinked(&self, component: &Component, error: anyhow::Error) -> anyhow::Error {
+        let stubbed = newer::link_to_stubs(&self.engine, component).ok();
+        let manifest = stubbed.and_then(|linked| self.ask_manifest(linked).ok());
+        let too_old = manifest.and_then(|text| Manifest::check_requires(&text).err());
+        too_old.unwrap_or(error)
     }
 
     fn ask_manifest(&self, linked: PluginPre<Guest>) -> Result<String> {

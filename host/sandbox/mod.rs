@@ -10,6 +10,7 @@ mod imports;
 mod limits;
 mod linker;
 mod loading;
+mod newer;
 mod trace;
 mod wasi;
 mod wit;

@@ -11,6 +11,11 @@ use std::sync::OnceLock;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Approval {
     pub code: String,
+    /// The origin and the version grant nothing. They are kept so that a change can be pointed out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
     pub authority: Authority,
     /// The mounts that its grants use.
     pub mounts: BTreeMap<String, PathBuf>,
@@ -65,8 +70,19 @@ impl Approval {
     pub fn needed_by(entry: &Entry, config: &Config, home: &Path) -> Self {
         Self {
             code: entry.code(),
+            origin: entry.origin.clone(),
+            version: entry.version.clone(),
             authority: entry.authority.clone(),
             mounts: config.mounts_of(entry, home),
+        }
+    }
+
+    /// The same grants for the code of `other`.
+    pub fn for_code_of(&self, other: &Self) -> Self {
+        Self {
+            authority: self.authority.clone(),
+            mounts: self.mounts.clone(),
+            ..other.clone()
         }
     }
 
@@ -77,6 +93,8 @@ impl Approval {
         }
         let Self {
             code,
+            origin: _,
+            version: _,
             authority,
             mounts,
         } = self;

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone)]
 pub struct Dirs {
     pub home: PathBuf,
-    /// The vault list and approvals.
+    /// The vault list, approvals and downloaded plugins.
     pub data: PathBuf,
     /// Sessions, plugins' state and the log.
     pub state: PathBuf,
@@ -28,6 +28,15 @@ impl Dirs {
             state: state.join("vaulthook"),
             cache: xdg.cache_dir().join("vaulthook"),
         })
+    }
+
+    pub fn downloads(&self) -> PathBuf {
+        self.data.join("downloads")
+    }
+
+    /// Where the downloaded plugin with this hash is kept.
+    pub fn download(&self, sha256: &str) -> PathBuf {
+        self.downloads().join(format!("{sha256}.wasm"))
     }
 
     /// Where commits list their temporary files.

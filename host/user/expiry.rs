@@ -1,6 +1,6 @@
 //! Clears away state, compiled code and search indexes that nothing has used for a long time.
 
-use super::{Dirs, Registry, SessionRecord};
+use super::{Dirs, Registry, SessionRecord, unused_code};
 use crate::files;
 use std::fs;
 use std::time::Duration;
@@ -17,6 +17,7 @@ pub fn sweep(dirs: &Dirs, registry: &Registry) {
     }
     SessionRecord::keep_what_must_last(dirs, registry);
     Registry::add_backup(dirs);
+    unused_code::remove(dirs);
     let state = |name| dirs.state.join(name);
     // Agents keep a conversation resumable for 30 days, unless their user asks for longer.
     for (folder, days) in [

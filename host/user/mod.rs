@@ -13,6 +13,7 @@ mod pending;
 mod registry;
 mod session;
 mod state;
+pub mod unused_code;
 
 pub use approval::Approval;
 pub use dirs::Dirs;

@@ -1,22 +1,23 @@
 //! Shows what a plugin is and may do, whether it is in the vault or only a file.
 
+use super::offer::Offer;
 use super::select;
 use crate::cli::consent;
-use crate::cli::target::Target;
-use crate::cli::terminal::{self, with_progress};
-use crate::config::{Manifest, PluginCode, schema};
+use crate::cli::target::{Target, here};
+use crate::cli::terminal;
+use crate::config::{Entry, FILE_NAME, Manifest, program_line, schema};
 use crate::dispatch::Host;
+use crate::routing::Project;
 use crate::sandbox::{Code, Plugin};
 use crate::text::one_line;
-use crate::user::Approval;
+use crate::user::{Approval, unused_code};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use std::path::Path;
 use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A name from `plugin list`, a .wasm file, or bundled:NAME
+    /// A name from `plugin list`, a .wasm file, a URL, or bundled:NAME
     plugin: String,
     /// Print JSON
     #[arg(long)]
@@ -25,9 +26,11 @@ pub struct Args {
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    // An entry's name has none of these characters, so this is a file or `bundled:NAME`.
+    // An entry's name has none of these characters, so this is a file, a URL or `bundled:NAME`.
     if args.plugin.contains(['.', '/', ':']) {
-        let (code, plugin) = open(&host, &args.plugin)?;
+        let offer = Offer::get(&args.plugin, None)?;
+        let (code, plugin) = (&offer.code, offer.compile(&host)?);
+        unused_code::remove(&host.dirs);
         if args.json {
             return terminal::json(&json!({"sha256": code.sha256(), "manifest": plugin.manifest}));
         }
@@ -35,6 +38,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         say!("sha256 {}\n\nIt asks to:", code.sha256());
         consent::bullets(&plugin.manifest.asks_for()?.beyond_nothing());
         consent::bullets(&plugin.manifest.unusual_limits());
+        suggest_programs(&host, &plugin.manifest, None);
         detail(&plugin.manifest);
         return Ok(());
     }
@@ -49,31 +53,69 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     }
     introduce(&plugin.manifest);
     let status = select::status(&host, &config, entry);
-    say!("{} ({}): {status}\n\nIt may:", entry.name, entry.source);
+    say!("{}: {status}\n\nIt may:", consent::title(entry));
     let needed = Approval::needed_by(entry, &config, &host.dirs.home);
     consent::list(&host, &config, entry, &needed.beyond(None));
+    suggest_programs(&host, &plugin.manifest, Some(entry));
     detail(&plugin.manifest);
     Ok(())
 }
 
-/// Compiles a plugin that the user names: a file, or `bundled:NAME`.
+/// Compiles a file, or `bundled:NAME`.
 pub fn open(host: &Host, named: &str) -> Result<(Code, Arc<Plugin>)> {
-    let code = match PluginCode::try_from(named.to_owned()) {
-        Ok(PluginCode::Bundled(plugin)) => Code::bundled(plugin),
-        Err(reason) if named.starts_with("bundled:") => anyhow::bail!(reason),
-        _ => Code::read(Path::new(named))?,
-    };
-    let plugin = with_progress(format!("Compiling {named}"), || {
-        host.sandbox()?.load_code(&code)
-    });
-    Ok((code, plugin.with_context(|| format!("cannot use {named}"))?))
+    let offer = Offer::local(named)?;
+    let plugin = offer.compile(host)?;
+    Ok((offer.code, plugin))
 }
 
-/// Prints the name and the description on one line, so that they cannot pose as lines of ours.
+/// Prints what a plugin says of itself in quotes and on one line each, so that none of it can pose
+/// as a line of ours.
 pub fn introduce(manifest: &Manifest) {
-    let version = one_line(&manifest.version, 40);
+    let version = manifest.short_version();
     let description = one_line(&manifest.description, 300);
     say!("{} {version}: \"{description}\"", manifest.name);
+    for (label, claim) in [
+        ("author", &manifest.author),
+        ("homepage", &manifest.homepage),
+        ("license", &manifest.license),
+    ] {
+        if let Some(claim) = claim {
+            say!("  {label:8}  {}", quoted(claim));
+        }
+    }
+}
+
+/// A manifest's text in quotes that it cannot close, and without the blanks to fill a line.
+pub fn quoted(text: &str) -> String {
+    let words = Vec::from_iter(text.split_whitespace()).join(" ");
+    Value::from(one_line(&words, 100)).to_string()
+}
+
+/// Prints the line that would allow each program that the plugin asks for and the entry lacks.
+pub fn suggest_programs(host: &Host, manifest: &Manifest, entry: Option<&Entry>) {
+    let is_given = |name: &str| entry.is_some_and(|it| it.authority.programs.contains_key(name));
+    let lacking = Vec::from_iter(manifest.programs.iter().filter(|(name, _)| !is_given(name)));
+    if lacking.is_empty() {
+        return;
+    }
+    let name = entry.map_or(&manifest.name, |entry| &entry.name);
+    say!(
+        "\nIt suggests programs, which run only if you allow them. To do so, put their lines under"
+    );
+    say!("[plugins.{name}] in {FILE_NAME}, with your own folders, and then run `vaulthook trust`:");
+    let folder = current_project(host).unwrap_or("~/code/PROJECT".into());
+    for (name, program) in lacking {
+        say!("  {}", program_line(name, program, &folder));
+    }
+}
+
+/// The repository that the user stands in, unless that is a vault.
+fn current_project(host: &Host) -> Option<String> {
+    let project = Project::at(&here().ok()?, &host.dirs.home);
+    let folder = project.worktree().map_or(project.dir, |[_, main]| main);
+    let is_other =
+        host.dirs.home.starts_with(&folder) || host.registry.vaults.contains_key(&folder);
+    (folder.join(".git").exists() && !is_other).then(|| host.dirs.show(&folder))
 }
 
 fn detail(manifest: &Manifest) {

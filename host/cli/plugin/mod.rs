@@ -2,9 +2,13 @@
 
 mod add;
 mod inspect;
+mod install;
 mod new;
+mod offer;
+mod review;
 mod select;
 mod test;
+mod update;
 
 pub use inspect::list_properties;
 
@@ -16,6 +20,8 @@ use anyhow::Result;
 Examples:
   vaulthook plugin inspect guard.wasm    See what it asks for
   vaulthook plugin add guard.wasm
+  vaulthook plugin add https://example.com/guard.wasm --sha256 HASH
+  vaulthook plugin update
   vaulthook plugin disable guard
   vaulthook plugin new reminders --lang python")]
 pub enum Command {
@@ -27,6 +33,8 @@ pub enum Command {
     },
     /// Add a plugin to the vault, or a newer build of one, after showing what it asks for
     Add(add::Args),
+    /// Download newer builds of the plugins that were added from a URL, and ask about each
+    Update(update::Args),
     /// Take a plugin out of the vault; the notes that it wrote stay
     Remove { name: String },
     /// Switch a plugin on
@@ -45,6 +53,7 @@ pub fn run(command: Command, target: &Target) -> Result<()> {
     match command {
         Command::List { json } => select::list(target, json),
         Command::Add(args) => add::run(&args, target),
+        Command::Update(args) => update::run(&args, target),
         Command::Remove { name } => select::remove(target, &name),
         Command::Enable { name } => select::switch(target, &name, true),
         Command::Disable { name } => select::switch(target, &name, false),

@@ -6,7 +6,7 @@ use crate::config::{Config, Entry, PluginCode};
 use crate::dispatch::Host;
 use crate::files;
 use crate::sandbox::path_of;
-use crate::user::Registry;
+use crate::user::{Registry, unused_code};
 use anyhow::Result;
 use serde_json::{Value, json};
 
@@ -24,7 +24,7 @@ pub fn list(target: &Target, as_json: bool) -> Result<()> {
         rows.push([
             entry.name.clone(),
             status(&host, &config, entry).into(),
-            entry.source.to_string(),
+            (entry.origin.clone()).unwrap_or_else(|| entry.source.to_string()),
             on.join(", "),
         ]);
     }
@@ -37,6 +37,7 @@ pub fn list(target: &Target, as_json: bool) -> Result<()> {
 pub fn describe(host: &Host, config: &Config, entry: &Entry) -> Value {
     json!({
         "name": entry.name, "source": entry.source.to_string(), "sha256": entry.sha256,
+        "origin": entry.origin, "version": entry.version,
         "enabled": entry.enabled, "approved": host.is_approved(config, entry),
         "grants": entry.authority, "settings": entry.settings,
     })
@@ -78,6 +79,7 @@ pub fn remove(target: &Target, name: &str) -> Result<()> {
     {
         files::remove(&path)?;
     }
+    unused_code::remove(&host.dirs);
     let vault = host.dirs.show(&config.root);
     say!("Removed {name} from {vault}. The notes that it wrote are still there.");
     Ok(())

@@ -8,18 +8,17 @@ mod played;
 mod stage;
 mod values;
 
-use crate::dispatch::Host;
 use crate::files;
-use crate::user::{Dirs, Registry};
+use crate::user::{Dirs, unused_code};
 use anyhow::{Context, Result, ensure};
 use case::Case;
 use stage::{Observed, Stage};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(after_help = r#"Examples:
-  vaulthook plugin test plugin.wasm                           Run every case in tests/
-  vaulthook plugin test plugin.wasm tests/new.toml --record   Keep what it does as the expectation
+  vaulthook plugin test guard.wasm                           Run every case in tests/
+  vaulthook plugin test guard.wasm tests/new.toml --record   Keep what it does as the expectation
 
 A case:
   [files]
@@ -49,7 +48,7 @@ pub fn run(args: &Args) -> Result<()> {
     let paths = find_cases(&args.cases)?;
     let user = Dirs::find()?;
     let mut stage = Stage::new(&args.plugin, &user.cache)?;
-    forget_last_build(&stage.host, &user, &args.plugin, stage.code.sha256());
+    unused_code::remove(&user);
 
     let mut failures = 0;
     for path in &paths {
@@ -136,21 +135,4 @@ fn judge(case: &Case, observed: &[Observed], args: &Args) -> Result<(&'static st
     let text = expectation::record(&case.text, &recordings)?;
     files::replace(&case.path, text.as_bytes()).context("cannot record")?;
     Ok(("recorded", lines))
-}
-
-/// A compiled interpreter takes tens of megabytes, and an author builds many. So the build that
-/// was last tested under this name leaves the cache, unless a vault runs it.
-fn forget_last_build(host: &Host, user: &Dirs, named: &str, sha256: &str) -> Option<()> {
-    let file = Path::new(named).canonicalize().ok()?;
-    let note = files::name_for(&[&file.to_string_lossy()]) + ".tested";
-    let note = user.cache.join(note);
-    let last = files::read(&note).ok()?;
-    files::replace_cached(&note, sha256.as_bytes()).ok()?;
-    let last = last.filter(|last| last != sha256)?;
-    let registry = Registry::load(user).ok()?;
-    let mut approvals = registry.vaults.values().flat_map(|vault| vault.values());
-    if !approvals.any(|approval| approval.code.ends_with(&last)) {
-        host.sandbox().ok()?.cache.remove(&last);
-    }
-    Some(())
 }
