@@ -20,7 +20,7 @@ pub use authority::{Authority, OnError, Permission, Scope};
 pub use edit::{Pin, program_line};
 pub use entry::{Entry, PLUGIN_FOLDER, PluginCode};
 pub use manifest::{Command, Manifest};
-pub use program::{FILES, Program, check_command};
+pub use program::{FILES, Program, check_command, command_line};
 pub use widening::Widening;
 
 use crate::presets::{Places, Preset};

@@ -4,6 +4,7 @@ use super::SCHEMA;
 use crate::text::{one_line, printable};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use std::path::Path;
 
 /// The argument that stands for the files that the plugin picks.
 pub const FILES: &str = "{files}";
@@ -44,11 +45,7 @@ impl Program {
 
     /// The command as one would type it in a shell.
     pub fn command_line(&self) -> String {
-        let quoted = |word: &String| match word == FILES {
-            true => word.clone(),
-            false => crate::files::quoted(word.as_ref()),
-        };
-        Vec::from_iter(self.command.iter().map(quoted)).join(" ")
+        command_line(&self.command)
     }
 
     /// Whether an approval of this is one of `asked` too.
@@ -64,6 +61,18 @@ impl Program {
             && *stdin <= self.stdin
             && *timeout_ms <= self.timeout_ms
     }
+}
+
+/// Words as one would type them in a shell, with quotes only where they are needed.
+pub fn command_line(words: impl IntoIterator<Item = impl AsRef<Path>>) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,@+~".contains(c);
+    let shown = |word: &Path| match word.to_str() {
+        Some(word) if word == FILES || (!word.is_empty() && word.chars().all(is_plain)) => {
+            word.into()
+        }
+        _ => crate::files::quoted(word),
+    };
+    Vec::from_iter(words.into_iter().map(|word| shown(word.as_ref()))).join(" ")
 }
 
 /// Refuses what would work only in a shell, and what an approval could not show as it is.

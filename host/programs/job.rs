@@ -2,7 +2,7 @@
 
 use super::lookup;
 use super::process::Process;
-use crate::config::{FILES, Program};
+use crate::config::{FILES, Program, command_line};
 use crate::event::Ending;
 use crate::files;
 use crate::transcript::Redactor;
@@ -42,7 +42,7 @@ pub struct Ran {
 impl Job<'_> {
     /// The command as one would type it in a shell.
     pub fn command_line(&self) -> String {
-        Vec::from_iter(self.words().iter().map(|word| files::quoted(word))).join(" ")
+        command_line(self.words())
     }
 
     /// Fails with the reason why the program would not start.

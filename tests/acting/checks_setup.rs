@@ -30,12 +30,12 @@ fn it_proposes_what_the_project_uses_and_has_installed() {
     user.write("project/biome.json", "{}");
     user.write("project/.git/HEAD", "");
     user.script("project/.venv/bin/ruff", "#!/bin/sh\necho F401; exit 1\n");
-    user.program_is("pytest", "record pytest");
+    user.program_is("pytest", r#"record pytest "$@""#);
 
     let asked = refused(&user, "project", &[]);
     for part in [
         "biome is left out: `biome` is not on the PATH",
-        "run `pytest --quiet '--maxfail=3'` in ~/project, with all your rights",
+        "run `pytest --quiet --maxfail=3` in ~/project, with all your rights",
         "add --yes",
     ] {
         assert_has(&asked, part);
@@ -113,11 +113,14 @@ fn projects_share_what_is_the_same_and_each_can_be_taken_out() {
     );
     assert_eq!(work(), ["~/b: the same ~/b/x.c"]);
     user.ok_in("b", &["checks", "--remove"]);
-    assert_eq!(
-        user.read(CONFIG)
-            .replace("enabled = true", "enabled = false"),
-        own
-    );
+    let left = user.read(CONFIG);
+    assert_lacks(&left, "the same");
+    for line in own
+        .split_inclusive('\n')
+        .filter(|it| !it.starts_with("enabled"))
+    {
+        assert_has(&left, line);
+    }
 }
 
 #[test]

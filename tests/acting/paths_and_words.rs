@@ -47,11 +47,21 @@ fn a_shell_command_is_read_as_the_checker_reads_it() {
     let user = User::new();
     user.vault_of("vault", &[("rogue", "on = ['before-tool']", &["shell"])]);
     let session = user.session("project");
-    session.before_bash(r#"cd web && f=--force; sudo /usr/bin/git push "$f" 2>&1 | echo rm; bash -c 'mytool rm "a b"'"#);
+    session.before_bash(
+        r#"cd web && f=--force; sudo /usr/bin/git push "$f" 2>&1 | echo rm; bash -c 'mytool rm a'"#,
+    );
     let lines = user.shortened(&user.results("rogue").join("\n"));
     assert_eq!(
         Vec::from_iter(lines.lines()),
-        [r#"["cd", "web"] cd@0 in ~/project/web &&"#,]
+        [
+            r#"["cd", "web"] cd@0 in ~/project/web &&"#,
+            r#"["f=--force"]  in ~/project/web ;"#,
+            r#"["sudo", "/usr/bin/git", "push", "--force", "2>&1"] sudo@0 git@1 push@2? in ~/project/web |"#,
+            r#"["echo", "rm"] echo@0 in ~/project/web ;"#,
+            r#"["bash", "-c", "mytool rm a"] bash@0 in ~/project/web ;"#,
+            r#"["mytool", "rm", "a"] mytool@0 rm@1? a@2? in ~/project/web ;"#,
+            "ok",
+        ]
     );
     let notices = session.before_bash(&"a ".repeat(20_001)).notices;
     assert_has(

@@ -74,26 +74,27 @@ fn it_runs_after_the_commit_holding_no_lock_and_with_the_hook_switched_off() {
 
 #[test]
 fn a_plugin_that_is_run_again_after_a_conflict_runs_its_program_once() {
-    let keys = format!("{LINT}\nread = ['count']\nwrite = ['count']");
-    let user = user_with(
-        &keys,
-        &["run lint a.py", "count count", "repeat 3000 probe count"],
-    );
-    let session = user.session("project");
+    let keys = format!("{LINT}\nwrite = ['new/a.md']");
+    let user = user_with(&keys, &["run lint a.py", "append new/a.md +plugin"]);
+    // The hook makes the folder for its write, and then waits for the lock.
+    let lock = std::fs::File::open(user.path(".local/state/vaulthook/lock")).unwrap();
+    lock.lock().unwrap();
     std::thread::scope(|scope| {
-        for _ in 0..8 {
-            scope.spawn(|| session.prompt("Hello").assert_silent());
-        }
+        scope.spawn(|| user.session("project").prompt("Hello").assert_silent());
+        eventually(|| user.path("vault/new").exists());
+        user.write("vault/new/a.md", "editor");
+        drop(lock);
     });
-    assert_eq!(
-        (user.recorded().len(), &*user.read("vault/count")),
-        (8, "8")
-    );
+    assert_eq!(user.read("vault/new/a.md"), "editor+plugin");
+    assert_eq!(user.recorded().len(), 1);
 }
 
 #[test]
 fn nothing_runs_for_a_plugin_that_fails_in_a_dry_run_or_for_a_past_conversation() {
-    let keys = LINT.replace("'prompt'", "'prompt', 'turn-end'");
+    let keys = LINT
+        .replace("'prompt'", "'prompt', 'turn-end'")
+        .replace("'block'", "'transcript'")
+        + "\nwrite = ['*.md']";
     let user = user_with(&keys, &["run lint a.py", "start lint a.py"]);
     let preview = user.ok_in("project", &["preview", "--prompt", "Hello"]);
     assert_has(

@@ -29,7 +29,12 @@ impl Host for Guest {
 
 fn convert(command: shell::Command) -> Command {
     let is_script = command.reading.dialect().is_some();
-    let programs = command.programs.into_iter().map(|program| Program {
+    // A script or an assignment also stands where a program does.
+    let programs = command
+        .programs
+        .into_iter()
+        .filter(|it| !it.name.contains([' ', '\n', '=']));
+    let programs = programs.map(|program| Program {
         name: program.name,
         index: program.at as u32,
         certain: is_script && program.place == Place::Program,
