@@ -9,7 +9,6 @@ if [ ! -x "$toolchain/bin/cargo" ]; then
     "rust=$rust" "rust-std-wasm32-unknown-unknown=$rust"
 fi
 PATH=$toolchain/bin:$PATH
-PATH=$(dirname "$(rustc --print target-libdir)")/bin:$PATH
 
 export CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc
 # This linker makes a component, and this target imports no WASI.

@@ -47,6 +47,7 @@ fn a_new_project_has_its_name_and_its_own_copy_of_the_interface() {
     for (language, handler, build) in [
         ("rust", "sdk/Cargo.toml", "cargo build"),
         ("js", "plugin.js", "npm run build"),
+        ("ts", "plugin.ts", "npm run build"),
         ("python", "app.py", "sh build.sh"),
     ] {
         let folder = format!("my code/my-{language}");
@@ -56,10 +57,12 @@ fn a_new_project_has_its_name_and_its_own_copy_of_the_interface() {
         let read = |file| user.read(&format!("{folder}/{file}"));
         assert_eq!(read("sdk/wit/plugin.wit"), interface);
         assert_has(&read("manifest.json"), &format!(r#""my-{language}""#));
+        assert_has(&printed.replace('_', "-"), &format!("my-{language}.wasm"));
+        assert_has(&read(".github/workflows/release.yml"), build);
         assert!(!read(handler).is_empty() && !read(".gitignore").is_empty());
         for file in user.files(&folder) {
             assert!(!user.path(&file).is_symlink());
-            assert_lacks(&user.read(&file), "{{");
+            assert_lacks(&user.read(&file).replace("${{ ", ""), "{{");
         }
     }
 }

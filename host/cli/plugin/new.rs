@@ -8,7 +8,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// In this folder the interface and the SDK are symbolic links, so that the repository holds each once.
+/// In this folder what is shared is a symbolic link, so that the repository holds it once.
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/host/templates");
 
 const NEXT_STEPS: &str = "\
@@ -24,7 +24,7 @@ Building needs {{needs}}.
 #[command(after_help = "\
 Examples:
   vaulthook plugin new reminders --lang rust
-  vaulthook plugin new ~/code/my-guard --lang js")]
+  vaulthook plugin new ~/code/my-guard --lang ts")]
 pub struct Args {
     /// The folder to create, which also names the plugin
     name: PathBuf,
@@ -39,33 +39,55 @@ enum Language {
     Rust,
     #[value(alias = "javascript")]
     Js,
+    #[value(alias = "typescript")]
+    Ts,
     #[value(alias = "py")]
     Python,
 }
 
 impl Language {
-    /// What the placeholders that depend on the language stand for.
-    fn values(self) -> [(&'static str, &'static str); 4] {
-        match self {
+    /// What each placeholder stands for in the project of a plugin with this name.
+    fn values(self, name: &str) -> Vec<(&'static str, String)> {
+        let node = |handler| {
+            let setup = "uses: actions/setup-node@v4\n        with:\n          node-version: 22";
+            [
+                handler,
+                "Node.js and npm",
+                setup,
+                "npm install && npm run build",
+            ]
+        };
+        let [handler, needs, setup, build] = match self {
             Self::Rust => [
-                ("{{handler}}", "src/lib.rs"),
-                ("{{needs}}", "Rust, after `rustup target add wasm32-wasip2`"),
-                ("{{build}}", "cargo build --release --target wasm32-wasip2"),
-                ("{{built}}", "target/wasm32-wasip2/release/plugin.wasm"),
+                "src/lib.rs",
+                "Rust, after `rustup target add wasm32-unknown-unknown`",
+                "run: rustup target add wasm32-unknown-unknown",
+                "cargo build --release --target wasm32-unknown-unknown",
             ],
-            Self::Js => [
-                ("{{handler}}", "plugin.js"),
-                ("{{needs}}", "Node.js and npm"),
-                ("{{build}}", "npm install && npm run build"),
-                ("{{built}}", "plugin.wasm"),
-            ],
+            Self::Js => node("plugin.js"),
+            Self::Ts => node("plugin.ts"),
             Self::Python => [
-                ("{{handler}}", "app.py"),
-                ("{{needs}}", "Python 3.11 or later, with venv"),
-                ("{{build}}", "sh build.sh"),
-                ("{{built}}", "plugin.wasm"),
+                "app.py",
+                "Python 3.11 or later, with venv",
+                "uses: actions/setup-python@v5\n        with:\n          python-version: \"3.13\"",
+                "sh build.sh",
             ],
-        }
+        };
+        let built = match self {
+            Self::Rust => format!(
+                "target/wasm32-unknown-unknown/release/{}",
+                name.replace('-', "_")
+            ),
+            _ => name.into(),
+        };
+        vec![
+            ("{{name}}", name.into()),
+            ("{{handler}}", handler.into()),
+            ("{{needs}}", needs.into()),
+            ("{{setup}}", setup.into()),
+            ("{{build}}", build.into()),
+            ("{{built}}", built + ".wasm"),
+        ]
     }
 }
 
@@ -83,7 +105,7 @@ pub fn run(args: &Args) -> Result<()> {
         "{} exists already; choose another name",
         project.display()
     );
-    let values = [&[("{{name}}", &*name)], &args.lang.values()[..]].concat();
+    let values = args.lang.values(&name);
     let language = args.lang.to_possible_value().expect("none is hidden");
     for folder in ["common", language.get_name()] {
         let folder = TEMPLATES.get_dir(folder).expect("it is embedded");
@@ -95,11 +117,11 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn fill(text: &str, values: &[(&str, &str)]) -> String {
+fn fill(text: &str, values: &[(&str, String)]) -> String {
     (values.iter()).fold(text.into(), |text, (key, value)| text.replace(key, value))
 }
 
-fn copy(from: &Dir, to: &Path, values: &[(&str, &str)]) -> std::io::Result<()> {
+fn copy(from: &Dir, to: &Path, values: &[(&str, String)]) -> std::io::Result<()> {
     fs::create_dir_all(to)?;
     from.entries().iter().try_for_each(|entry| {
         let name = entry.path().file_name().unwrap_or_default();
