@@ -165,7 +165,7 @@ fn a_newer_build_shows_what_it_adds_and_keeps_the_users_choices() {
         .replace("[\"context\"]", "[\"context\", \"transcript\"]");
     assert_eq!(user.read(CONFIG), expected + "timeout-ms = 9000\n");
     assert_eq!(context(&user), "dear diary");
-    assert_has(&user.ok(&ADD), "from 2.0.0 to 2.0.0.\nIn all, it may:\n");
+    assert_has(&user.ok(&ADD), "both are version 2.0.0.\nIn all, it may:\n");
 }
 
 #[test]

@@ -98,6 +98,7 @@ pub fn versions(old: &Approval, new: &Approval) -> String {
     let [old, new] = [old, new].map(|it| it.version.as_deref().map(|it| one_line(it, 41)));
     match (old, new) {
         (None, None) => String::new(),
+        (Some(old), Some(new)) if old == new => format!(": both are version {new}"),
         (old, new) => {
             let [old, new] = [old, new].map(|it| it.unwrap_or("no stated version".into()));
             format!(": from {old} to {new}")
