@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::Value as Json;
-use toml_edit::{Document, DocumentMut, Item, RawString, Table, TableLike, Value};
+use toml_edit::{Array, Document, DocumentMut, Item, RawString, Table, TableLike, Value};
 
 /// A TOML text as JSON. The error starts with the line of the mistake.
 pub fn parse(text: &str) -> Result<Json> {
@@ -96,11 +96,17 @@ pub fn inner_table<'a>(parent: &'a mut dyn TableLike, key: &str) -> Result<&'a m
     table.with_context(|| format!("`{key}` is not a table"))
 }
 
-/// Removes the spaces before a value that has become the first of its list. A line end stays.
-pub fn trim_start(value: &mut Value) {
-    if value.decor().prefix().and_then(RawString::as_str) == Some(" ") {
-        value.decor_mut().set_prefix("");
+/// Adds an item to a list, on a line of its own. A comment after the last item stays with that.
+pub fn push_on_own_line(list: &mut Array, item: Value) {
+    let mut before = list.trailing().as_str().unwrap_or_default().to_owned();
+    if let Some(last) = list.iter_mut().last() {
+        let after = last.decor().suffix().and_then(RawString::as_str);
+        before.insert_str(0, after.unwrap_or_default());
+        last.decor_mut().set_suffix("");
     }
+    list.push_formatted(item.decorated(format!("{}\n  ", before.trim_end()), ""));
+    list.set_trailing_comma(true);
+    list.set_trailing("\n");
 }
 
 /// Sets or removes a key. A comment on its line stays.

@@ -67,10 +67,10 @@ impl Config {
                 .or_insert(Array::new().into())
             {
                 Item::ArrayOfTables(rules) => rules.push(rule.into_table()),
-                rules => rules
-                    .as_array_mut()
-                    .context("the setting is no list")?
-                    .push(rule),
+                rules => toml::push_on_own_line(
+                    rules.as_array_mut().context("the setting is no list")?,
+                    rule.into(),
+                ),
             }
             Ok(())
         })
@@ -95,8 +95,7 @@ impl Config {
                             rules.retain(|it| stays(toml::to_json(&it.clone().into())))
                         }
                         Item::Value(Value::Array(rules)) => {
-                            rules.retain(|it| stays(toml::value_to_json(it)));
-                            rules.iter_mut().take(1).for_each(toml::trim_start);
+                            rules.retain(|it| stays(toml::value_to_json(it)))
                         }
                         _ => {}
                     }

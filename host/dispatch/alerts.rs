@@ -22,13 +22,14 @@ pub(super) fn show(run: &Run, own: &mut Outcome) {
     } else if let Err(error) = desktop::show(&one_line(&format!("{name} · {project}"), 100), text)
     {
         let reason = format!("cannot show a desktop notice: {error:#}");
-        own.notices
-            .push(Topic::Alert.notice(format!("{name} {reason} (see `vaulthook doctor`)")));
+        own.notices.push(Topic::Alert.notice(format!(
+            "{name} {reason}; mend that, or run `vaulthook plugin disable {name}`"
+        )));
         reason
     } else {
         return;
     };
-    own.records[0].log.push(line);
+    own.log(line);
 }
 
 fn is_due(run: &Run) -> bool {

@@ -65,6 +65,13 @@ impl Outcome {
         self.error = later.error.or(self.error.take());
     }
 
+    /// Adds a line of the host's to the log of the last call.
+    pub(super) fn log(&mut self, line: String) {
+        if let Some(record) = self.records.last_mut() {
+            record.log.push(line);
+        }
+    }
+
     /// The plugins' notices, and then the host's.
     pub fn all_notices(&self) -> Vec<String> {
         let own = self.notices.iter().map(|notice| &notice.text);

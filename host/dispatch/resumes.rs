@@ -68,6 +68,7 @@ impl<'a> Rounds<'a> {
             ),
             Some(obstacle) => {
                 own.reply.resume = None;
+                own.log(format!("the agent was not sent back, as {obstacle}"));
                 format!(
                     "{name} wants the agent to go on, but the turn ends, as {obstacle}: {reason}"
                 )

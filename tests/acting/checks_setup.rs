@@ -124,6 +124,29 @@ fn projects_share_what_is_the_same_and_each_can_be_taken_out() {
 }
 
 #[test]
+fn a_new_rule_gets_a_line_of_its_own_and_comments_stay_where_they_are() {
+    let user = user();
+    for (old, kept) in [
+        ("[]", "[\n"),
+        ("[{ run = 'a' }]", "[{ run = 'a' },\n"),
+        ("[\n  { run = 'a' } # why\n]", "[\n  { run = 'a' }, # why\n"),
+        (
+            "[\n  { run = 'a' }, # why\n]",
+            "[\n  { run = 'a' }, # why\n",
+        ),
+    ] {
+        user.configure(&format!(
+            "[plugins.checks]\nsource = 'bundled:checks'\nsettings.before-stop = {old}\n"
+        ));
+        user.ok_in("project", &["checks", "-y", "--before-stop", "record"]);
+        assert_has(
+            &user.read(CONFIG),
+            &format!("= {kept}  {{ files = \"*\", run = \"record\" }},\n]\n"),
+        );
+    }
+}
+
+#[test]
 fn a_mistake_changes_nothing() {
     let user = user();
     user.configure("");
