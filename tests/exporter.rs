@@ -102,6 +102,12 @@ fn results_thinking_and_subagents_are_folded_on_request() {
     }
 }
 
+/// A cursor also passes a count of tokens, for which alone no note is saved again.
+fn without_cursor(note: String) -> String {
+    let cursor = note.split_once("/v1.").unwrap().1;
+    note.replace(cursor.lines().next().unwrap(), "")
+}
+
 #[test]
 fn exporting_in_any_number_of_steps_gives_the_same_note_as_once() {
     let user = user_with(EVERYTHING);
@@ -109,7 +115,7 @@ fn exporting_in_any_number_of_steps_gives_the_same_note_as_once() {
         let session = replay(&user, sample);
         let whole = fs::read(&session.transcript).unwrap();
         let _ = fs::remove_dir_all(user.path("vault/sessions"));
-        let once = export(&user, &session);
+        let once = without_cursor(export(&user, &session));
         let config = ProptestConfig {
             cases: 2,
             rng_seed: RngSeed::Fixed(number as u64),
@@ -125,7 +131,7 @@ fn exporting_in_any_number_of_steps_gives_the_same_note_as_once() {
                 session.stop().assert_silent();
             }
             fs::write(&session.transcript, &whole).unwrap();
-            prop_assert_eq!(export(&user, &session), &*once, "{:?}", sample);
+            prop_assert_eq!(without_cursor(export(&user, &session)), &*once, "{:?}", sample);
         });
     }
 }

@@ -1,8 +1,8 @@
 //! An agent's own events: what each can carry, and what a payload of one comes to.
 
-use super::OWN_TOOLS;
 use super::settings::Version;
-use crate::event::Kind;
+use super::{OWN_TOOLS, resume};
+use crate::event::{Kind, ToolOutcome, Wait};
 use crate::reply::{Reply, Verdict};
 use crate::transcript::Transcript;
 use serde_json::Value;
@@ -28,6 +28,8 @@ pub struct HookEvent {
     pub is_repeated: bool,
     /// Whether the model loses its start context after it, and no session start follows.
     pub loses_context: bool,
+    /// Whether a permission request also stands for `needs-input`, as no other event says that.
+    implies_waiting: bool,
 }
 
 /// When the model gets the context that plugins give for an event.
@@ -54,6 +56,7 @@ impl HookEvent {
             delivery: Delivery::AtOnce,
             is_repeated: false,
             loses_context: false,
+            implies_waiting: false,
         }
     }
 
@@ -94,13 +97,25 @@ impl HookEvent {
         self
     }
 
+    pub const fn implying_a_wait(mut self) -> Self {
+        self.implies_waiting = true;
+        self
+    }
+
+    /// Whether plugins that are on the event of this name can be run for it.
+    pub fn gives(&self, kind: &str) -> bool {
+        self.kind == kind || (self.implies_waiting && kind == "needs-input")
+    }
+
     /// The time limit that our entry must ask for, in seconds.
     pub fn timeout(&self) -> Option<u32> {
         self.asks_for_time.then_some(self.seconds)
     }
 
-    /// Where the user cannot be asked, the call is refused and the model is told to ask.
+    /// Makes the reply one that the agent can carry.
     pub fn fit(&self, reply: &mut Reply) {
+        reply.resume = reply.resume.take().map(resume::shortened);
+        // Where the user cannot be asked, the call is refused and the model is told to ask.
         if let (Some(Verdict::Ask(reason)), false) = (&reply.verdict, self.can_ask) {
             let reason = format!("{reason} (This needs the user's consent: ask them.)");
             reply.verdict = Some(Verdict::Deny(reason));
@@ -116,6 +131,8 @@ pub struct Incoming {
     /// Where the session was opened, as far as this event tells.
     pub opened: PathBuf,
     pub kind: Kind,
+    /// Whether the agent says for certain that no hook has sent it back in this turn.
+    pub is_first_ending: bool,
     pub transcript: Option<Transcript>,
     /// The transcript's file, if this event starts a session that goes on from an earlier one.
     pub continued_in: Option<PathBuf>,
@@ -131,8 +148,22 @@ pub struct CompactionWatch {
 impl Incoming {
     /// The command and its arguments, if this is about a call to our own MCP server.
     pub fn own_command(&self) -> Option<(&str, Value)> {
-        let call = self.kind.tool_call()?;
+        let (Kind::BeforeTool(call) | Kind::AfterTool(ToolOutcome { call, .. })) = &self.kind
+        else {
+            return None;
+        };
         let command = call.name.strip_prefix(OWN_TOOLS)?;
         Some((command, serde_json::from_str(&call.input).ok()?))
+    }
+
+    /// A second event that plugins get for the same payload.
+    pub fn implied(&self) -> Option<Kind> {
+        let is_request = matches!(self.kind, Kind::PermissionRequest(_));
+        (is_request && self.hook_event.implies_waiting).then(|| {
+            Kind::NeedsInput(Wait {
+                reason: "permission".into(),
+                message: String::new(),
+            })
+        })
     }
 }

@@ -9,9 +9,11 @@ mod diagnosis;
 mod dialect;
 mod events;
 pub mod history;
+mod notification;
 mod patch;
 mod payload;
 pub mod protected;
+mod resume;
 pub mod settings;
 pub mod stdin;
 
@@ -64,6 +66,12 @@ pub trait Agent: Sync {
 
     /// What the hook prints for the agent's event of this name, if anything.
     fn encode(&self, hook_event: &str, reply: &Reply) -> Option<String>;
+
+    /// How many seconds the hook really has for an event. An entry that an earlier vaulthook
+    /// installed may not ask for all of them.
+    fn seconds_for(&self, event: &HookEvent, _home: &Path) -> u32 {
+        event.seconds
+    }
 
     /// The folder of the user's own settings. Our skills go in its `skills` folder.
     fn folder(&self, home: &Path) -> PathBuf;

@@ -68,12 +68,14 @@ impl<'a> Payload<'a> {
     pub fn incoming(&self, hook_event: &'static HookEvent, kind: Kind) -> Result<Incoming> {
         Ok(Incoming {
             hook_event,
-            session_id: (self.get("session_id")?)
+            // Copilot CLI has the second spelling in some of its events.
+            session_id: (self.get("session_id")?.or(self.get("sessionId")?))
                 .filter(|id: &String| !id.is_empty())
                 .context("the payload has no `session_id`")?,
             subagent: self.get("agent_id")?,
             opened: self.cwd()?,
             kind,
+            is_first_ending: self.json("stop_hook_active") == Some("false"),
             transcript: None,
             continued_in: None,
             compaction: None,

@@ -2,7 +2,9 @@
 
 use crate::agent::{Agent, Delivery, HookEvent, Payload, Sample};
 use crate::dispatch::{Host, Outcome, Request, Workspace, dispatch};
+use crate::event::Session;
 use crate::finding::{Finding, Level, list};
+use crate::reply::Reply;
 use crate::text::{count, tokens};
 use crate::user::log::Record;
 use anyhow::{Context, Result};
@@ -92,27 +94,37 @@ fn run_samples(
         if events.iter().all(|installed| installed.name != event.name) {
             continue;
         }
-        let session = workspace.session(agent.id(), &incoming.session_id);
-        let request = Request {
-            transcript: incoming.transcript,
-            context_limit: agent.profile().context_limit,
-            dry_run: true,
-            ..Request::new(session, incoming.kind)
-        };
-        let mut outcome = dispatch(host, workspace, &request);
-        event.fit(&mut outcome.reply);
-        // Context that waits goes out in the reply to another event.
-        let mut printed = outcome.reply.clone();
-        printed
-            .context
-            .retain(|_| event.delivery == Delivery::AtOnce);
-        if let Some(output) = agent.encode(event.name, &printed) {
-            (agent.check_reply(event, &output))
-                .with_context(|| format!("the reply to {} is invalid", event.name))?;
+        let implied = incoming.implied();
+        for kind in [incoming.kind].into_iter().chain(implied) {
+            let session = Session {
+                subagent: incoming.subagent.clone(),
+                ..workspace.session(agent.id(), &incoming.session_id)
+            };
+            let request = Request {
+                transcript: incoming.transcript.clone(),
+                context_limit: agent.profile().context_limit,
+                dry_run: true,
+                ..Request::new(session, kind)
+            };
+            let mut outcome = dispatch(host, workspace, &request);
+            event.fit(&mut outcome.reply);
+            check_reply(agent, event, outcome.reply.clone())?;
+            // The summary is of what the main conversation is told.
+            (outcome.reply.context).retain(|_| incoming.subagent.is_none());
+            outcomes.push(outcome);
         }
-        outcomes.push(outcome);
     }
     Ok(outcomes)
+}
+
+fn check_reply(agent: &dyn Agent, event: &HookEvent, mut reply: Reply) -> Result<()> {
+    // Context that waits goes out in the reply to another event.
+    reply.context.retain(|_| event.delivery == Delivery::AtOnce);
+    let Some(output) = agent.encode(event.name, &reply) else {
+        return Ok(());
+    };
+    (agent.check_reply(event, &output))
+        .with_context(|| format!("the reply to {} is invalid", event.name))
 }
 
 fn trouble(record: &Record) -> Option<Finding> {

@@ -9,6 +9,7 @@ mod plugins;
 mod programs;
 mod repair;
 pub mod sharing;
+mod unsent_events;
 mod vault;
 
 pub use repair::repair;
@@ -124,6 +125,7 @@ fn check_agent(
     if let Some(workspace) = workspace.filter(|_| has_hook || !examination.is_optional) {
         let others = hooks.iter().filter(|_| has_hook);
         findings.extend(others.filter_map(|hook| old_hooks::check(hook, workspace, home)));
+        findings.extend(unsent_events::check(workspace, agent, &events));
         findings.extend(dry_run::check(host, workspace, agent, &events, known));
     }
     if has_hook {

@@ -110,7 +110,8 @@ impl Decoder {
     fn parse(&self, json: &str, offset: u64) -> Option<Record> {
         let mut record = self.blank(offset);
         (self.format.parse)(json, &mut record).ok()?;
-        if record.id.is_empty() && (record.parts > 0 || !record.mentions.is_empty()) {
+        let has_content = record.parts > 0 || !record.mentions.is_empty() || record.usage.is_some();
+        if record.id.is_empty() && has_content {
             record.id = format!("{:x}", fingerprint(json.trim()));
         }
         Some(record)

@@ -24,6 +24,7 @@ mod redact;
 mod subagents;
 #[cfg(test)]
 pub mod testing;
+mod tokens;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -39,6 +40,7 @@ pub use queue::Queueing;
 pub use reader::Reader;
 pub use record::{Details, Kind, Parent, Record, Role, Subagent};
 pub use redact::{MARK as REDACTED, Redactor, check_pattern};
+pub use tokens::Tokens;
 
 /// One thing that was said or done; see `wit/plugin.wit`.
 #[derive(Clone, Debug, PartialEq)]

@@ -16,11 +16,13 @@ use super::lines::Records;
 use super::record::{Draft, Facts, Kinds};
 use super::redact::Redactor;
 use super::subagents::Subagents;
+use super::tokens::Tally;
 use super::{Details, Entry, Kind, Record, Store, Transcript, local_time};
 
 /// A batch ends with the record that takes it past this many bytes.
 const BATCH: usize = 256 << 10;
-/// How many bytes before the cursor are searched for the answer of a `turn-end` that came late.
+/// How many bytes before the cursor are searched for the answer of a `turn-end` that came late, and
+/// for the earlier reports of a response.
 const LOOK_BACK: u64 = 2 << 20;
 
 pub struct Reader {
@@ -39,6 +41,9 @@ pub struct Reader {
     from_start: bool,
     has_seen_last_answer: bool,
     facts: Facts,
+    tally: Tally,
+    /// Whether a response that was counted before the cursor may be reported again after it.
+    may_repeat_usage: bool,
     /// A title from outside the transcript, which is newer than any within.
     title: Option<String>,
     offset: Option<Offset>,
@@ -86,6 +91,8 @@ impl Reader {
             from_start: cursor.keys.is_empty(),
             cursor,
             facts: Facts::default(),
+            tally: Tally::default(),
+            may_repeat_usage: false,
             offset: transcript.offset,
             ended: false,
         };
@@ -114,7 +121,7 @@ impl Reader {
         Ok(entries)
     }
 
-    /// The place after the last entry that `next` returned.
+    /// The place after the last entry that `next` returned, and after the tokens that it counted.
     pub fn cursor(&self) -> String {
         self.cursor.to_string()
     }
@@ -123,6 +130,7 @@ impl Reader {
     pub fn info(&self) -> String {
         let mut facts = self.facts.clone();
         facts.generated_title = self.title.clone().or(facts.generated_title);
+        facts.tokens = self.tally.sum;
         let texts = [
             &mut facts.title,
             &mut facts.generated_title,
@@ -139,6 +147,10 @@ impl Reader {
             |record: &Record| record.offset == offset && record.key == self.cursor.keys[0];
         if let Some(anchor) = self.records.next()?.filter(is_anchor) {
             self.resumed_at = Some(offset);
+            match anchor.usage {
+                Some(usage) => drop(self.tally.remember(usage)),
+                None => self.may_repeat_usage = true,
+            }
             self.history = History::after(anchor, latest);
             return Ok(());
         }
@@ -154,6 +166,7 @@ impl Reader {
         self.records = Records::new(&self.bytes, found.unwrap_or(0), &self.decoder)?;
         self.given_until = (unseen.first() == self.cursor.keys.first()).then_some(latest);
         self.resumed_at = found;
+        self.may_repeat_usage = true;
         self.history.latest = latest;
         self.replay(found.map_or(0, |offset| offset + 1))
     }
@@ -198,6 +211,9 @@ impl Reader {
         }
         let work = self.subagents.finished(&record, &mut self.history);
         if is_given {
+            if let Some(usage) = record.usage {
+                self.tally.remember(usage);
+            }
             return Ok(());
         }
         let (before, offset, key) = (entries.len(), record.offset, record.key);
@@ -206,15 +222,37 @@ impl Reader {
             let time = self.time_of(&record);
             entries.push(entry(id, Kind::Rewind, time, String::new()));
         }
-        let mut unreadable = 0;
+        let (mut unreadable, mut usages) = (0, Vec::from_iter(record.usage));
+        if record.usage.is_some_and(|usage| usage.response.is_some()) {
+            self.look_back_for_usage()?;
+        }
         self.subagents.read(work, &mut |record| {
             unreadable += record.facts.unreadable;
+            usages.extend(record.usage);
             self.give(record, entries);
         })?;
         self.facts.unreadable += unreadable;
         self.give(record, entries);
-        if entries.len() > before || passes_damage {
+        usages.iter().for_each(|usage| self.tally.count(*usage));
+        if entries.len() > before || passes_damage || !usages.is_empty() {
             self.cursor.advance(offset, key, self.history.latest);
+        }
+        Ok(())
+    }
+
+    /// Learns, once, which responses were counted just before the cursor. A tool's result can stand
+    /// between two records of one response.
+    fn look_back_for_usage(&mut self) -> io::Result<()> {
+        let is_due = std::mem::take(&mut self.may_repeat_usage);
+        let Some(end) = self.resumed_at.filter(|_| is_due) else {
+            return Ok(());
+        };
+        let from = end.saturating_sub(LOOK_BACK);
+        let mut records = Records::new(&self.bytes, from, &self.decoder.muted())?;
+        while let Some(record) = records.next()?.filter(|record| record.offset <= end) {
+            if let Some(usage) = record.usage {
+                self.tally.remember(usage);
+            }
         }
         Ok(())
     }

@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::calls::Mention;
-use super::{Answer, Call, Outcome, Output, Queueing, fingerprint};
+use super::tokens::Usage;
+use super::{Answer, Call, Outcome, Output, Queueing, Tokens, fingerprint};
 
 /// The kinds of entry in `wit/plugin.wit`.
 #[derive(Clone, Copy, PartialEq)]
@@ -113,6 +114,14 @@ pub struct Facts {
     pub model: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub interactive: Option<bool>,
+    /// The reader adds these up from each record's usage.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tokens: Option<Tokens>,
+    /// The size of the latest request. A compaction sets it to the agent's estimate, or else to 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub context_tokens: Option<u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub context_window: Option<u64>,
     /// The number of damaged records, which the reader counts.
     #[serde(skip_serializing_if = "is_default")]
     pub unreadable: usize,
@@ -133,6 +142,8 @@ impl Facts {
         self.branch = later.branch.or(self.branch.take());
         self.model = later.model.or(self.model.take());
         self.interactive = later.interactive.or(self.interactive);
+        self.context_tokens = later.context_tokens.or(self.context_tokens);
+        self.context_window = later.context_window.or(self.context_window);
     }
 }
 
@@ -211,6 +222,7 @@ pub struct Record {
     pub(super) parts: usize,
     pub(super) drafts: Vec<Draft>,
     pub(super) mentions: Vec<Mention>,
+    pub(super) usage: Option<Usage>,
     /// Whether it holds the answer that the agent reported with its event.
     pub(super) has_last_answer: bool,
 }
@@ -336,6 +348,19 @@ impl Record {
     /// Says that this record's "file-change" entries stand for the effect of an earlier call.
     pub fn replace_effect(&mut self, call: &str) {
         self.mentions.push(Mention::Changes(call.into()));
+    }
+
+    /// Says what a response took, and so how large the context was. `response` names that response
+    /// if other records may report it too.
+    pub fn report_usage(&mut self, tokens: Tokens, response: Option<&str>) {
+        // A request that failed or was stopped reports nothing but zeros.
+        if tokens != Tokens::default() {
+            let response = response.map(fingerprint);
+            self.usage = Some(Usage { tokens, response });
+        }
+        if tokens.sent() > 0 && self.subagent.is_none() {
+            self.facts.context_tokens = Some(tokens.sent());
+        }
     }
 
     /// Whether it holds no entry and no fact.

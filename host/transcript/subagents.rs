@@ -3,17 +3,17 @@
 use std::io;
 use std::path::PathBuf;
 
+use super::Record;
 use super::bytes::Bytes;
 use super::decode::Decoder;
 use super::history::{History, Step};
 use super::lines::Records;
-use super::{Kind, Record};
 
 /// How deeply subagents that were started by subagents are followed.
 const MAX_DEPTH: usize = 5;
 
 pub struct Subagents {
-    /// The conversation's own file. `None` if there is none, or subagents are not wanted.
+    /// The conversation's own file, if it has one.
     main: Option<PathBuf>,
     decoder: Decoder,
 }
@@ -27,8 +27,6 @@ pub struct Work {
 
 impl Subagents {
     pub fn new(main: Option<PathBuf>, decoder: &Decoder) -> Self {
-        let is_wanted = decoder.wanted.has(Kind::Subagent) || decoder.wanted.has(Kind::FileChange);
-        let main = main.filter(|_| is_wanted);
         let decoder = Decoder {
             last_answer: None,
             ..decoder.clone()

@@ -37,6 +37,13 @@ impl Reading {
         if let Some((before, now)) = count(&self.info).zip(count(&info)).filter(|_| known > 0) {
             info["unreadable"] = (before + now).into();
         }
+        if let Some((Value::Object(before), now)) =
+            self.info.get("tokens").zip(info.get_mut("tokens"))
+        {
+            for (key, before) in before {
+                now[key] = (before.as_u64().unwrap() + now[key].as_u64().unwrap()).into();
+            }
+        }
         self.info.extend(info);
         self.short().split_off(known)
     }

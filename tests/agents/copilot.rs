@@ -146,7 +146,7 @@ fn its_hook_has_a_file_of_its_own_which_uninstall_removes() {
         user.read(HOOKS)
             .matches("hook --agent copilot || true")
             .count(),
-        8
+        11
     );
     assert_has(&user.read(HOOKS), r#""version": 1"#);
     assert_lacks(&user.ok(&["install"]), "added");

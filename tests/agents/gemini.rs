@@ -85,7 +85,7 @@ fn its_settings_keep_their_comments_and_come_back_as_they_were() {
     user.write(SETTINGS, own);
     assert_has(&user.ok(&["install"]), "Gemini CLI:\n  added the hook");
     let installed = user.read(SETTINGS);
-    assert_eq!(installed.matches("hook --agent gemini || true").count(), 7);
+    assert_eq!(installed.matches("hook --agent gemini || true").count(), 8);
     assert_has(&installed, "// Mine.");
     assert_lacks(&user.ok(&["install"]), "added");
     user.ok(&["uninstall"]);

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 const HOOKS: &str = ".codex/hooks.json";
 const CONFIG: &str = ".codex/config.toml";
-const EVENTS: [&str; 8] = [
+const EVENTS: [&str; 11] = [
     "session_start",
     "user_prompt_submit",
     "pre_tool_use",
@@ -15,6 +15,9 @@ const EVENTS: [&str; 8] = [
     "interrupt",
     "pre_compact",
     "session_end",
+    "permission_request",
+    "subagent_start",
+    "subagent_stop",
 ];
 
 fn add_config(user: &User, text: &str) {

@@ -15,7 +15,7 @@ const THEIRS: &str = r#"{
         "hooks": [{ "type": "command", "command": "cozempic checkpoint 2>/dev/null || true" }]
       }
     ],
-    "Notification": [],
+    "PostCompact": [],
     "SessionStart": [
       {
         "hooks": [
@@ -56,7 +56,7 @@ fn installing_only_adds_twice_is_once_and_uninstalling_restores_the_bytes() {
         assert_has(&user.ok(&["install"]), "added the hook");
         let once = user.read(SETTINGS);
         assert!(only_adds(&before, &once), "{once}");
-        assert_eq!(once.matches(" hook\"").count(), 7);
+        assert_eq!(once.matches(" hook\"").count(), 8);
         assert_has(&user.ok(&["install"]), "kept  the hook");
         assert_eq!(user.read(SETTINGS), once);
         user.ok(&["uninstall"]);
@@ -97,7 +97,7 @@ fn a_linked_file_stays_a_link_with_its_permissions() {
     .unwrap();
     fs::create_dir(user.path(".claude")).unwrap();
     symlink("../dotfiles/claude.json", user.path(SETTINGS)).unwrap();
-    for (command, entries) in [("install", 7), ("uninstall", 0)] {
+    for (command, entries) in [("install", 8), ("uninstall", 0)] {
         user.ok(&[command]);
         assert!(user.path(SETTINGS).is_symlink());
         assert_eq!(

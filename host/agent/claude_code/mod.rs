@@ -59,9 +59,20 @@ const EVENTS: &[HookEvent] = &[
         .since(OLDEST)
         .asking_for(60)
         .without_notices(),
+    HookEvent::new("Notification", "needs-input").without_notices(),
+    HookEvent::new("PermissionRequest", "permission-request")
+        .since(Version(2, 0, 45))
+        .without_notices(),
+    HookEvent::new("SubagentStart", "subagent-start")
+        .since(Version(2, 0, 43))
+        .without_notices(),
+    // The event is older, but did not say which subagent had ended.
+    HookEvent::new("SubagentStop", "subagent-end")
+        .since(Version(2, 0, 43))
+        .without_notices(),
 ];
 
-/// The first version that has an event for each of those that plugins can ask for.
+/// The first version that has the events of a whole session, from its start to its end.
 const OLDEST: Version = Version(1, 0, 85);
 
 const DECODER: dialect::Decoder = dialect::Decoder {

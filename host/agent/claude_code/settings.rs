@@ -20,6 +20,7 @@ static RULES: Rules = Rules {
     hook_arguments: "hook",
     handler_name: None,
     blocks_on_failure: false,
+    one_second: 1,
     next_step: None,
     version_check: Some(VersionCheck {
         programs: |it| {

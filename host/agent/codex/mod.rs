@@ -53,6 +53,11 @@ const EVENTS: &[HookEvent] = &[
     HookEvent::new("SessionEnd", "session-end")
         .asking_for(3)
         .without_notices(),
+    HookEvent::new("PermissionRequest", "permission-request")
+        .implying_a_wait()
+        .without_notices(),
+    HookEvent::new("SubagentStart", "subagent-start").without_notices(),
+    HookEvent::new("SubagentStop", "subagent-end").without_notices(),
 ];
 
 const DECODER: dialect::Decoder = dialect::Decoder {
@@ -80,7 +85,13 @@ impl Agent for Codex {
     }
 
     fn install(&self, home: &Path, launch: &Launch) -> Result<Change> {
-        settings::at(home).install(launch)
+        let had_hook = self.hooks(home, None).iter().any(|hook| hook.runs_us);
+        let mut change = settings::at(home).install(launch)?;
+        if change.changed && had_hook {
+            let remark = "Its list of hooks has changed, so it asks for your trust again.";
+            change.remarks.push(remark.into());
+        }
+        Ok(change)
     }
 
     fn uninstall(&self, home: &Path) -> Result<Change> {

@@ -15,6 +15,7 @@ static RULES: Rules = Rules {
     hook_arguments: "hook --agent codex",
     handler_name: None,
     blocks_on_failure: false,
+    one_second: 1,
     next_step: Some(
         "Codex skips hooks that you have not trusted: start `codex` and trust them when it asks, or with /hooks.",
     ),

@@ -36,19 +36,28 @@ static PROFILE: Profile = Profile {
 };
 
 /// The spelling selects the protocol: under names such as `preToolUse`, no payload names its event.
+///
+/// Its PermissionRequest is left out, as that comes for every call, also when no one is asked.
 const EVENTS: &[HookEvent] = &[
     event("SessionStart", "session-start"),
     event("UserPromptSubmit", "prompt"),
     event("PreToolUse", "before-tool").with_ask(),
     event("PostToolUse", "after-tool"),
     event("PostToolUseFailure", "after-tool"),
-    event("Stop", "turn-end"),
+    // The user's tests may run here.
+    event("Stop", "turn-end").asking_for(600),
     event("PreCompact", "before-compact").losing_context(),
     event("SessionEnd", "session-end").without_notices(),
+    event("Notification", "needs-input").without_notices(),
+    event("SubagentStart", "subagent-start").without_notices(),
+    event("SubagentStop", "subagent-end").without_notices(),
 ];
 
+/// The time for a hook whose entry asks for none.
+const USUAL_SECONDS: u32 = 30;
+
 const fn event(name: &'static str, kind: &'static str) -> HookEvent {
-    HookEvent::new(name, kind).limited_to(30)
+    HookEvent::new(name, kind).limited_to(USUAL_SECONDS)
 }
 
 impl Agent for Copilot {
@@ -66,6 +75,10 @@ impl Agent for Copilot {
 
     fn encode(&self, hook_event: &str, reply: &Reply) -> Option<String> {
         reply::encode(hook_event, reply)
+    }
+
+    fn seconds_for(&self, event: &HookEvent, home: &Path) -> u32 {
+        settings::at(home).seconds_for(event, USUAL_SECONDS)
     }
 
     fn folder(&self, home: &Path) -> PathBuf {

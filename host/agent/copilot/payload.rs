@@ -1,7 +1,7 @@
 //! From a payload of Copilot CLI's to an event.
 
 use super::{Copilot, EVENTS, transcript};
-use crate::agent::{Agent, Incoming, Payload, patch};
+use crate::agent::{Agent, HookEvent, Incoming, Payload, notification, patch, resume};
 use crate::event::{Kind, ToolCall, ToolOutcome};
 use anyhow::Result;
 use serde_json::Value;
@@ -12,14 +12,15 @@ use std::path::{Path, PathBuf};
 pub fn is_copilots(payload: &Payload) -> bool {
     let has = |name| payload.json(name).is_some();
     has("timestamp")
-        && has("hook_event_name")
+        && (has("hook_event_name") || has("hookName") || has("agentName"))
+        && !has("hookEventName")
         && !has("tool_use_id")
         && (!has("transcript_path")
             || Path::new(&payload.text("transcript_path")).ends_with(transcript::FILE))
 }
 
 pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
-    let Some(event) = payload.event(EVENTS)? else {
+    let Some(event) = event_of(payload)? else {
         return Ok(None);
     };
     let after = |succeeded, output| -> Result<_> {
@@ -46,10 +47,17 @@ pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
             after(code.is_none_or(|(_, code)| code == "0>"), output.into())?
         }
         "PostToolUseFailure" => after(false, payload.text("error"))?,
+        "Notification" => match notification::decode(payload)? {
+            Some(kind) => kind,
+            None => return Ok(None),
+        },
+        "SubagentStart" => Kind::SubagentStart(payload.text("agent_type")),
+        "SubagentStop" => Kind::SubagentEnd(payload.text("agent_type")),
         _ if parent.is_some() => return Ok(None),
         "SessionStart" if payload.text("source") == "new" => Kind::SessionStart("startup".into()),
         // A resumed session has lost its start context, which is what "compact" means to plugins.
         "SessionStart" => Kind::SessionStart("compact".into()),
+        "UserPromptSubmit" if resume::is_reason(&payload.text("prompt")) => return Ok(None),
         "UserPromptSubmit" => Kind::Prompt(payload.text("prompt")),
         "Stop" => Kind::TurnEnd("completed".into()),
         "PreCompact" => Kind::BeforeCompact,
@@ -57,6 +65,11 @@ pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
     };
     let mut incoming = payload.incoming(event, kind)?;
     incoming.session_id = parent.unwrap_or(incoming.session_id);
+    if event.kind.starts_with("subagent-") {
+        // Older versions give a subagent's name and no id.
+        let name = payload.get("agentName")?.or(payload.get("agent_name")?);
+        incoming.subagent = incoming.subagent.or(name);
+    }
     if let Some(file) = payload
         .get("transcript_path")?
         .or_else(|| usual_transcript(&incoming.session_id))
@@ -69,6 +82,16 @@ pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
         incoming.transcript = Some(transcript::once_written(file, time.filter(|_| !is_unused)));
     }
     Ok(Some(incoming))
+}
+
+/// Two events have the other protocol whatever their spelling, and so lack `hook_event_name`.
+fn event_of(payload: &Payload) -> Result<Option<&'static HookEvent>> {
+    let has = |name| payload.json(name).is_some();
+    match has("hook_event_name") {
+        false if has("hookName") => Ok(None),
+        false if has("agentName") => Ok(EVENTS.iter().find(|it| it.name == "SubagentStart")),
+        _ => payload.event(EVENTS),
+    }
 }
 
 /// Only some payloads name the transcript.

@@ -1,7 +1,7 @@
 //! From a reply to what the hook prints for Copilot CLI: a line of JSON for each message to the
 //! user, and then one for the rest. It shows a `systemMessage` to no one.
 
-use crate::agent::HookEvent;
+use crate::agent::{HookEvent, resume};
 use crate::reply::{Reply, Verdict};
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
@@ -26,6 +26,10 @@ pub fn encode(hook_event: &str, reply: &Reply) -> Option<String> {
         }
         None => {}
     }
+    if let Some(reason) = &reply.resume {
+        set("decision", "block");
+        set("reason", &resume::as_prompt(reason));
+    }
     let notices = reply
         .notices
         .iter()
@@ -40,13 +44,13 @@ pub fn check(event: &HookEvent, output: &str) -> Result<()> {
         for (key, value) in serde_json::from_str::<Map<_, Value>>(line)? {
             let is_taken = match (key.as_str(), event.kind) {
                 ("type" | "message", _) => true,
-                ("additionalContext", kind) => {
-                    !matches!(kind, "turn-end" | "before-compact" | "session-end")
-                }
+                ("additionalContext", kind) => matches!(
+                    kind,
+                    "session-start" | "prompt" | "before-tool" | "after-tool" | "subagent-start"
+                ),
                 ("permissionDecision", "before-tool") => value == "deny" || value == "ask",
-                ("permissionDecisionReason", "before-tool") | ("decision" | "reason", "prompt") => {
-                    true
-                }
+                ("permissionDecisionReason", "before-tool")
+                | ("decision" | "reason", "prompt" | "turn-end") => true,
                 _ => false,
             };
             ensure!(

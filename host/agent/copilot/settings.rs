@@ -36,6 +36,7 @@ static RULES: Rules = Rules {
     hook_arguments: "hook --agent copilot",
     handler_name: None,
     blocks_on_failure: true,
+    one_second: 1,
     next_step: None,
     version_check: None,
     json: Json::WithComments,

@@ -1,11 +1,11 @@
 //! From a payload in this dialect to an event.
 
-use crate::agent::{HookEvent, Incoming, OWN_TOOLS, Payload};
+use crate::agent::{HookEvent, Incoming, OWN_TOOLS, Payload, notification};
 use crate::event::{Kind, ToolCall, ToolOutcome};
 use crate::transcript::Transcript;
 use anyhow::Result;
 use serde_json::Value;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Where the payloads of two agents that speak the dialect still differ.
 pub struct Decoder {
@@ -68,7 +68,21 @@ impl Decoder {
             "Interrupt" => Some(Kind::TurnEnd("interrupted".into())),
             "PreCompact" => Some(Kind::BeforeCompact),
             "SessionEnd" => Some(Kind::SessionEnd),
+            "Notification" => notification::decode(payload)?,
+            "PermissionRequest" => call()?.map(Kind::PermissionRequest),
+            "SubagentStart" => Some(Kind::SubagentStart(payload.text("agent_type"))),
+            "SubagentStop" if is_clients_own(payload) => None,
+            "SubagentStop" => Some(Kind::SubagentEnd(payload.text("agent_type"))),
             _ => None,
         })
     }
+}
+
+/// Claude Code also reports the end of its own side jobs, such as a compaction, as a subagent's.
+/// Those have no type, or that of the main agent, and leave no transcript.
+fn is_clients_own(payload: &Payload) -> bool {
+    let exists = |name| Path::new(&payload.text(name)).exists();
+    let names_transcript = payload.json("agent_transcript_path").is_some();
+    payload.json("agent_type") == Some(r#""""#)
+        || (names_transcript && exists("transcript_path") && !exists("agent_transcript_path"))
 }

@@ -32,6 +32,10 @@ pub fn encode(hook_event: &str, reply: &Reply) -> Option<String> {
             output.insert("reason".into(), reason.into());
         }
     }
+    if let Some(reason) = &reply.resume {
+        output.insert("decision".into(), "block".into());
+        output.insert("reason".into(), reason.as_str().into());
+    }
     if !specific.is_empty() {
         specific.shift_insert(0, "hookEventName".into(), hook_event.into());
         output.insert("hookSpecificOutput".into(), specific.into());
@@ -50,8 +54,8 @@ pub fn check_reply(agent: &Profile, hook_event: &HookEvent, output: &str) -> Res
         let nested = specific.as_object().into_iter().flatten();
         fields.extend(nested.map(|(key, value)| (format!(".{key}"), value.clone())));
     }
-    let is_answered =
-        matches!(event, "SessionStart" | "UserPromptSubmit") || event.contains("ToolUse");
+    let is_answered = matches!(event, "SessionStart" | "UserPromptSubmit" | "SubagentStart")
+        || event.contains("ToolUse");
     for (key, value) in &fields {
         let Some(text) = value.as_str().filter(|text| !text.is_empty()) else {
             bail!("`{key}` holds no text");
@@ -66,8 +70,11 @@ pub fn check_reply(agent: &Profile, hook_event: &HookEvent, output: &str) -> Res
                 (text == "deny" || (text == "ask" && hook_event.can_ask))
                     && fields.contains_key(".permissionDecisionReason")
             }
-            ("decision", "UserPromptSubmit") => text == "block",
-            (".permissionDecisionReason", "PreToolUse") | ("reason", "UserPromptSubmit") => true,
+            ("decision", "UserPromptSubmit" | "Stop") => {
+                text == "block" && fields.contains_key("reason")
+            }
+            (".permissionDecisionReason", "PreToolUse")
+            | ("reason", "UserPromptSubmit" | "Stop") => true,
             _ => false,
         };
         ensure!(
@@ -105,6 +112,9 @@ mod tests {
             ("SessionStart", context("é".repeat(5001)), true, false),
             ("SessionStart", context("a".repeat(10_001)), false, false),
             ("Stop", context("go on".into()), false, false),
+            ("SubagentStart", context("hello".into()), true, true),
+            ("SubagentStop", context("go on".into()), false, false),
+            ("PermissionRequest", decision("deny"), false, false),
             ("PreToolUse", decision("deny"), true, true),
             ("PreToolUse", decision("ask"), true, false),
             ("PreToolUse", decision("allow"), false, false),

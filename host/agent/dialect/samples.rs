@@ -28,7 +28,11 @@ pub fn samples(
             "session-start" => vec![json!({"source": "startup"})],
             "prompt" => vec![json!({"prompt": Sample::PROMPT})],
             "turn-end" => vec![json!({"last_assistant_message": Sample::ANSWER})],
-            "before-tool" | "after-tool" => {
+            "needs-input" => vec![json!({"notification_type": "permission_prompt"})],
+            "subagent-start" | "subagent-end" => {
+                vec![json!({"agent_id": "sample", "agent_type": "general"})]
+            }
+            "before-tool" | "after-tool" | "permission-request" => {
                 calls(&sample.project.join("sample.txt")).map(call).into()
             }
             _ => vec![json!({})],

@@ -2,8 +2,8 @@
 
 use super::hooks::{self, Flaw, Handler, Table};
 use super::{Client, Layers, VersionCheck};
-use crate::agent::Profile;
 use crate::agent::settings::{Change, Json, Launch, ListedHook, ProjectFolders};
+use crate::agent::{HookEvent, Profile};
 use crate::files;
 use crate::finding::Finding;
 use anyhow::Result;
@@ -20,6 +20,8 @@ pub struct Rules {
     /// Whether it refuses a tool call when the hook's command fails, as it would with our program
     /// gone. The command then ends in `|| true`.
     pub blocks_on_failure: bool,
+    /// What a handler's `timeout` says for one second.
+    pub one_second: u32,
     /// What the agent needs from the user before it runs a new hook.
     pub next_step: Option<&'static str>,
     /// For a client that refuses its settings over an event that it does not know.
@@ -90,6 +92,20 @@ impl Settings {
 
     pub fn uninstall(&self) -> Result<Change> {
         Ok(Change::of(self.hooks_file.clone(), hooks::uninstall(self)?))
+    }
+
+    /// The time that our entry asks for on this event, where the agent gives only `usual` seconds
+    /// to one that does not ask.
+    pub fn seconds_for(&self, event: &HookEvent, usual: u32) -> u32 {
+        if event.timeout().is_none() {
+            return event.seconds;
+        }
+        let table = Table::read(&self.hooks_file, self.rules).unwrap_or_default();
+        let ours = (table.handlers.iter()).find(|it| it.event == event.name && it.runs_us());
+        let asked = ours.and_then(|it| it.json["timeout"].as_f64());
+        asked.map_or(usual, |it| {
+            (it as u32 / self.rules.one_second).clamp(1, event.seconds)
+        })
     }
 
     /// The well-formed hooks in the files that can be read.

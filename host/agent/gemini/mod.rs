@@ -10,8 +10,7 @@ mod transcript;
 use super::events::Delivery;
 use super::settings::{Change, Json, JsonServers, Launch, ListedHook, ProjectFolders, ServerList};
 use super::{
-    Agent, Diagnosis, Examination, HookEvent, Incoming, Payload, Profile, Sample, dialect,
-    folder_from,
+    Agent, Diagnosis, Examination, HookEvent, Incoming, Payload, Profile, Sample, folder_from,
 };
 use crate::reply::{ContextLimit, Reply};
 use crate::transcript::Past;
@@ -44,15 +43,22 @@ const EVENTS: &[HookEvent] = &[
     event("BeforeAgent", "prompt"),
     event("BeforeTool", "before-tool").delivering(Delivery::WithResult),
     event("AfterTool", "after-tool"),
-    event("AfterAgent", "turn-end"),
+    // The user's tests may run here.
+    event("AfterAgent", "turn-end").asking_for(600),
     event("PreCompress", "before-compact"),
     event("SessionEnd", "session-end")
         .without_notices()
         .repeated(),
+    event("Notification", "permission-request")
+        .implying_a_wait()
+        .without_notices(),
 ];
 
+/// The time for a hook whose entry asks for none.
+const USUAL_SECONDS: u32 = 60;
+
 const fn event(name: &'static str, kind: &'static str) -> HookEvent {
-    HookEvent::new(name, kind).limited_to(60)
+    HookEvent::new(name, kind).limited_to(USUAL_SECONDS)
 }
 
 impl Agent for Gemini {
@@ -70,6 +76,10 @@ impl Agent for Gemini {
 
     fn encode(&self, hook_event: &str, reply: &Reply) -> Option<String> {
         reply::encode(hook_event, reply)
+    }
+
+    fn seconds_for(&self, event: &HookEvent, home: &Path) -> u32 {
+        settings::at(home).seconds_for(event, USUAL_SECONDS)
     }
 
     fn folder(&self, home: &Path) -> PathBuf {
@@ -106,7 +116,7 @@ impl Agent for Gemini {
     }
 
     fn samples(&self, sample: &Sample) -> Result<Vec<Value>> {
-        dialect::samples(sample, EVENTS, samples::calls, &samples::records())
+        samples::payloads(sample)
     }
 
     fn check_reply(&self, event: &HookEvent, output: &str) -> Result<()> {

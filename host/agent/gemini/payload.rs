@@ -2,16 +2,16 @@
 
 use super::{EVENTS, transcript};
 use crate::agent::events::CompactionWatch;
-use crate::agent::{Incoming, Payload};
+use crate::agent::{HookEvent, Incoming, Payload, notification, resume};
 use crate::event::{Kind, ToolCall, ToolOutcome};
 use anyhow::Result;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 /// `gemini hooks migrate` copies Claude Code's entries, so these can come without `--agent gemini`.
 pub fn is_geminis(payload: &Payload) -> bool {
-    let has_own_name =
-        || matches!(payload.event(EVENTS), Ok(Some(it)) if !it.name.starts_with("Session"));
+    let is_shared = |it: &HookEvent| it.name.starts_with("Session") || it.name == "Notification";
+    let has_own_name = || matches!(payload.event(EVENTS), Ok(Some(it)) if !is_shared(it));
     let has_own_transcript = || {
         let path = payload.text("transcript_path");
         Path::new(&path)
@@ -35,6 +35,7 @@ pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
             path.take_if(|_| source == "resume");
             Kind::SessionStart(source)
         }
+        "BeforeAgent" if resume::is_reason(&payload.text("prompt")) => return Ok(None),
         "BeforeAgent" => Kind::Prompt(transcript::typed(&payload.text("prompt")).into()),
         "BeforeTool" => Kind::BeforeTool(tool_call(payload)?),
         "AfterTool" => {
@@ -55,6 +56,8 @@ pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
         // This comes before every request to the model, whether or not anything is compressed.
         "PreCompress" if payload.text("trigger") == "auto" => return Ok(None),
         "PreCompress" => Kind::BeforeCompact,
+        "Notification" if payload.text("notification_type") == "ToolPermission" => dialog(payload)?,
+        "Notification" => return Ok(None),
         _ => Kind::SessionEnd,
     };
     Ok(Some(Incoming {
@@ -63,8 +66,35 @@ pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
             is_sign: transcript::marks_compaction,
         }),
         transcript: path.map(transcript::at),
+        // Its `stop_hook_active` is false again once the model has called a tool.
+        is_first_ending: false,
         ..payload.incoming(event, kind)?
     }))
+}
+
+/// A dialog describes its call, but names neither the tool nor its arguments.
+fn dialog(payload: &Payload) -> Result<Kind> {
+    let details: Value = payload.get("details")?.unwrap_or_default();
+    let text = |key| details[key].as_str().unwrap_or_default();
+    let (tool, input) = match text("type") {
+        "ask_user" => return notification::needs_input("question", String::new()),
+        "exec" => (
+            "run_shell_command".into(),
+            json!({"command": text("command")}),
+        ),
+        "edit" if text("title").starts_with("Confirm Write") => (
+            "write_file".into(),
+            json!({"file_path": text("filePath"), "content": text("newContent")}),
+        ),
+        "edit" => ("replace".into(), json!({"file_path": text("filePath")})),
+        "mcp" => (
+            format!("mcp_{}_{}", text("serverName"), text("toolName")),
+            json!({}),
+        ),
+        _ => (String::new(), json!({})),
+    };
+    let call = json!({"tool_name": tool, "tool_input": input, "cwd": payload.text("cwd")});
+    tool_call(&Payload::parse(&call.to_string())?).map(Kind::PermissionRequest)
 }
 
 fn tool_call(payload: &Payload) -> Result<ToolCall> {

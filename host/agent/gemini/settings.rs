@@ -20,6 +20,7 @@ static RULES: Rules = Rules {
     hook_arguments: "hook --agent gemini",
     handler_name: Some(NAME),
     blocks_on_failure: true,
+    one_second: 1000,
     next_step: Some(
         "Gemini CLI runs hooks only in folders that you trust: say yes when `gemini` asks.",
     ),

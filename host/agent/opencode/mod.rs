@@ -42,14 +42,21 @@ const EVENTS: &[HookEvent] = &[
     event("prompt", "prompt"),
     event("tool.before", "before-tool").delivering(Delivery::WithResult),
     event("tool.after", "after-tool"),
-    event("session.idle", "turn-end"),
+    // The user's tests may run here.
+    event("session.idle", "turn-end").asking_for(600),
     event("session.compacting", "before-compact"),
     event("session.end", "session-end").without_notices(),
+    event("question.asked", "needs-input"),
+    event("permission.asked", "permission-request").implying_a_wait(),
+    event("subagent.start", "subagent-start"),
+    event("subagent.end", "subagent-end"),
 ];
 
 /// The time limit is the shim's.
+const USUAL_SECONDS: u32 = 30;
+
 const fn event(name: &'static str, kind: &'static str) -> HookEvent {
-    HookEvent::new(name, kind).limited_to(30)
+    HookEvent::new(name, kind).limited_to(USUAL_SECONDS)
 }
 
 impl Agent for OpenCode {
@@ -63,6 +70,13 @@ impl Agent for OpenCode {
 
     fn encode(&self, _: &str, reply: &Reply) -> Option<String> {
         protocol::encode(reply)
+    }
+
+    fn seconds_for(&self, event: &HookEvent, home: &Path) -> u32 {
+        match event.timeout() {
+            Some(seconds) if shim::waits_for_tests(home) => seconds,
+            _ => USUAL_SECONDS,
+        }
     }
 
     fn folder(&self, home: &Path) -> PathBuf {

@@ -1,7 +1,7 @@
 //! What the shim sends to the hook, and what it gets back.
 
 use super::{EVENTS, database, transcript};
-use crate::agent::{HookEvent, Incoming, Payload, patch};
+use crate::agent::{HookEvent, Incoming, Payload, notification, patch, resume};
 use crate::event::{Kind, ToolCall, ToolOutcome};
 use crate::reply::{Reply, Verdict};
 use crate::transcript::Outcome;
@@ -35,6 +35,10 @@ pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
         }
         "session.idle" => Kind::TurnEnd(payload.text("ending")),
         "session.compacting" => Kind::BeforeCompact,
+        "question.asked" => notification::needs_input("question", payload.text("message"))?,
+        "permission.asked" => Kind::PermissionRequest(tool_call(payload)?),
+        "subagent.start" => Kind::SubagentStart(payload.text("agent_type")),
+        "subagent.end" => Kind::SubagentEnd(payload.text("agent_type")),
         _ => Kind::SessionEnd,
     };
     let mut incoming = payload.incoming(event, kind)?;
@@ -73,6 +77,8 @@ pub fn encode(reply: &Reply) -> Option<String> {
     }
     if let Some(Verdict::Deny(reason) | Verdict::Ask(reason)) = &reply.verdict {
         output.insert("deny".into(), reason.as_str().into());
+    } else if let Some(reason) = &reply.resume {
+        output.insert("resume".into(), resume::as_prompt(reason).into());
     } else if !reply.context.is_empty() {
         output.insert("context".into(), reply.context_text().into());
     }
@@ -85,7 +91,11 @@ pub fn check_reply(event: &HookEvent, output: &str) -> Result<()> {
             (key.as_str(), event.kind),
             ("notices", _)
                 | ("deny", "prompt" | "before-tool")
-                | ("context", "session-start" | "prompt" | "after-tool")
+                | ("resume", "turn-end")
+                | (
+                    "context",
+                    "session-start" | "prompt" | "after-tool" | "subagent-start"
+                )
         );
         ensure!(is_taken, "our plugin in OpenCode does not take its `{key}`");
     }

@@ -5,12 +5,19 @@ import { execFile } from "node:child_process";
 const COMMAND = ["vaulthook", "hook", "--agent", "opencode"];
 // OpenCode itself would wait for a callback for ever.
 const TIMEOUT_MS = 30_000;
+// The user's tests may run at the end of a turn.
+const TURN_END_TIMEOUT_MS = 600_000;
 const HELD = "Held by a hook: ";
 
 /**
- * @typedef {{context?: string, notices?: string[], deny?: string}} Reply
- * @typedef {{root: string, isNew?: boolean, start?: Promise<Reply>, ending?: string}} Session
- *   `root` is the user's session, if this is a subagent's. `ending` is set while a turn is under way.
+ * @typedef {{context?: string, notices?: string[], deny?: string, resume?: string}} Reply
+ * @typedef {object} Session
+ * @property {string} root The user's session, if this is a subagent's.
+ * @property {boolean} [isNew]
+ * @property {Promise<Reply>} [start]
+ * @property {string} [ending] Set while a turn is under way.
+ * @property {Data} [asked] The message that began that turn.
+ * @property {string} [sentBack] The reason with which a hook has made that turn go on.
  * @typedef {{sessionID: string, tool: string, callID: string, args?: unknown}} Call
  * @typedef {Record<string, any>} Data
  */
@@ -33,6 +40,9 @@ export const Vaulthook = async ({ client, directory }) => {
   const sessions = new Map();
   /** @type {Promise<unknown>} The events that OpenCode does not wait for, in their order. */
   let background = Promise.resolve();
+  /** @type {Map<string, Call>} The calls that are under way, as a permission request names only their id. */
+  const calls = new Map();
+  let isExiting = false;
 
   const tell = neverFailing(async (/** @type {string} */ message) =>
     client.tui.showToast({ body: { message, variant: "warning" } }),
@@ -41,7 +51,8 @@ export const Vaulthook = async ({ client, directory }) => {
   /** @type {(payload: Data) => Promise<Reply>} */
   const runHook = (payload) =>
     new Promise((resolve) => {
-      const options = { timeout: TIMEOUT_MS, killSignal: 9, maxBuffer: 1 << 26 };
+      const timeout = payload.hook_event_name === "session.idle" ? TURN_END_TIMEOUT_MS : TIMEOUT_MS;
+      const options = { timeout, killSignal: 9, maxBuffer: 1 << 26 };
       const child = execFile(COMMAND[0], COMMAND.slice(1), options, (_, stdout) => resolve(stdout));
       child.stdin?.on("error", () => {});
       child.stdin?.end(JSON.stringify(payload));
@@ -74,8 +85,24 @@ export const Vaulthook = async ({ client, directory }) => {
   const sendCall = (event, { sessionID, tool, callID, args }, fields) =>
     send(event, sessionID, { tool_name: tool, tool_use_id: callID, tool_input: args, ...fields });
 
+  /** @type {(id: string, session: Session, ending: string) => Promise<void>} */
+  const endTurn = async (id, session, ending) => {
+    const { agent, model, variant, system, tools } = session.asked ?? {};
+    if (session.root !== id) return void (await send("subagent.end", id, { agent_type: agent }));
+    const { resume } = await send("session.idle", id, { ending, stop_hook_active: Boolean(session.sentBack) });
+    // `opencode run` exits when the turn ends, and would leave the reason unanswered.
+    if (!resume || isExiting) return;
+    session.sentBack = resume;
+    // Without the turn's own agent, one that may only plan would go on as one that may edit.
+    const parts = [{ type: "text", text: resume, synthetic: true }];
+    const body = { agent, model, variant: model?.variant ?? variant, system, tools, parts };
+    // The new message waits for `background`, so this must not wait for it.
+    void neverFailing(async () => client.session.promptAsync({ path: { id }, body }))();
+  };
+
   /** @type {(type: string, properties: Data) => Promise<void>} */
-  const follow = async (type, { sessionID: id, part, error }) => {
+  const follow = async (type, properties) => {
+    const { sessionID: id, part, error } = properties;
     const session = await sessionOf(id);
     if (type === "session.created") {
       session.isNew = true;
@@ -85,10 +112,16 @@ export const Vaulthook = async ({ client, directory }) => {
       // OpenCode says this twice after an error, and also after a compaction.
       const ending = session.ending;
       session.ending = undefined;
-      await send("session.idle", id, { ending });
-    } else if (type === "session.compacted" && session.start) {
+      await endTurn(id, session, ending);
+    } else if (type === "permission.asked") {
+      const { tool, permission, metadata } = properties;
+      await sendCall(type, calls.get(tool?.callID) ?? { sessionID: id, tool: permission, callID: "", args: metadata });
+    } else if (type === "question.asked") {
+      await send(type, id, { message: properties.questions[0]?.question });
+    } else if (type === "session.compacted" && session.start && session.root === id) {
       session.start = send("session.start", id, { source: "compact" });
     } else if (type === "message.part.updated" && !part.state.error.startsWith(HELD)) {
+      calls.delete(part.callID);
       await sendCall("tool.after", { ...part, args: part.state.input }, { error: part.state.error });
     }
   };
@@ -97,11 +130,18 @@ export const Vaulthook = async ({ client, directory }) => {
     "chat.message": neverFailing(async (/** @type {Data} */ { sessionID }, /** @type {Data} */ { message, parts }) => {
       await background;
       const session = await sessionOf(sessionID);
-      if (session.root !== sessionID) return;
+      session.asked = message;
+      if (session.root !== sessionID) {
+        session.ending = "completed";
+        session.start = send("subagent.start", sessionID, { agent_type: message.agent });
+        return;
+      }
       // A resumed session has lost its start context, which is what "compact" means to plugins.
       session.start ??= send("session.start", sessionID, { source: session.isNew ? "startup" : "compact" });
       await session.start;
       session.ending = "completed";
+      if (session.sentBack && parts[0]?.text === session.sentBack) return;
+      session.sentBack = undefined;
       /** @type {Data[]} */
       const typed = parts.filter((/** @type {Data} */ part) => part.type === "text" && !part.synthetic);
       const { context, deny } = await send("prompt", sessionID, { prompt: typed.map((part) => part.text).join("\n") });
@@ -133,9 +173,11 @@ export const Vaulthook = async ({ client, directory }) => {
     "tool.execute.before": async (/** @type {Call} */ call, /** @type {Data} */ output) => {
       const reply = await neverFailing(async () => sendCall("tool.before", { ...call, args: output.args }))();
       if (reply?.deny) throw new Error(HELD + reply.deny);
+      calls.set(call.callID, { ...call, args: output.args });
     },
 
     "tool.execute.after": neverFailing(async (/** @type {Call} */ call, /** @type {Data} */ result) => {
+      calls.delete(call.callID);
       // An MCP tool has a list of `content` instead of one `output`.
       const output = result.output ?? result.content.map((/** @type {Data} */ it) => it.text ?? "").join("\n\n");
       const { context } = await sendCall("tool.after", call, { output, exit_code: result.metadata?.exit });
@@ -147,14 +189,15 @@ export const Vaulthook = async ({ client, directory }) => {
 
     event: neverFailing(async (/** @type {Data} */ { event: { type, properties } }) => {
       const isFailedCall = type === "message.part.updated" && properties.part.state?.status === "error";
-      if (isFailedCall || /^session\.(created|error|idle|compacted)$/.test(type)) {
+      if (isFailedCall || /^(session\.(created|error|idle|compacted)|(permission|question)\.asked)$/.test(type)) {
         background = background.then(neverFailing(() => follow(type, properties)));
       }
     }),
 
     dispose: neverFailing(async () => {
+      isExiting = true;
       await background;
-      const started = [...sessions].filter(([, session]) => session.start);
+      const started = [...sessions].filter(([id, session]) => session.start && session.root === id);
       await Promise.all(started.map(([id]) => send("session.end", id)));
     }),
   };

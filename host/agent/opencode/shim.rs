@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 const SOURCE: &str = include_str!("shim.js");
 const MARK: &str = "// Installed by vaulthook";
 const COMMAND: &str = "const COMMAND = ";
+const LONGER_LIMIT: &str = "const TURN_END_TIMEOUT_MS = 600_000;";
 
 pub fn path(home: &Path) -> PathBuf {
     OpenCode.folder(home).join("plugins/vaulthook.js")
@@ -60,6 +61,11 @@ pub fn listed(home: &Path) -> Option<ListedHook> {
         command,
         runs_us: true,
     })
+}
+
+/// Whether the installed shim has the longer time limit for the end of a turn.
+pub fn waits_for_tests(home: &Path) -> bool {
+    matches!(files::read(&path(home)), Ok(Some(text)) if text.contains(LONGER_LIMIT))
 }
 
 pub fn check(exam: &Examination) -> Vec<Finding> {

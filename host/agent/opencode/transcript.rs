@@ -1,9 +1,11 @@
 //! What OpenCode's messages and their parts mean. `database` lays them out as lines.
 
-use crate::agent::patch;
+use crate::agent::{patch, resume};
 use crate::files;
 use crate::transcript::content::{self, Arguments, Raw};
-use crate::transcript::{Call, Details, Effect, Format, Kind, Outcome, Output, Record, Role};
+use crate::transcript::{
+    Call, Details, Effect, Format, Kind, Outcome, Output, Record, Role, Tokens,
+};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
@@ -41,6 +43,8 @@ struct Message {
     model: Option<String>,
     mode: Option<String>,
     error: Option<Value>,
+    #[serde(default)]
+    tokens: Value,
 }
 
 #[derive(Deserialize)]
@@ -103,14 +107,26 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
     };
     (record.id, record.subagent) = (line.id.clone(), line.subagent.clone());
     record.time = Timestamp::from_millisecond(message.time.created).ok();
+    record.report_usage(tokens(&message.tokens), None);
     if message.role == "user" {
         prompt(&line, record);
     } else if message.mode.as_deref() == Some("compaction") && message.error.is_none() {
         record.add_text(Kind::Summary, || spoken(&line.parts));
+        record.facts.context_tokens = line.subagent.is_none().then_some(0);
     } else {
         answer(&line, message, record);
     }
     Ok(())
+}
+
+fn tokens(counts: &Value) -> Tokens {
+    let count = |value: &Value| value.as_u64().unwrap_or(0);
+    Tokens {
+        input: count(&counts["input"]),
+        output: count(&counts["output"]).saturating_add(count(&counts["reasoning"])),
+        cache_read: count(&counts["cache"]["read"]),
+        cache_write: count(&counts["cache"]["write"]),
+    }
 }
 
 fn spoken(parts: &[Part]) -> String {
@@ -121,6 +137,13 @@ fn spoken(parts: &[Part]) -> String {
 }
 
 fn prompt(line: &Line, record: &mut Record) {
+    let added = line.parts.first().filter(|part| part.synthetic);
+    if let Some(reason) = added
+        .map(|it| content::text(it.text))
+        .filter(|it| resume::is_reason(it))
+    {
+        return record.add_text(Kind::Notice, || reason);
+    }
     record.role = Role::Prompt;
     record.add(Kind::User, || {
         let (mut text, mut details) = (spoken(&line.parts), Details::default());

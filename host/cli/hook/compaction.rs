@@ -1,13 +1,13 @@
 //! Gives the start context again after a compaction, for an agent that starts no session then.
 
+use super::second_event::dispatch_too;
 use crate::agent::{CompactionWatch, Incoming, Profile};
-use crate::dispatch::{Host, Outcome, Request, Workspace, dispatch};
+use crate::dispatch::{Host, Outcome, Request, Workspace};
 use crate::event::Kind;
 use crate::reply::{ContextLimit, Fragment};
 use crate::user::Pending;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Seek, SeekFrom};
-use std::sync::Arc;
 
 /// Marks a session whose model has lost its start context.
 const LOST: &str = "context lost";
@@ -56,11 +56,8 @@ pub fn start_again(
     let ContextLimit { units, units_of } = &mut request.context_limit;
     let used = outcome.reply.context_text() + Fragment::SEPARATOR;
     *units = units.saturating_sub(used.chars().map(*units_of).sum());
-    Arc::make_mut(&mut request.event).kind = Kind::SessionStart("compact".into());
-    let start = dispatch(host, workspace, &request);
-    outcome.reply.context.splice(..0, start.reply.context);
-    outcome.reply.notices.extend(start.reply.notices);
-    outcome.notices.extend(start.notices);
+    let start = Kind::SessionStart("compact".into());
+    dispatch_too(host, workspace, request, start, outcome);
 }
 
 /// Whether the lines that the transcript has gained show a compaction. The first search of a

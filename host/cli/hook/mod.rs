@@ -3,6 +3,7 @@
 mod compaction;
 mod late_context;
 mod notices;
+mod second_event;
 mod welcome;
 
 use super::target::Target;
@@ -111,7 +112,8 @@ fn receive(named: &'static dyn Agent, target: &Target) -> Result<()> {
 fn handle(agent: &'static dyn Agent, mut incoming: Incoming, target: &Target) -> Result<()> {
     let (mut host, unreadable_list) = Host::load_or_empty(Registry::load_quickly)?;
     let (event, id) = (incoming.hook_event, incoming.session_id.clone());
-    host.deadline = Some(Deadline::after(Duration::from_secs(event.seconds.into())));
+    let seconds = agent.seconds_for(event, &host.dirs.home);
+    host.deadline = Some(Deadline::after(Duration::from_secs(seconds.into())));
     // Freeing plugins and configs piece by piece takes longer than leaving that to the exit.
     let host = ManuallyDrop::new(host);
     let (opened, named) = (Some(&*incoming.opened), target.named());
@@ -145,7 +147,8 @@ fn handle(agent: &'static dyn Agent, mut incoming: Incoming, target: &Target) ->
         true => follow_own_call(&host.dirs, &routed, &incoming),
         false => Vec::new(),
     };
-    let only_for = (!starts_again).then(|| incoming.kind.name());
+    let implied = incoming.implied();
+    let only_for = (!starts_again && implied.is_none()).then(|| incoming.kind.name());
     let config = match (unreadable_list, &routed.route.vault) {
         (Some(error), _) => Err(error),
         (None, Some(vault)) => Config::load_for(only_for, vault, &host.dirs.state.join("configs")),
@@ -159,7 +162,9 @@ fn handle(agent: &'static dyn Agent, mut incoming: Incoming, target: &Target) ->
             let workspace = ManuallyDrop::new(workspace);
             let request = request(&workspace, agent, incoming);
             outcome = dispatch(&host, &workspace, &request);
-            if starts_again {
+            if let Some(kind) = implied {
+                second_event::dispatch_too(&host, &workspace, request, kind, &mut outcome);
+            } else if starts_again {
                 compaction::start_again(&host, &workspace, &pending, request, &mut outcome);
             }
             if is_start || !outcome.writes.is_empty() {
@@ -232,6 +237,7 @@ fn request(workspace: &Workspace, agent: &'static dyn Agent, incoming: Incoming)
     };
     Request {
         transcript: incoming.transcript,
+        is_first_ending: incoming.is_first_ending,
         context_limit: agent.profile().context_limit,
         ..Request::new(session, incoming.kind)
     }

@@ -14,7 +14,9 @@ use memchr::memmem::Finder;
 use serde::Deserialize;
 
 use crate::transcript::content::{self, Arguments, Block, Content, Raw};
-use crate::transcript::{Call, Effect, Format, Kind, Parent, Record, Transcript, fingerprint};
+use crate::transcript::{
+    Call, Effect, Format, Kind, Parent, Record, Tokens, Transcript, fingerprint,
+};
 
 static FORMAT: Format = Format {
     opening: r#"{"parentUuid":"#,
@@ -63,14 +65,25 @@ struct Line<'a> {
     ai_title: Raw<'a>,
     summary: Raw<'a>,
     leaf_uuid: Raw<'a>,
+    compact_metadata: Raw<'a>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Message<'a> {
+    id: Raw<'a>,
     model: Option<String>,
     #[serde(borrow)]
     content: Content<'a>,
+    usage: Raw<'a>,
+}
+
+#[derive(Deserialize)]
+struct Usage {
+    input_tokens: u64,
+    output_tokens: u64,
+    cache_read_input_tokens: Option<u64>,
+    cache_creation_input_tokens: Option<u64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -154,6 +167,10 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
         ("system", Some("model_fallback")) => {
             record.add_text(Kind::Notice, || content::text(line.content));
         }
+        ("system", Some("compact_boundary")) => {
+            let estimate = Arguments::new(line.compact_metadata).get("postTokens");
+            record.facts.context_tokens = estimate.or(Some(0));
+        }
         ("custom-title", _) => record.facts.title = title(line.custom_title),
         ("ai-title", _) => record.facts.generated_title = title(line.ai_title),
         // Older clients write the titles of other sessions into whichever file is open.
@@ -176,7 +193,22 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
 }
 
 fn assistant(line: &Line, message: Message, record: &mut Record) {
-    let Message { model, content } = message;
+    let Message {
+        id,
+        model,
+        content,
+        usage,
+    } = message;
+    if let Some(usage) = content::parse::<Usage>(usage) {
+        let tokens = Tokens {
+            input: usage.input_tokens,
+            output: usage.output_tokens,
+            cache_read: usage.cache_read_input_tokens.unwrap_or(0),
+            cache_write: usage.cache_creation_input_tokens.unwrap_or(0),
+        };
+        // Each block of a response is a record, and repeats its usage.
+        record.report_usage(tokens, content::parse(id));
+    }
     if line.is_api_error_message == Some(true) {
         return record.add_text(Kind::Error, || content.flatten().0);
     }

@@ -9,6 +9,7 @@ pub(super) mod files;
 mod prompt;
 #[cfg(test)]
 mod tests;
+mod usage;
 
 use std::path::PathBuf;
 
@@ -91,6 +92,7 @@ struct Item<'a> {
     local_images: Raw<'a>,
     thread_name: Raw<'a>,
     user_facing_hint: Raw<'a>,
+    info: Raw<'a>,
 }
 
 /// In a transcript with items, the model's view repeats the messages, which are most of the bytes.
@@ -132,7 +134,10 @@ fn parse(json: &str, has_events: bool, record: &mut Record) -> serde_json::Resul
             record.facts.model = content::parse(payload.model);
             record.facts.folder = content::parse(payload.cwd);
         }
-        ("compacted", _) => record.add_text(Kind::Summary, || content::text(payload.message)),
+        ("compacted", _) => {
+            record.add_text(Kind::Summary, || content::text(payload.message));
+            record.facts.context_tokens = Some(0);
+        }
         ("event_msg", Some(finished)) if payload.r#type == "item_completed" => {
             // A model's ids need not be unique beyond one request.
             let time = line.timestamp.unwrap_or_default();
@@ -196,6 +201,7 @@ fn event(event: &Item, record: &mut Record) {
         "turn_aborted" if content::parse(event.reason) == Some("interrupted") => {
             record.add_text(Kind::Interruption, String::new);
         }
+        "token_count" => usage::add(event.info, record),
         "thread_rolled_back" => record.add_text(Kind::Rewind, String::new),
         "thread_name_updated" => record.facts.generated_title = content::parse(event.thread_name),
         "error" => record.add_text(Kind::Error, || content::text(event.message)),

@@ -1,8 +1,8 @@
 //! What each kind of record in Copilot CLI's transcripts means.
 
-use crate::agent::patch;
+use crate::agent::{patch, resume};
 use crate::transcript::content::{self, Arguments, Raw};
-use crate::transcript::{Call, Details, Format, Kind, Outcome, Output, Record, Role};
+use crate::transcript::{Call, Details, Format, Kind, Outcome, Output, Record, Role, Tokens};
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
@@ -74,7 +74,9 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
         "tool.execution_complete" => result(&data, record),
         "session.compaction_complete" if data.get("success") == Some(true) => {
             record.add_text(Kind::Summary, || text("summaryContent"));
+            record.facts.context_tokens = data.get("postCompactionTokens").or(Some(0));
         }
+        "session.usage_record" => usage(&Arguments::new(data.get("usage")), record),
         "session.error" => record.add_text(Kind::Error, || text("message")),
         "abort" => record.add_text(Kind::Interruption, String::new),
         kind => {
@@ -95,6 +97,9 @@ fn prompt(data: &Arguments, record: &mut Record) {
     if data.get::<String>("source").is_some_and(|it| it != "user") && record.subagent.is_none() {
         return;
     }
+    if resume::is_reason(&text()) {
+        return record.add_text(Kind::Notice, text);
+    }
     record.role = Role::Prompt;
     record.add(Kind::User, || {
         let transformed = data.get::<String>("transformedContent").unwrap_or_default();
@@ -107,6 +112,24 @@ fn prompt(data: &Arguments, record: &mut Record) {
         };
         (text(), details)
     });
+}
+
+fn usage(usage: &Arguments, record: &mut Record) {
+    let count = |name| usage.get(name).unwrap_or(0);
+    let tokens = Tokens {
+        input: count("inputTokens"),
+        output: count("outputTokens"),
+        cache_read: count("cacheReadTokens"),
+        cache_write: count("cacheWriteTokens"),
+    };
+    record.report_usage(tokens.without_cached_input(), None);
+    match usage.get("interactionType") {
+        None | Some("conversation-agent" | "conversation-user") => {
+            record.facts.context_window = usage.get("maxPromptTokens");
+        }
+        // The client's side jobs have a context of their own.
+        Some(_) => record.facts.context_tokens = None,
+    }
 }
 
 /// Which files a call changed is in its result.

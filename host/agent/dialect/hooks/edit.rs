@@ -30,7 +30,8 @@ pub fn install(settings: &Settings, client: Client, launch: &Launch) -> Result<b
                     .for_each(|event| remove_ours(event, rules));
                 continue;
             }
-            let (event, timeout) = (event.name, event.timeout());
+            let timeout = event.timeout().map(|seconds| seconds * rules.one_second);
+            let event = event.name;
             let groups = table
                 .array_value_or_create(event)
                 .with_context(|| format!("its `hooks.{event}` is not a list"))?;
@@ -183,8 +184,8 @@ impl Found {
         if json["command"] != command {
             json_file::set(&self.handler, "command", command.into());
         }
-        if let Some(seconds) = timeout.filter(|_| json["timeout"].is_null()) {
-            json_file::set(&self.handler, "timeout", seconds.into());
+        if let Some(timeout) = timeout.filter(|_| json["timeout"].is_null()) {
+            json_file::set(&self.handler, "timeout", timeout.into());
         }
     }
 

@@ -30,6 +30,7 @@ struct Change<'a> {
     display_content: Raw<'a>,
     thoughts: Raw<'a>,
     model: Raw<'a>,
+    tokens: Raw<'a>,
     tool_calls: Option<Vec<&'a RawValue>>,
     session_id: Raw<'a>,
     summary: Raw<'a>,
@@ -47,6 +48,8 @@ struct Replay<'a> {
     lines: String,
     /// The ids of the messages and calls that have been given, or passed over as copies.
     seen: HashSet<&'a str>,
+    /// The ids of the messages whose tokens have been given. The first copy may lack them.
+    counted: HashSet<&'a str>,
     /// New messages that are copies if a `$patch` follows them directly.
     undecided: Vec<Change<'a>>,
     /// The time of the last message.
@@ -168,6 +171,14 @@ impl<'a> Replay<'a> {
             self.give(json!({
                 "id": message.id, "type": message.r#type, "timestamp": message.timestamp,
                 "content": content, "thoughts": message.thoughts, "model": message.model,
+            }));
+        }
+        if let Some((id, tokens)) = message.id.zip(message.tokens)
+            && self.counted.insert(id)
+        {
+            self.give(json!({
+                "id": format!("{id}.tokens"), "type": "tokens", "timestamp": message.timestamp,
+                "content": tokens,
             }));
         }
         for json in message.tool_calls.into_iter().flatten() {

@@ -1,8 +1,10 @@
 //! What each line of a replayed transcript means.
 
+use crate::agent::resume;
 use crate::transcript::content::{Arguments, Raw};
 use crate::transcript::{
-    Call, Details, Effect, Format, Kind, Listing, Outcome, Output, Record, Report, Role, markup,
+    Call, Details, Effect, Format, Kind, Listing, Outcome, Output, Record, Report, Role, Tokens,
+    markup,
 };
 use jiff::Timestamp;
 use serde::Deserialize;
@@ -65,7 +67,11 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
             record.add_text(Kind::Interruption, String::new)
         }
         ("gemini" | "info" | "warning", _) => {}
-        ("summary", _) => record.add_text(Kind::Summary, text),
+        ("tokens", _) => record.report_usage(tokens(&line.content), None),
+        ("summary", _) => {
+            record.add_text(Kind::Summary, text);
+            record.facts.context_tokens = Some(0);
+        }
         ("rewind", _) => record.add_text(Kind::Rewind, String::new),
         ("title", _) => record.facts.generated_title = Some(text()).filter(|it| !it.is_empty()),
         ("folder", _) => {
@@ -75,6 +81,17 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
         _ => record.is_foreign = true,
     }
     Ok(())
+}
+
+fn tokens(counts: &Value) -> Tokens {
+    let count = |name| counts[name].as_u64().unwrap_or(0);
+    let tokens = Tokens {
+        input: count("input").saturating_add(count("tool")),
+        output: count("output").saturating_add(count("thoughts")),
+        cache_read: count("cached"),
+        cache_write: 0,
+    };
+    tokens.without_cached_input()
 }
 
 fn prompt(content: &Value, record: &mut Record) {
@@ -95,6 +112,8 @@ fn prompt(content: &Value, record: &mut Record) {
         .and_then(|rest| rest.split_once("\n```\n\nThis produced the following result:"));
     if let Some((command, _)) = shell_line {
         record.add_shell_line(command);
+    } else if resume::is_reason(text) {
+        record.add_text(Kind::Notice, || text.into());
     } else if !text.is_empty() && !text.starts_with("System: ") {
         record.role = Role::Prompt;
         let first = text.split_whitespace().next().unwrap_or_default();

@@ -1,8 +1,9 @@
 //! A case's transcript. It is one more format for the real reader, so cursors, `skip` and the
 //! removal of secrets work as they do with an agent.
 
-use crate::transcript::{Details, Format, Kind, Outcome, Record, Transcript};
+use crate::transcript::{Details, Format, Kind, Outcome, Record, Tokens, Transcript};
 use jiff::ZonedDateTime;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 const KINDS: [Kind; 12] = [
@@ -54,15 +55,21 @@ impl Conversation {
 
 pub fn schema() -> Value {
     let (text, flag) = (json!({"type": "string"}), json!({"type": "boolean"}));
+    let count = json!({"type": "integer", "minimum": 0});
     json!({"type": "array", "items": {
         "type": "object", "required": ["kind"],
         "properties": {
             "kind": {"enum": KINDS.map(Kind::name)},
             "text": text,
+            "tokens": {"type": "object", "properties": {
+                "input": count, "output": count, "cache-read": count, "cache-write": count,
+            }},
+            "context-tokens": count,
+            "context-window": count,
             "details": {"type": "object", "properties": {
                 "queued": flag, "command": flag, "model": text, "tool": text, "call": text,
                 "argument": text, "outcome": {"enum": OUTCOMES},
-                "images": {"type": "integer", "minimum": 0},
+                "images": count,
                 "attachments": {"type": "array", "items": text},
                 "action": {"enum": ACTIONS},
             }},
@@ -90,6 +97,16 @@ fn parse(line: &str, record: &mut Record) -> serde_json::Result<()> {
         ..Details::default()
     };
     record.facts.model.clone_from(&details.model);
+    record.report_usage(
+        Tokens::deserialize(&entry["tokens"]).unwrap_or_default(),
+        None,
+    );
+    let facts = &mut record.facts;
+    let after_compaction = (entry["kind"] == Kind::Summary.name()).then_some(0);
+    facts.context_tokens = (entry["context-tokens"].as_u64())
+        .or(facts.context_tokens)
+        .or(after_compaction);
+    facts.context_window = entry["context-window"].as_u64();
     if let Some(kind) = KINDS.into_iter().find(|kind| entry["kind"] == kind.name()) {
         record.add(kind, || (text(&entry["text"]).unwrap_or_default(), details));
     }
