@@ -258,7 +258,7 @@ fn a_changed_config_counts_from_the_next_event_and_a_damaged_copy_not_at_all() {
     assert_has(&start(), "HERON");
     user.edit(
         "vault/vaulthook.toml",
-        "on = [\"session-start\"]",
+        "on = [\"session-start\", \"subagent-start\"]",
         "on = []",
     );
     assert_lacks(&start(), "HERON");

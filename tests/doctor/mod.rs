@@ -135,10 +135,11 @@ fn a_healthy_setup_is_short_and_calm() {
       ok       10 plugins can run here: context, recap, recall, advice, do-not-repeat, rule-review, tracker, exporter, wiki, project-lookup; not here: briefing, vault-recall, lookup
 
     Claude Code
-      ok       the hook is on all 7 events, in ~/.claude/settings.json
+      ok       the hook is on all 8 events, in ~/.claude/settings.json
       ok       the MCP server is in ~/.claude.json
+      ok       this Claude Code may be too old to send subagent-start; only other events reach context, recap
       ok       a dry run gets valid replies; it would tell the model 109 tokens and write sessions/DATE-does-the-hook-work-d0c70000.md
-      ok       last fired just now: SessionStart; never: UserPromptSubmit, PreToolUse, PostToolUse, Stop, PreCompact, SessionEnd
+      ok       last fired just now: SessionStart; never: UserPromptSubmit, PreToolUse, PostToolUse, Stop, PreCompact, SessionEnd, Notification
 
     Nothing is wrong.
     ");

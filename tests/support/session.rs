@@ -196,7 +196,8 @@ impl Reply {
         if let Some(specific) = &mut specific {
             assert_eq!(take(specific, "hookEventName"), event);
             assert!(
-                ["SessionStart", "UserPromptSubmit"].contains(&event) || event.contains("ToolUse")
+                ["SessionStart", "UserPromptSubmit", "SubagentStart"].contains(&event)
+                    || event.contains("ToolUse")
             );
             parsed.context = take(specific, "additionalContext");
             parsed.decision += &take(specific, "permissionDecision");

@@ -34,29 +34,34 @@ struct Settings {
 }
 
 fn handle(event: Event) -> Result {
-    let Kind::SessionStart(reason) = event.kind else {
-        return Ok(());
+    let (is_subagent, hints) = match &event.kind {
+        // A resumed or forked conversation still holds the briefing that it got at its start.
+        Kind::SessionStart(reason) if matches!(reason.as_str(), "resume" | "fork") => return Ok(()),
+        Kind::SessionStart(reason) => (false, reason == "startup"),
+        Kind::Other(later) if later.name == "subagent-start" => (true, false),
+        _ => return Ok(()),
     };
-    // A resumed or forked conversation still holds the briefing that it got at its start.
-    if matches!(reason.as_str(), "resume" | "fork") {
-        return Ok(());
-    }
     let mut briefing = Briefing {
         here: Here {
             project: project::as_file_name(&event.session.project_name),
             date: time::date(&host::now()).into(),
         },
-        hints: reason == "startup",
+        hints,
         ..Briefing::default()
     };
     for (index, section) in settings::<Settings>()?.sections.iter().enumerate() {
         match section.content() {
+            _ if is_subagent && !section.subagents => {}
             Ok(content) => briefing.add(section, content)?,
             Err(cause) => briefing.problems.push(format!(
                 "section {} in vaulthook.toml is skipped: {cause}",
                 index + 1
             )),
         }
+    }
+    // The user has heard of these at the session's start.
+    if is_subagent {
+        return Ok(());
     }
     for problem in briefing.problems.iter().take(MAX_PROBLEMS) {
         reply::notify(problem);

@@ -23,6 +23,7 @@ pub struct Section {
     pub if_exists: Option<String>,
     pub max_chars: Option<usize>,
     pub hint_tokens: Option<u32>,
+    pub subagents: bool,
     pub priority: u8,
 }
 
@@ -52,6 +53,7 @@ impl Default for Section {
             if_exists: None,
             max_chars: None,
             hint_tokens: None,
+            subagents: false,
             priority: 100,
         }
     }
@@ -59,11 +61,12 @@ impl Default for Section {
 
 /// Returns the default sections, which are the notes that the manifest's own grants allow.
 pub fn defaults() -> Vec<Section> {
-    let section = |path: &str| Section {
+    let section = |(path, subagents): (&str, bool)| Section {
         note: Some(path.into()),
+        subagents,
         ..Section::default()
     };
-    ["prime.md", "projects/{project}/context.md"]
+    [("prime.md", true), ("projects/{project}/context.md", false)]
         .map(section)
         .into()
 }

@@ -1,4 +1,5 @@
 //! Tells a new session where its project's last one ended, and the lessons that apply there.
+//! A subagent gets only the lessons.
 //!
 //! [`index`] knows each project's latest notes, [`last_session`] picks those that count, and
 //! [`report`] words them. [`lessons`] needs none of those.
@@ -46,6 +47,14 @@ fn handle(event: Event) -> Result {
             let mut globs = settings.logs.iter().chain(&settings.conversations);
             return globs.try_for_each(|glob| index::of(glob, &session.project_name).map(drop));
         }
+        // A subagent has a task of its own, and the user has heard of any problem already.
+        Kind::Other(later) if later.name == "subagent-start" => {
+            return tell(lessons::choose(
+                &settings,
+                &session.project_name,
+                &mut Vec::new(),
+            ));
+        }
         _ => return Ok(()),
     };
     // Some agents start a resumed conversation as they do a compacted one.
@@ -70,9 +79,7 @@ fn handle(event: Event) -> Result {
             reply::notify(&report::for_user(&last, count));
         }
     }
-    for note in lessons {
-        reply::context(&note.text, &vault::locate(&note.path)?, LESSON_PRIORITY)?;
-    }
+    tell(lessons)?;
     let commands = host::commands();
     let offered = HOW_TO_USE
         .iter()
@@ -80,5 +87,12 @@ fn handle(event: Event) -> Result {
     let advice = Vec::from_iter(offered.map(|(_, text)| *text)).join("\n");
     reply::context(&advice, "vaulthook.toml", LESSON_PRIORITY)?;
     problems.iter().take(3).for_each(|it| reply::notify(it));
+    Ok(())
+}
+
+fn tell(lessons: Vec<lessons::Told>) -> Result {
+    for note in lessons {
+        reply::context(&note.text, &vault::locate(&note.path)?, LESSON_PRIORITY)?;
+    }
     Ok(())
 }
