@@ -27,7 +27,7 @@ pub enum Kind {
 }
 
 /// The kinds' names, in the order of [`Kind`].
-const NAMES: [&str; 14] = [
+pub const NAMES: [&str; 14] = [
     "user",
     "assistant",
     "thinking",

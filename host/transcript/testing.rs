@@ -4,9 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use proptest::test_runner::{Config, RngSeed};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{Entry, Transcript};
+
+pub use super::record::NAMES as ALL_KINDS;
 
 /// All that a plugin has learnt from one or more readers.
 #[derive(Debug, Default, PartialEq)]
@@ -46,6 +48,13 @@ impl Reading {
         }
         self.info.extend(info);
         self.short().split_off(known)
+    }
+
+    /// `input`, `output`, `cache-read` and `cache-write`, then the context's size and window.
+    pub fn tokens(&self) -> Value {
+        let (info, sum) = (&self.info, &self.info["tokens"]);
+        let sums = ["input", "output", "cache-read", "cache-write"].map(|key| &sum[key]);
+        json!([sums, info.get("context-tokens"), info.get("context-window")])
     }
 
     pub fn details(&self, index: usize) -> Value {

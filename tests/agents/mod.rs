@@ -6,6 +6,9 @@ mod copilot;
 mod gemini;
 mod old_plugin;
 mod opencode;
+mod sending_back;
+mod subagents;
+mod waiting;
 
 use crate::support::{User, all_of, pipe, source};
 use serde_json::Value;
@@ -36,6 +39,30 @@ fn send(user: &User, agent: &str, payload: &Value) -> String {
     let output = pipe(&mut hook, payload.to_string().as_bytes());
     assert!(output.status.success(), "{}", all_of(&output));
     String::from_utf8(output.stdout).unwrap()
+}
+
+/// A user whose only plugin, `watcher`, is on these events and logs their details.
+fn watching(events: &str) -> User {
+    let user = User::new();
+    user.vault_of(
+        "vault",
+        &[("watcher", &format!("on = {events}"), &["details"])],
+    );
+    user
+}
+
+/// Sends a payload that must get no reply, and returns what `watcher` saw of it.
+#[track_caller]
+fn seen(user: &User, agent: &str, payload: &Value) -> Vec<String> {
+    let before = user.runs("watcher").len();
+    assert_eq!(send(user, agent, payload), "");
+    let line = |run: &Value| {
+        run["log"][0]
+            .as_str()
+            .unwrap()
+            .replace(user.home.to_str().unwrap(), "~")
+    };
+    user.runs("watcher")[before..].iter().map(line).collect()
 }
 
 /// What `doctor` prints for one agent in `~/project`, whether or not it finds a problem.

@@ -2,6 +2,7 @@
 
 mod client;
 mod codex;
+mod events;
 mod other_hooks;
 mod own_entries;
 mod programs;

@@ -38,6 +38,19 @@ fn the_events_follow_the_client_up_and_down() {
 }
 
 #[test]
+fn the_events_of_subagents_and_permissions_wait_for_a_client_that_knows_them() {
+    let user = User::new();
+    for (version, known) in [("2.0.42", 0), ("2.0.43", 2), ("2.0.45", 3)] {
+        user.claude_code_is(version);
+        user.ok(&["install"]);
+        let mut events = vec!["SubagentStart", "SubagentStop", "PermissionRequest"];
+        let expected = events[..known].to_vec();
+        events.retain(|event| user.read(SETTINGS).contains(event));
+        assert_eq!(events, expected);
+    }
+}
+
+#[test]
 fn a_client_that_does_not_tell_its_version_gets_the_safe_set() {
     let user = User::new();
     assert_eq!(newer_events(&user), [""; 0]);

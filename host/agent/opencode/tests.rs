@@ -1,8 +1,8 @@
 use super::{database, samples};
-use crate::transcript::testing::{Reading, samples, seeded};
+use crate::transcript::testing::{ALL_KINDS, Reading, samples, seeded};
 use proptest::prelude::*;
 use rusqlite::Connection;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::path::Path;
 
 /// The messages of a sample of `opencode export`.
@@ -34,6 +34,22 @@ fn store(path: &Path, messages: &[Value]) {
         }
     }
     database.execute_batch("COMMIT").unwrap();
+}
+
+#[test]
+fn tokens_are_added_up_and_the_context_starts_anew_after_a_compaction() {
+    let (folder, whole) = (
+        tempfile::tempdir().unwrap(),
+        messages("tui-compacted-interrupted"),
+    );
+    let path = folder.path().join("opencode.db");
+    let tokens = |messages: &[Value]| {
+        store(&path, messages);
+        let transcript = database::conversation("s".into(), Some(path.clone()));
+        Reading::of(&transcript, &ALL_KINDS).tokens()
+    };
+    assert_eq!(tokens(&whole[..6]), json!([[30, 15, 0, 0], 0, null]));
+    assert_eq!(tokens(&whole), json!([[40, 20, 0, 0], 10, null]));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
 use super::*;
-use crate::transcript::testing::{Reading, assert_steps_agree, samples, seeded};
+use crate::transcript::testing::{ALL_KINDS, Reading, assert_steps_agree, samples, seeded};
 
 fn sample(name: &str) -> PathBuf {
     samples("codex").join(format!("{name}.jsonl"))
@@ -29,6 +29,20 @@ fn reading(lines: &[(&str, Value)]) -> Reading {
     };
     let text: String = lines.iter().enumerate().map(line).collect();
     Reading::of(&Transcript::in_memory(text.into(), &FORMAT), &[])
+}
+
+#[test]
+fn a_repeated_count_of_tokens_is_added_once_and_a_compaction_leaves_its_estimate() {
+    let text = std::fs::read_to_string(sample("tui-compacted")).unwrap();
+    let text = text.replace(
+        r#""input_tokens":10,"cached_input_tokens":0"#,
+        r#""input_tokens":10,"cached_input_tokens":4"#,
+    );
+    let tokens =
+        |text: &str| Reading::of(&Transcript::in_memory(text.into(), &FORMAT), &ALL_KINDS).tokens();
+    assert_eq!(tokens(&text), json!([[30, 25, 20, 0], 10, 258_400]));
+    let compacted = &text[..text.find("ContextCompaction").unwrap()];
+    assert_eq!(tokens(compacted), json!([[24, 20, 16, 0], 11_583, 258_400]));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use super::*;
-use crate::transcript::testing::{Reading, assert_steps_agree, samples, seeded};
+use crate::transcript::testing::{ALL_KINDS, Reading, assert_steps_agree, samples, seeded};
 use proptest::prelude::*;
+use serde_json::json;
 
 const SAMPLES: &[&str] = &[
     "headless",
@@ -12,6 +13,22 @@ const SAMPLES: &[&str] = &[
 
 fn sample(name: &str) -> PathBuf {
     samples("copilot").join(format!("{name}.jsonl"))
+}
+
+#[test]
+fn tokens_are_added_up_and_a_compaction_leaves_its_estimate() {
+    let text = fs::read_to_string(sample("tui-compacted-interrupted")).unwrap();
+    let text = text.replace(r#""cacheReadTokens":0"#, r#""cacheReadTokens":4"#);
+    let tokens = |text: &str| {
+        Reading::of(
+            &Transcript::in_memory(text.into(), &records::FORMAT),
+            &ALL_KINDS,
+        )
+        .tokens()
+    };
+    assert_eq!(tokens(&text), json!([[30, 25, 20, 0], 10, 128_000]));
+    let compacted = &text[..text.rfind("session.usage_record").unwrap()];
+    assert_eq!(tokens(compacted), json!([[24, 20, 16, 0], 12_459, 128_000]));
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use super::*;
-use crate::transcript::testing::{Reading, assert_steps_agree, samples, seeded};
+use crate::transcript::testing::{ALL_KINDS, Reading, assert_steps_agree, samples, seeded};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -11,6 +11,27 @@ fn read(name: &str, text: &str) -> Reading {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), text).unwrap();
     Reading::of(&at(folder.path().join(name)), &[])
+}
+
+#[test]
+fn a_message_that_is_written_again_counts_its_tokens_once() {
+    let text = fs::read_to_string(sample("tui")).unwrap();
+    let text = text.replace(r#""cached":0,"thoughts":0"#, r#""cached":4,"thoughts":1"#);
+    assert_eq!(
+        read("session.jsonl", &text).tokens(),
+        json!([[24, 24, 16, 0], 10, null])
+    );
+}
+
+#[test]
+fn after_a_compression_the_size_of_the_context_is_unknown() {
+    let text = fs::read_to_string(sample("tui-skill-compressed")).unwrap();
+    let thanks = text.find("Thanks for the additional context").unwrap();
+    let next_answer = thanks + text[thanks..].find(r#""tokens""#).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("session.jsonl");
+    fs::write(&path, &text[..next_answer]).unwrap();
+    assert_eq!(Reading::of(&at(path), &ALL_KINDS).info["context-tokens"], 0);
 }
 
 #[test]

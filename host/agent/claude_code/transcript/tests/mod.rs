@@ -3,6 +3,7 @@
 mod life;
 mod queue;
 mod records;
+mod tokens;
 
 use std::fs;
 use std::path::PathBuf;
