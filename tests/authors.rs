@@ -252,18 +252,20 @@ fn builds_that_no_vault_runs_take_little_room_and_not_for_long() {
         let path = user.path(&new.unwrap());
         // The size of an interpreter's compiled code.
         let file = fs::File::options().write(true).open(&path).unwrap();
-        file.set_len(60 << 20).unwrap();
+        file.set_len(33 << 20).unwrap();
         (path, file)
     };
     let added = compile_another(&["plugin", "add", "plugin.wasm", "--yes"]);
     let inspected = compile_another(&["plugin", "inspect", "plugin.wasm"]);
     let tested = compile_another(&TEST);
+    let later = compile_another(&TEST);
+    // This one is still small when its command looks at the cache.
     let last = compile_another(&TEST);
-    let kept = || [&added, &inspected, &tested, &last].map(|(path, _)| path.exists());
+    let kept = || [&added, &inspected, &tested, &later].map(|(path, _)| path.exists());
     assert_eq!(kept(), [true, false, true, true]);
 
     let long_ago = SystemTime::now() - Duration::from_hours(49);
-    for (_, file) in [&added, &tested, &last] {
+    for (_, file) in [&added, &tested, &later, &last] {
         file.set_times(fs::FileTimes::new().set_accessed(long_ago))
             .unwrap();
     }

@@ -11,9 +11,10 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 /// A build that was only tested or inspected is kept for a while, as `plugin add` often follows.
-/// That is room for three that bring an interpreter.
-const SPARE_BYTES: u64 = 100 << 20;
 const SPARE_TIME: Duration = Duration::from_hours(48);
+/// A build of this size brings an interpreter. Only so many of those are kept, the newest first.
+const LARGE_BYTES: u64 = 8 << 20;
+const MAX_LARGE_SPARES: usize = 2;
 
 /// A failure only leaves files for the next time.
 pub fn remove(dirs: &Dirs) {
@@ -51,15 +52,17 @@ fn remove_compiled(cache: &Path, mut used: BTreeSet<&str>) {
     let entries = (paths.iter()).filter_map(|path| Some((path, path.metadata().ok()?)));
     let mut entries = Vec::from_iter(entries);
     entries.sort_by_key(|(_, file)| Reverse((file.ctime(), file.ctime_nsec())));
-    let mut spare_bytes = 0;
+    let mut large_spares = 0;
     for (path, file) in entries {
         // Only the newest entry for a hash is in use. The others are from an earlier vaulthook.
         if hash_in_name(path).is_some_and(|sha256| used.remove(sha256)) {
             continue;
         }
-        spare_bytes += file.len();
+        let is_large = file.len() > LARGE_BYTES;
+        large_spares += usize::from(is_large);
+        let is_one_too_many = is_large && large_spares > MAX_LARGE_SPARES;
         let is_stale = |used: SystemTime| used.elapsed().is_ok_and(|idle| idle > SPARE_TIME);
-        if spare_bytes > SPARE_BYTES || file.accessed().is_ok_and(is_stale) {
+        if is_one_too_many || file.accessed().is_ok_and(is_stale) {
             for kind in ["cwasm", "json", "lock"] {
                 let _ = fs::remove_file(path.with_extension(kind));
             }

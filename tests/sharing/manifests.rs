@@ -35,7 +35,7 @@ fn author_homepage_and_license_are_shown_and_cannot_pose_as_our_lines() {
 
 #[test]
 fn a_suggested_program_grants_nothing_and_its_line_can_be_pasted() {
-    let odd = "it's \"a\\b\"\n";
+    let odd = "it's \"a\\b\" # c";
     let user = offered(&diary(json!({"programs": {
         "lint": {"command": ["ruff", "{files}"]},
         "post": {"command": ["tee", odd], "stdin": true, "timeout-ms": 5000},
