@@ -125,8 +125,7 @@ fn print(dirs: &Dirs, records: &[&Record]) {
             record.ms
         );
         let program = record.program.as_ref();
-        let program =
-            program.map(|it| format!("{} after {:.1} s", it.ending, it.ms as f64 / 1000.0));
+        let program = program.map(|it| format!("{} after {} ms", it.ending, it.ms));
         for (label, lines) in [
             ("program", program.as_slice()),
             ("error", record.error.as_slice()),

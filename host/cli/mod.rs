@@ -158,7 +158,8 @@ fn run(command: Command, target: &Target) -> Result<()> {
         Command::Compile { plugin } => consent::prepare_one(&plugin, target),
         Command::Detached => {
             let host = Host::load()?;
-            programs::run_detached(&host, &target.folder(&host)?)
+            programs::run_detached(&host, &target.folder(&host)?);
+            Ok(())
         }
         Command::Index { folder } => crate::search::update_index(&folder),
         Command::Which => {

@@ -129,7 +129,26 @@ fn run_in_time(run: &Run, job: &Job) -> Result<(Ran, Option<String>)> {
 }
 
 /// What `vaulthook detached` does: one run that the hook has handed over.
-pub fn run_detached(host: &Host, vault: &Path) -> Result<()> {
+pub fn run_detached(host: &Host, vault: &Path) {
+    if let Err(error) = run_handed_over(host, vault) {
+        post(
+            host,
+            vault,
+            &format!("a program's run in the background failed: {error:#}"),
+        );
+    }
+}
+
+/// No one reads what that process prints, so the next session is told.
+fn post(host: &Host, vault: &Path, text: &str) {
+    mailbox::post(
+        &host.dirs,
+        vault,
+        &format!("vaulthook: {}", one_line(text, 1000)),
+    );
+}
+
+fn run_handed_over(host: &Host, vault: &Path) -> Result<()> {
     let Handover {
         plugin,
         order,
@@ -160,12 +179,7 @@ pub fn run_detached(host: &Host, vault: &Path) -> Result<()> {
         Some(summary(&ran)),
     );
     if let Some(error) = &error {
-        let text = trouble(&run, &order, error).text;
-        mailbox::post(
-            &host.dirs,
-            vault,
-            &format!("vaulthook: {}", one_line(&text, 1000)),
-        );
+        post(host, vault, &trouble(&run, &order, error).text);
     }
     run.ended = Some(end_of(order, ran));
     let outcome = error.as_ref().map_or(Status::Ok, |_| Status::Failed);

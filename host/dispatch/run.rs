@@ -193,7 +193,8 @@ impl<'a> Run<'a> {
         let (host, workspace, entry) = (self.host, self.workspace, self.entry);
         let (session, transcript) = (&self.request.event.session, &self.request.transcript);
         let vault = workspace.config.root.to_string_lossy();
-        let source = entry.source.to_string();
+        // A plugin from another origin may be someone else's, and must not inherit this one's state.
+        let source = (entry.origin.clone()).unwrap_or_else(|| entry.source.to_string());
         let in_vault: [&str; 3] = [&vault, &entry.name, &source];
         let in_session = [&in_vault[..], &[&session.agent, &session.id]].concat();
         let commands = workspace.commands(host).into_iter();

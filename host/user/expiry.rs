@@ -25,6 +25,7 @@ pub fn sweep(dirs: &Dirs, registry: &Registry) {
         (dirs.commits(), 30),
         (state("configs"), 30),
         (state("pending"), 30),
+        (state("runs"), 30),
         (state("sessions"), 90),
         (state("plugins"), 90),
         (dirs.cache.clone(), 90),

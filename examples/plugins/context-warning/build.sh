@@ -1,0 +1,1 @@
+../../../host/templates/python/build.sh
