@@ -1,6 +1,8 @@
 //! Claude Code, after a plain `vaulthook init`.
 
-use super::{RULES, assert_once_and_in_order, client, harness, only_note, reminders, requests};
+use super::{
+    RULES, acting, assert_once_and_in_order, client, harness, only_note, reminders, requests,
+};
 use crate::support::{User, assert_has, assert_lacks};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -373,4 +375,51 @@ fn a_reviewed_entry_holds_the_mistake_and_lets_the_fix_through() {
         .lines()
         .find(|line| line.contains("says: do-not-repeat: held"));
     assert_has(line.unwrap(), lesson);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_linters_complaint_reaches_the_model_and_failing_tests_send_it_back_once() {
+    let user = installed();
+    acting::add_failing_checks(&user);
+    let write = tool(
+        "Write",
+        json!({"file_path": "{{project}}/a.py", "content": "x\n"}),
+    );
+    let requests = converse(
+        &user,
+        "project",
+        &["Go"],
+        json!([write, "Alpha.", "Beta."]),
+        MAY_EDIT,
+    );
+    acting::assert_checked(&user, &requests);
+    assert_has(
+        &user.read("run/stdout.jsonl"),
+        "checks sent the agent back to work",
+    );
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_subagent_gets_prime_and_the_lessons_and_a_compaction_is_none() {
+    let user = installed();
+    user.write("vault/prime.md", "The code word is HERON-7.\n");
+    user.write("vault/cerebrum.md", RULES);
+    acting::add_watcher(&user);
+    let task = json!({"description": "Look", "prompt": "Do it", "subagent_type": "general-purpose", "run_in_background": false});
+    let turns = json!([tool("Agent", task), "Done by the subagent.", "Alpha."]);
+    let requests = converse(&user, "project", &["Go", "/compact"], turns, MAY_EDIT);
+    acting::assert_subagent_was_told(&user, &requests[1], "general-purpose");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_permission_request_is_seen_and_not_answered() {
+    let user = installed();
+    acting::add_watcher(&user);
+    let turns = json!([tool("Bash", json!({"command": "touch x"})), "Alpha."]);
+    converse(&user, "project", &["Go"], turns, &[]);
+    acting::assert_watched(&user, &[("permission-request", "touch x")]);
+    assert!(!user.path("project/x").exists());
 }

@@ -1,6 +1,8 @@
 //! Codex, after a plain `vaulthook init`. The harness stands in for the user's trust.
 
-use super::{RULES, assert_once_and_in_order, client, harness, only_note, reminders, requests};
+use super::{
+    RULES, acting, assert_once_and_in_order, client, harness, only_note, reminders, requests,
+};
 use crate::support::{User, assert_has, assert_lacks};
 use serde_json::{Value, json};
 
@@ -133,4 +135,64 @@ fn the_skill_expands_and_an_mcp_tool_links_a_log_to_its_conversation() {
             .unwrap()
             .trim_end_matches(".md"),
     );
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_linters_complaint_reaches_the_model_and_failing_tests_send_it_back_once() {
+    let user = installed();
+    acting::add_failing_checks(&user);
+    let patch = "*** Begin Patch\n*** Add File: a.py\n+x\n*** End Patch\n";
+    let turns =
+        json!([{"tool": "apply_patch", "input": patch}, {"text": "Alpha."}, {"text": "Beta."}]);
+    acting::assert_checked(&user, &converse(&user, "Go", turns, &[]));
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_subagent_gets_prime_and_the_lessons() {
+    let user = installed();
+    acting::add_watcher(&user);
+    let arguments = json!({"message": "Do it"}).to_string();
+    let spawn = json!({"type": "function_call", "call_id": "c1", "namespace": "multi_agent_v1", "name": "spawn_agent", "arguments": arguments});
+    // The two ask in no fixed order, so each gets the same command, in which the parent waits for the subagent's end.
+    let state = "$HOME/.local/state/vaulthook/log.jsonl";
+    let meet = format!(
+        "touch met.$$; until [ $(ls met.* | wc -l) = 2 ]; do sleep 0.1; done; \
+         grep -q \"$CODEX_THREAD_ID\" {state} || exit 0; until grep -q subagent-end {state}; do sleep 0.1; done"
+    );
+    let meet = json!({"tool": "exec_command", "args": {"cmd": meet, "yield_time_ms": 30_000}});
+    let requests = converse(&user, "Go", json!([{"raw": spawn}, meet, meet]), &[]);
+    let own = requests[1..]
+        .iter()
+        .find(|it| !it.contains(r#""call_id": "c1""#));
+    acting::assert_subagent_was_told(&user, own.unwrap(), "default");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_permission_request_is_a_wait_too_and_is_not_answered() {
+    let user = installed();
+    acting::add_watcher(&user);
+    user.write(
+        ".codex/rules/default.rules",
+        r#"prefix_rule(pattern=["touch"], decision="prompt")"#,
+    );
+    let turns = json!([{"tool": "exec_command", "args": {"cmd": "touch x"}}]);
+    let options = [
+        "--",
+        "-c",
+        "approval_policy=on-request",
+        "-c",
+        "approvals_reviewer=user",
+    ];
+    converse(&user, "Go", turns, &options);
+    acting::assert_watched(
+        &user,
+        &[
+            ("permission-request", "touch x"),
+            ("needs-input", "permission"),
+        ],
+    );
+    assert!(!user.path("project/x").exists());
 }

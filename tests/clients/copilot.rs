@@ -1,5 +1,6 @@
 //! Copilot CLI, after a plain `vaulthook init`.
 
+use super::acting::assert_watched;
 use super::only_note;
 use super::scenarios::Client;
 use crate::support::assert_has;
@@ -68,4 +69,30 @@ fn the_context_outlasts_a_compaction_in_the_middle_of_a_turn() {
     let requests = CLIENT.converse(&user, json!({"turns": turns, "env": env}), &[]);
     assert_has(&requests[4], "Mock summary of the conversation.");
     assert_eq!(requests[4].matches("HERON-7").count(), 1);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_linters_complaint_reaches_the_model_and_failing_tests_send_it_back_once() {
+    CLIENT.is_checked_and_sent_back_once("/exit");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_subagent_gets_prime_and_the_lessons() {
+    let task =
+        json!({"agent_type": "explore", "name": "look", "description": "Look", "prompt": "Do it"});
+    CLIENT.tells_a_subagent(task, "explore");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn plugins_hear_of_a_dialog_and_of_a_question() {
+    let form = json!({"message": "Which one?", "requestedSchema": {"properties": {"first": {"type": "boolean"}}}});
+    let question = json!({"tool": "ask_user", "args": form});
+    let user = CLIENT.waits_twice(json!({}), "Do you want", question, "/exit");
+    assert_watched(
+        &user,
+        &[("needs-input", "permission"), ("needs-input", "question")],
+    );
 }

@@ -2,6 +2,7 @@
 //!
 //! These need Linux, Python and `install.sh`: `cargo test --test product clients -- --ignored`.
 
+mod acting;
 mod claude_code;
 mod codex;
 mod copilot;

@@ -1,5 +1,6 @@
 //! OpenCode, after a plain `vaulthook init`.
 
+use super::acting::assert_watched;
 use super::only_note;
 use super::scenarios::Client;
 use crate::support::{assert_has, assert_lacks};
@@ -88,4 +89,70 @@ fn a_slash_command_is_in_the_note_as_it_was_typed() {
     let note = only_note(&user, "vault/sessions");
     assert_has(&note, "`/wiki queues`");
     assert_lacks(&note, "wiki_candidates");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_linters_complaint_reaches_the_model_and_failing_tests_send_it_back_once() {
+    CLIENT.is_checked_and_sent_back_once("/exit");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_run_that_exits_is_not_left_with_an_unanswered_reason() {
+    let user = CLIENT.installed();
+    super::acting::add_failing_checks(&user);
+    let turns = json!([{"write": "a.py", "content": "x\n"}, {"text": "Alpha."}]);
+    let requests = CLIENT.converse(&user, json!({"turns": turns}), &[]);
+    assert_eq!(requests.len(), 2);
+    assert_has(&requests[1], "unused import in a.py");
+    assert_lacks(
+        &CLIENT.converse(&user, json!({}), &["--resume"])[0],
+        "test_total",
+    );
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn an_agent_that_may_only_plan_is_sent_back_as_that_agent() {
+    let user = CLIENT.installed();
+    let keys = "on = ['turn-end']\nallow = ['resume']\nmax-resumes = 1";
+    user.vault_of("vault", &[("rogue", keys, &["resume Again"])]);
+    let script = json!({
+        "keys": ["Go", {"turns": 3}, {"sleep": 2}, "/exit"],
+        "turns": [{"text": "Alpha."}, {"write": "a.py", "content": "x"}, {"text": "Beta."}],
+    });
+    let requests = CLIENT.converse(&user, script, &["--", "--agent", "plan"]);
+    assert_eq!(requests.len(), 3, "the cap ends the turn");
+    assert!(!user.path("project/a.py").exists());
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_subagent_gets_prime_and_the_lessons() {
+    let task = json!({"description": "Look", "prompt": "Do it", "subagent_type": "general"});
+    CLIENT.tells_a_subagent(task, "general");
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn plugins_hear_of_a_dialog_and_of_a_question() {
+    let options =
+        json!([{"label": "First", "description": "a"}, {"label": "Second", "description": "b"}]);
+    let questions = json!([{"question": "Which one?", "header": "Choice", "options": options}]);
+    let question = json!({"tool": "question", "args": {"questions": questions}});
+    let user = CLIENT.waits_twice(
+        json!({"permission": {"bash": "ask"}}),
+        "Allow once",
+        question,
+        "/exit",
+    );
+    assert_watched(
+        &user,
+        &[
+            ("permission-request", r#""shell-command":"touch x""#),
+            ("needs-input", "permission"),
+            ("needs-input", "Which one?"),
+        ],
+    );
 }

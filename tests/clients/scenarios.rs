@@ -1,7 +1,9 @@
 //! What must hold for each of the clients that `harness/offline.py` drives, after a plain
 //! `vaulthook init`. The harness stands in for the user's trust in the folder.
 
-use super::{RULES, assert_once_and_in_order, client, harness, only_note, reminders, requests};
+use super::{
+    RULES, acting, assert_once_and_in_order, client, harness, only_note, reminders, requests,
+};
 use crate::support::{EXECUTABLE, User, all_of, assert_has, assert_lacks};
 use serde_json::{Value, json};
 
@@ -118,6 +120,42 @@ impl Client {
         let note = only_note(&user, "vault/sessions");
         assert_once_and_in_order(&note, &["Alpha.", "Beta.", "compacted", "Gamma."]);
         assert_lacks(&note, "HERON-7");
+    }
+
+    /// In the terminal interface, where the user must see why the turn goes on.
+    pub fn is_checked_and_sent_back_once(&self, exit: &str) {
+        let user = self.installed();
+        acting::add_failing_checks(&user);
+        let script = json!({
+            "keys": ["Go", {"turns": 3}, {"sleep": 2}, exit],
+            "turns": [{"write": "a.py", "content": "x\n"}, {"text": "Alpha."}, {"text": "Beta."}],
+        });
+        acting::assert_checked(&user, &self.converse(&user, script, &[]));
+        assert_has(&user.read("../stdout.txt"), "checks sent the agent back");
+    }
+
+    /// `task` are the arguments of the client's tool `task`, for a subagent of this type.
+    pub fn tells_a_subagent(&self, task: Value, kind: &str) {
+        let user = self.installed();
+        acting::add_watcher(&user);
+        let turns = json!([{"tool": "task", "args": task}, {"text": "Done."}, {"text": "Alpha."}]);
+        let requests = self.converse(&user, json!({"turns": turns}), &[]);
+        acting::assert_subagent_was_told(&user, &requests[1], kind);
+    }
+
+    /// The model runs a command, for which the client draws `dialog`, and then calls `question`.
+    /// The user answers both with Enter.
+    pub fn waits_twice(&self, config: Value, dialog: &str, question: Value, exit: &str) -> User {
+        let user = self.installed();
+        acting::add_watcher(&user);
+        let (pause, enter) = (json!({"sleep": 1}), json!({"press": "\r"}));
+        let script = json!({
+            "keys": ["Go", {"wait": dialog}, pause, enter, {"wait": "Which one?"}, pause, enter, {"turns": 3}, exit],
+            "turns": [{"shell": "touch x"}, question, {"text": "Alpha."}],
+            "config": config,
+        });
+        self.converse(&user, script, &["--ask"]);
+        user
     }
 
     pub fn works_on_when_vaulthook_is_gone(&self) {
