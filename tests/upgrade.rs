@@ -1,6 +1,7 @@
 //! `vaulthook upgrade`, on the configs that release 0.1.0 wrote.
 
 use crate::support::{User, assert_has, assert_lacks, source};
+use serde_json::json;
 use std::fs;
 
 const CONFIG: &str = "vault/vaulthook.toml";
@@ -154,6 +155,12 @@ fn the_users_edits_comments_and_places_stay() {
     ] {
         assert_has(&context, part);
     }
+    user.write("vault/prime.md", "HERON");
+    let subagent = json!({"agent_id": "a", "agent_type": "Explore"});
+    let context = session.send("SubagentStart", subagent).context;
+    assert_has(&context, "HERON");
+    assert_has(&context, "LESSON");
+    assert_lacks(&context, "Be brief.");
     assert_has(
         &user.read("vault/AI/Sessions.base"),
         "file.inFolder(\"Chats\")",

@@ -17,7 +17,8 @@ const HELD = "Held by a hook: ";
  * @property {Promise<Reply>} [start]
  * @property {string} [ending] Set while a turn is under way.
  * @property {Data} [asked] The message that began that turn.
- * @property {string} [sentBack] The reason with which a hook has made that turn go on.
+ * @property {string} [reason] The last reason with which a hook has sent the agent back.
+ * @property {boolean} [isSentBack] Whether that reason began the turn.
  * @typedef {{sessionID: string, tool: string, callID: string, args?: unknown}} Call
  * @typedef {Record<string, any>} Data
  */
@@ -89,10 +90,10 @@ export const Vaulthook = async ({ client, directory }) => {
   const endTurn = async (id, session, ending) => {
     const { agent, model, variant, system, tools } = session.asked ?? {};
     if (session.root !== id) return void (await send("subagent.end", id, { agent_type: agent }));
-    const { resume } = await send("session.idle", id, { ending, stop_hook_active: Boolean(session.sentBack) });
+    const { resume } = await send("session.idle", id, { ending, stop_hook_active: session.isSentBack });
     // `opencode run` exits when the turn ends, and would leave the reason unanswered.
     if (!resume || isExiting) return;
-    session.sentBack = resume;
+    session.reason = resume;
     // Without the turn's own agent, one that may only plan would go on as one that may edit.
     const parts = [{ type: "text", text: resume, synthetic: true }];
     const body = { agent, model, variant: model?.variant ?? variant, system, tools, parts };
@@ -140,8 +141,8 @@ export const Vaulthook = async ({ client, directory }) => {
       session.start ??= send("session.start", sessionID, { source: session.isNew ? "startup" : "compact" });
       await session.start;
       session.ending = "completed";
-      if (session.sentBack && parts[0]?.text === session.sentBack) return;
-      session.sentBack = undefined;
+      session.isSentBack = parts[0]?.synthetic === true && parts[0].text === session.reason;
+      if (session.isSentBack) return;
       /** @type {Data[]} */
       const typed = parts.filter((/** @type {Data} */ part) => part.type === "text" && !part.synthetic);
       const { context, deny } = await send("prompt", sessionID, { prompt: typed.map((part) => part.text).join("\n") });

@@ -112,3 +112,27 @@ fn parse(line: &str, record: &mut Record) -> serde_json::Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::transcript::testing::Reading;
+
+    #[test]
+    fn answers_give_their_tokens_and_the_size_of_the_context() {
+        let now = "2026-05-04T09:00:00Z[UTC]".parse().unwrap();
+        let mut conversation = Conversation::default();
+        let mut add = |entry| {
+            conversation.add(entry, &now);
+            Reading::of(&conversation.transcript(&now).unwrap(), &[]).tokens()
+        };
+        let mut answer = json!({"kind": "assistant", "tokens": {"input": 5, "cache-read": 20}});
+        assert_eq!(add(answer.clone()), json!([[5, 0, 20, 0], 25, null]));
+        (answer["context-tokens"], answer["context-window"]) = (json!(90), json!(100));
+        assert_eq!(add(answer), json!([[10, 0, 40, 0], 90, 100]));
+        assert_eq!(
+            add(json!({"kind": "summary"})),
+            json!([[10, 0, 40, 0], 0, 100])
+        );
+    }
+}
