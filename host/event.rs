@@ -37,6 +37,11 @@ pub enum Kind {
     SubagentStart(String),
     /// With the subagent's type, like `SubagentStart`.
     SubagentEnd(String),
+    /// The agent's own settings have changed during the session.
+    ConfigChange {
+        source: String,
+        path: String,
+    },
     /// It goes only to the plugin that asked for the run.
     ProgramEnd(ProgramEnd),
 }
@@ -116,7 +121,7 @@ pub struct CommandCall {
 
 impl Kind {
     pub const PROGRAM_END: &str = "program-end";
-    pub const NAMES: [&str; 13] = [
+    pub const NAMES: [&str; 14] = [
         "session-start",
         "prompt",
         "before-tool",
@@ -129,6 +134,7 @@ impl Kind {
         "permission-request",
         "subagent-start",
         "subagent-end",
+        "config-change",
         Self::PROGRAM_END,
     ];
 
@@ -147,6 +153,7 @@ impl Kind {
             Self::PermissionRequest(_) => "permission-request",
             Self::SubagentStart(_) => "subagent-start",
             Self::SubagentEnd(_) => "subagent-end",
+            Self::ConfigChange { .. } => "config-change",
             Self::ProgramEnd(_) => Self::PROGRAM_END,
         }
     }

@@ -65,6 +65,7 @@ fn event(name: &str, tools: Option<&[String]>) -> String {
         }
         "subagent-start" => "run when a subagent starts".into(),
         "subagent-end" => "run when a subagent ends".into(),
+        "config-change" => "run when the agent's settings change".into(),
         other => format!("run on {other}"),
     }
 }

@@ -94,7 +94,11 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
     if is_at_work && !request.dry_run && workspace.withheld.is_none() {
         workspace.identity(host).record();
     }
-    let run = |entry| Run::new(host, workspace, entry, request);
+    let rounds = resumes::Rounds::before(host, request);
+    let run = |entry| Run {
+        resumes_so_far: rounds.so_far,
+        ..Run::new(host, workspace, entry, request)
+    };
     let mut outcomes = Vec::new();
     for group in side_by_side::groups(&entries, kind) {
         // One time for all keeps them in the config's order in the log.
@@ -105,7 +109,6 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
     }
     // Programs come after all plugins, so that a slow one takes the time of no guard or export.
     let mut outcome = Outcome::default();
-    let rounds = resumes::Rounds::before(host, request);
     for (entry, own) in entries.iter().zip(&mut outcomes) {
         programs::run_all(&run(entry), own);
         rounds.limit(entry, own);

@@ -73,7 +73,6 @@ fn fulfil(first: &Run, order: &Order, own: &mut Outcome) -> Result<()> {
             let session = &request.event.session;
             let handover = Handover {
                 plugin: entry.name.clone(),
-                opened: workspace.project.opened.clone(),
                 agent: session.agent.clone(),
                 session: session.id.clone(),
                 order,
@@ -91,6 +90,7 @@ fn fulfil(first: &Run, order: &Order, own: &mut Outcome) -> Result<()> {
     let next = Run {
         ended: Some(end_of(order, ran)),
         earlier_orders: own.programs.len() + own.orders.len(),
+        resumes_so_far: first.resumes_so_far,
         ..Run::new(host, workspace, entry, request)
     };
     let mut later = Outcome::of(&next, Timestamp::now());
@@ -152,11 +152,13 @@ fn run_handed_over(host: &Host, vault: &Path) -> Result<()> {
     let Handover {
         plugin,
         order,
-        opened,
         agent,
         session,
     } = Handover::receive()?;
-    let workspace = Workspace::new(Config::load(vault)?, Project::at(&opened, &host.dirs.home));
+    let workspace = Workspace::new(
+        Config::load(vault)?,
+        Project::at(&order.folder, &host.dirs.home),
+    );
     let entry = workspace.config.plugin(&plugin)?;
     ensure!(
         host.is_approved(&workspace.config, entry),
@@ -198,12 +200,11 @@ fn job<'a>(run: &Run<'a>, order: &'a Order) -> Result<Job<'a>> {
     let home = &run.host.dirs.home;
     let program = run.entry.authority.programs.get(&order.program);
     let program = program.context("the entry has no such program")?;
-    let folder = folder_for(program, &run.workspace.project, home);
-    let folder = folder.context("its `in` does not cover this project")?;
+    let is_covered = folder_for(program, &Project::at(&order.folder, home), home).is_some();
+    ensure!(is_covered, "its `in` does not cover this project");
     Ok(Job {
         program,
         order,
-        folder,
         home,
     })
 }

@@ -11,7 +11,7 @@ pub struct Rounds<'a> {
     /// `None` in a dry run.
     stored: Option<(Pending<'a>, String)>,
     /// How many turn ends in a row have sent the agent back.
-    so_far: u32,
+    pub so_far: u32,
 }
 
 impl<'a> Rounds<'a> {

@@ -3,9 +3,8 @@
 use super::{Host, Notice, Request, Topic, Workspace};
 use crate::config::{Entry, Manifest, Permission, schema};
 use crate::event::{CommandCall, Event, Kind, ProgramEnd};
-use crate::programs;
 use crate::routing::{Checkouts, Identity};
-use crate::sandbox::{Access, Limits, Plugin, Proposal, Runnable, Trace};
+use crate::sandbox::{Access, Limits, Plugin, Proposal, Trace};
 use crate::search::Caller;
 use crate::text::one_line;
 use crate::transcript::Redactor;
@@ -31,6 +30,8 @@ pub struct Run<'a> {
     pub ended: Option<ProgramEnd>,
     /// How many programs it has asked for on its earlier calls for that event.
     pub earlier_orders: usize,
+    /// How many turn ends in a row have sent the agent back.
+    pub resumes_so_far: u32,
     pub trace: Trace,
 }
 
@@ -48,6 +49,7 @@ impl<'a> Run<'a> {
             request,
             ended: None,
             earlier_orders: 0,
+            resumes_so_far: 0,
             trace: Trace::default(),
         }
     }
@@ -211,17 +213,10 @@ impl<'a> Run<'a> {
             let edited = call.edits.iter().map(|edit| &*edit.path);
             edited.chain([&*call.cwd])
         });
-        let programs = entry.authority.programs.iter().map(|(name, program)| {
-            let runnable = Runnable {
-                folder: programs::folder_for(program, &workspace.project, &host.dirs.home),
-                takes_files: program.takes_files(),
-                takes_input: program.stdin,
-            };
-            (name.clone(), runnable)
-        });
         Access {
             cause: Some(self.request.event.clone()),
-            programs: programs.collect(),
+            programs: entry.authority.programs.clone(),
+            may_resume: self.resumes_so_far < entry.authority.resumes(),
             earlier_orders: self.earlier_orders,
             played_git: (self.request.played.as_ref()).and_then(|played| played.git.clone()),
             checkouts: Checkouts::new(&workspace.project, &host.dirs.home, named),

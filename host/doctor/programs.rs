@@ -3,7 +3,7 @@
 use crate::config::{Entry, Permission, Program};
 use crate::dispatch::{Host, Workspace};
 use crate::files;
-use crate::finding::Finding;
+use crate::finding::{Finding, list};
 use crate::programs::{Job, Order, desktop, folder_for, git};
 use std::path::Path;
 
@@ -17,6 +17,8 @@ pub fn check(host: &Host, workspace: &Workspace) -> Vec<Finding> {
         let programs = entry.authority.programs.iter();
         findings
             .extend(programs.filter_map(|program| check_program(host, workspace, entry, program)));
+        findings.extend(check_reach(host, workspace, entry));
+        findings.extend(check_names(host, workspace, entry));
         if entry.authority.allows(Permission::Git)
             && let Err(error) = git::executable()
         {
@@ -32,6 +34,27 @@ pub fn check(host: &Host, workspace: &Workspace) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Compares the entry's programs with those that the manifest names, if it names any.
+fn check_names(host: &Host, workspace: &Workspace, entry: &Entry) -> Option<Finding> {
+    let (name, given) = (&entry.name, &entry.authority.programs);
+    let plugin = host.plugin(&workspace.config, entry).ok()?;
+    let asked = &plugin.manifest.programs;
+    let lacking = list(asked.keys().filter(|it| !given.contains_key(*it)));
+    let unasked = list(
+        given
+            .keys()
+            .filter(|it| !asked.is_empty() && !asked.contains_key(*it)),
+    );
+    if !lacking.is_empty() {
+        let message = format!("{name} asks for programs that its entry lacks: {lacking}");
+        let fix = format!("`vaulthook plugin inspect {name}` shows the lines to add");
+        return Some(Finding::note("program-lacking", message, fix).about(name));
+    }
+    let message = format!("{name} is given programs that it does not ask for: {unasked}");
+    let fix = format!("take them out of [plugins.{name}], unless one of its settings names them");
+    (!unasked.is_empty()).then(|| Finding::note("program-unasked", message, fix))
 }
 
 fn check_program(
@@ -52,22 +75,37 @@ fn check_program(
         return (!program.folders.iter().any(exists))
             .then(|| Finding::note("program-nowhere", message, fix));
     };
-    let (order, command) = (&Order::default(), program.command_line());
-    Some(
-        match (Job {
-            program,
-            order,
+    let (order, command) = (
+        &Order {
             folder,
-            home,
-        })
-        .command(&host.registry)
-        {
-            Ok(_) => Finding::ok("program", format!("{plugin} can run `{command}` here")),
-            Err(error) => Finding::problem(
-                "program-unusable",
-                format!("{plugin} cannot run `{command}`: {error:#}"),
-                format!("mend that, or change {key} and run `vaulthook trust`"),
-            ),
+            ..Order::default()
         },
-    )
+        program.command_line(),
+    );
+    let job = Job {
+        program,
+        order,
+        home,
+    };
+    Some(match job.command(&host.registry) {
+        Ok(_) => Finding::ok("program", format!("{plugin} can run `{command}` here")),
+        Err(error) => Finding::problem(
+            "program-unusable",
+            format!("{plugin} cannot run `{command}`: {error:#}"),
+            format!("mend that, or change {key} and run `vaulthook trust`"),
+        ),
+    })
+}
+
+/// Says so if all of an entry's programs are for other projects.
+fn check_reach(host: &Host, workspace: &Workspace, entry: &Entry) -> Option<Finding> {
+    let programs = || entry.authority.programs.values();
+    let runs_here =
+        programs().any(|it| folder_for(it, &workspace.project, &host.dirs.home).is_some());
+    let folders = list(programs().flat_map(|program| &program.folders));
+    let message = format!(
+        "{} runs no program here; its `in` has only {folders}",
+        entry.name
+    );
+    (!runs_here && !folders.is_empty()).then(|| Finding::ok("program", message))
 }

@@ -11,7 +11,7 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Seek};
 use std::os::fd::AsFd;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// How many detached runs of one program can be under way, so that they cannot pile up.
 const MOST_AT_ONCE: usize = 8;
@@ -21,7 +21,6 @@ const MOST_AT_ONCE: usize = 8;
 pub struct Handover {
     pub plugin: String,
     pub order: Order,
-    pub opened: PathBuf,
     pub agent: String,
     pub session: String,
 }

@@ -13,11 +13,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-/// All that a plugin chooses of a run. The sandbox has checked it.
+/// A run that a plugin has asked for. The sandbox has checked it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Order {
     /// The program's name in the entry.
     pub program: String,
+    /// Where it runs, which follows from its `in` and from the checkout that holds the files.
+    pub folder: PathBuf,
     /// They are absolute, so that none can pass for an option.
     pub files: Vec<PathBuf>,
     pub input: Option<String>,
@@ -28,7 +30,6 @@ pub struct Order {
 pub struct Job<'a> {
     pub program: &'a Program,
     pub order: &'a Order,
-    pub folder: PathBuf,
     pub home: &'a Path,
 }
 
@@ -49,7 +50,7 @@ impl Job<'_> {
     pub fn command(&self, registry: &Registry) -> Result<Command> {
         let words = self.words();
         let (first, arguments) = words.split_first().context("its command is empty")?;
-        let executable = lookup::find(first, &self.folder)?;
+        let executable = lookup::find(first, &self.order.folder)?;
         lookup::ensure_no_plugin_writes(&executable, registry)?;
         // An argument may be the script that an interpreter runs, or a file of settings.
         for word in &self.program.command[1..] {
@@ -57,12 +58,12 @@ impl Job<'_> {
                 .strip_prefix('-')
                 .and_then(|option| option.split_once('='));
             let value = Path::new(value.map_or(word.as_str(), |(_, value)| value));
-            let file = self.folder.join(files::from_home(value, self.home));
+            let file = self.order.folder.join(files::from_home(value, self.home));
             if file.is_file() {
                 lookup::ensure_no_plugin_writes(&file, registry)?;
             }
         }
-        let mut command = lookup::command(&executable, &self.folder);
+        let mut command = lookup::command(&executable, &self.order.folder);
         command.args(arguments);
         Ok(command)
     }

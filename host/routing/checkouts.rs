@@ -50,6 +50,18 @@ impl Checkouts {
         &self.project.dir
     }
 
+    /// The project as a session would have it that was opened at the same place in this checkout.
+    pub fn project_in(&self, top: &Path) -> Project {
+        match self.project.opened.strip_prefix(self.own()) {
+            Ok(below) if top != self.own() => Project::at(&top.join(below), &self.home),
+            _ => self.project.clone(),
+        }
+    }
+
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
     /// A path that is absolute or starts with `~/`, with the trusted part of its links followed.
     pub fn real(&self, path: &str) -> Option<PathBuf> {
         let path = self.spelled(path)?;

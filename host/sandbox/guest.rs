@@ -2,7 +2,7 @@
 
 use super::limits::{Limits, Memory};
 use super::trace::Trace;
-use crate::config::Permission;
+use crate::config::{Permission, Program};
 use crate::event::{Event, Kind};
 use crate::programs::{Order, git};
 use crate::reply::Reply;
@@ -13,7 +13,6 @@ use crate::transcript::Transcript;
 use crate::user::State;
 use crate::vault::Vault;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 use wasmtime::component::ResourceTable;
@@ -38,7 +37,9 @@ pub struct Access {
     /// A fixed time, for `plugin test`.
     pub now: Option<String>,
     pub allow: Vec<Permission>,
-    pub programs: BTreeMap<String, Runnable>,
+    pub programs: BTreeMap<String, Program>,
+    /// Whether the agent has been sent back less often in a row than the entry allows.
+    pub may_resume: bool,
     /// How many runs the plugin has asked for on earlier calls for this event.
     pub earlier_orders: usize,
     pub played_git: Option<git::Played>,
@@ -49,14 +50,6 @@ pub struct Access {
     pub redact: Vec<String>,
     pub session_state: State,
     pub vault_state: State,
-}
-
-/// A program of the entry, as far as a plugin's request for it is checked.
-pub struct Runnable {
-    /// Where it runs; `None` if its `in` does not cover this project.
-    pub folder: Option<PathBuf>,
-    pub takes_files: bool,
-    pub takes_input: bool,
 }
 
 #[derive(Default)]

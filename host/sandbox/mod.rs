@@ -16,7 +16,7 @@ mod wasi;
 mod wit;
 
 pub use code::{Code, path_of};
-pub use guest::{Access, Runnable};
+pub use guest::Access;
 pub use limits::Limits;
 pub use trace::Trace;
 

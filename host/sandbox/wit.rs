@@ -42,6 +42,7 @@ pub fn details(kind: &event::Kind) -> String {
             "paths": Vec::from_iter(call.edits.iter().map(|edit| &edit.path)),
         }),
         event::Kind::SubagentStart(kind) | event::Kind::SubagentEnd(kind) => json!({"type": kind}),
+        event::Kind::ConfigChange { source, path } => json!({"source": source, "path": path}),
         event::Kind::ProgramEnd(end) => {
             let ending = json!(end.ending);
             json!({
@@ -90,6 +91,7 @@ pub fn event<'a>(event: &'a event::Event, edits: &'a [Edit<'a>], details: &'a st
         | event::Kind::PermissionRequest(_)
         | event::Kind::SubagentStart(_)
         | event::Kind::SubagentEnd(_)
+        | event::Kind::ConfigChange { .. }
         | event::Kind::ProgramEnd(_) => Kind::Other(LaterEvent {
             name: kind.name(),
             details,

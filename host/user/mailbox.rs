@@ -21,7 +21,9 @@ pub fn post(dirs: &Dirs, vault: &Path, line: &str) {
 pub fn collect(dirs: &Dirs, vault: &Path) -> Vec<String> {
     let path = path(dirs, vault);
     let text = fs::read_to_string(&path).and_then(|text| fs::remove_file(&path).map(|()| text));
-    let mut lines = Vec::from_iter(text.unwrap_or_default().lines().map(str::to_owned));
+    // The user may have mended the cause since.
+    let dated = |line| format!("{line} (from an earlier session)");
+    let mut lines = Vec::from_iter(text.unwrap_or_default().lines().map(dated));
     lines.dedup();
     lines
 }

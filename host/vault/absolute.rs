@@ -1,6 +1,8 @@
 //! From an absolute path, with its links resolved, back to what a plugin may reach.
 
-use super::{Access, Error, PROJECT_MOUNT, Vault, VaultPath, disk, io_failure, malformed};
+use super::{Access, PROJECT_MOUNT, Vault, VaultPath, disk};
+use crate::text::one_line;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 impl Vault {
@@ -19,20 +21,29 @@ impl Vault {
             })
     }
 
-    /// Checks a file that a plugin hands to a program, which needs no `read` grant: it must be a
-    /// regular file of the project, reached without a link, and not protected.
-    pub fn project_file(&mut self, relative: &str) -> Result<PathBuf, Error> {
-        let text = format!("@{PROJECT_MOUNT}/{relative}");
-        let path = VaultPath::new(&text).map_err(|fault| malformed(relative, fault))?;
-        let root = self.root(Some(PROJECT_MOUNT))?;
-        if root.protects(relative) {
-            return Err(Error::Denied(format!(
-                "`{path}` is protected: no program is given it"
-            )));
-        }
-        let folder = disk::open_folder(&root.folder, path.folder(), false);
-        let opened = folder.and_then(|folder| disk::open_file(&folder, path.file_name()));
-        opened.map_err(|error| io_failure(&path, &error))?;
-        Ok(root.folder.join(relative))
+    /// Checks the files that a plugin hands to a program, which need no `read` grant. Each must be a
+    /// regular file below `top`, which is a checkout of the project, reached without a link and not protected.
+    pub fn files_for_program(&self, top: &Path, paths: &[String]) -> Vec<Result<PathBuf, String>> {
+        let (root, is_open) = (
+            self.roots.at(top),
+            self.roots.folder(Some(PROJECT_MOUNT)).is_some(),
+        );
+        let check = |relative: &String| {
+            let shown = one_line(relative, 200);
+            let path = VaultPath::new(&format!("@{PROJECT_MOUNT}/{relative}"));
+            let path = path.map_err(|fault| format!("`{shown}` {fault}"))?;
+            if !is_open || root.protects(relative) {
+                return Err(format!("`{shown}` is protected"));
+            }
+            let folder = disk::open_folder(top, path.folder(), false);
+            match folder.and_then(|folder| disk::open_file(&folder, path.file_name())) {
+                Ok(_) => Ok(top.join(relative)),
+                Err(error) if error.kind() == ErrorKind::Unsupported => Err(format!(
+                    "`{shown}` is no regular file, or lies behind a link"
+                )),
+                Err(error) => Err(format!("cannot open `{shown}`: {error}")),
+            }
+        };
+        paths.iter().map(check).collect()
     }
 }

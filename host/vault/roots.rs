@@ -53,23 +53,29 @@ impl Roots {
 
     /// The vault, or the mount of this name.
     pub fn get(&self, mount: Option<&str>) -> Option<Root> {
-        let folder = self.folder(mount)?;
+        Some(self.at(self.folder(mount)?))
+    }
+
+    pub(super) fn at(&self, folder: &Path) -> Root {
         let as_compared = |path: &PathBuf| PathBuf::from(folded(path));
         let is_hidden = |vault: &&PathBuf| !files::is_within(folder, vault);
         let vaults = self.other_vaults.iter().filter(is_hidden);
         let hidden = self.protected.iter().chain(vaults);
-        let (root, hidden) = (as_compared(folder), Vec::from_iter(hidden.map(as_compared)));
+        let (root, hidden) = (
+            as_compared(&folder.into()),
+            Vec::from_iter(hidden.map(as_compared)),
+        );
         let spelled = protected::without_worktrees_folder(&root.to_string_lossy());
         let holds_root = |path: &PathBuf| {
             root.strip_prefix(path)
                 .is_ok_and(|rest| !rest.starts_with("worktrees"))
         };
         let below = hidden.iter().flat_map(|path| path.strip_prefix(&root));
-        Some(Root {
-            folder: folder.clone(),
+        Root {
+            folder: folder.into(),
             is_protected: has_protected_name(&spelled) || hidden.iter().any(holds_root),
             protected_below: below.map(Into::into).collect(),
-        })
+        }
     }
 }
 

@@ -15,7 +15,6 @@ fn a_case_gives_the_results_and_records_what_was_asked_for() {
     }));
     user.write("rogue.wasm", plugin.bytes);
     let case = r#"settings.steps = ["branch", "changes", "run lint a.py", "feed-detached send hi", "then details", "then resume Again", "alert Look"]
-files."@project/a.py" = ""
 
 [[event]]
 on = "turn-end"

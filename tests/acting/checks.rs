@@ -141,6 +141,6 @@ fn a_check_that_cannot_run_is_the_users_business_and_not_the_models() {
     user.configure(&ENTRY.replace("run = \"lint\"", "run = \"lnt\""));
     assert_has(
         &session.writes("a.py", "").notices,
-        "`programs` lack `lnt`; did you mean `lint`?",
+        "lacks the program `lnt`; did you mean `lint`?",
     );
 }

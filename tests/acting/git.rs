@@ -79,6 +79,21 @@ fn changes_are_listed_with_their_state() {
 }
 
 #[test]
+fn the_changes_of_another_worktree_lead_to_its_own_files() {
+    let user = user();
+    shell(
+        &user,
+        "git init -q; touch a.py; git add .; git commit -qm a; git worktree add -q ../side; echo 1 > ../side/a.py",
+    );
+    let keys = format!(
+        "{KEYS}\nprograms.lint = {{ command = ['record', '{{files}}'], in = ['~/project'] }}"
+    );
+    user.vault_of("vault", &[("rogue", &keys, &["run-changed lint ~/side"])]);
+    user.session("project").prompt("Hello").assert_silent();
+    assert_eq!(user.recorded(), ["~/side: ~/side/a.py"]);
+}
+
+#[test]
 fn a_repositorys_own_config_runs_nothing() {
     let user = user();
     shell(

@@ -1,7 +1,7 @@
 //! A plugin runs the user's command as it is spelled out, where they said, once, and no other.
 
 use super::{eventually, user};
-use crate::support::{User, assert_has, assert_lacks};
+use crate::support::{Rogue, User, assert_has, assert_lacks};
 use serde_json::json;
 use std::os::unix::fs::symlink;
 
@@ -139,46 +139,55 @@ fn a_plugin_picks_only_regular_files_of_the_project() {
     symlink(user.path("outside.txt"), user.path("project/link")).unwrap();
     symlink(&user.home, user.path("project/up")).unwrap();
     let absolute = |path| format!("run lint {}", user.path(path).display());
+    let left_out = |reason: &str| format!("`lint` is not given 1 file; the first: {reason}");
+    let behind_link = |path: &str| {
+        left_out(&format!(
+            "`{path}` is no regular file, or lies behind a link"
+        ))
+    };
     for (step, result) in [
         (
             "run lint ../outside.txt",
-            "denied the path `../outside.txt` has a part",
+            left_out("`../outside.txt` has a part"),
         ),
         (
             &absolute("outside.txt"),
-            "denied `~/outside.txt` is outside the project",
+            left_out("`~/outside.txt` is outside the project"),
         ),
         (
             &absolute("project/../outside.txt"),
-            "denied `~/project/../outside.txt` is outside",
+            left_out("`~/project/../outside.txt` is outside"),
         ),
         (
             "run lint ~/outside.txt",
-            "denied `~/outside.txt` is outside the project",
+            left_out("`~/outside.txt` is outside the project"),
         ),
-        ("run lint link", "denied cannot use `@project/link`"),
-        (
-            "run lint up/outside.txt",
-            "denied cannot use `@project/up/outside.txt`",
-        ),
-        ("run lint src", "denied cannot use `@project/src`"),
+        ("run lint link", behind_link("link")),
+        ("run lint up/outside.txt", behind_link("up/outside.txt")),
+        ("run lint src", behind_link("src")),
         (
             "run lint .git/config",
-            "denied `@project/.git/config` is protected",
+            left_out("`.git/config` is protected"),
         ),
-        ("run lint --other-flag", "ok false"),
-        ("run lint", "ok false"),
+        (
+            "run lint --other-flag",
+            left_out("cannot open `--other-flag`"),
+        ),
+        ("run lint", "ok false".into()),
         (
             "run record src/b.py",
-            "denied its entry's `programs` lack `record`",
+            "denied its entry lacks the program `record`".into(),
         ),
-        ("feed lint text", "denied it cannot write to `lint`"),
-        ("run lint --fix $(x);y gone.py src/b.py --fix", "ok true"),
+        ("feed lint text", "denied it cannot write to `lint`".into()),
+        (
+            "run lint --fix $(x);y link src/b.py --fix",
+            behind_link("link"),
+        ),
     ] {
         user.vault_of("vault", &[("rogue", LINT, &[step])]);
         user.session("project").prompt("Hello");
         let seen = &first_results(&user)[0];
-        assert!(seen.starts_with(result), "{step}: {seen}");
+        assert!(seen.starts_with(&result), "{step}: {seen}");
     }
     assert_eq!(
         user.recorded(),
@@ -203,6 +212,70 @@ fn it_runs_only_in_the_named_folders_and_their_worktrees() {
         user.session(folder).prompt("Hello").assert_silent();
     }
     assert_eq!(user.recorded(), ["~/project:", "~/feature:", "~/mono/api:"]);
+}
+
+#[test]
+fn it_runs_in_the_worktree_that_holds_its_files_if_that_is_covered_too() {
+    let user = user_with(LINT, &["run lint a.py ~/side/a.py"]);
+    user.add_repository("project", "https://example.com/shop");
+    user.add_worktree("project", "side");
+    user.write("side/a.py", "");
+    user.session("project").prompt("Hello").assert_silent();
+    assert_eq!(
+        user.recorded(),
+        [
+            "~/project: --check ~/project/a.py",
+            "~/side: --check ~/side/a.py"
+        ]
+    );
+
+    user.vault_of(
+        "vault",
+        &[(
+            "rogue",
+            &LINT.replace("~/project", "~/side"),
+            &["run lint ~/project/a.py"],
+        )],
+    );
+    user.session("side").prompt("Hello").assert_silent();
+    assert_eq!(
+        user.results("rogue"),
+        [
+            "`lint` does not run, as its `in` does not cover this project",
+            "ok false"
+        ]
+    );
+}
+
+#[test]
+fn a_session_in_the_home_folder_hands_over_no_file() {
+    let user = user_with(&LINT.replace("~/project", "~"), &["run lint .ssh/key"]);
+    user.write(".ssh/key", "");
+    user.session("").prompt("Hello");
+    assert_has(&user.results("rogue")[0], "`.ssh/key` is protected");
+}
+
+#[test]
+fn doctor_compares_the_entrys_programs_with_the_manifests() {
+    let user = user();
+    let plugin = Rogue::new().with_manifest(json!({
+        "name": "rogue", "version": "1.0.0", "description": "", "settings": {"type": "object"},
+        "programs": {"lint": {"command": ["record"]}},
+    }));
+    let given = |name| format!("programs.{name} = {{ command = ['record'], in = ['~'] }}\n");
+    for (keys, finding) in [
+        (
+            String::new(),
+            "rogue asks for programs that its entry lacks: lint",
+        ),
+        (
+            given("lint") + &given("post"),
+            "rogue is given programs that it does not ask for: post",
+        ),
+    ] {
+        user.configure(&plugin.entry(&user, "vault", "rogue", &keys, &[]));
+        assert_has(&user.fails(&["doctor"]), finding);
+    }
 }
 
 #[test]
@@ -354,6 +427,10 @@ fn a_missing_program_is_told_once_and_doctor_names_it() {
         .contains(id)
     };
     assert!(finding("project", "program-unusable") && !finding("vault", "program-"));
+    assert!(finding(
+        "vault",
+        "rogue runs no program here; its `in` has only ~/project"
+    ));
     user.rename("project", "moved");
     assert!(finding("moved", "program-nowhere"));
 }

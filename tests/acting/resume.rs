@@ -44,11 +44,28 @@ fn the_user_hears_of_each_round_and_of_the_cap() {
     }
     let last = session.send("Stop", json!({"stop_hook_active": true}));
     assert_eq!(last.decision, "");
+    assert_eq!(user.results("rogue")[0], "ok false");
     assert_has(
         &last.notices,
         "the turn ends, as it has been sent back 2 times in a row: Again",
     );
     assert_eq!(endings(&session, 3), "++-");
+}
+
+#[test]
+fn a_long_reason_is_cut_with_a_mark() {
+    let user = User::new();
+    user.vault_of("vault", &[("rogue", INSISTS, &["resume 4001*a"])]);
+    assert!(
+        user.session("project")
+            .stop()
+            .reason
+            .ends_with("aaa\n[The rest is cut.]")
+    );
+    assert_eq!(
+        user.results("rogue"),
+        ["its reason for `resume` is cut to 4000 bytes", "ok true"]
+    );
 }
 
 #[test]

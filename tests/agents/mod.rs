@@ -4,11 +4,11 @@
 mod callers;
 mod copilot;
 mod gemini;
+mod observing;
 mod old_plugin;
 mod opencode;
 mod sending_back;
 mod subagents;
-mod waiting;
 
 use crate::support::{User, all_of, pipe, source};
 use serde_json::Value;

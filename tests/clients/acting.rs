@@ -56,7 +56,7 @@ pub fn assert_checked(user: &User, requests: &[String]) {
 
 /// Adds a plugin for [`assert_watched`].
 pub fn add_watcher(user: &User) {
-    let keys = "on = ['needs-input', 'permission-request', 'subagent-start', 'subagent-end']";
+    let keys = "on = ['needs-input', 'permission-request', 'subagent-start', 'subagent-end', 'config-change']";
     add_entry(
         user,
         &Rogue::new().entry(user, "vault", "watcher", keys, &["details"]),

@@ -423,3 +423,24 @@ fn a_permission_request_is_seen_and_not_answered() {
     acting::assert_watched(&user, &[("permission-request", "touch x")]);
     assert!(!user.path("project/x").exists());
 }
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_change_of_its_settings_is_seen() {
+    let user = installed();
+    acting::add_watcher(&user);
+    user.write("project/.claude/settings.json", "{}");
+    // The client notices the change a moment later, so the script waits for the plugin's run.
+    let script = "#!/bin/sh\necho '{\"cleanupPeriodDays\": 9}' > .claude/settings.json\n\
+        for _ in $(seq 300); do grep -q config-change ~/.local/state/vaulthook/log.jsonl && break; sleep 0.1; done\n";
+    user.script("project/change", script);
+    let turns = json!([tool("Bash", json!({"command": "./change"})), "Alpha."]);
+    converse(
+        &user,
+        "project",
+        &["Go"],
+        turns,
+        &["--allowedTools", "Bash"],
+    );
+    acting::assert_watched(&user, &[("config-change", "project/.claude/settings.json")]);
+}

@@ -97,3 +97,29 @@ fn a_replacement_that_was_synced_shows_every_grant_too() {
         assert_has(&printed, part);
     }
 }
+
+#[test]
+fn a_setting_that_the_new_build_refuses_is_named_before_the_question() {
+    let (server, user) = installed();
+    let settings = json!({"type": "object", "properties": {"step": {}}});
+    server.file("/diary.wasm", &diary(json!({"settings": settings})).bytes);
+    let printed = refused(&user, &["plugin", "update"]);
+    assert_has(&printed, "! It will not run until you change its entry: ");
+    assert_has(&printed, "did you mean `step`?");
+}
+
+#[test]
+fn state_stays_with_its_origin() {
+    let (server, user) = installed();
+    user.edit(CONFIG, "context 1 dear diary", "tally vault");
+    let tally = || {
+        user.session("project").prompt("Hello");
+        user.results("diary").concat()
+    };
+    assert_eq!(tally(), "ok 1");
+    server.file("/diary.wasm", &second().bytes);
+    user.ok(&["plugin", "update", "--yes"]);
+    assert_eq!(tally(), "ok 2");
+    user.ok(&add(&server.file("/stranger.wasm", &first().bytes)));
+    assert_eq!(tally(), "ok 1");
+}

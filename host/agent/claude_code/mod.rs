@@ -70,6 +70,9 @@ const EVENTS: &[HookEvent] = &[
     HookEvent::new("SubagentStop", "subagent-end")
         .since(Version(2, 0, 43))
         .without_notices(),
+    HookEvent::new("ConfigChange", "config-change")
+        .since(Version(2, 1, 49))
+        .without_notices(),
 ];
 
 /// The first version that has the events of a whole session, from its start to its end.

@@ -71,6 +71,10 @@ impl Decoder {
             "Notification" => notification::decode(payload)?,
             "PermissionRequest" => call()?.map(Kind::PermissionRequest),
             "SubagentStart" => Some(Kind::SubagentStart(payload.text("agent_type"))),
+            "ConfigChange" => Some(Kind::ConfigChange {
+                source: payload.text("source"),
+                path: payload.text("file_path"),
+            }),
             "SubagentStop" if is_clients_own(payload) => None,
             "SubagentStop" => Some(Kind::SubagentEnd(payload.text("agent_type"))),
             _ => None,

@@ -107,6 +107,7 @@ pub fn suggest_programs(host: &Host, manifest: &Manifest, entry: Option<&Entry>)
     for (name, program) in lacking {
         say!("  {}", program_line(name, program, &folder));
     }
+    say!("A program runs only for the projects under `in`; \"~\" is all in your home folder.");
 }
 
 /// The repository that the user stands in, unless that is a vault.

@@ -5,6 +5,7 @@ use super::offer::Offer;
 use crate::cli::consent;
 use crate::config::{Config, Entry, Manifest};
 use crate::dispatch::Host;
+use crate::text::one_line;
 use crate::user::Approval;
 use anyhow::Result;
 
@@ -84,6 +85,12 @@ impl Review<'_> {
         if !unasked.is_empty() {
             say!("Of that, it does not ask for this, but keeps it from your entry:");
             consent::bullets(&unasked);
+        }
+        if let Err(error) = config.check_against(self.entry, self.manifest) {
+            say!(
+                "  ! It will not run until you change its entry: {}",
+                one_line(&format!("{error:#}"), 500)
+            );
         }
         let mut inherits = !unasked.is_empty();
         let twins = config.plugins.iter().filter(|it| it.source == old.source);

@@ -15,7 +15,7 @@ impl Guest {
         path: Option<String>,
         ask: fn(&Path, Instant) -> anyhow::Result<T>,
         played: fn(Played) -> T,
-    ) -> Result<T, Error> {
+    ) -> Result<(&Path, T), Error> {
         self.require(Permission::Git)?;
         let checkouts = &self.access.checkouts;
         let top = path.map_or(Some(checkouts.own()), |path| {
@@ -23,11 +23,13 @@ impl Guest {
         });
         let deadline = self.deadline.unwrap_or_else(Instant::now);
         match (top, self.access.played_git.clone()) {
-            (Some(_), Some(facts)) => Ok(played(facts)),
+            (Some(top), Some(facts)) => Ok((top, played(facts))),
             (Some(top), None) if top.is_absolute() && top.join(".git").exists() => {
-                ask(top, deadline).map_err(|error| {
-                    Error::Other(format!("cannot ask git about the project: {error:#}"))
-                })
+                ask(top, deadline)
+                    .map(|answer| (top, answer))
+                    .map_err(|error| {
+                        Error::Other(format!("cannot ask git about the project: {error:#}"))
+                    })
             }
             _ => Err(Error::NotFound(
                 "that is no git checkout of this project".into(),
@@ -38,19 +40,16 @@ impl Guest {
 
 impl Host for Guest {
     fn branch(&mut self, path: Option<String>) -> Result<Option<String>, Error> {
-        self.ask_git(path, git::branch, |played| played.branch)
+        Ok(self.ask_git(path, git::branch, |played| played.branch)?.1)
     }
 
     fn changes(&mut self, path: Option<String>) -> Result<Vec<Change>, Error> {
-        let changes = self.ask_git(path, git::changes, |played| played.changes)?;
-        let convert = |git::Change {
-                           path,
-                           status,
-                           staged,
-                       }| Change {
-            path,
-            status,
-            staged,
+        let (top, changes) = self.ask_git(path, git::changes, |played| played.changes)?;
+        let convert = |change: git::Change| Change {
+            path: top.join(&change.path).to_string_lossy().into(),
+            relative: change.path,
+            status: change.status,
+            staged: change.staged,
         };
         Ok(changes.into_iter().map(convert).collect())
     }

@@ -84,12 +84,18 @@ impl Host for Guest {
         Ok(())
     }
 
-    fn resume(&mut self, reason: String) -> Result<(), Error> {
+    fn resume(&mut self, reason: String) -> Result<bool, Error> {
         self.require(Permission::Resume)?;
-        let reason = printable(text::cut(reason.trim_end(), MAX_REASON));
-        self.admit("resume", Kind::can_be_resumed, &reason)?;
-        self.reply.resume.get_or_insert(reason);
-        Ok(())
+        let mut kept = printable(text::cut(reason.trim_end(), MAX_REASON));
+        self.admit("resume", Kind::can_be_resumed, &kept)?;
+        if reason.trim_end().len() > MAX_REASON {
+            kept += "\n[The rest is cut.]";
+            self.access.trace.log(&format!(
+                "its reason for `resume` is cut to {MAX_REASON} bytes"
+            ));
+        }
+        self.reply.resume.get_or_insert(kept);
+        Ok(self.access.may_resume)
     }
 
     fn alert(&mut self, text: String) -> Result<(), Error> {

@@ -6,7 +6,7 @@ use crate::sandbox::wit::vault::{File, Host};
 use crate::vault::{self, FileInfo, Seen, Vault};
 
 impl Guest {
-    pub(super) fn in_vault<T>(
+    fn in_vault<T>(
         &mut self,
         call: impl FnOnce(&mut Vault) -> Result<T, vault::Error>,
     ) -> Result<T, Error> {

@@ -6,7 +6,7 @@ use vaulthook_sdk::Result;
 use vaulthook_sdk::state::{self, Lifetime};
 
 const KEY: &str = "due";
-/// The host hands a program no more files than this.
+/// With more files than this, the state could pass its limit.
 const MAX_FILES: usize = 1000;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -53,16 +53,14 @@ impl Due {
         self.checks.insert(program, check);
     }
 
-    /// Takes in a program's result. Only one that failed stays.
-    pub fn settle(&mut self, program: &str, has_failed: bool) {
-        if let Some(check) = self.checks.remove(program).filter(|_| has_failed) {
-            self.keep(
-                program.into(),
-                Check {
-                    has_failed,
-                    ..check
-                },
-            );
+    /// Takes in a program's result. It stays only if the agent is sent back to mend it.
+    pub fn settle(&mut self, program: &str, is_sent_back: bool) {
+        match is_sent_back {
+            true => self.checks.entry(program.into()).or_default().has_failed = true,
+            // It may have failed in another worktree just now.
+            false => self
+                .checks
+                .retain(|name, check| name != program || check.has_failed),
         }
     }
 

@@ -85,15 +85,15 @@ fn check_turn() -> Result {
 }
 
 fn judge_turn(end: &ProgramEnd) -> Result {
-    let (mut due, has_failed) = (Due::load(), report::has_failed(end));
-    due.settle(&end.program, has_failed);
-    if has_failed {
-        reply::resume(&report::before_stop(end))?;
+    let (mut due, mut is_sent_back) = (Due::load(), false);
+    if report::has_failed(end) {
+        is_sent_back = reply::resume(&report::before_stop(end))?;
     } else if end.exit_code.is_none() {
         reply::notify(&format!(
             "`{}` did not run to its end, so this turn's edits are unchecked",
             end.program
         ));
     }
+    due.settle(&end.program, is_sent_back);
     due.save()
 }

@@ -75,6 +75,10 @@ impl Event {
                 message: text("message", ""),
             }),
             "permission-request" => Kind::PermissionRequest(tool_call(&keys, project)),
+            "config-change" => Kind::ConfigChange {
+                source: text("source", ""),
+                path: text("path", ""),
+            },
             "subagent-start" => Kind::SubagentStart(text("type", "")),
             "subagent-end" => Kind::SubagentEnd(text("type", "")),
             _ => Kind::Command(CommandCall {
@@ -122,6 +126,7 @@ fn schema_for(on: &str) -> Value {
         "session-start" | "turn-end" => (json!({"reason": text}), None),
         "prompt" => (json!({"text": text}), Some("text")),
         "needs-input" => (json!({"reason": text, "message": text}), None),
+        "config-change" => (json!({"source": text, "path": text}), None),
         "subagent-start" | "subagent-end" => (json!({"type": text}), Some("subagent")),
         "before-tool" | "permission-request" => (call, None),
         "after-tool" => {

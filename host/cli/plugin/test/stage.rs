@@ -111,7 +111,7 @@ impl Stage {
                 now: Some(now.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()),
                 ..Request::new(session, event.kind(&folder, &workspace.project.dir))
             };
-            self.create_edited(workspace, &request.event.kind)?;
+            Self::create_changed(workspace, &request)?;
             let outcome = dispatch(&self.host, workspace, &request);
             for file in &outcome.writes {
                 date(&file.root.join(file.path.split().1), now.timestamp())?;
@@ -164,15 +164,25 @@ impl Stage {
         Ok(Workspace::new(config, Project::at(&project, home)))
     }
 
-    /// A program is given only files that exist, as those of a real edit do.
-    fn create_edited(&self, workspace: &Workspace, kind: &Kind) -> Result<()> {
-        let has_programs = !workspace.config.plugins[0].authority.programs.is_empty();
-        if let (Kind::AfterTool(outcome), true) = (kind, has_programs) {
-            for edit in outcome.call.edits.iter().filter(|it| it.action != "delete") {
-                let path = Path::new(&edit.path);
-                if path.starts_with(&workspace.project.dir) && path.symlink_metadata().is_err() {
-                    files::replace_cached(path, edit.added.as_bytes())?;
-                }
+    /// A program is given only files that exist, as those of a real edit or change do.
+    fn create_changed(workspace: &Workspace, request: &Request) -> Result<()> {
+        let (project, mut paths) = (&workspace.project.dir, Vec::new());
+        if let Kind::AfterTool(outcome) = &request.event.kind {
+            let edits = outcome.call.edits.iter().filter(|it| it.action != "delete");
+            paths.extend(edits.map(|edit| &edit.path));
+        }
+        let git = request.played.iter().flat_map(|played| &played.git);
+        let changes = git
+            .flat_map(|git| &git.changes)
+            .filter(|it| it.status != "deleted");
+        paths.extend(changes.map(|change| &change.path));
+        paths.retain(|_| !workspace.config.plugins[0].authority.programs.is_empty());
+        for path in paths
+            .into_iter()
+            .map(|it| files::normalize(&project.join(it)))
+        {
+            if path.starts_with(project) && path.symlink_metadata().is_err() {
+                files::replace_cached(&path, b"")?;
             }
         }
         Ok(())

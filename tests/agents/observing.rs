@@ -1,4 +1,4 @@
-//! `needs-input` and `permission-request`.
+//! The events that plugins only observe: `needs-input`, `permission-request` and `config-change`.
 
 use super::{payload, seen, send, watching};
 use crate::support::{User, assert_has, assert_lacks};
@@ -133,4 +133,15 @@ fn no_plugin_can_decide_a_permission_request() {
         assert_eq!(send(&user, agent, &payload(&user, agent, name)), "");
     }
     assert_eq!(user.runs("rogue").len(), 6);
+}
+
+#[test]
+fn a_change_of_the_agents_settings_is_seen_and_not_answered() {
+    let user = watching("['config-change']");
+    let sent = payload(&user, "claude-code", "ConfigChange");
+    let details = json!({"source": "project_settings", "path": "~/project/.claude/settings.json"});
+    assert_eq!(
+        seen(&user, "claude-code", &sent),
+        [format!("config-change {details}")]
+    );
 }
