@@ -169,3 +169,16 @@ fn the_users_edits_comments_and_places_stay() {
     user.ok(&["plugin", "remove", "recap"]);
     assert_has(&user.ok(&["upgrade"]), "is up to date");
 }
+
+#[test]
+fn it_says_when_the_hook_lacks_an_event_that_the_preset_now_uses() {
+    for is_earlier in [true, false] {
+        let user = User::with_config(&first_config("vault"));
+        user.ok(&["install", "--agent", "codex"]);
+        if is_earlier {
+            user.edit(".codex/hooks.json", "SubagentStart", "Other");
+        }
+        let advice = "Codex does not send subagent-start yet; run `vaulthook install`.";
+        assert_eq!(user.ok(&["upgrade", "--yes"]).contains(advice), is_earlier);
+    }
+}

@@ -26,7 +26,7 @@ mod upgrade;
 mod vault;
 
 use crate::agent::settings::launch;
-use crate::dispatch::{Host, programs};
+use crate::dispatch::{Host, run_detached};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 use signal_hook::consts::SIGXFSZ;
@@ -158,7 +158,7 @@ fn run(command: Command, target: &Target) -> Result<()> {
         Command::Compile { plugin } => consent::prepare_one(&plugin, target),
         Command::Detached => {
             let host = Host::load()?;
-            programs::run_detached(&host, &target.folder(&host)?);
+            run_detached(&host, &target.folder(&host)?);
             Ok(())
         }
         Command::Index { folder } => crate::search::update_index(&folder),

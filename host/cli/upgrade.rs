@@ -7,6 +7,7 @@ use crate::agent::{self, settings::skills};
 use crate::config::{self, Config, FILE_NAME};
 use crate::dispatch::Host;
 use crate::files;
+use crate::finding::list;
 use crate::presets::Preset;
 use crate::user::Registry;
 use anyhow::{Result, ensure};
@@ -86,7 +87,25 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         Ok(())
     })?;
     say!("\nUpgraded {shown}. On each other machine that has it, run this command too.");
+    name_missing_events(&host, &config);
     consent::prepare(&host, &config, &Vec::from_iter(&config.plugins))
+}
+
+/// The hook of an earlier release is not installed for the events that are new in the preset.
+fn name_missing_events(host: &Host, config: &Config) {
+    for agent in agent::ALL {
+        let mut hooks = agent.hooks(&host.dirs.home, None);
+        hooks.retain(|hook| hook.runs_us);
+        let is_missing = |kind: &&String| {
+            let mut events = agent.profile().events.iter();
+            events.any(|it| it.kind == **kind) && hooks.iter().all(|it| it.kind != Some(kind))
+        };
+        let wanted = config.plugins.iter().flat_map(|entry| &entry.authority.on);
+        let missing = list(wanted.filter(is_missing));
+        if !hooks.is_empty() && !missing.is_empty() {
+            say!("{agent} does not send {missing} yet; run `vaulthook install`.");
+        }
+    }
 }
 
 /// The config first, and then the files that come with a new version of the preset.

@@ -1,15 +1,17 @@
 //! Event in, reply out. The hook, `backfill`, `preview`, `run`, `mcp`, `doctor` and
 //! `plugin test` all come through [`dispatch`].
 
+mod access;
 mod alerts;
 mod budget;
 pub mod commands;
 mod deadline;
+mod detached;
 pub mod exported;
 mod host;
 mod notice;
 mod outcome;
-pub mod programs;
+mod programs;
 mod resumes;
 mod routed_session;
 mod run;
@@ -17,6 +19,7 @@ mod side_by_side;
 mod workspace;
 
 pub use deadline::Deadline;
+pub use detached::run_detached;
 pub use host::Host;
 pub use notice::{Notice, Topic};
 pub use outcome::{Asked, Outcome};

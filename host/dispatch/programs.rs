@@ -2,23 +2,17 @@
 //! held meanwhile, and nothing here is ever tried twice.
 
 use super::run::Run;
-use super::{Asked, Host, Outcome, Request, Topic, Workspace};
-use crate::config::Config;
-use crate::event::{Ending, Kind, ProgramEnd};
+use super::{Asked, Notice, Outcome, Topic};
+use crate::event::{Ending, ProgramEnd};
 use crate::programs::detached::Handover;
 use crate::programs::{Job, Order, Ran, folder_for};
 use crate::routing::Project;
 use crate::text::one_line;
 use crate::transcript::Redactor;
-use crate::user::log::{self, Record, Status};
-use crate::user::mailbox;
+use crate::user::log;
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
-use std::path::Path;
 use std::time::Duration;
-
-/// The log gets so many of the last lines of a detached program that failed.
-const LOGGED_LINES: usize = 5;
 
 /// `own` is the outcome of the plugin's first call, and gains that of the later ones.
 pub(super) fn run_all(first: &Run, own: &mut Outcome) {
@@ -100,7 +94,7 @@ fn fulfil(first: &Run, order: &Order, own: &mut Outcome) -> Result<()> {
 }
 
 /// Runs it within its own time and the agent's. The text says what the user must mend, if anything.
-fn run_in_time(run: &Run, job: &Job) -> Result<(Ran, Option<String>)> {
+pub(super) fn run_in_time(run: &Run, job: &Job) -> Result<(Ran, Option<String>)> {
     let own_time = Duration::from_millis(job.program.timeout_ms);
     let deadline = run.host.deadline.filter(|it| it.for_program() < own_time);
     let time = deadline.map_or(own_time, |it| it.for_program());
@@ -128,75 +122,7 @@ fn run_in_time(run: &Run, job: &Job) -> Result<(Ran, Option<String>)> {
     Ok((ran, complaint))
 }
 
-/// What `vaulthook detached` does: one run that the hook has handed over.
-pub fn run_detached(host: &Host, vault: &Path) {
-    if let Err(error) = run_handed_over(host, vault) {
-        post(
-            host,
-            vault,
-            &format!("a program's run in the background failed: {error:#}"),
-        );
-    }
-}
-
-/// No one reads what that process prints, so the next session is told.
-fn post(host: &Host, vault: &Path, text: &str) {
-    mailbox::post(
-        &host.dirs,
-        vault,
-        &format!("vaulthook: {}", one_line(text, 1000)),
-    );
-}
-
-fn run_handed_over(host: &Host, vault: &Path) -> Result<()> {
-    let Handover {
-        plugin,
-        order,
-        agent,
-        session,
-    } = Handover::receive()?;
-    let workspace = Workspace::new(
-        Config::load(vault)?,
-        Project::at(&order.folder, &host.dirs.home),
-    );
-    let entry = workspace.config.plugin(&plugin)?;
-    ensure!(
-        host.is_approved(&workspace.config, entry),
-        "{plugin} awaits approval"
-    );
-    let request = Request::new(workspace.session(&agent, &session), Kind::SessionEnd);
-    let mut run = Run::new(host, &workspace, entry, &request);
-    let (ran, complaint) = run_in_time(&run, &job(&run, &order)?)?;
-    let failed = || {
-        format!(
-            "ran `{}` in the background, which {}",
-            order.program, ran.ending
-        )
-    };
-    let error = (ran.ending != Ending::Exited(0)).then(|| complaint.unwrap_or_else(failed));
-    let lines = Vec::from_iter(ran.output.lines().filter(|_| error.is_some()));
-    let last = &lines[lines.len().saturating_sub(LOGGED_LINES)..];
-    let (log, program) = (
-        last.iter().map(|line| one_line(line, 500)).collect(),
-        Some(summary(&ran)),
-    );
-    if let Some(error) = &error {
-        post(host, vault, &trouble(&run, &order, error).text);
-    }
-    run.ended = Some(end_of(order, ran));
-    let outcome = error.as_ref().map_or(Status::Ok, |_| Status::Failed);
-    let record = Record {
-        time: Timestamp::now(),
-        outcome,
-        error,
-        program,
-        log,
-        ..run.record()
-    };
-    log::append(&host.dirs, &[record])
-}
-
-fn job<'a>(run: &Run<'a>, order: &'a Order) -> Result<Job<'a>> {
+pub(super) fn job<'a>(run: &Run<'a>, order: &'a Order) -> Result<Job<'a>> {
     let home = &run.host.dirs.home;
     let program = run.entry.authority.programs.get(&order.program);
     let program = program.context("the entry has no such program")?;
@@ -209,7 +135,7 @@ fn job<'a>(run: &Run<'a>, order: &'a Order) -> Result<Job<'a>> {
     })
 }
 
-fn end_of(order: Order, ran: Ran) -> ProgramEnd {
+pub(super) fn end_of(order: Order, ran: Ran) -> ProgramEnd {
     ProgramEnd {
         program: order.program,
         tag: order.tag.unwrap_or_default(),
@@ -218,14 +144,14 @@ fn end_of(order: Order, ran: Ran) -> ProgramEnd {
     }
 }
 
-fn summary(ran: &Ran) -> log::Program {
+pub(super) fn summary(ran: &Ran) -> log::Program {
     log::Program {
         ending: ran.ending,
         ms: ran.time.as_millis() as u64,
     }
 }
 
-fn trouble(run: &Run, order: &Order, reason: &str) -> super::Notice {
+pub(super) fn trouble(run: &Run, order: &Order, reason: &str) -> Notice {
     let name = &run.entry.name;
     let text = format!("{name} {reason} (see `vaulthook log --plugin {name}`)");
     Topic::Program(format!("{name} {}", order.program)).notice(text)

@@ -54,8 +54,10 @@ fn has_sign(project: &Path, sign: &str) -> bool {
         name.strip_suffix('*')
             .map_or(own == name, |start| own.starts_with(start))
     };
+    let bare = |text: &str| String::from_iter(text.split_whitespace());
     let holds = |path: &Path| {
-        std::fs::read(path).is_ok_and(|it| String::from_utf8_lossy(&it).contains(text))
+        std::fs::read(path)
+            .is_ok_and(|it| bare(&String::from_utf8_lossy(&it)).contains(&bare(text)))
     };
     files::list(project)
         .iter()

@@ -27,6 +27,7 @@ fn it_proposes_what_the_project_uses_and_has_installed() {
         "project/package.json",
         r#"{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}"#,
     );
+    user.edit("project/package.json", "{", r#"{"prettier":{},"#);
     user.write("project/biome.json", "{}");
     user.write("project/.git/HEAD", "");
     user.script("project/.venv/bin/ruff", "#!/bin/sh\necho F401; exit 1\n");
@@ -34,6 +35,7 @@ fn it_proposes_what_the_project_uses_and_has_installed() {
 
     let asked = refused(&user, "project", &[]);
     for part in [
+        "prettier is left out",
         "biome is left out: `biome` is not on the PATH",
         "run `pytest --quiet --maxfail=3` in ~/project, with all your rights",
         "add --yes",

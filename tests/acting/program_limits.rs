@@ -27,8 +27,9 @@ fn await_end_of_child(user: &User) {
             .program("/bin/cat")
             .arg(format!("/proc/{}/stat", id.trim()))
             .output();
+        let state = String::from_utf8(state.unwrap().stdout).unwrap();
         // In a container, nothing may collect an orphan that has ended.
-        !String::from_utf8_lossy(&state.unwrap().stdout).contains("(sleep) S")
+        state.is_empty() || state.contains(") Z ")
     });
 }
 

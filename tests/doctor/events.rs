@@ -10,7 +10,7 @@ fn an_earlier_installation_is_told_which_events_it_lacks() {
     assert_finds(
         &user,
         "problem hook-missing",
-        "for PermissionRequest, SubagentStart, SubagentStop, ConfigChange → run `vaulthook doctor --fix`",
+        "for PermissionRequest, SubagentStart, SubagentStop → run `vaulthook doctor --fix`",
     );
     examine(&user, &["--fix"]);
     assert_calm(&user);

@@ -33,7 +33,7 @@ fn the_events_follow_the_client_up_and_down() {
     }
     assert_has(
         &user.ok(&["install"]),
-        "left out StopFailure, Interrupt, which version 2.1.9 does not know",
+        "left out StopFailure, Interrupt, ConfigChange, which version 2.1.9 does not know",
     );
 }
 
