@@ -131,7 +131,11 @@ impl Client {
             "turns": [{"write": "a.py", "content": "x\n"}, {"text": "Alpha."}, {"text": "Beta."}],
         });
         acting::assert_checked(&user, &self.converse(&user, script, &[]));
-        assert_has(&user.read("../stdout.txt"), "checks sent the agent back");
+        // A client draws only the cells that change, so a line over an earlier one can lack a
+        // letter or a space here. Each of these pieces is only in the line for the user.
+        let drawn = String::from_iter(user.read("../stdout.txt").split_whitespace());
+        let pieces = ["checkssent", "agentback", "towork(round", "ofatmost3"];
+        assert!(pieces.iter().any(|it| drawn.contains(it)), "{drawn}");
     }
 
     /// `task` are the arguments of the client's tool `task`, for a subagent of this type.
