@@ -17,7 +17,7 @@ fn with_sections(sections: &str) -> User {
 
 fn with_example() -> User {
     let user = User::new();
-    user.copy("examples/vault", "vault");
+    user.copy("tests/fixtures/kennisbank-vault", "vault");
     user.ok(&["init", "vault", "--preset", "kennisbank", "--no-install"]);
     user
 }

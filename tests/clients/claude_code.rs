@@ -224,7 +224,7 @@ fn a_subagent_is_guarded_and_its_work_is_in_the_same_note() {
 #[ignore = "needs the real client"]
 fn the_example_vault_briefs_a_session_inside_it_and_no_other() {
     let user = user();
-    user.copy("examples/vault", "weerstation");
+    user.copy("tests/fixtures/kennisbank-vault", "weerstation");
     user.ok(&["init", "weerstation", "--preset", "kennisbank"]);
     let first_request = |project| converse(&user, project, &["Hoi"], json!(["Hoi"]), &[]).remove(0);
     let (inside, outside) = (

@@ -150,7 +150,7 @@ fn a_healthy_setup_is_short_and_calm() {
 fn both_presets_are_healthy_inside_the_vault_and_outside() {
     for preset in ["default", "kennisbank"] {
         let user = User::with_vault(preset);
-        user.copy("examples/vault", "vault");
+        user.copy("tests/fixtures/kennisbank-vault", "vault");
         user.ok(&["install"]);
         user.session("project").start();
         for folder in [".", "..", "../vault"] {
