@@ -68,6 +68,20 @@ fn a_new_project_has_its_name_and_its_own_copy_of_the_interface() {
 }
 
 #[test]
+fn a_new_rust_project_gets_the_sdk_that_the_bundled_plugins_use() {
+    let user = User::new();
+    user.ok(&["plugin", "new", "mine", "--lang", "rust"]);
+    assert_has(&user.read("mine/sdk/src/lib.rs"), r#"path: "wit","#);
+    let tables = |text: String| {
+        let manifest: toml_edit::DocumentMut = text.parse().unwrap();
+        let tables = manifest.iter().filter(|(name, _)| *name != "lib");
+        (tables.map(|(name, table)| format!("[{name}]\n{table}"))).collect::<Vec<_>>()
+    };
+    let bundled = fs::read_to_string(source("plugins/sdk/Cargo.toml")).unwrap();
+    assert_eq!(tables(user.read("mine/sdk/Cargo.toml")), tables(bundled));
+}
+
+#[test]
 fn a_new_project_overwrites_nothing_and_needs_a_usable_name() {
     let user = User::new();
     user.write("taken/app.py", "mine");

@@ -1,4 +1,4 @@
-//! Starts a plugin project. A template is only data: a folder in `host/templates`.
+//! Starts a plugin project. A template is only data: folders in `host/templates`.
 
 use crate::config::formats;
 use crate::files;
@@ -8,8 +8,16 @@ use include_dir::{Dir, DirEntry, include_dir};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// In this folder what is shared is a symbolic link, so that the repository holds it once.
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/host/templates");
+
+/// The files that every project gets from elsewhere in the repository.
+const SHARED: [(&str, &str); 2] = [
+    ("sdk/LICENSE", include_str!("../../../LICENSE")),
+    (
+        "sdk/wit/plugin.wit",
+        include_str!("../../../wit/plugin.wit"),
+    ),
+];
 
 const NEXT_STEPS: &str = "\
 Created {{name}}. Its handler is {{handler}}, and manifest.json says what it asks for.
@@ -33,7 +41,6 @@ pub struct Args {
     lang: Language,
 }
 
-/// A language's name on the command line is also that of its template's folder.
 #[derive(Clone, Copy, ValueEnum)]
 enum Language {
     Rust,
@@ -46,6 +53,16 @@ enum Language {
 }
 
 impl Language {
+    /// The folders in `host/templates` that together make a project.
+    fn folders(self) -> &'static [&'static str] {
+        match self {
+            Self::Rust => &["common", "rust"],
+            Self::Js => &["common", "node", "js"],
+            Self::Ts => &["common", "node", "ts"],
+            Self::Python => &["common", "python"],
+        }
+    }
+
     /// What each placeholder stands for in the project of a plugin with this name.
     fn values(self, name: &str) -> Vec<(&'static str, String)> {
         let node = |handler| {
@@ -87,6 +104,8 @@ impl Language {
             ("{{setup}}", setup.into()),
             ("{{build}}", build.into()),
             ("{{built}}", built + ".wasm"),
+            // The bundled plugins build the Rust SDK from `plugins/sdk`, with the repository's `wit`.
+            (r#"path: "../../wit""#, r#"path: "wit""#.into()),
         ]
     }
 }
@@ -106,15 +125,20 @@ pub fn run(args: &Args) -> Result<()> {
         project.display()
     );
     let values = args.lang.values(&name);
-    let language = args.lang.to_possible_value().expect("none is hidden");
-    for folder in ["common", language.get_name()] {
-        let folder = TEMPLATES.get_dir(folder).expect("it is embedded");
-        copy(folder, project, &values)
-            .with_context(|| format!("cannot create {}", project.display()))?;
-    }
+    create(project, args.lang, &values)
+        .with_context(|| format!("cannot create {}", project.display()))?;
     let next_steps = fill(NEXT_STEPS, &values).replace("{{folder}}", &files::quoted(project));
     say!("{next_steps}");
     Ok(())
+}
+
+fn create(project: &Path, language: Language, values: &[(&str, String)]) -> std::io::Result<()> {
+    for folder in language.folders() {
+        let folder = TEMPLATES.get_dir(folder).expect("it is embedded");
+        copy(folder, project, values)?;
+    }
+    fs::create_dir_all(project.join("sdk/wit"))?;
+    (SHARED.iter()).try_for_each(|(path, text)| fs::write(project.join(path), text))
 }
 
 fn fill(text: &str, values: &[(&str, String)]) -> String {
