@@ -1,5 +1,6 @@
 //! One thing that `doctor` found. `docs/troubleshooting.md` lists the ids, which never change.
 
+use crate::text::each_once;
 use serde::Serialize;
 use std::fmt;
 
@@ -90,8 +91,5 @@ impl Finding {
 
 /// The items in their order, each once.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    let mut seen = std::collections::HashSet::new();
-    let mut items = Vec::from_iter(items.into_iter().map(|item| item.as_ref().to_owned()));
-    items.retain(|item| seen.insert(item.clone()));
-    items.join(", ")
+    each_once(items.into_iter().map(|item| item.as_ref().to_owned())).join(", ")
 }

@@ -1,6 +1,8 @@
 //! Text for people and for models: safe to print, short enough, and counted.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
+use std::hash::Hash;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -39,6 +41,12 @@ pub fn one_line(text: &str, limit: usize) -> String {
 /// "1 hook" or "2 hooks".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The items in their order, each only where it first stands.
+pub fn each_once<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    Vec::from_iter(items.into_iter().filter(|item| seen.insert(item.clone())))
 }
 
 /// A name or a path as a file system that ignores case and Unicode form would compare it.

@@ -1,7 +1,7 @@
 //! Fits all plugins' context into one budget, and says what did not fit.
 
 use crate::reply::{ContextLimit, Fragment};
-use crate::text::{cut, token_tenths};
+use crate::text::{cut, each_once, token_tenths};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use std::cmp::Reverse;
 
@@ -30,8 +30,7 @@ pub fn fit(fragments: &mut Vec<Fragment>, tokens: usize, agent: ContextLimit) ->
         let lengths = share(fragments, &ranking, room);
         let is_cut = |index: &&usize| lengths[**index] < fragments[**index].text.len();
         let source = |index: &usize| fragments[*index].source.clone();
-        let mut cut: Vec<_> = ranking.iter().filter(is_cut).map(source).collect();
-        cut.dedup();
+        let cut = each_once(ranking.iter().filter(is_cut).map(source));
         if cut.is_empty() {
             return cut;
         }
@@ -172,6 +171,16 @@ mod tests {
         assert!(context[0].text.ends_with("log.\nA whole line of a log."));
         assert_eq!(context[1].text, "Who I am");
         assert_eq!(context[2].text, "[Cut to fit. Read the rest in: /log.md]");
+    }
+
+    #[test]
+    fn a_source_that_is_cut_in_two_places_is_named_once() {
+        let long = "A whole line of a log.\n".repeat(100);
+        let mut context = ["a", "b", "a"]
+            .map(|source| fragment(&long, source, 1))
+            .to_vec();
+        assert_eq!(fit(&mut context, 3000, BYTES), ["a", "b"]);
+        assert_eq!(context[1].text, "[Cut to fit. Read the rest in: a, b]");
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Reads a schema itself: its types, its references, and the keywords that cannot be enforced.
 
-use crate::text::one_line;
+use crate::text::{each_once, one_line};
 use regex_lite::{Regex, RegexBuilder};
 use serde_json::Value;
 use std::collections::{HashSet, VecDeque};
@@ -131,9 +131,7 @@ pub(super) fn types(schema: &Value) -> Vec<&str> {
 
 /// The types that a schema within `root` names, itself or through `$ref` and its alternatives.
 pub fn types_within<'a>(root: &'a Value, schema: &'a Value) -> Vec<&'a str> {
-    let mut names: Vec<_> = parts(root, [schema]).into_iter().flat_map(types).collect();
-    names.dedup();
-    names
+    each_once(parts(root, [schema]).into_iter().flat_map(types))
 }
 
 pub(super) fn has_type(value: &Value, name: &str) -> bool {

@@ -71,6 +71,12 @@ fn references_take_neither_exponential_time_nor_the_whole_stack() {
     assert!(check(&json!(1), &chain(5000)).is_err());
 }
 
+#[test]
+fn a_type_that_several_alternatives_have_is_listed_once() {
+    let schema = json!({"anyOf": [{"type": "string"}, {"type": "null"}, {"type": "string"}]});
+    assert_eq!(types_within(&schema, &schema), ["string", "null"]);
+}
+
 fn values() -> impl Strategy<Value = Value> {
     let plain = json!([null, true, 0, 1, 2.5, "", "a", "ab", "1", "true", "[1]"]);
     select(list(&plain).to_vec()).prop_recursive(2, 8, 3, |inner| {
