@@ -78,6 +78,10 @@ impl Finding {
         }
     }
 
+    pub fn is_problem(&self) -> bool {
+        self.level == Level::Problem
+    }
+
     pub fn only_a_note_if(self, condition: bool) -> Self {
         let level = if condition { Level::Note } else { self.level };
         Self { level, ..self }

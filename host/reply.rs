@@ -1,7 +1,5 @@
 //! What plugins say back, in the same words for every agent.
 
-use serde::Serialize;
-
 #[derive(Clone, Default)]
 pub struct Reply {
     /// For the model.
@@ -17,7 +15,7 @@ pub struct Reply {
     pub explanation: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fragment {
     pub text: String,
     pub source: String,

@@ -1,8 +1,10 @@
 //! Text for people and for models: safe to print, short enough, and counted.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::hash::Hash;
+use std::str::Utf8Chunk;
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -11,6 +13,15 @@ pub fn printable(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let harmless = |c: char| matches!(c, '\n' | '\t') || !(c.is_control() || reorders(c));
     text.chars().filter(|c| harmless(*c)).collect()
+}
+
+/// The bytes as text, with one `?` for each byte that is not UTF-8, so that offsets stay true.
+pub fn decode_keeping_offsets(bytes: &[u8]) -> Cow<'_, str> {
+    let mend = |chunk: Utf8Chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len());
+    match str::from_utf8(bytes) {
+        Ok(text) => text.into(),
+        Err(_) => bytes.utf8_chunks().map(mend).collect(),
+    }
 }
 
 /// The start of the text that fits in this many bytes. It never ends within what a reader sees as

@@ -57,8 +57,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         true => terminal::json(&report)?,
         false => print(&report.findings),
     }
-    let is_problem = |finding: &&Finding| finding.level == Level::Problem;
-    match report.findings.iter().filter(is_problem).count() {
+    match report.findings.iter().filter(|it| it.is_problem()).count() {
         0 if !args.json => say!("Nothing is wrong."),
         0 => {}
         1 => bail!("found 1 problem"),

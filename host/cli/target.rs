@@ -37,6 +37,12 @@ impl Target {
         Config::load(&self.folder(host)?)
     }
 
+    /// The config to change, which must be that of one of the user's vaults.
+    pub fn approved_config(&self, host: &Host) -> Result<Config> {
+        let config = self.config(host)?;
+        ensure_approved(host, &config.root).map(|()| config)
+    }
+
     pub fn folder(&self, host: &Host) -> Result<PathBuf> {
         if let Some(named) = self.named() {
             let (shown, quoted) = (named.display(), files::quoted(&named));

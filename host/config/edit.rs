@@ -5,7 +5,7 @@ use super::manifest::REQUEST_KEYS;
 use super::{Config, FILE_NAME, Manifest, PluginCode, Program};
 use crate::text::printable;
 use crate::{files, toml};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value as Json;
 use toml_edit::{DocumentMut, Item, Value};
 
@@ -88,6 +88,16 @@ impl Config {
             }
             Ok(())
         })
+    }
+
+    /// Fails if the file has been edited since this was loaded. `verb` completes "nothing was ...".
+    pub fn ensure_unchanged(&self, verb: &str) -> Result<()> {
+        let is_unchanged = Self::load(&self.root)?.text == self.text;
+        ensure!(
+            is_unchanged,
+            "{FILE_NAME} changed meanwhile, so nothing was {verb}; try again"
+        );
+        Ok(())
     }
 
     pub fn save(&self) -> Result<()> {

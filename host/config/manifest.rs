@@ -4,7 +4,7 @@ use super::schema::{self, Fault};
 use super::{Authority, Program, SCHEMA, Widening, entry, formats, version};
 use crate::text::one_line;
 use anyhow::{Result, bail};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 
@@ -66,11 +66,15 @@ fn takes_nothing() -> Value {
     json!({"type": "object", "properties": {}})
 }
 
+fn from_json<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    serde_json::from_str(text.trim_start_matches('\u{feff}'))
+}
+
 impl Manifest {
     /// Checks what a plugin's `manifest` function returned. This is done once, when it is compiled.
     pub fn check(text: &str) -> Result<(), Fault> {
-        let value: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| Fault::new(format!("it is not JSON: {error}")))?;
+        let value: Value =
+            from_json(text).map_err(|error| Fault::new(format!("it is not JSON: {error}")))?;
         if let Some(needed) = value["requires"].as_str()
             && version::is_lower(THIS, needed).is_none()
         {
@@ -81,7 +85,7 @@ impl Manifest {
 
     /// Fails if the manifest requires a newer vaulthook, whatever else is in it.
     pub fn check_requires(text: &str) -> Result<()> {
-        let value = serde_json::from_str::<Value>(text.trim_start_matches('\u{feff}'));
+        let value = from_json::<Value>(text);
         if let Some(needed) = value.unwrap_or_default()["requires"].as_str()
             && version::is_lower(THIS, needed) == Some(true)
         {
@@ -93,7 +97,7 @@ impl Manifest {
 
     /// Reads a manifest that has passed [`Self::check`].
     pub fn parse(text: &str) -> Result<Self> {
-        Ok(serde_json::from_str(text.trim_start_matches('\u{feff}'))?)
+        Ok(from_json(text)?)
     }
 
     /// Its version, as it is shown and recorded.

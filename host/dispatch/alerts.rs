@@ -4,7 +4,6 @@ use super::run::Run;
 use super::{Outcome, Topic};
 use crate::programs::desktop;
 use crate::text::one_line;
-use crate::user::Pending;
 use jiff::{SignedDuration, Timestamp};
 
 /// The least time between two notices of one plugin in one session.
@@ -33,12 +32,7 @@ pub(super) fn show(run: &Run, own: &mut Outcome) {
 }
 
 fn is_due(run: &Run) -> bool {
-    let (dirs, session) = (&run.host.dirs, &run.request.event.session);
-    let pending = Pending {
-        dirs,
-        agent: &session.agent,
-        session: &session.id,
-    };
+    let pending = run.request.pending(run.host);
     // Of parallel hooks, only one should find it due.
     let _lock = run.host.lock();
     let (name, now) = (format!("alert {}", run.entry.name), Timestamp::now());

@@ -30,7 +30,7 @@ use crate::event::{Ending, Event, Kind, Session};
 use crate::programs::git;
 use crate::reply::ContextLimit;
 use crate::transcript::Transcript;
-use crate::user::log;
+use crate::user::{Pending, log};
 use crate::vault;
 use run::Run;
 use std::sync::Arc;
@@ -72,6 +72,16 @@ impl Request {
             dry_run: false,
             now: None,
             played: None,
+        }
+    }
+
+    /// What the session's earlier events have left for its later ones.
+    fn pending<'a>(&'a self, host: &'a Host) -> Pending<'a> {
+        let Session { agent, id, .. } = &self.event.session;
+        Pending {
+            dirs: &host.dirs,
+            agent,
+            session: id,
         }
     }
 

@@ -20,7 +20,7 @@ pub enum Topic {
     Compiled,
     Redacted,
     Alert,
-    /// The only one that the user hears each time.
+    /// A plugin has asked to send the agent back to work.
     Resume,
     /// With the plugin's name and the program's.
     Program(String),
@@ -44,9 +44,10 @@ impl Topic {
         Notice { topic: self, text }
     }
 
-    /// The name under which a session's record stores that the user was told. It never changes.
-    pub fn key(&self) -> String {
-        match self {
+    /// The name under which a session's record stores that the user was told. These names never
+    /// change. A topic without one is told each time.
+    pub fn key(&self) -> Option<String> {
+        Some(match self {
             Self::Config => "config".into(),
             Self::Undecided => "undecided".into(),
             Self::KeptOut => "kept-out".into(),
@@ -57,11 +58,11 @@ impl Topic {
             Self::Compiled => "compiled".into(),
             Self::Redacted => "redacted".into(),
             Self::Alert => "alert".into(),
-            Self::Resume => "resume".into(),
+            Self::Resume => return None,
             Self::Program(names) => format!("program {names}"),
             Self::Skipped(plugin) => format!("skipped {plugin}"),
             Self::Failed(plugin) => format!("failed {plugin}"),
             Self::Refused(plugin) => format!("refused {plugin}"),
-        }
+        })
     }
 }

@@ -20,29 +20,13 @@ impl<'a> Rounds<'a> {
         let (session, kind) = (&request.event.session, &request.event.kind);
         let counts = matches!(kind, Kind::TurnEnd(_)) && !kind.is_past() && !request.dry_run;
         let stored = counts.then(|| {
-            let pending = Pending {
-                dirs: &host.dirs,
-                agent: &session.agent,
-                session: &session.id,
-            };
-            (
-                pending,
-                format!(
-                    "resumes {}",
-                    session.subagent.as_deref().unwrap_or_default()
-                ),
-            )
+            let subagent = session.subagent.as_deref().unwrap_or_default();
+            (request.pending(host), format!("resumes {subagent}"))
         });
-        let taken = stored
-            .as_ref()
-            .and_then(|(pending, name)| pending.take(name));
-        let so_far = taken
-            .filter(|_| !request.is_first_ending)
-            .and_then(|it| it.parse().ok());
-        Self {
-            stored,
-            so_far: so_far.unwrap_or(0),
-        }
+        let taken = (stored.as_ref()).and_then(|(pending, name)| pending.take(name));
+        let earlier = taken.filter(|_| !request.is_first_ending);
+        let so_far = earlier.and_then(|it| it.parse().ok()).unwrap_or(0);
+        Self { stored, so_far }
     }
 
     /// Lets a plugin's request stand or drops it, and either way tells the user.

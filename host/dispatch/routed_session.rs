@@ -115,7 +115,8 @@ impl<'a> RoutedSession<'a> {
         if let Some(Err(error)) = (self.route.kept_out).map(|reason| reason.save(&host.dirs, id)) {
             notices.push(Notice::not_kept_out(&error));
         }
-        notices.retain(|notice| !self.record.told.contains(&notice.topic.key()));
+        let is_new = |key| !self.record.told.contains(&key);
+        notices.retain(|notice| notice.topic.key().is_none_or(is_new));
         // Even a session with no vault keeps its place, or it would gain one by moving.
         let is_unused = host.registry.vaults.is_empty() && self.stored.is_none();
         if notices.is_empty() && (is_unused || self.stored.as_ref() == Some(&self.record)) {
@@ -128,9 +129,7 @@ impl<'a> RoutedSession<'a> {
             record.vault = latest.vault.or(record.vault);
             record.told = latest.told;
         }
-        notices.retain(|notice| {
-            matches!(notice.topic, Topic::Resume) || record.told.insert(notice.topic.key())
-        });
+        notices.retain(|notice| notice.topic.key().is_none_or(|key| record.told.insert(key)));
         let _ = record.save(&host.dirs, &host.registry, agent, id);
         notices
     }

@@ -15,23 +15,16 @@ pub fn check(host: &Host, workspace: &Workspace) -> Vec<Finding> {
     let exported = Vec::from_iter(exporters.flat_map(|it| &it.authority.grants.write.included));
     let is_conversation = |path: &VaultPath| exported.iter().any(|glob| glob.matches(path));
     let mut lines = BTreeMap::new();
-    for entry in plugins.iter().filter(|entry| {
-        entry.enabled
-            && entry.authority.steers_the_agent()
-            && host.is_approved(&workspace.config, entry)
-    }) {
+    let steering = plugins
+        .iter()
+        .filter(|it| it.enabled && it.authority.steers_the_agent());
+    for entry in steering.filter(|entry| host.is_approved(&workspace.config, entry)) {
         let mut vault = workspace.files_of(host, entry);
         // The project's other files are read only to see what they hold, and may be a great many.
         let is_whole_project =
             |glob: &&Glob| glob.mount() == Some(PROJECT_MOUNT) && glob.below_mount() == "**";
-        for glob in entry
-            .authority
-            .grants
-            .read
-            .included
-            .iter()
-            .filter(|it| !is_whole_project(it))
-        {
+        let readable = entry.authority.grants.read.included.iter();
+        for glob in readable.filter(|it| !is_whole_project(it)) {
             let files = vault.find(&glob.to_string()).unwrap_or_default().files;
             let is_note =
                 |path: &VaultPath| path.as_str().ends_with(".md") && !is_conversation(path);

@@ -3,7 +3,7 @@
 use crate::agent::{Agent, Delivery, HookEvent, Payload, Sample};
 use crate::dispatch::{Host, Outcome, Request, Workspace, dispatch};
 use crate::event::Session;
-use crate::finding::{Finding, Level, list};
+use crate::finding::{Finding, list};
 use crate::reply::Reply;
 use crate::text::{count, tokens};
 use crate::user::log::Record;
@@ -31,31 +31,21 @@ pub fn check(
     };
     let mut findings: Vec<Finding> = Vec::new();
     for record in outcomes.iter().flat_map(|outcome| &outcome.records) {
-        if !known
-            .iter()
-            .chain(&findings)
-            .any(|told| told.plugin == record.plugin)
-        {
+        let mut told = known.iter().chain(&findings);
+        if told.all(|told| told.plugin != record.plugin) {
             findings.extend(trouble(record));
         }
     }
     // A plugin can also report trouble, such as a setting that it cannot use, as a plain notice.
     for notice in outcomes.iter().flat_map(|outcome| &outcome.reply.notices) {
         let message = format!("a session would show you: {notice}");
-        if !known
-            .iter()
-            .chain(&findings)
-            .any(|told| told.message == message)
-        {
+        let mut told = known.iter().chain(&findings);
+        if told.all(|told| told.message != message) {
             findings.push(Finding::ok("notice", message));
         }
     }
-    let cut = list(
-        outcomes
-            .iter()
-            .flat_map(|outcome| &outcome.cut)
-            .map(|source| host.dirs.show(source.as_ref())),
-    );
+    let cut = outcomes.iter().flat_map(|outcome| &outcome.cut);
+    let cut = list(cut.map(|source| host.dirs.show(source.as_ref())));
     if !cut.is_empty() {
         findings.push(Finding::note(
             "context-cut",
@@ -66,10 +56,7 @@ pub fn check(
             ),
         ));
     }
-    if findings
-        .iter()
-        .all(|finding| finding.level != Level::Problem)
-    {
+    if !findings.iter().any(Finding::is_problem) {
         findings.insert(0, Finding::ok("dry-run", summary(&outcomes)));
     }
     findings
@@ -147,25 +134,13 @@ fn trouble(record: &Record) -> Option<Finding> {
 }
 
 fn summary(outcomes: &[Outcome]) -> String {
-    let told: usize = outcomes
-        .iter()
-        .map(|outcome| tokens(&outcome.reply.context_text()))
-        .sum();
-    let written = list(
-        outcomes
-            .iter()
-            .flat_map(|outcome| &outcome.writes)
-            .map(|file| file.path.as_str()),
-    );
-    let written = if written.is_empty() {
-        "nothing"
-    } else {
-        &written
+    let contexts = outcomes.iter().map(|outcome| outcome.reply.context_text());
+    let told = match contexts.map(|text| tokens(&text)).sum() {
+        0 => "nothing".into(),
+        tokens => count(tokens, "token"),
     };
-    let told = if told == 0 {
-        "nothing".into()
-    } else {
-        count(told, "token")
-    };
+    let writes = outcomes.iter().flat_map(|outcome| &outcome.writes);
+    let paths = list(writes.map(|file| file.path.as_str()));
+    let written = if paths.is_empty() { "nothing" } else { &paths };
     format!("a dry run gets valid replies; it would tell the model {told} and write {written}")
 }

@@ -17,7 +17,7 @@ pub use repair::repair;
 use crate::agent::settings::ProjectFolders;
 use crate::agent::{self, Agent, Diagnosis, Examination};
 use crate::dispatch::{Host, Workspace};
-use crate::finding::{Finding, Level};
+use crate::finding::Finding;
 use crate::routing::{Project, Route};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -104,9 +104,7 @@ pub fn is_in_order(host: &Host, workspace: &Workspace) -> bool {
     let mut findings = plugins::check(host, workspace);
     findings.extend(vault::idle(host, &workspace.config));
     findings.extend(vault::own_folders(host));
-    findings
-        .iter()
-        .all(|finding| finding.level != Level::Problem)
+    !findings.iter().any(Finding::is_problem)
 }
 
 fn check_agent(

@@ -14,7 +14,7 @@ pub fn check(
     agent: &'static dyn Agent,
     installed: &[&HookEvent],
 ) -> Vec<Finding> {
-    let is_sent = |name: &String| name == "command" || installed.iter().any(|it| it.gives(name));
+    let is_sent = |name: &String| installed.iter().any(|it| it.gives(name));
     let affected = (workspace.entries()).filter(|it| !it.authority.on.iter().all(is_sent));
     let (working, idle): (Vec<_>, Vec<_>) =
         affected.partition(|it| it.authority.on.iter().any(is_sent));

@@ -1,6 +1,5 @@
 //! Turns one line, sound or damaged, into records with secrets removed.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -11,7 +10,7 @@ use super::record::{Draft, Kinds};
 use super::redact::Redactor;
 use super::{Format, Kind, Record, fingerprint};
 use crate::json::mend_surrogates;
-use crate::text::shorten;
+use crate::text::{decode_keeping_offsets, shorten};
 
 /// A longer line is left out. Agents move large output to files of its own, so only pasted images
 /// make lines of some megabytes.
@@ -59,7 +58,7 @@ impl Decoder {
             return records.extend(self.finish(record));
         }
         mend_surrogates(line);
-        let text = as_text(line);
+        let text = decode_keeping_offsets(line);
         let json = text.trim_start_matches('\u{feff}');
         if json.trim().is_empty() {
             return;
@@ -167,16 +166,6 @@ impl Decoder {
         if draft.kind == Kind::ToolCall {
             draft.text = short_line(&draft.text);
         }
-    }
-}
-
-/// Marks each byte that is not UTF-8 with one `?`, so that offsets stay true.
-fn as_text(bytes: &[u8]) -> Cow<'_, str> {
-    let mend =
-        |chunk: std::str::Utf8Chunk| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len());
-    match str::from_utf8(bytes) {
-        Ok(text) => text.into(),
-        Err(_) => bytes.utf8_chunks().map(mend).collect(),
     }
 }
 

@@ -38,7 +38,7 @@ pub use cursor::fingerprint;
 pub use past::{Past, json_lines};
 pub use queue::Queueing;
 pub use reader::Reader;
-pub use record::{Details, Kind, Parent, Record, Role, Subagent};
+pub use record::{Details, Kind, NAMES as KIND_NAMES, Parent, Record, Role, Subagent};
 pub use redact::{MARK as REDACTED, Redactor, check_pattern};
 pub use tokens::Tokens;
 
@@ -109,11 +109,7 @@ impl Transcript {
     /// For a conversation that must first be fetched, converted or waited for. `make` is called
     /// each time that a reader is opened, so an event whose plugins read nothing pays nothing.
     pub fn deferred(make: impl Fn() -> io::Result<Self> + Send + Sync + 'static) -> Self {
-        Self {
-            store: Store::Deferred(Arc::new(make)),
-            last_answer: None,
-            offset: None,
-        }
+        Self::in_store(Store::Deferred(Arc::new(make)))
     }
 
     /// Gives times with this UTC offset instead of the user's, for `plugin test`.

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::{Entry, Transcript};
 
-pub use super::record::NAMES as ALL_KINDS;
+pub use super::KIND_NAMES as ALL_KINDS;
 
 /// All that a plugin has learnt from one or more readers.
 #[derive(Debug, Default, PartialEq)]

@@ -1,7 +1,7 @@
 //! What became of one conversation.
 
 use crate::dispatch::Outcome;
-use crate::transcript::{Kind, Past};
+use crate::transcript::{KIND_NAMES, Past};
 use crate::user::KeptOut;
 use crate::user::log::Status;
 use anyhow::Result;
@@ -65,19 +65,7 @@ pub fn judge(outcome: Outcome, vault: PathBuf, past: &Past) -> Result<Ending> {
 
 /// Reads the conversation with all of its text skipped, so that none is unescaped or redacted.
 fn read_info(past: &Past) -> Result<Value> {
-    let skipped = [
-        Kind::User,
-        Kind::Assistant,
-        Kind::Thinking,
-        Kind::ToolCall,
-        Kind::ToolResult,
-        Kind::ToolError,
-        Kind::FileChange,
-        Kind::Subagent,
-        Kind::Notice,
-        Kind::Summary,
-    ];
-    let skipped = skipped.map(|kind| kind.name().to_owned());
+    let skipped = KIND_NAMES.map(String::from);
     let mut reader = past.transcript.open(None, &skipped, &[])?;
     while !reader.next()?.is_empty() {}
     Ok(serde_json::from_str(&reader.info())?)

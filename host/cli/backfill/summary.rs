@@ -115,7 +115,7 @@ fn list_files(by_reason: &Paths, dirs: &Dirs) {
 }
 
 fn show(path: &str, dirs: &Dirs) -> String {
-    one_line(&dirs.show(Path::new(path)), 1000)
+    dirs.show(Path::new(path))
 }
 
 fn list(items: impl ExactSizeIterator<Item = String>) {

@@ -2,7 +2,7 @@
 
 use super::install;
 use super::offer::{Offer, parse_hash};
-use crate::cli::target::{Target, ensure_approved};
+use crate::cli::target::Target;
 use crate::dispatch::Host;
 use anyhow::Result;
 
@@ -27,8 +27,7 @@ pub struct Args {
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    let config = target.config(&host)?;
-    ensure_approved(&host, &config.root)?;
+    let config = target.approved_config(&host)?;
     let offer = Offer::get(&args.file, args.sha256.as_deref())?;
     install::run(&host, &config, offer, args.name.as_deref(), args.yes)
 }

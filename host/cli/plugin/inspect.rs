@@ -113,7 +113,7 @@ pub fn suggest_programs(host: &Host, manifest: &Manifest, entry: Option<&Entry>)
 /// The repository that the user stands in, unless that is a vault.
 fn current_project(host: &Host) -> Option<String> {
     let project = Project::at(&here().ok()?, &host.dirs.home);
-    let folder = project.worktree().map_or(project.dir, |[_, main]| main);
+    let folder = project.in_main_checkout(&project.dir);
     let is_other =
         host.dirs.home.starts_with(&folder) || host.registry.vaults.contains_key(&folder);
     (folder.join(".git").exists() && !is_other).then(|| host.dirs.show(&folder))

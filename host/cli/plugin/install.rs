@@ -89,11 +89,7 @@ fn source_for(config: &Config, name: &str, offer: &Offer) -> Result<PluginCode> 
 
 /// Writes the config and the plugin's file, or neither.
 fn save(host: &Host, before: &Config, config: &Config, entry: &Entry, code: &Code) -> Result<()> {
-    let is_unchanged = Config::load(&config.root)?.text() == before.text();
-    ensure!(
-        is_unchanged,
-        "vaulthook.toml changed meanwhile, so nothing was added; try again"
-    );
+    before.ensure_unchanged("added")?;
     config.save()?;
     let PluginCode::File(file) = &entry.source else {
         return Ok(());

@@ -2,7 +2,7 @@
 
 use super::install;
 use super::offer::{Offer, parse_hash};
-use crate::cli::target::{Target, ensure_approved};
+use crate::cli::target::Target;
 use crate::cli::{consent, fetch};
 use crate::config::{Config, PluginCode};
 use crate::dispatch::Host;
@@ -24,8 +24,7 @@ pub struct Args {
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    let config = target.config(&host)?;
-    ensure_approved(&host, &config.root)?;
+    let config = target.approved_config(&host)?;
     if let Some(name) = &args.name {
         return update(&host, &config.root, name, args);
     }

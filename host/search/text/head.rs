@@ -3,7 +3,7 @@
 use super::dates::date_in;
 use super::plain::Plain;
 use crate::frontmatter::Frontmatter;
-use crate::text::{cut, one_line};
+use crate::text::{cut, decode_keeping_offsets, one_line};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -38,10 +38,7 @@ pub struct Owner {
 
 impl Head {
     pub fn of(path: &str, note: &[u8]) -> Self {
-        // Bytes that are not UTF-8 keep their length, so that `body_start` holds for the file.
-        let chunks = note[..note.len().min(MAX_HEAD_BYTES)].utf8_chunks();
-        let padded = chunks.map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len()));
-        let top = String::from_iter(padded);
+        let top = decode_keeping_offsets(&note[..note.len().min(MAX_HEAD_BYTES)]);
         let keys = Some(Frontmatter::at_top(&top)).filter(|keys| keys.is_closed);
         let keys = keys.unwrap_or_default();
         let all = |names: [&str; 2]| names.map(|name| keys.values(name)).concat();

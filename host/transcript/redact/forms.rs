@@ -8,7 +8,7 @@ use super::names::{self, Certainty, Kind, Name};
 use super::pattern::Pattern;
 use super::shapes::{is_plain, may_hold_random};
 use super::tables;
-use super::text::{after, before, last_line, span_of, start_of, strip_any};
+use super::text::{after, before, end_of, last_line, span_of, start_of, strip_any};
 use super::values;
 
 use End::{Block, Element, Line, List, Until, Word};
@@ -180,7 +180,7 @@ pub fn find<'a>(hit: Hit<'a>, kind: Kind) -> Found<'a> {
 
 fn value<'a>(text: &'a str, name: Name<'a>) -> Option<&'a str> {
     let line = last_line(&text[..span_of(text, name.text).end]);
-    let line = &line[line.ceil_char_boundary(line.len().saturating_sub(LONGEST_LEAD))..];
+    let line = end_of(line, LONGEST_LEAD);
     let rest = after(text, name.text);
     let rest = strip_any(rest, &["&quot;", "</b>", "</strong>"]).unwrap_or(rest);
     let closed = rest.trim_start_matches(['"', '\'', '`', '\\', ']', '*', '”']);

@@ -1,7 +1,7 @@
 //! Private keys.
 
 use super::hit::{Found, Hit};
-use super::text::{head, is_base64, is_dashed, last_line, span_of, strip_any};
+use super::text::{end_of, head, is_base64, is_dashed, last_line, span_of, strip_any};
 
 /// What the line before a key says, in PEM, OpenPGP, OpenVPN, PuTTY, minisign and signify.
 pub const LABELS: &str = "PRIVATE KEY|SECRET KEY|Static key V1|Private-Lines:|LS0tLS1CRUdJTi";
@@ -18,8 +18,7 @@ pub fn armoured(hit: Hit) -> Found {
     if hit.clue.starts_with("LS0") {
         return encoded(hit).into();
     }
-    let label = last_line(hit.before);
-    let label = &label[label.ceil_char_boundary(label.len().saturating_sub(40))..];
+    let label = end_of(last_line(hit.before), 40);
     let after_label = strip_any(hit.after, &[" BLOCK"]).unwrap_or(hit.after);
     let dashes = after_label.trim_start_matches(' ');
     let is_begin = label.contains("BEGIN ") && dashes.starts_with("--");
