@@ -5,7 +5,7 @@ use super::run::Run;
 use super::{Host, Request, Workspace};
 use crate::config::Config;
 use crate::event::{Ending, Kind};
-use crate::programs::detached::Handover;
+use crate::programs::{detached::Handover, folder_for};
 use crate::routing::Project;
 use crate::text::one_line;
 use crate::user::log::{self, Record, Status};
@@ -40,7 +40,11 @@ fn run(host: &Host, vault: &Path) -> Result<Option<String>> {
     let request = Request::new(session, Kind::SessionEnd);
     let mut run = Run::new(host, &workspace, entry, &request);
 
-    let (ran, complaint) = run_in_time(&run, &job(&run, order)?)?;
+    let job = job(&run, order)?;
+    // The sandbox has checked this too, but the entry may have changed since.
+    let is_covered = folder_for(job.program, &workspace.project, job.home).is_some();
+    ensure!(is_covered, "its `in` does not cover this project");
+    let (ran, complaint) = run_in_time(&run, &job)?;
     let (name, ending) = (&order.program, ran.ending);
     let failed = || format!("ran `{name}` in the background, which {ending}");
     let error = (ending != Ending::Exited(0)).then(|| complaint.unwrap_or_else(failed));

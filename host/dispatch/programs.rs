@@ -5,12 +5,11 @@ use super::run::Run;
 use super::{Asked, Notice, Outcome, Topic};
 use crate::event::{Ending, ProgramEnd};
 use crate::programs::detached::Handover;
-use crate::programs::{Job, Order, Ran, folder_for};
-use crate::routing::Project;
+use crate::programs::{Job, Order, Ran};
 use crate::text::one_line;
 use crate::transcript::Redactor;
 use crate::user::log;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use jiff::Timestamp;
 use std::time::Duration;
 
@@ -126,8 +125,6 @@ pub(super) fn job<'a>(run: &Run<'a>, order: &'a Order) -> Result<Job<'a>> {
     let home = &run.host.dirs.home;
     let program = run.entry.authority.programs.get(&order.program);
     let program = program.context("the entry has no such program")?;
-    let is_covered = folder_for(program, &Project::at(&order.folder, home), home).is_some();
-    ensure!(is_covered, "its `in` does not cover this project");
     Ok(Job {
         program,
         order,

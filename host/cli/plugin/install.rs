@@ -16,12 +16,24 @@ use std::path::Path;
 pub fn run(
     host: &Host,
     before: &Config,
+    offer: Offer,
+    name: Option<&str>,
+    yes: bool,
+) -> Result<()> {
+    let result = install(host, before, offer, name, yes);
+    // Either the build that was replaced or the one that was declined is now unused.
+    unused_code::remove(&host.dirs);
+    result
+}
+
+fn install(
+    host: &Host,
+    before: &Config,
     mut offer: Offer,
     name: Option<&str>,
     yes: bool,
 ) -> Result<()> {
     let plugin = offer.compile(host)?;
-    unused_code::remove(&host.dirs);
     let manifest = &plugin.manifest;
     let name = name.unwrap_or(&manifest.name);
     let source = source_for(before, name, &offer)?;
@@ -55,7 +67,6 @@ pub fn run(
 
     save(host, before, &config, entry, &offer.code)?;
     approve(host, before, &config, entry)?;
-    unused_code::remove(&host.dirs);
     let file = host.dirs.show(&config.root.join(config::FILE_NAME));
     let verb = old.map_or("Added", |_| "Replaced");
     say!("\n{verb} {name}. Its entry is in {file}.");
