@@ -2,7 +2,6 @@
 
 mod authority;
 mod cache;
-mod checks;
 mod edit;
 mod entry;
 pub mod formats;
@@ -12,6 +11,7 @@ mod program;
 mod project_checks;
 pub mod schema;
 mod upgrade;
+mod validation;
 pub mod version;
 mod widening;
 mod wording;

@@ -4,6 +4,7 @@
 mod access;
 mod alerts;
 mod budget;
+mod call;
 pub mod commands;
 mod deadline;
 mod detached;

@@ -1,6 +1,6 @@
 //! Puts a plugin in a vault: shows what it would hold, asks, pins it and approves it.
 
-use super::inspect;
+use super::manifest::suggest_programs;
 use super::offer::Offer;
 use super::review::Review;
 use crate::cli::{consent, fetch};
@@ -70,7 +70,7 @@ fn install(
     let file = host.dirs.show(&config.root.join(config::FILE_NAME));
     let verb = old.map_or("Added", |_| "Replaced");
     say!("\n{verb} {name}. Its entry is in {file}.");
-    inspect::suggest_programs(host, manifest, Some(entry));
+    suggest_programs(host, manifest, Some(entry));
     // The plugin has been added, so a setting that it still needs is only a warning.
     if let Err(error) = consent::prepare(host, &config, &[entry]) {
         warn!("{error:#}");

@@ -3,6 +3,7 @@
 mod add;
 mod inspect;
 mod install;
+mod manifest;
 mod new;
 mod offer;
 mod review;
@@ -10,7 +11,7 @@ mod select;
 mod test;
 mod update;
 
-pub use inspect::list_properties;
+pub use manifest::list_properties;
 
 use super::target::Target;
 use anyhow::Result;

@@ -1,6 +1,6 @@
 //! What the user reads before a plugin is added or replaced.
 
-use super::inspect;
+use super::manifest::{introduce, quoted, warn_of_unenforced};
 use super::offer::Offer;
 use crate::cli::consent;
 use crate::config::{Config, Entry, Manifest};
@@ -23,7 +23,7 @@ pub struct Review<'a> {
 impl Review<'_> {
     /// Returns whether what may be another plugin would inherit grants that it does not ask for.
     pub fn show(&self, offer: &Offer) -> Result<bool> {
-        inspect::introduce(self.manifest);
+        introduce(self.manifest);
         if let Some(origin) = &offer.origin {
             say!("  origin    {origin}\n  sha256    {}", offer.code.sha256());
         } else if offer.has_private_address {
@@ -44,7 +44,7 @@ impl Review<'_> {
                 false
             }
         };
-        inspect::warn_of_unenforced(self.manifest);
+        warn_of_unenforced(self.manifest);
         Ok(stranger_inherits)
     }
 
@@ -118,7 +118,7 @@ impl Review<'_> {
         }
         let former_author = old.author.as_ref().filter(|_| old.author != new.author);
         if let Some(author) = former_author {
-            say!("  ! Its author was {} before.", inspect::quoted(author));
+            say!("  ! Its author was {} before.", quoted(author));
         }
         old.name != new.name || former_author.is_some()
     }
