@@ -3,7 +3,7 @@
 use crate::text::cut;
 
 /// Codex passes on 10,000 bytes of a reason, with its own frame around it. The others take more.
-const MOST_BYTES: usize = 9_500;
+const MAX_BYTES: usize = 9_500;
 const GAP: &str = "\n[…]\n";
 
 /// Some agents treat the reason as the user's next prompt, in their events and their transcripts.
@@ -12,10 +12,10 @@ const OPENING: &str = "Sent back by a hook, not by the user: ";
 
 /// Cuts out the middle, as a program's output tends to end in its verdict.
 pub fn shortened(reason: String) -> String {
-    if reason.len() <= MOST_BYTES {
+    if reason.len() <= MAX_BYTES {
         return reason;
     }
-    let half = (MOST_BYTES - GAP.len()) / 2;
+    let half = (MAX_BYTES - GAP.len()) / 2;
     let end = &reason[reason.ceil_char_boundary(reason.len() - half)..];
     [cut(&reason, half), GAP, end].concat()
 }

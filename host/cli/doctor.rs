@@ -50,7 +50,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         report.findings.splice(..0, done);
     }
     if let Some(error) = list_error {
-        report.blame_vault_list(&error);
+        report.add_unreadable_vault_list(&error);
     }
 
     match args.json {

@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     failed: bool,
     /// Only from this time on: 30m, 2h, 3d, 2026-05-04 or "2026-05-04 09:30"
-    #[arg(long, value_name = "TIME", value_parser = moment)]
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
     since: Option<Timestamp>,
     /// How many of the newest runs to show
     #[arg(short = 'n', value_name = "COUNT", default_value_t = 20)]
@@ -140,7 +140,7 @@ fn print(dirs: &Dirs, records: &[&Record]) {
     }
 }
 
-fn moment(text: &str) -> Result<Timestamp> {
+fn parse_time(text: &str) -> Result<Timestamp> {
     if let Ok(exact) = text.parse() {
         Ok(exact)
     } else if let Ok(local) = text.parse::<civil::DateTime>() {

@@ -4,7 +4,7 @@ use super::target::{Target, here};
 use super::terminal;
 use crate::config::schema;
 use crate::dispatch::Host;
-use crate::dispatch::commands::{self, Offer};
+use crate::dispatch::commands::{self, OfferedCommand};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 
@@ -49,15 +49,15 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     Ok(())
 }
 
-fn list(offers: &[Offer], as_json: bool) -> Result<()> {
+fn list(offers: &[OfferedCommand], as_json: bool) -> Result<()> {
     if as_json {
-        let describe = |Offer { plugin, command }: &Offer| json!({"name": command.name, "plugin": plugin, "description": command.description, "arguments": command.arguments});
+        let describe = |OfferedCommand { plugin, command }: &OfferedCommand| json!({"name": command.name, "plugin": plugin, "description": command.description, "arguments": command.arguments});
         return terminal::json(&offers.iter().map(describe).collect::<Vec<_>>());
     }
     if offers.is_empty() {
         say!("No plugin offers a command here.");
     }
-    for Offer { plugin, command } in offers {
+    for OfferedCommand { plugin, command } in offers {
         say!("{} (from {plugin})", command.name);
         say!("  {}", command.description);
         super::plugin::list_properties(&command.arguments);

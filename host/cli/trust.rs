@@ -35,7 +35,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     }
     let root = match target.named() {
         // A config that is gone may still hold back the conversations that ran beside it.
-        Some(gone) if args.dismiss && is_awaited(&host, &gone) => gone,
+        Some(gone) if args.dismiss && holds_back_a_session(&host, &gone) => gone,
         _ => target.folder(&host)?,
     };
     let (shown, quoted) = (host.dirs.show(&root), files::quoted(&root));
@@ -61,7 +61,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     Ok(())
 }
 
-fn is_awaited(host: &Host, folder: &Path) -> bool {
+fn holds_back_a_session(host: &Host, folder: &Path) -> bool {
     SessionRecord::all(&host.dirs).any(|(_, record)| record.undecided.as_deref() == Some(folder))
 }
 
@@ -72,7 +72,7 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
     let needed = consent::needed(host, &config);
     say!("Vault {shown}");
     let asks_more = consent::list_unapproved(host, &config, &needed);
-    let is_news = asks_more || !host.registry.vaults.contains_key(&config.root);
+    let needs_approval = asks_more || !host.registry.vaults.contains_key(&config.root);
     let former = host.registry.former_place(&config.root);
     if let Some(former) = former {
         let former = host.dirs.show(former);
@@ -89,7 +89,7 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
         say!("\nTo be downloaded, and checked against the pinned hash:");
         (missing.iter()).for_each(|entry| say!("  {}", consent::title(entry)));
     }
-    if is_news {
+    if needs_approval {
         consent::confirm("Approve this?", yes)?;
     } else if !missing.is_empty() {
         consent::confirm("Download?", yes)?;
@@ -101,7 +101,7 @@ fn approve(host: &Host, target: &Target, yes: bool) -> Result<()> {
         registry.approve(&config.root, needed);
         Ok(())
     })?;
-    match is_news {
+    match needs_approval {
         true => say!("\nApproved."),
         false => say!("Everything in it is approved already."),
     }

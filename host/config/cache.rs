@@ -10,13 +10,17 @@ use std::path::Path;
 
 /// Raise this when the checks get stricter or the stored form changes, so that no entry from before
 /// is used.
-const CHECKS: &str = "6";
+const CACHE_VERSION: &str = "6";
 
 impl Config {
     /// The vault's config, or `None` if an event is named and no plugin is on it.
     pub fn load_for(event: Option<&str>, root: &Path, folder: &Path) -> Result<Option<Self>> {
         let text = Self::read(root)?;
-        let path = folder.join(files::name_for(&[env!("CARGO_PKG_VERSION"), CHECKS, &text]));
+        let path = folder.join(files::name_for(&[
+            env!("CARGO_PKG_VERSION"),
+            CACHE_VERSION,
+            &text,
+        ]));
         let cached = fs::read_to_string(&path).unwrap_or_default();
         // The events come first, on a line of their own, so that the rest need not be parsed.
         let known = cached.split_once('\n').and_then(|(events, json)| {

@@ -122,14 +122,14 @@ impl Manifest {
     /// A sentence for each keyword in its schemas that values are not checked against.
     pub fn unenforced_keywords(&self) -> Vec<String> {
         let mut sentences = Vec::new();
-        let mut survey = |owner: &str, schema| {
+        let mut check = |owner: &str, schema| {
             let found = schema::unenforced(schema).into_iter();
             sentences.extend(found.map(|keyword| format!("in the schema for {owner}, {keyword}")));
         };
-        survey("the settings", &self.settings);
+        check("the settings", &self.settings);
         for command in &self.commands {
             let owner = format!("the arguments of {}", command.name);
-            survey(&owner, &command.arguments);
+            check(&owner, &command.arguments);
         }
         sentences
     }

@@ -63,7 +63,7 @@ fn share(fragments: &[Fragment], ranking: &[usize], mut room: Room) -> Vec<usize
         let is_separated = room.take(Fragment::SEPARATOR) == Fragment::SEPARATOR.len();
         let fitting = if is_separated { room.take(text) } else { 0 };
         if fitting < text.len() {
-            lengths[*index] = without_loose_end(up_to_break(cut(text, fitting))).len();
+            lengths[*index] = without_unfinished_block(up_to_break(cut(text, fitting))).len();
             break;
         }
         lengths[*index] = fitting;
@@ -82,8 +82,8 @@ fn up_to_break(text: &str) -> &str {
 
 /// Markdown that was cut, without an open code fence at its end, which would turn all that follows
 /// into code, and without a heading that has nothing left under it.
-fn without_loose_end(text: &str) -> &str {
-    let mut loose_from = None;
+fn without_unfinished_block(text: &str) -> &str {
+    let mut unfinished_from = None;
     let mut events = Parser::new(text).into_offset_iter();
     while let Some((event, range)) = events.next() {
         let (start, source) = (range.start, &text[range]);
@@ -91,7 +91,7 @@ fn without_loose_end(text: &str) -> &str {
         match event {
             Event::Start(tag) if is_heading && source.starts_with('#') => {
                 events.find(|(event, _)| *event == Event::End(tag.to_end()));
-                loose_from = Some(start);
+                unfinished_from = Some(start);
             }
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
                 // The parser does not tell whether a fence was closed. It was if the block goes on
@@ -100,15 +100,15 @@ fn without_loose_end(text: &str) -> &str {
                 let opening = source.find(['\n', '\r']).unwrap_or(source.len());
                 let code_end = code.last().map_or(opening, |(_, code)| code.end - start);
                 let is_open = !source[code_end..].contains(['`', '~']);
-                loose_from = is_open.then(|| loose_from.unwrap_or(start));
+                unfinished_from = is_open.then(|| unfinished_from.unwrap_or(start));
             }
             Event::Start(_) | Event::End(_) => {}
-            _ => loose_from = None,
+            _ => unfinished_from = None,
         }
     }
     // The whole line goes, with the marks of the list or the quote that it is in.
     let line_start = |at: usize| text[..at].rfind(['\n', '\r']).unwrap_or(0);
-    text[..loose_from.map_or(text.len(), line_start)].trim_end()
+    text[..unfinished_from.map_or(text.len(), line_start)].trim_end()
 }
 
 /// The line that tells the model what was cut. It names as many sources as fit in a third of the room.
@@ -207,7 +207,7 @@ mod tests {
             ("Intro\n```", "Intro"),
             ("```\nls", ""),
         ] {
-            assert_eq!(without_loose_end(text), kept, "{text:?}");
+            assert_eq!(without_unfinished_block(text), kept, "{text:?}");
         }
     }
 
@@ -224,7 +224,7 @@ mod tests {
             "Intro\n#tag",
             "A paragraph before a list\n-",
         ] {
-            assert_eq!(without_loose_end(text), text);
+            assert_eq!(without_unfinished_block(text), text);
         }
     }
 
@@ -246,7 +246,7 @@ mod tests {
         fn a_block_of_code_is_kept_whole_or_not_at_all(blocks in prop::collection::vec(prop::sample::select(&BLOCKS[..]), 1..6)) {
             let text = blocks.join("\n\n");
             for end in 0..text.len() {
-                let kept = without_loose_end(up_to_break(&text[..end]));
+                let kept = without_unfinished_block(up_to_break(&text[..end]));
                 let last = blocks.iter().scan(0, |at, block| {
                     let start = std::mem::replace(at, *at + block.len() + 2);
                     Some((kept.get(start..).filter(|it| !it.is_empty())?, *block))

@@ -20,7 +20,7 @@ impl Outcome {
             time,
             ..own.run(run)
         };
-        own.report_trouble(run, &record);
+        own.report_problem(run, &record);
         own.records.push(record);
         own
     }
@@ -73,7 +73,7 @@ impl Outcome {
     }
 
     /// Turns what went wrong in a run into a notice for the user and, for a guard, a denial.
-    fn report_trouble(&mut self, run: &Run, record: &Record) {
+    fn report_problem(&mut self, run: &Run, record: &Record) {
         let (workspace, name, kind) = (run.workspace, &run.entry.name, &run.request.event.kind);
         let (topic, verb, reason): (fn(_) -> _, _, _) = match (&record.error, &record.refused[..]) {
             (Some(reason), _) if record.outcome == Status::Skipped => {

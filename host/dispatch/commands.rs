@@ -11,26 +11,30 @@ use serde_json::Value;
 /// The limit on a call's arguments is far more than a model writes at once.
 const MAX_ARGUMENT_BYTES: usize = 4 << 20;
 
-pub struct Offer {
+pub struct OfferedCommand {
     pub plugin: String,
     pub command: Command,
 }
 
 /// The commands that can be called here. `report` is told why each of the broken ones cannot.
-pub fn offers(host: &Host, workspace: &Workspace, report: impl Fn(&anyhow::Error)) -> Vec<Offer> {
+pub fn offers(
+    host: &Host,
+    workspace: &Workspace,
+    report: impl Fn(&anyhow::Error),
+) -> Vec<OfferedCommand> {
     let usable = |(name, _)| offer(host, workspace, name).inspect_err(&report).ok();
     let served = workspace.commands(host).into_iter();
     served.filter_map(usable).collect()
 }
 
-pub fn offer(host: &Host, workspace: &Workspace, name: &str) -> Result<Offer> {
+pub fn offer(host: &Host, workspace: &Workspace, name: &str) -> Result<OfferedCommand> {
     let mut served = workspace.commands(host).into_iter();
     let found = served.find(|(served, _)| *served == name);
     let (_, entry) = found.with_context(|| why_not(host, workspace, name))?;
     let command = (host.plugin(&workspace.config, entry))
         .and_then(|plugin| Ok(plugin.manifest.command(name)?.clone()))
         .with_context(|| format!("{} cannot offer `{name}`", entry.name))?;
-    Ok(Offer {
+    Ok(OfferedCommand {
         plugin: entry.name.clone(),
         command,
     })

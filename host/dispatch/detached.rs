@@ -1,6 +1,6 @@
 //! What `vaulthook detached` does: one run that the hook has handed over, and its line in the log.
 
-use super::programs::{end_of, job, run_in_time, summary, trouble};
+use super::programs::{end_of, failure_notice, job, run_in_time, summary};
 use super::run::Run;
 use super::{Host, Request, Workspace};
 use crate::config::Config;
@@ -44,11 +44,13 @@ fn run(host: &Host, vault: &Path) -> Result<Option<String>> {
     // The sandbox has checked this too, but the entry may have changed since.
     let is_covered = folder_for(job.program, &workspace.project, job.home).is_some();
     ensure!(is_covered, "its `in` does not cover this project");
-    let (ran, complaint) = run_in_time(&run, &job)?;
+    let (ran, problem) = run_in_time(&run, &job)?;
     let (name, ending) = (&order.program, ran.ending);
     let failed = || format!("ran `{name}` in the background, which {ending}");
-    let error = (ending != Ending::Exited(0)).then(|| complaint.unwrap_or_else(failed));
-    let notice = error.as_ref().map(|error| trouble(&run, order, error).text);
+    let error = (ending != Ending::Exited(0)).then(|| problem.unwrap_or_else(failed));
+    let notice = error
+        .as_ref()
+        .map(|error| failure_notice(&run, order, error).text);
     let lines = Vec::from_iter(ran.output.lines().filter(|_| error.is_some()));
     let last = &lines[lines.len().saturating_sub(LOGGED_LINES)..];
     let log = last.iter().map(|line| one_line(line, 500)).collect();

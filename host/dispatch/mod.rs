@@ -104,8 +104,8 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
     if !request.dry_run && !entries.is_empty() && kind.tool_call().is_none() {
         vault::remove_abandoned(&host.dirs.commits());
     }
-    let is_at_work = matches!(kind, Kind::SessionStart(_) | Kind::Command(_));
-    if is_at_work && !request.dry_run && workspace.withheld.is_none() {
+    let uses_project = matches!(kind, Kind::SessionStart(_) | Kind::Command(_));
+    if uses_project && !request.dry_run && workspace.withheld.is_none() {
         workspace.identity(host).record();
     }
     let rounds = resumes::Rounds::before(host, request);
@@ -127,11 +127,11 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
         programs::run_all(&run(entry), own);
         rounds.limit(entry, own);
     }
-    let goes_on = outcomes.iter().any(|own| own.reply.resume.is_some());
+    let is_resumed = outcomes.iter().any(|own| own.reply.resume.is_some());
     for (entry, mut own) in entries.iter().zip(outcomes) {
         // A plugin that takes the turn for ended would call the user too early.
         own.alerts
-            .retain(|_| !goes_on || own.reply.resume.is_some());
+            .retain(|_| !is_resumed || own.reply.resume.is_some());
         alerts::show(&run(entry), &mut own);
         outcome.add(own);
     }

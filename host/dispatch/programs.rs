@@ -16,9 +16,9 @@ use std::time::Duration;
 /// `own` is the outcome of the plugin's first call, and gains that of the later ones.
 pub(super) fn run_all(first: &Run, own: &mut Outcome) {
     while let Some(order) = own.orders.pop_front() {
-        if let Err(error) = fulfil(first, &order, own) {
+        if let Err(error) = run_order(first, &order, own) {
             let reason = format!("cannot run `{}`: {error:#}", order.program);
-            own.notices.push(trouble(first, &order, &reason));
+            own.notices.push(failure_notice(first, &order, &reason));
             let record = own.records.last_mut();
             record
                 .into_iter()
@@ -27,7 +27,7 @@ pub(super) fn run_all(first: &Run, own: &mut Outcome) {
     }
 }
 
-fn fulfil(first: &Run, order: &Order, own: &mut Outcome) -> Result<()> {
+fn run_order(first: &Run, order: &Order, own: &mut Outcome) -> Result<()> {
     let Run {
         host,
         workspace,
@@ -73,9 +73,9 @@ fn fulfil(first: &Run, order: &Order, own: &mut Outcome) -> Result<()> {
             return handover.start(&workspace.config.root, &host.dirs);
         }
         (Some(_), None) => {
-            let (ran, complaint) = run_in_time(first, &job)?;
+            let (ran, problem) = run_in_time(first, &job)?;
             own.notices
-                .extend(complaint.map(|complaint| trouble(first, &order, &complaint)));
+                .extend(problem.map(|problem| failure_notice(first, &order, &problem)));
             ran
         }
     };
@@ -103,7 +103,7 @@ pub(super) fn run_in_time(run: &Run, job: &Job) -> Result<(Ran, Option<String>)>
         &Redactor::new(&run.workspace.config.redact)?,
     );
     let name = &job.order.program;
-    let complaint = match (ran.ending, deadline) {
+    let problem = match (ran.ending, deadline) {
         (Ending::Exited(_), _) => None,
         (Ending::NotStarted, _) => Some(format!("cannot run `{name}`: {}", ran.output)),
         (Ending::Killed, _) => Some(format!(
@@ -118,7 +118,7 @@ pub(super) fn run_in_time(run: &Run, job: &Job) -> Result<(Ran, Option<String>)>
             deadline.limit.as_secs()
         )),
     };
-    Ok((ran, complaint))
+    Ok((ran, problem))
 }
 
 pub(super) fn job<'a>(run: &Run<'a>, order: &'a Order) -> Result<Job<'a>> {
@@ -148,7 +148,7 @@ pub(super) fn summary(ran: &Ran) -> log::Program {
     }
 }
 
-pub(super) fn trouble(run: &Run, order: &Order, reason: &str) -> Notice {
+pub(super) fn failure_notice(run: &Run, order: &Order, reason: &str) -> Notice {
     let name = &run.entry.name;
     let text = format!("{name} {reason} (see `vaulthook log --plugin {name}`)");
     Topic::Program(format!("{name} {}", order.program)).notice(text)

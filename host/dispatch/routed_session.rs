@@ -42,8 +42,10 @@ impl<'a> RoutedSession<'a> {
         });
         let mut route = Route::find(registry, &project, named.or(record.vault.as_deref()));
         // Deleting a config decides nothing about the conversations that it held back.
-        let is_open = |folder: &PathBuf| named.is_none() && !registry.has_decided_on(folder);
-        route.undecided = route.undecided.or(record.undecided.take().filter(is_open));
+        let is_undecided = |folder: &PathBuf| named.is_none() && !registry.has_decided_on(folder);
+        route.undecided = route
+            .undecided
+            .or(record.undecided.take().filter(is_undecided));
         // A record of 0.1.0 does not say why it has no vault, and its folder can no longer tell.
         let is_unexplained = stored.as_ref().is_some_and(|record| {
             record.id.is_empty() && record.vault.is_none() && !record.opened.exists()

@@ -7,7 +7,7 @@ use std::panic::resume_unwind;
 use std::thread;
 
 /// This bounds the memory that plugins take together.
-const MOST_AT_ONCE: usize = 4;
+const MAX_AT_ONCE: usize = 4;
 
 /// The entries in their order, divided into groups that can run at the same time.
 pub fn groups<'a, 'b>(
@@ -17,7 +17,7 @@ pub fn groups<'a, 'b>(
     let reads_much = matches!(event, Kind::SessionStart(_) | Kind::Prompt(_));
     let only_reads = |entry: &Entry| !entry.authority.grants.can_write();
     let groups = entries.chunk_by(move |a, b| reads_much && only_reads(a) && only_reads(b));
-    groups.flat_map(|group| group.chunks(MOST_AT_ONCE))
+    groups.flat_map(|group| group.chunks(MAX_AT_ONCE))
 }
 
 /// Runs each entry of a group but the first on a thread of its own. The results keep their order.

@@ -33,7 +33,7 @@ pub fn check(
     for record in outcomes.iter().flat_map(|outcome| &outcome.records) {
         let mut told = known.iter().chain(&findings);
         if told.all(|told| told.plugin != record.plugin) {
-            findings.extend(trouble(record));
+            findings.extend(problem_in(record));
         }
     }
     // A plugin can also report trouble, such as a setting that it cannot use, as a plain notice.
@@ -114,7 +114,7 @@ fn check_reply(agent: &dyn Agent, event: &HookEvent, mut reply: Reply) -> Result
         .with_context(|| format!("the reply to {} is invalid", event.name))
 }
 
-fn trouble(record: &Record) -> Option<Finding> {
+fn problem_in(record: &Record) -> Option<Finding> {
     let (name, event) = (record.plugin.as_deref()?, &record.event);
     let finding = match (record.refused.first(), &record.error) {
         (Some(reason), _) => Finding::problem(

@@ -35,7 +35,7 @@ pub struct Report {
 
 impl Report {
     /// For a report that was made with an empty vault list, as the real one cannot be read.
-    pub fn blame_vault_list(&mut self, error: &anyhow::Error) {
+    pub fn add_unreadable_vault_list(&mut self, error: &anyhow::Error) {
         self.findings
             .retain(|finding| !matches!(finding.id, "no-vault" | "vault-unapproved"));
         let fix = "upgrade vaulthook, or restore or delete that file";

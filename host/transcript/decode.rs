@@ -31,7 +31,7 @@ pub struct Decoder {
 
 impl Decoder {
     /// A decoder that makes no entries, and so only follows the conversation's structure.
-    pub fn muted(&self) -> Self {
+    pub fn without_entries(&self) -> Self {
         Self {
             wanted: Kinds::default(),
             last_answer: None,
@@ -146,9 +146,9 @@ impl Decoder {
             return false;
         };
         let is_answer = |draft: &&Draft| matches!(draft.kind, Kind::Assistant | Kind::Error);
-        let mut befores = (record.drafts.iter().filter(is_answer))
+        let mut leads = (record.drafts.iter().filter(is_answer))
             .filter_map(|stored| reported.trim().strip_suffix(stored.text.trim()));
-        befores.any(|before| before.is_empty() || before.ends_with('\n'))
+        leads.any(|before| before.is_empty() || before.ends_with('\n'))
     }
 
     /// Removes secrets once, and only then shortens: a token that is cut short is not recognised.

@@ -50,13 +50,13 @@ impl History {
 
     /// Whether the record can be judged only by what came before the cursor. In an ordinary
     /// turn none does, which is why that turn costs the same however long the conversation is.
-    pub fn lacks_past_for(&self, record: &Record) -> bool {
+    pub fn needs_earlier_records(&self, record: &Record) -> bool {
         let Some(gap_until) = self.gap_until else {
             return false;
         };
         if let Some((key, _)) = &record.title_at {
             return !self.turns.contains_key(key);
-        } else if self.queue.needs_past_for(record) {
+        } else if self.queue.needs_earlier_records(record) {
             return true;
         } else if record.id.is_empty() || record.is_queue_change {
             return false;

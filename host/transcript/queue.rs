@@ -40,7 +40,7 @@ pub(super) struct Queue {
 
 impl Queue {
     /// Whether the record's meaning depends on all that happened to the queue before.
-    pub fn needs_past_for(&self, record: &Record) -> bool {
+    pub fn needs_earlier_records(&self, record: &Record) -> bool {
         let may_be_unseen = match &record.queueing {
             Some(Queueing::Deliver(_) | Queueing::Store(_)) => true,
             Some(Queueing::Begin(text)) => self.opening > 0 && self.position(text).is_none(),

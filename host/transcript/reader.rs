@@ -115,8 +115,8 @@ impl Reader {
                     self.ended = true;
                 }
             }
-            let weigh = |entry: &Entry| entry.text.len() + size_of::<Entry>();
-            size += entries[before..].iter().map(weigh).sum::<usize>();
+            let size_in_memory = |entry: &Entry| entry.text.len() + size_of::<Entry>();
+            size += entries[before..].iter().map(size_in_memory).sum::<usize>();
         }
         Ok(entries)
     }
@@ -155,7 +155,7 @@ impl Reader {
             return Ok(());
         }
         let (mut unseen, mut found) = (self.cursor.keys.clone(), None);
-        let mut records = Records::new(&self.bytes, 0, &self.decoder.muted())?;
+        let mut records = Records::new(&self.bytes, 0, &self.decoder.without_entries())?;
         while let Some(record) = records.next()? {
             if let Some(index) = unseen.iter().position(|&key| key == record.key) {
                 unseen.remove(index);
@@ -175,7 +175,7 @@ impl Reader {
     fn replay(&mut self, end: u64) -> io::Result<()> {
         let mut history = History::default();
         history.latest = self.history.latest;
-        let mut records = Records::new(&self.bytes, 0, &self.decoder.muted())?;
+        let mut records = Records::new(&self.bytes, 0, &self.decoder.without_entries())?;
         while let Some(mut record) = records.next()?.filter(|record| record.offset < end) {
             if history.follow(&mut record) != Step::Duplicate {
                 self.subagents.finished(&record, &mut history);
@@ -186,7 +186,9 @@ impl Reader {
     }
 
     fn take(&mut self, mut record: Record, entries: &mut Vec<Entry>) -> io::Result<()> {
-        if self.history.lacks_past_for(&record) || self.subagents.predate(&record, &self.history)? {
+        if self.history.needs_earlier_records(&record)
+            || self.subagents.began_before_cursor(&record, &self.history)?
+        {
             self.replay(record.offset)?;
         }
         let step = self.history.follow(&mut record);
@@ -243,12 +245,12 @@ impl Reader {
     /// Learns, once, which responses were counted just before the cursor. A tool's result can stand
     /// between two records of one response.
     fn look_back_for_usage(&mut self) -> io::Result<()> {
-        let is_due = std::mem::take(&mut self.may_repeat_usage);
-        let Some(end) = self.resumed_at.filter(|_| is_due) else {
+        let may_repeat = std::mem::take(&mut self.may_repeat_usage);
+        let Some(end) = self.resumed_at.filter(|_| may_repeat) else {
             return Ok(());
         };
         let from = end.saturating_sub(LOOK_BACK);
-        let mut records = Records::new(&self.bytes, from, &self.decoder.muted())?;
+        let mut records = Records::new(&self.bytes, from, &self.decoder.without_entries())?;
         while let Some(record) = records.next()?.filter(|record| record.offset <= end) {
             if let Some(usage) = record.usage {
                 self.tally.remember(usage);

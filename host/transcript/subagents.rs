@@ -35,12 +35,12 @@ impl Subagents {
     }
 
     /// Whether a subagent that finishes here began before the cursor, and so may have finished before.
-    pub fn predate(&self, record: &Record, history: &History) -> io::Result<bool> {
+    pub fn began_before_cursor(&self, record: &Record, history: &History) -> io::Result<bool> {
         let Some(gap_until) = history.gap_until else {
             return Ok(false);
         };
         for (_, path) in self.locate(record) {
-            let first = records(path, &self.decoder.muted())?.next()?;
+            let first = records(path, &self.decoder.without_entries())?.next()?;
             if (first.and_then(|first| first.millis())).is_none_or(|time| time <= gap_until) {
                 return Ok(true);
             }

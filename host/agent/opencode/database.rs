@@ -119,6 +119,13 @@ pub(super) fn open(path: &Path) -> rusqlite::Result<Connection> {
     Ok(database)
 }
 
+struct Message {
+    id: String,
+    /// The id of its session, unless that is the conversation's own.
+    subagent: Option<String>,
+    json: String,
+}
+
 /// A line for each message of the session and of its subagents, in the order of time, and then one
 /// for the session itself. `None` if there is no such session.
 fn lines(database: &Connection, id: &str) -> rusqlite::Result<Option<String>> {
@@ -138,18 +145,19 @@ fn lines(database: &Connection, id: &str) -> rusqlite::Result<Option<String>> {
     let mut parts = database.prepare("SELECT data FROM part WHERE message_id = ? ORDER BY id")?;
     let mut messages = database.prepare(MESSAGES)?;
     let messages = messages.query_map([id], |row| {
-        <(String, Option<String>, String)>::try_from(row)
+        let (id, subagent, json) = row.try_into()?;
+        Ok(Message { id, subagent, json })
     })?;
     let mut messages = messages.collect::<Result<Vec<_>, _>>()?;
     drop_unfinished(&mut messages);
     let is_scripted = transcript::is_scripted(&permission.unwrap_or_default());
     let mut lines = String::new();
-    for (id, subagent, message) in messages {
+    for Message { id, subagent, json } in messages {
         let parts = parts.query_map([&id], |row| row.get(0))?;
         let parts = parts.collect::<Result<Vec<String>, _>>()?.join(",");
         let (id, subagent, folder) = (json!(id), json!(subagent), json!(folder));
         let line = format!(
-            r#"{{"id":{id},"subagent":{subagent},"folder":{folder},"is_scripted":{is_scripted},"message":{message},"parts":[{parts}]}}"#
+            r#"{{"id":{id},"subagent":{subagent},"folder":{folder},"is_scripted":{is_scripted},"message":{json},"parts":[{parts}]}}"#
         );
         lines.extend([&line.replace('\n', " "), "\n"]);
     }
@@ -160,15 +168,11 @@ fn lines(database: &Connection, id: &str) -> rusqlite::Result<Option<String>> {
 
 /// An entry must never change once it is given, so the conversation ends before an answer that is
 /// still being written. One that a later answer follows was cut off by a crash, and stays as it is.
-fn drop_unfinished(messages: &mut Vec<(String, Option<String>, String)>) {
-    let last_answer =
-        (messages.iter().enumerate().rev()).find_map(|(index, (_, subagent, message))| {
-            Some((
-                index,
-                transcript::is_finished_answer(message).filter(|_| subagent.is_none())?,
-            ))
-        });
-    if let Some((index, false)) = last_answer {
+fn drop_unfinished(messages: &mut Vec<Message>) {
+    let own = (messages.iter().enumerate()).filter(|(_, it)| it.subagent.is_none());
+    let mut answers =
+        own.filter_map(|(index, it)| Some((index, transcript::is_finished_answer(&it.json)?)));
+    if let Some((index, false)) = answers.next_back() {
         messages.truncate(index);
     }
 }

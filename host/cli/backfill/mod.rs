@@ -1,7 +1,7 @@
 //! Sends past conversations through the plugins that may read them, each in its own vault.
 
-mod ending;
 mod report;
+mod result;
 mod summary;
 
 use super::target::{Target, ensure_approved};
@@ -15,10 +15,10 @@ use crate::files::quoted;
 use crate::routing::{self, Reason, explain_undecided};
 use crate::user::KeptOut;
 use anyhow::{Result, bail, ensure};
-use ending::{Ending, judge};
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use report::Report;
+use result::ExportResult;
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -123,10 +123,11 @@ impl Backfill<'_> {
         let work = |queue: Arc<Mutex<Receiver<Job>>>| {
             let next = || queue.lock().ok()?.recv().ok();
             while let Some((path, found, _done)) = next() {
-                let ending = found.and_then(|found| self.export(found));
-                let ending = ending.unwrap_or_else(|error| Ending::Failed(format!("{error:#}")));
+                let result = found.and_then(|found| self.export(found));
+                let result =
+                    result.unwrap_or_else(|error| ExportResult::Failed(format!("{error:#}")));
                 let mut report = report.lock().expect("counting cannot panic");
-                report.add(path, ending);
+                report.add(path, result);
                 progress.inc(1);
             }
         };
@@ -157,18 +158,18 @@ impl Backfill<'_> {
         report.into_inner().expect("counting cannot panic")
     }
 
-    fn export(&self, found: Option<Found>) -> Result<Ending> {
+    fn export(&self, found: Option<Found>) -> Result<ExportResult> {
         let Some(Found { agent, past }) = found else {
-            return Ok(Ending::Empty);
+            return Ok(ExportResult::Empty);
         };
         if self.is_too_old(past.changed) {
-            return Ok(Ending::Older);
+            return Ok(ExportResult::Older);
         }
         let (dirs, id) = (&self.host.dirs, past.id.as_str());
         let mut routed = RoutedSession::new(self.host, agent, id, past.opened.as_deref(), None);
         let workspace = match self.workspace(&routed) {
             Ok(workspace) => workspace,
-            Err(ending) => return Ok(ending),
+            Err(result) => return Ok(result),
         };
         let session = workspace.session(agent, id);
         let request = Request {
@@ -182,23 +183,23 @@ impl Backfill<'_> {
             KeptOut::remove(dirs, id)?;
         }
         let outcome = dispatch(self.host, &workspace, &request);
-        let ending = judge(outcome, workspace.config.root, &past);
-        match (overridden, &ending) {
+        let result = ExportResult::of(outcome, workspace.config.root, &past);
+        match (overridden, &result) {
             (None, _) => {}
             // The session's own record can be the reason too, as that of a fork is.
-            (Some(_), Ok(Ending::Done { .. })) => drop(routed.remember(Vec::new())),
+            (Some(_), Ok(ExportResult::Done { .. })) => drop(routed.remember(Vec::new())),
             (Some(reason), _) => reason.save(dirs, id)?,
         }
-        ending
+        result
     }
 
     /// Why no vault may have the conversation. `--include-kept-out` overrides a record of what
     /// once kept it out, but no rule or marker that still does.
-    fn exclusion(&self, routed: &RoutedSession) -> Option<Ending> {
+    fn exclusion(&self, routed: &RoutedSession) -> Option<ExportResult> {
         let (reason, dirs) = (routed.route.kept_out?, &self.host.dirs);
         let obstacle = match (&routed.route.reason, self.args.include_kept_out) {
-            (Reason::Ignored(_), false) => return Some(Ending::Ignored),
-            (_, false) => return Some(Ending::KeptOut(reason)),
+            (Reason::Ignored(_), false) => return Some(ExportResult::Ignored),
+            (_, false) => return Some(ExportResult::KeptOut(reason)),
             (Reason::Ignored(rule), true) => {
                 let (shown, quoted) = (dirs.show(rule), quoted(rule));
                 format!("you ignore {shown}; first run `vaulthook vault forget {quoted}`")
@@ -208,14 +209,14 @@ impl Backfill<'_> {
                 format!("{marker} keeps it out; first delete that file")
             }
         };
-        Some(Ending::Held(obstacle))
+        Some(ExportResult::Held(obstacle))
     }
 
     /// The conversation's vault with only the plugins that may read it, or why it has none.
-    fn workspace(&self, routed: &RoutedSession) -> Result<Workspace, Ending> {
+    fn workspace(&self, routed: &RoutedSession) -> Result<Workspace, ExportResult> {
         let Self { host, named, .. } = self;
-        if let Some(ending) = self.exclusion(routed) {
-            return Err(ending);
+        if let Some(result) = self.exclusion(routed) {
+            return Err(result);
         }
         let mut route = routed.route.clone();
         route.kept_out = None;
@@ -223,17 +224,17 @@ impl Backfill<'_> {
         if named.is_some() && !self.args.paths.is_empty() {
             route.vault.clone_from(named);
         } else if named.is_some() && route.vault != *named {
-            return Err(Ending::Elsewhere);
+            return Err(ExportResult::Elsewhere);
         } else if let Some(explanation) = routed.lost_vault() {
-            return Err(Ending::Held(explanation));
+            return Err(ExportResult::Held(explanation));
         }
         if let Some(folder) = &route.undecided {
             let explanation = explain_undecided(folder, &host.dirs).join("; ");
-            return Err(Ending::Held(explanation));
+            return Err(ExportResult::Held(explanation));
         }
         let workspace = Workspace::open(&route, routed.project.clone())
-            .map_err(|error| Ending::Held(format!("{error:#}")))?;
-        let mut workspace = workspace.ok_or(Ending::NoVault)?;
+            .map_err(|error| ExportResult::Held(format!("{error:#}")))?;
+        let mut workspace = workspace.ok_or(ExportResult::NoVault)?;
         let plugins = &mut workspace.config.plugins;
         plugins.retain(|entry| entry.authority.allows(Permission::Transcript));
         Ok(workspace)
@@ -255,7 +256,9 @@ impl Backfill<'_> {
                     continue;
                 }
                 match self.workspace(&RoutedSession::new(self.host, agent.id(), id, opened, None)) {
-                    Err(Ending::Ignored | Ending::KeptOut(_) | Ending::Elsewhere) => {}
+                    Err(
+                        ExportResult::Ignored | ExportResult::KeptOut(_) | ExportResult::Elsewhere,
+                    ) => {}
                     _ => gone += 1,
                 }
             }

@@ -1,6 +1,6 @@
 //! Counts what became of each conversation. This is what `--json` prints.
 
-use super::ending::Ending;
+use super::result::ExportResult;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -38,27 +38,27 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn add(&mut self, file: &Path, ending: Ending) {
-        let counter = match &ending {
-            Ending::Done { written, .. } if written.is_empty() => &mut self.unchanged,
-            Ending::Done { .. } => &mut self.exported,
-            Ending::Older => &mut self.older,
-            Ending::Ignored => &mut self.ignored,
-            Ending::KeptOut(_) => &mut self.kept_out,
-            Ending::Elsewhere => &mut self.elsewhere,
-            Ending::NoVault => &mut self.no_vault,
-            Ending::NoExporter => &mut self.no_exporter,
-            Ending::Empty => &mut self.empty,
-            Ending::Held(_) => &mut self.held,
-            Ending::Failed(_) => &mut self.failed,
+    pub fn add(&mut self, file: &Path, result: ExportResult) {
+        let counter = match &result {
+            ExportResult::Done { written, .. } if written.is_empty() => &mut self.unchanged,
+            ExportResult::Done { .. } => &mut self.exported,
+            ExportResult::Older => &mut self.older,
+            ExportResult::Ignored => &mut self.ignored,
+            ExportResult::KeptOut(_) => &mut self.kept_out,
+            ExportResult::Elsewhere => &mut self.elsewhere,
+            ExportResult::NoVault => &mut self.no_vault,
+            ExportResult::NoExporter => &mut self.no_exporter,
+            ExportResult::Empty => &mut self.empty,
+            ExportResult::Held(_) => &mut self.held,
+            ExportResult::Failed(_) => &mut self.failed,
         };
         *counter += 1;
         let list_file = |paths: &mut Paths, reason| {
             let files = paths.entry(reason).or_default();
             files.insert(file.display().to_string());
         };
-        match ending {
-            Ending::Done {
+        match result {
+            ExportResult::Done {
                 vault,
                 written,
                 notices,
@@ -80,8 +80,12 @@ impl Report {
                 }
                 self.notices.extend(notices);
             }
-            Ending::KeptOut(reason) => list_file(&mut self.kept_out_files, reason.to_string()),
-            Ending::Held(reason) | Ending::Failed(reason) => list_file(&mut self.problems, reason),
+            ExportResult::KeptOut(reason) => {
+                list_file(&mut self.kept_out_files, reason.to_string())
+            }
+            ExportResult::Held(reason) | ExportResult::Failed(reason) => {
+                list_file(&mut self.problems, reason)
+            }
             _ => {}
         }
     }

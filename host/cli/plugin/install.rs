@@ -57,9 +57,9 @@ fn install(
         old,
         old_manifest,
     };
-    let stranger_inherits = review.show(&offer)?;
+    let hands_over_grants = review.show(&offer)?;
     ensure!(
-        !(yes && stranger_inherits),
+        !(yes && hands_over_grants),
         "--yes does not hand your own grants to what may be another plugin, so nothing was changed; \
          run this without it, or first `vaulthook plugin remove {name}`"
     );

@@ -33,7 +33,7 @@ impl Review<'_> {
             );
         }
         let needed = Approval::needed_by(self.entry, self.config, &self.host.dirs.home);
-        let stranger_inherits = match self.old {
+        let hands_over_grants = match self.old {
             Some(old) => self.show_replacement(old, &needed)?,
             None => {
                 say!(
@@ -45,7 +45,7 @@ impl Review<'_> {
             }
         };
         warn_of_unenforced(self.manifest);
-        Ok(stranger_inherits)
+        Ok(hands_over_grants)
     }
 
     fn show_replacement(&self, old: &Entry, needed: &Approval) -> Result<bool> {
@@ -63,7 +63,7 @@ impl Review<'_> {
             consent::versions(&was, needed)
         );
         consent::point_out(&was, needed);
-        let is_stranger = self.point_out_other_maker() || was.origin != needed.origin;
+        let may_be_another_plugin = self.warn_of_other_author() || was.origin != needed.origin;
 
         if let Some(given) = given {
             let mut more = needed.beyond(Some(&given.for_code_of(needed)));
@@ -93,20 +93,23 @@ impl Review<'_> {
             );
         }
         let mut inherits = !unasked.is_empty();
-        let twins = config.plugins.iter().filter(|it| it.source == old.source);
-        for twin in twins.map(|it| &it.name).filter(|twin| *twin != name) {
-            let given = host.registry.approval(&config.root, twin);
+        let sharing_file = config.plugins.iter().filter(|it| it.source == old.source);
+        for other in sharing_file
+            .map(|it| &it.name)
+            .filter(|other| *other != name)
+        {
+            let given = host.registry.approval(&config.root, other);
             if let Some(given) = given.filter(|given| given.code != needed.code) {
-                say!("\n{twin} uses the same file, so the new build may also:");
+                say!("\n{other} uses the same file, so the new build may also:");
                 consent::bullets(&given.beyond(None));
                 inherits |= !given.authority.beyond(&asked).is_empty();
             }
         }
-        Ok(is_stranger && inherits)
+        Ok(may_be_another_plugin && inherits)
     }
 
     /// Warns if the manifests disagree on whose plugin this is, and returns whether they do.
-    fn point_out_other_maker(&self) -> bool {
+    fn warn_of_other_author(&self) -> bool {
         let (Some(old), new) = (self.old_manifest, self.manifest) else {
             return false;
         };

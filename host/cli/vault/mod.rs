@@ -88,7 +88,7 @@ pub fn run(command: Command, target: &Target) -> Result<()> {
         }
         Command::Ignore { dirs } => ignore::run(&host, &dirs),
         Command::Move { old, new } => {
-            update(&|registry| follow(registry, dirs, &old, &resolve(&new)))
+            update(&|registry| move_vault(registry, dirs, &old, &resolve(&new)))
         }
         Command::Forget { dir } => update(&|registry| {
             // A stored name may hold braces of its own, and its folder may be gone.
@@ -134,7 +134,7 @@ fn stored(typed: &Path, dirs: &Dirs, known: Vec<&PathBuf>) -> PathBuf {
     found.map_or(resolved, |path| path.into())
 }
 
-fn follow(registry: &mut Registry, dirs: &Dirs, old: &Path, new: &Path) -> Result<String> {
+fn move_vault(registry: &mut Registry, dirs: &Dirs, old: &Path, new: &Path) -> Result<String> {
     let old = stored(old, dirs, registry.vaults.keys().collect());
     let (from, to) = (dirs.show(&old), dirs.show(new));
     let has_sessions = || SessionRecord::all(dirs).any(|(_, it)| it.vault.as_ref() == Some(&old));

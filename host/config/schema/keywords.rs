@@ -11,12 +11,12 @@ const MAX_PATTERN_BYTES: usize = 256 << 10;
 /// A sentence for each keyword in the schema that values are not checked against.
 pub fn unenforced(root: &Value) -> Vec<String> {
     let mut found = Vec::new();
-    survey(root, root, "#", &mut found);
+    find_unenforced(root, root, "#", &mut found);
     found
 }
 
 /// `at` is the schema's place within `root`, as `$ref` would name it.
-fn survey(root: &Value, schema: &Value, at: &str, found: &mut Vec<String>) {
+fn find_unenforced(root: &Value, schema: &Value, at: &str, found: &mut Vec<String>) {
     let mut report = |subject: &str, fault: &str| {
         let (subject, at) = (one_line(subject, 60), one_line(at, 200));
         found.push(format!("`{subject}` at {at} {fault}"));
@@ -55,7 +55,7 @@ fn survey(root: &Value, schema: &Value, at: &str, found: &mut Vec<String>) {
         }
     }
     for (step, schema) in below {
-        survey(root, schema, &format!("{at}/{step}"), found);
+        find_unenforced(root, schema, &format!("{at}/{step}"), found);
     }
 }
 

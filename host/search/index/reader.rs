@@ -28,8 +28,9 @@ pub struct Segment {
     documents: Column<u64>,
     note_lengths: Column<u64>,
     versions: Column<u64>,
-    /// When a note was begun, when it was updated, and its file's time.
-    times: [Column<u64>; 3],
+    begun: Column<u64>,
+    updated: Column<u64>,
+    modified: Column<u64>,
     pub folders: Texts,
     pub owners: Texts,
 }
@@ -106,11 +107,9 @@ impl Segment {
             documents: numbers(schema::DOCUMENTS)?,
             note_lengths: numbers(schema::LENGTH)?,
             versions: numbers(schema::VERSION)?,
-            times: [
-                numbers(schema::BEGUN)?,
-                numbers(schema::UPDATED)?,
-                numbers(schema::MODIFIED_UNIX_MS)?,
-            ],
+            begun: numbers(schema::BEGUN)?,
+            updated: numbers(schema::UPDATED)?,
+            modified: numbers(schema::MODIFIED_UNIX_MS)?,
             folders: texts(schema::FOLDER)?,
             owners: texts(schema::OWNER)?,
             reader,
@@ -184,14 +183,14 @@ impl Segment {
 
     /// Of two notes, the later has the greater value.
     pub fn recency(&self, note: Note) -> [u64; 2] {
-        [1, 2].map(|time| self.times[time].first(note.head).unwrap_or(0))
+        [&self.updated, &self.modified].map(|time| time.first(note.head).unwrap_or(0))
     }
 
     /// Whether the note was begun or updated on one of these days.
     pub fn is_dated(&self, note: Note, days: &RangeInclusive<Date>) -> bool {
         let days = day_number(*days.start())..=day_number(*days.end());
-        let mut own = self.times[..2].iter().filter_map(|it| it.first(note.head));
-        own.any(|day| days.contains(&day))
+        let own = [&self.begun, &self.updated].map(|it| it.first(note.head));
+        own.iter().flatten().any(|day| days.contains(day))
     }
 
     pub fn record(&self, note: Note) -> Result<Record> {

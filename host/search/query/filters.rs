@@ -32,16 +32,16 @@ pub struct Filters<'a> {
 }
 
 /// The filters, for the notes of one segment.
-pub struct Sieve<'a> {
+pub struct SegmentFilter<'a> {
     filters: &'a Filters<'a>,
     reader: &'a Reader,
     segment: &'a Segment,
-    memories: Vec<Memory>,
+    answers: Vec<Answers>,
 }
 
 /// What one filter has found out so far. Reading each note's path would take too long.
 #[derive(Default)]
-struct Memory {
+struct Answers {
     /// `None` for a folder in which it depends on the note's name.
     by_folder: HashMap<u64, Option<bool>, FxBuildHasher>,
     by_owner: HashMap<u64, bool, FxBuildHasher>,
@@ -71,20 +71,20 @@ impl Filters<'_> {
         &'a self,
         reader: &'a Reader,
         segment: &'a Segment,
-    ) -> Result<Sieve<'a>> {
-        let mut memories = Vec::from_iter(self.all.iter().map(|_| Memory::default()));
-        for (filter, memory) in self.all.iter().zip(&mut memories) {
-            memory.labelled = match filter {
+    ) -> Result<SegmentFilter<'a>> {
+        let mut answers = Vec::from_iter(self.all.iter().map(|_| Answers::default()));
+        for (filter, own) in self.all.iter().zip(&mut answers) {
+            own.labelled = match filter {
                 Filter::Tag(tag) => segment.notes_with(Label::Tag(tag))?,
                 Filter::NotOfSession(id) => segment.notes_with(Label::Session(id))?,
                 _ => continue,
             };
         }
-        Ok(Sieve {
+        Ok(SegmentFilter {
             filters: self,
             reader,
             segment,
-            memories,
+            answers,
         })
     }
 
@@ -108,30 +108,30 @@ impl Filters<'_> {
     }
 }
 
-impl Sieve<'_> {
+impl SegmentFilter<'_> {
     pub fn admits(&mut self, note: Note) -> Result<bool> {
         let (segment, project) = (self.segment, self.filters.project);
         if segment.is_deleted(note) {
             return Ok(false);
         }
-        for (filter, memory) in self.filters.all.iter().zip(&mut self.memories) {
+        for (filter, answers) in self.filters.all.iter().zip(&mut self.answers) {
             let passes = match filter {
-                Filter::Within(globs) => memory.is_within(globs, segment, note)?,
-                Filter::Outside(globs) => !memory.is_within(globs, segment, note)?,
+                Filter::Within(globs) => answers.is_within(globs, segment, note)?,
+                Filter::Outside(globs) => !answers.is_within(globs, segment, note)?,
                 Filter::ThisProjectOr(globs) => {
-                    memory.is_within(globs, segment, note)?
-                        || memory
+                    answers.is_within(globs, segment, note)?
+                        || answers
                             .is_owned(segment, note, |it| is_project(it, project, self.reader))?
                 }
                 Filter::Folder(wanted) => {
                     let is_below = |folder: &str| Some(is_in_folder(folder, wanted));
-                    memory.by_folder(segment, note, is_below)? == Some(true)
+                    answers.by_folder(segment, note, is_below)? == Some(true)
                 }
                 Filter::Project(name) => {
-                    memory.is_owned(segment, note, |it| Ok(is_called(it, name)))?
+                    answers.is_owned(segment, note, |it| Ok(is_called(it, name)))?
                 }
-                Filter::Tag(_) => memory.labelled.binary_search(&note).is_ok(),
-                Filter::NotOfSession(_) => memory.labelled.binary_search(&note).is_err(),
+                Filter::Tag(_) => answers.labelled.binary_search(&note).is_ok(),
+                Filter::NotOfSession(_) => answers.labelled.binary_search(&note).is_err(),
                 Filter::Dated(days) => segment.is_dated(note, days),
             };
             if !passes {
@@ -142,7 +142,7 @@ impl Sieve<'_> {
     }
 }
 
-impl Memory {
+impl Answers {
     fn is_within(&mut self, globs: &[Glob], segment: &Segment, note: Note) -> Result<bool> {
         let for_all = |folder: &str| {
             let notes = Glob::new(format!("{folder}/*.md").trim_start_matches('/')).ok()?;

@@ -4,7 +4,7 @@
 //! with their positions.
 
 use super::Purpose;
-use super::filters::{Filters, Sieve};
+use super::filters::{Filters, SegmentFilter};
 use super::scoring::{Scorer, documents_with};
 use super::wording::{QueryWord, Wording};
 use crate::search::index::{Label, Note, Reader, Segment};
@@ -12,9 +12,9 @@ use anyhow::Result;
 use tantivy::DocId;
 
 /// How many notes are scored again for a search and for related notes, and how many passages of each.
-const CLOSER_NOTES: usize = 30;
-const CLOSER_RELATED_NOTES: usize = 10;
-const CLOSER_PASSAGES: usize = 3;
+const RESCORED_NOTES: usize = 30;
+const RESCORED_RELATED_NOTES: usize = 10;
+const RESCORED_PASSAGES: usize = 3;
 /// For related notes, the rarest words that are in this many passages together select the notes.
 /// The other words only add to their scores. That keeps a prompt's time the same in any vault.
 const RELATED_PASSAGES: u32 = 3000;
@@ -27,8 +27,15 @@ pub struct Ranked {
     pub best: DocId,
     /// What each word of the query adds to that passage's score. Empty after a rough score.
     pub word_scores: Vec<f32>,
-    /// 2 if the query is the name of its file, and 1 if it is its title or an alias.
-    named: u8,
+    named: NameMatch,
+}
+
+/// Which of a note's names the query is. A later one ranks higher, whatever the score.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum NameMatch {
+    None,
+    TitleOrAlias,
+    FileName,
 }
 
 impl Ranked {
@@ -39,7 +46,7 @@ impl Ranked {
             score: 0.0,
             best: (note.head + 1).min(note.end - 1),
             word_scores: Vec::new(),
-            named: 0,
+            named: NameMatch::None,
         }
     }
 
@@ -52,9 +59,9 @@ impl Ranked {
 pub fn by_date(reader: &Reader, filters: &Filters) -> Result<Vec<Ranked>> {
     let mut ranked = Vec::new();
     for (index, segment) in reader.segments.iter().enumerate() {
-        let mut sieve = filters.for_segment(reader, segment)?;
+        let mut filter = filters.for_segment(reader, segment)?;
         for note in segment.notes() {
-            ranked.extend(sieve.admits(note)?.then(|| Ranked::new(index, note)));
+            ranked.extend(filter.admits(note)?.then(|| Ranked::new(index, note)));
         }
     }
     sort(&mut ranked, reader);
@@ -67,17 +74,17 @@ pub fn by_words(reader: &Reader, wording: &Wording, filters: &Filters) -> Result
     let ranker = |(index, segment)| Ranker::new(index, segment, wording);
     let rankers = segments.map(ranker).collect::<Result<Vec<_>>>()?;
     for ranker in &rankers {
-        ranker.roughly(filters.for_segment(reader, ranker.segment)?, &mut ranked)?;
+        ranker.score_all(filters.for_segment(reader, ranker.segment)?, &mut ranked)?;
     }
     sort(&mut ranked, reader);
-    let closer = ranked.len().min(match wording.purpose {
-        Purpose::Find => CLOSER_NOTES,
-        Purpose::Related => CLOSER_RELATED_NOTES,
+    let rescored = ranked.len().min(match wording.purpose {
+        Purpose::Find => RESCORED_NOTES,
+        Purpose::Related => RESCORED_RELATED_NOTES,
     });
-    let best = &mut ranked[..closer];
+    let best = &mut ranked[..rescored];
     best.sort_by_key(Ranked::place);
     for notes in best.chunk_by_mut(|a, b| a.segment == b.segment) {
-        rankers[notes[0].segment].closely(notes)?;
+        rankers[notes[0].segment].rescore(notes)?;
     }
     sort(best, reader);
     Ok(ranked)
@@ -113,7 +120,7 @@ impl<'a> Ranker<'a> {
         })
     }
 
-    fn roughly(&self, mut sieve: Sieve, ranked: &mut Vec<Ranked>) -> Result<()> {
+    fn score_all(&self, mut filter: SegmentFilter, ranked: &mut Vec<Ranked>) -> Result<()> {
         let mut scorer = Scorer::new(self.segment, self.wording, self.selecting_words())?;
         let name = self.wording.text.trim().trim_matches(['[', ']', '"']);
         let name = name.trim_end_matches(".md");
@@ -121,11 +128,11 @@ impl<'a> Ranker<'a> {
             Purpose::Find => self.segment.notes_with(label),
             Purpose::Related => Ok(Vec::new()),
         };
-        let named = [named(Label::Title(name))?, named(Label::FileName(name))?];
+        let (by_title, by_file_name) = (named(Label::Title(name))?, named(Label::FileName(name))?);
         let mut from = 0;
         while let Some(note) = scorer.next_note(from) {
             from = note.end;
-            if self.has_phrases(note) && sieve.admits(note)? {
+            if self.has_phrases(note) && filter.admits(note)? {
                 let mut entry = Ranked::new(self.index, note);
                 entry.score = scorer.note(note);
                 let passages = self.passages(note, &scorer.documents);
@@ -133,8 +140,11 @@ impl<'a> Ranker<'a> {
                     entry.best = best;
                     entry.score += with_head(score, scorer.documents[0]);
                 }
-                let has_it = |notes: &Vec<Note>| notes.binary_search(&note).is_ok();
-                entry.named = named.iter().rposition(has_it).map_or(0, |at| at as u8 + 1);
+                if by_file_name.binary_search(&note).is_ok() {
+                    entry.named = NameMatch::FileName;
+                } else if by_title.binary_search(&note).is_ok() {
+                    entry.named = NameMatch::TitleOrAlias;
+                }
                 ranked.push(entry);
             }
         }
@@ -142,14 +152,14 @@ impl<'a> Ranker<'a> {
     }
 
     /// The notes are in the order of their documents.
-    fn closely(&self, notes: &mut [Ranked]) -> Result<()> {
+    fn rescore(&self, notes: &mut [Ranked]) -> Result<()> {
         let scorer = || Scorer::new(self.segment, self.wording, &self.wording.words);
         let (mut by_counts, mut by_positions) = (scorer()?, scorer()?);
         for entry in notes {
             let as_whole = by_counts.note(entry.note);
             let mut passages = Vec::from_iter(self.passages(entry.note, &by_counts.documents));
             passages.sort_by(|a, b| b.1.total_cmp(&a.1));
-            passages.truncate(CLOSER_PASSAGES);
+            passages.truncate(RESCORED_PASSAGES);
             passages.sort_by_key(|(document, _)| *document);
             let mut best = -1.0;
             for (document, _) in passages {

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 const MAX_WORDS: usize = 64;
 /// In a small vault every word is in a large share of the notes. Rarity is therefore worked out as
 /// if there were this many more notes, on other subjects.
-const IMAGINED_NOTES: f32 = 30.0;
+const ASSUMED_OTHER_NOTES: f32 = 30.0;
 /// For a common word, the notes among this many passages are counted and the rest estimated.
 const SAMPLE: u32 = 256;
 /// The weight of a word that is only a part of the one asked for, or only holds it.
@@ -130,14 +130,14 @@ impl<'a> Wording<'a> {
     /// Adds the longer words that hold one of the query's, such as Dutch and German compounds.
     /// Returns whether there are any.
     pub fn widen(&mut self, reader: &Reader) -> Result<bool> {
-        let is_telling =
+        let is_long_enough =
             |text: &String| text.len() >= SHORTEST_HALF || text.starts_with(is_unspaced);
         let wanted = self.words.iter().map(|word| {
             let stems = Language::all().flat_map(|language| language.terms(&word.text));
             let stems = stems.map(|term| Language::of_term(&term).1.to_owned());
             // A stem that is much shorter than its word would be found in unrelated ones.
             let stems = stems.filter(|stem| stem.len() >= 6 || *stem == comparable(&word.text));
-            BTreeSet::from_iter(stems.chain([comparable(&word.text)]).filter(is_telling))
+            BTreeSet::from_iter(stems.chain([comparable(&word.text)]).filter(is_long_enough))
         });
         let mut found = Vec::from_iter(wanted.map(|stems| (stems, BTreeSet::new())));
         found.retain(|(stems, _)| !stems.is_empty());
@@ -189,7 +189,7 @@ impl<'a> Wording<'a> {
             };
             (passages, notes) = (passages + all, notes + counted as f32 * scale);
         }
-        let all_notes = self.notes + IMAGINED_NOTES;
+        let all_notes = self.notes + ASSUMED_OTHER_NOTES;
         // The means are not numbers in an empty index, and `max` then gives the 1.
         let all_passages = all_notes * (self.mean_note_length / self.mean_passage_length).max(1.0);
         let rarity = |having: f32, all: f32| {

@@ -96,7 +96,7 @@ pub fn read<'a>(hit: Hit<'a>, kind: Kind) -> Option<Name<'a>> {
     let label = || tail(lead.strip_suffix(' ').unwrap_or_default(), is_dashed);
     let earlier = if left.is_empty() { label() } else { left };
     let previous = words_of(earlier).last().unwrap_or_default();
-    let is_glued = left.ends_with(|c: char| c.is_ascii_alphabetic())
+    let is_attached = left.ends_with(|c: char| c.is_ascii_alphabetic())
         && (is_capitals(left) || !hit.clue.starts_with(char::is_uppercase));
     let (is_qualified, is_owned) = (QUALIFIERS.has(previous), OWNERS.has(previous));
     let certainty = match kind {
@@ -106,7 +106,7 @@ pub fn read<'a>(hit: Hit<'a>, kind: Kind) -> Option<Name<'a>> {
         Kind::Token if is_qualified || is_owned => Sure,
         Kind::Token if left.is_empty() && is_after_user(hit) => Sure,
         // A short clue is often the end of another word, as in `monkey` and `bypass`.
-        _ if is_glued && hit.clue.len() < 5 && !is_owned => return None,
+        _ if is_attached && hit.clue.len() < 5 && !is_owned => return None,
         Kind::Token if is_capitals(text) => Sure,
         Kind::Key if is_capitals(text) && !left.is_empty() => Likely,
         Kind::Token | Kind::Pin => Likely,
@@ -114,7 +114,7 @@ pub fn read<'a>(hit: Hit<'a>, kind: Kind) -> Option<Name<'a>> {
         Kind::Fixed(certainty) => certainty,
     };
 
-    let is_about = !left.is_empty() && PREFIXES.has(previous) && !(is_glued && is_owned)
+    let is_about = !left.is_empty() && PREFIXES.has(previous) && !(is_attached && is_owned)
         || words_of(right).any(|word| ATTRIBUTES.has(word));
     let is_path = lead.ends_with('/') && !lead.ends_with(" /") && !lead.ends_with("//");
     let is_longer =

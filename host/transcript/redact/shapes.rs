@@ -23,7 +23,7 @@ pub fn is_secret(value: &str, certainty: Certainty) -> bool {
 /// Whether letters and digits could be a name that someone chose: `newPassword2`, `sha256`.
 pub fn is_wordlike(piece: &str) -> bool {
     let is_vowel = |c: char| "aeiouyAEIOUY".contains(c);
-    let is_sayable =
+    let is_pronounceable =
         |word: &str| word.len() <= 24 && word.split(is_vowel).all(|run| run.len() <= 5);
     let digits = piece.bytes().filter(u8::is_ascii_digit).count();
     let short_words = words_of(piece).filter(|word| word.len() < 3).count();
@@ -33,7 +33,7 @@ pub fn is_wordlike(piece: &str) -> bool {
     piece.len() <= 3
         || digits == piece.len()
         || digits <= 1
-            && words_of(piece).all(is_sayable)
+            && words_of(piece).all(is_pronounceable)
             && short_words <= 1 + piece.len() / 12
             && (piece.len() < 12 || vowels >= rare + short_words + piece.len() / 6)
         || TERMS.has(piece)
@@ -46,8 +46,8 @@ fn pieces(value: &str) -> impl Iterator<Item = &str> {
 
 /// Whether all of `value` is words, with only what joins the words of a name, a path or a phrase.
 pub fn is_plain(value: &str) -> bool {
-    let is_joint = |c: char| is_dotted(c) || " /:".contains(c) || !c.is_ascii();
-    value.chars().all(is_joint) && pieces(value).all(is_wordlike)
+    let is_separator = |c: char| is_dotted(c) || " /:".contains(c) || !c.is_ascii();
+    value.chars().all(is_separator) && pieces(value).all(is_wordlike)
 }
 
 /// Whether `value` is one word that is neither a number nor [plain](is_plain): `hunter22`.
@@ -131,10 +131,10 @@ pub fn is_reference(text: &str) -> bool {
         }
         // The word may go on as a path, an address or the JSON around it.
         let rest = first_word(rest).trim_start_matches([',', ';', '.', ':', ')', ']', '}']);
-        let is_joint = |c: char| is_dotted(c) || r#"/\:@&?=;,$<>{}()[]"'`"#.contains(c);
+        let is_separator = |c: char| is_dotted(c) || r#"/\:@&?=;,$<>{}()[]"'`"#.contains(c);
         rest.is_empty()
             || rest.starts_with(['/', '&', '@', '<', '"', '\'', '`', '\\'])
-                && rest.chars().all(is_joint)
+                && rest.chars().all(is_separator)
                 && pieces(rest).all(is_wordlike)
     })
 }
@@ -188,12 +188,13 @@ pub fn is_message(value: &str) -> bool {
         value.starts_with(char::is_uppercase) && value.contains(' ') && is_mentioned(value);
     is_telling(value.trim_end_matches([':', ' ']))
         || (is_label || has_word(value, |word| MESSAGES.has(word)))
-            && !value.split(' ').any(is_mixed)
+            && !value.split(' ').any(is_opaque_word)
 }
 
 /// Whether `value` is a message or any other sentence.
 pub fn is_sentence(value: &str) -> bool {
-    is_message(value) || has_word(value, |word| GRAMMAR.has(word)) && !is_mixed(first_word(value))
+    is_message(value)
+        || has_word(value, |word| GRAMMAR.has(word)) && !is_opaque_word(first_word(value))
 }
 
 fn has_word(value: &str, test: impl Fn(&str) -> bool) -> bool {
@@ -202,7 +203,7 @@ fn has_word(value: &str, test: impl Fn(&str) -> bool) -> bool {
 }
 
 /// Whether a word of a sentence is opaque, apart from the punctuation around it.
-fn is_mixed(word: &str) -> bool {
+fn is_opaque_word(word: &str) -> bool {
     let bare = word.trim_matches(|c: char| !c.is_alphanumeric());
     is_opaque(&bare.replace('\'', "")) && !is_reference(word)
 }

@@ -81,7 +81,7 @@ fn certainty_of_bare(
     };
     let must_be_opaque = match place {
         Place::Code => !is_number(value) || value.len() < 6,
-        Place::Prose => !is_given_away(line, value, name),
+        Place::Prose => !is_stated_as_secret(line, value, name),
         _ => false,
     };
     (!is_other && !is_reference(line)).then(|| match must_be_opaque {
@@ -119,7 +119,7 @@ fn is_about_option(line: &str, value: &str) -> bool {
 }
 
 /// Whether ordinary words or a number are the secret, as in "the password is swordfish".
-fn is_given_away(line: &str, value: &str, name: Name) -> bool {
+fn is_stated_as_secret(line: &str, value: &str, name: Name) -> bool {
     static CLAUSE_END: Pattern =
         Pattern::starting(r"[*_]* *(?:$|[.,;!)]|[^ -~])| (?:and|en|und|et|y|e)\b");
     let mut numbers = value.split(|c: char| !c.is_ascii_digit());

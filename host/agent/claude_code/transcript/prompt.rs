@@ -64,14 +64,14 @@ impl Author {
 
 pub fn message(line: &Line, content: &Content, record: &mut Record) {
     if line.is_compact_summary == Some(true) {
-        return record.add_text(Kind::Summary, || summary(&unwrapped(content)).into());
+        return record.add_text(Kind::Summary, || summary(&own_text(content)).into());
     }
     let is_automatic = content::parse(line.prompt_source) == Some("system");
     let author = Author::of(line.origin, is_automatic);
     if line.is_meta == Some(true) || line.source_tool_use_id.is_some() {
-        return injected(content, line.origin, record);
+        return add_injected(content, line.origin, record);
     }
-    let role = said(content, author, false, record);
+    let role = add_message(content, author, false, record);
     let has_results = content.blocks.iter().any(|it| it.r#type == "tool_result");
     if record.subagent.is_none() && !has_results {
         record.role = role;
@@ -90,16 +90,16 @@ pub fn attachment(line: &Line, record: &mut Record) {
     };
     let content = content::parse(queued.prompt).unwrap_or_default();
     if queued.is_meta == Some(true) {
-        return injected(&content, queued.origin, record);
+        return add_injected(&content, queued.origin, record);
     }
     let mode = content::parse(queued.command_mode);
     let is_automatic = !matches!(mode, None | Some("prompt" | "bash"));
     let author = Author::of(queued.origin, is_automatic);
-    said(&content, author, true, record);
+    add_message(&content, author, true, record);
 }
 
 pub fn queueing(line: &Line) -> Option<Queueing> {
-    let text = unwrapped(&content::parse(line.content).unwrap_or_default());
+    let text = own_text(&content::parse(line.content).unwrap_or_default());
     let is_typed = !is_notification(&text) && notice(&text).is_none();
     let text = without_paste_tags(text).trim().to_owned();
     Some(match content::parse(line.operation)? {
@@ -117,29 +117,29 @@ pub fn local_command(text: Raw, record: &mut Record) {
         true => Author::Unstated,
         false => Author::Other,
     };
-    said(&content, author, false, record);
+    add_message(&content, author, false, record);
 }
 
 /// Of the text that the client adds, only what explains a further turn is worth keeping.
-fn injected(content: &Content, origin: Raw, record: &mut Record) {
+fn add_injected(content: &Content, origin: Raw, record: &mut Record) {
     let text = &content.text;
     if is_notification(text)
         || NOTICES.iter().any(|start| text.starts_with(start))
         || Author::of(origin, false) == Author::Other
     {
-        said(content, Author::Other, false, record);
+        add_message(content, Author::Other, false, record);
     }
 }
 
-fn said(content: &Content, author: Author, queued: bool, record: &mut Record) -> Role {
-    let text = unwrapped(content);
+fn add_message(content: &Content, author: Author, queued: bool, record: &mut Record) -> Role {
+    let text = own_text(content);
     let images = content.images();
     let tag = opening_tag(&text).unwrap_or_default();
     let element = |name| element(&text, name).unwrap_or_default();
     if text.is_empty() && images == 0 {
         return Role::Other;
     } else if let Some(plan) = text.strip_prefix(PLAN).filter(|_| !queued) {
-        handed_over(plan, record);
+        add_approved_plan(plan, record);
         return Role::Prompt;
     }
     let (command, role) = match tag {
@@ -157,7 +157,7 @@ fn said(content: &Content, author: Author, queued: bool, record: &mut Record) ->
         "user-memory-input" => (Some(format!("# {}", element(tag))), Role::Aside),
         _ => (None, Role::Prompt),
     };
-    if command.is_none() && by_client(&text, author, record) {
+    if command.is_none() && add_if_clients(&text, author, record) {
         return Role::Other;
     }
     let details = Details {
@@ -178,7 +178,7 @@ fn said(content: &Content, author: Author, queued: bool, record: &mut Record) ->
 }
 
 /// Adds what a text means if the human did not write it, and returns whether that is so.
-fn by_client(text: &str, author: Author, record: &mut Record) -> bool {
+fn add_if_clients(text: &str, author: Author, record: &mut Record) -> bool {
     if is_notification(text) {
         notification(text, record);
     } else if text.starts_with("[Request interrupted by user") && text.ends_with(']') {
@@ -211,7 +211,7 @@ fn notice(text: &str) -> Option<String> {
 }
 
 /// When the user approves a plan and clears the context, the client opens a new session with it.
-fn handed_over(text: &str, record: &mut Record) {
+fn add_approved_plan(text: &str, record: &mut Record) {
     let parts = text.rsplit_once("\n\nUser feedback on this plan: ");
     let (text, feedback) = parts.unwrap_or((text, ""));
     let instructions = text.rfind("\n\nIf you need specific details from before");
@@ -269,14 +269,16 @@ fn summary(text: &str) -> &str {
     text[..end.unwrap_or(text.len())].trim()
 }
 
-fn unwrapped(content: &Content) -> String {
-    let texts = content.texts().map(|text| unwrap(&text).to_owned());
+fn own_text(content: &Content) -> String {
+    let texts = content
+        .texts()
+        .map(|text| without_wrappers(&text).to_owned());
     let texts: Vec<_> = texts.filter(|text| !text.trim().is_empty()).collect();
     texts.join("\n\n")
 }
 
 /// Takes the client's elements off both ends. One in the middle is being quoted, and stays.
-pub fn unwrap(mut text: &str) -> &str {
+pub fn without_wrappers(mut text: &str) -> &str {
     fn peel<'a>(text: &'a str, (open, close): (&str, &str)) -> Option<&'a str> {
         if let Some(rest) = text.trim_start().strip_prefix(open) {
             return Some(rest.split_once(close)?.1.trim_start());

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Line;
-use super::prompt::unwrap;
+use super::prompt::without_wrappers;
 use crate::transcript::content::{self, Arguments, Block, Raw};
 use crate::transcript::markup::element;
 use crate::transcript::{Answer, Kind, Outcome, Output, Record, Subagent};
@@ -24,7 +24,7 @@ struct Structured<'a> {
     annotations: Value,
 }
 
-static TELLING: LazyLock<[Finder; 2]> =
+static USEFUL_KEYS: LazyLock<[Finder; 2]> =
     LazyLock::new(|| [r#""agentId":"#, r#""answers":"#].map(Finder::new));
 
 /// How an error begins, for clients that store no more than its text.
@@ -50,8 +50,9 @@ const CLIENTS_REASONS: [&str; 2] = [
 
 pub fn add(line: &Line, block: &Block, record: &mut Record) {
     // Most copies repeat a whole file, and are not worth a second parse.
-    let is_telling = |json: &str| (TELLING.iter()).any(|key| key.find(json.as_bytes()).is_some());
-    let copy = line.tool_use_result.filter(|raw| is_telling(raw.get()));
+    let is_useful =
+        |json: &str| (USEFUL_KEYS.iter()).any(|key| key.find(json.as_bytes()).is_some());
+    let copy = line.tool_use_result.filter(|raw| is_useful(raw.get()));
     let copy: Structured = content::parse(copy).unwrap_or_default();
     if copy.status != Some("async_launched") {
         (record.finished).extend(copy.agent_id.clone().map(Subagent::Id));
@@ -60,7 +61,7 @@ pub fn add(line: &Line, block: &Block, record: &mut Record) {
         let report = copy.content.filter(|_| copy.agent_id.is_some());
         let (text, images) = content::output(report.or(block.content));
         let inner = element(&text, "tool_use_error").filter(|_| text.starts_with("<tool_use_"));
-        (inner.unwrap_or(unwrap(&text)).to_owned(), images)
+        (inner.unwrap_or(without_wrappers(&text)).to_owned(), images)
     };
     let error = (block.is_error == Some(true)).then(|| read().0);
     let output = Output {
@@ -112,7 +113,7 @@ fn refusal(reason: &str, record: &mut Record) {
     let note = reason.find("\n\nNote: The user's next");
     let reason = &reason[..note.unwrap_or(reason.len())];
     if !(CLIENTS_REASONS.iter()).any(|start| reason.starts_with(start)) {
-        return record.add_text(Kind::User, || unwrap(reason).trim().into());
+        return record.add_text(Kind::User, || without_wrappers(reason).trim().into());
     }
     // The client lists what had been answered by then.
     let answered = reason.split("\n- \"").skip(1);

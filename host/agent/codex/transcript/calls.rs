@@ -137,7 +137,7 @@ pub fn run(item: &Item, record: &mut Record) {
     let status = content::parse(item.status);
     let failed = matches!(status, Some("failed" | "declined"));
     let field = |raw, name| Arguments::new(raw).get(name);
-    let said = match item.r#type {
+    let printed = match item.r#type {
         "CommandExecution" => item.aggregated_output,
         "FileChange" if failed => item.stderr,
         "FileChange" => item.stdout,
@@ -147,9 +147,9 @@ pub fn run(item: &Item, record: &mut Record) {
     };
     let outcome = match status {
         Some("declined") => Some(Outcome::Refused),
-        _ => failed.then(|| failure(said)),
+        _ => failed.then(|| failure(printed)),
     };
-    end_call(call, outcome, said, record);
+    end_call(call, outcome, printed, record);
     if !failed {
         changed_files(item, record);
     }
@@ -160,19 +160,19 @@ pub fn mcp_result(event: &Item, record: &mut Record) {
     let result = Arguments::new(event.result);
     let reply = Arguments::new(result.get("Ok"));
     let error = (reply.get("content")).filter(|_| reply.get("isError") == Some(true));
-    if let Some(said) = result.get("Err").or(error) {
-        let (call, outcome) = (content::text(event.call_id), failure(Some(said)));
-        end_call(call, Some(outcome), Some(said), record);
+    if let Some(printed) = result.get("Err").or(error) {
+        let (call, outcome) = (content::text(event.call_id), failure(Some(printed)));
+        end_call(call, Some(outcome), Some(printed), record);
     }
 }
 
-fn end_call(call: String, outcome: Option<Outcome>, said: Raw, record: &mut Record) {
+fn end_call(call: String, outcome: Option<Outcome>, printed: Raw, record: &mut Record) {
     let output = Output {
         call,
         outcome,
         ..Output::default()
     };
-    record.end_call(output, || content::output(said));
+    record.end_call(output, || content::output(printed));
 }
 
 /// The lines that Codex puts before a tool's own output, still escaped: most are never needed whole.
@@ -200,7 +200,7 @@ fn outcome(json: &str, header: &str) -> Option<Outcome> {
         return (!is_zero(code)).then_some(Outcome::Failed);
     } else if header.starts_with("Script failed") {
         let (_, cause) = json.rsplit_once(r"Script error:\n").unwrap_or_default();
-        return Some(stated(cause).unwrap_or(Outcome::Failed));
+        return Some(stated_outcome(cause).unwrap_or(Outcome::Failed));
     }
     header.split(r"\n").find_map(|line| {
         let code = (line.strip_prefix("Exit code: "))
@@ -208,13 +208,13 @@ fn outcome(json: &str, header: &str) -> Option<Outcome> {
         match code {
             Some(code) => (!is_zero(code)).then_some(Outcome::Failed),
             None if line.starts_with("Command: ") => None,
-            None => stated(line),
+            None => stated_outcome(line),
         }
     })
 }
 
 /// The outcome that a line of the client's states.
-fn stated(line: &str) -> Option<Outcome> {
+fn stated_outcome(line: &str) -> Option<Outcome> {
     let known = ERRORS.iter().find(|(start, _)| line.starts_with(start));
     known.map(|(_, outcome)| *outcome).or_else(|| {
         // Such as "exec_command failed: " and "apply_patch verification failed: ".
@@ -230,8 +230,8 @@ fn stated(line: &str) -> Option<Outcome> {
 }
 
 /// Why a call failed that is known to have.
-fn failure(said: Raw) -> Outcome {
-    stated(header(said.map_or("", |raw| raw.get()))).unwrap_or(Outcome::Failed)
+fn failure(printed: Raw) -> Outcome {
+    stated_outcome(header(printed.map_or("", |raw| raw.get()))).unwrap_or(Outcome::Failed)
 }
 
 fn command_line(words: Vec<String>) -> String {

@@ -17,7 +17,7 @@ pub const SESSIONS: &str = "session-state";
 pub const FILE: &str = "events.jsonl";
 
 /// The wait usually takes under 100 ms. What is still missing after this comes with the next event.
-const PATIENCE: Duration = Duration::from_secs(2);
+const MAX_WAIT: Duration = Duration::from_secs(2);
 /// How far from the end of the file an event's own record is looked for, in bytes.
 const TAIL: u64 = 1 << 20;
 
@@ -34,7 +34,7 @@ pub fn at(path: PathBuf) -> Transcript {
 /// that started at the time of the event or later.
 pub fn once_written(path: PathBuf, event: Option<Timestamp>) -> Transcript {
     let Some(event) = event else { return at(path) };
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + MAX_WAIT;
     Transcript::deferred(move || {
         while last_hook_start(&path).is_none_or(|start| start < event) && Instant::now() < deadline
         {

@@ -12,10 +12,10 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 /// The client makes up this answer to the summary that a compression leaves.
-const THANKS: &str = r#"[{"text":"Got it. Thanks for the additional context!"}]"#;
+const REPLY_TO_SUMMARY: &str = r#"[{"text":"Got it. Thanks for the additional context!"}]"#;
 
 pub fn marks_compaction(line: &[u8]) -> bool {
-    memmem::find(line, THANKS.as_bytes()).is_some()
+    memmem::find(line, REPLY_TO_SUMMARY.as_bytes()).is_some()
 }
 
 /// A line of the log: the header, a message or a change. An old transcript is one header that has
@@ -61,7 +61,7 @@ pub fn replay(log: Vec<u8>, folder: Option<PathBuf>) -> Vec<u8> {
     let log = json::text(log);
     let mut replay = Replay::default();
     if let Some(folder) = folder {
-        replay.give(json!({"type": "folder", "content": folder.to_string_lossy()}));
+        replay.write(json!({"type": "folder", "content": folder.to_string_lossy()}));
     }
     if let Ok(
         document @ Change {
@@ -82,7 +82,7 @@ pub fn replay(log: Vec<u8>, folder: Option<PathBuf>) -> Vec<u8> {
             _ if !line.ends_with('\n') => {}
             // The reader counts what it cannot parse.
             _ => {
-                replay.accept();
+                replay.write_undecided();
                 replay.lines += line;
             }
         }
@@ -90,7 +90,7 @@ pub fn replay(log: Vec<u8>, folder: Option<PathBuf>) -> Vec<u8> {
     // The client follows each new message with a change at once, so what is left is being written,
     // unless the log has no such changes at all.
     if !log.contains(r#"{"$set":"#) {
-        replay.accept();
+        replay.write_undecided();
     }
     replay.lines.into()
 }
@@ -106,20 +106,20 @@ impl<'a> Replay<'a> {
     fn follow(&mut self, mut change: Change<'a>) {
         if change.patch.is_some() {
             let copies = std::mem::take(&mut self.undecided);
-            return self.pass_over(&copies);
+            return self.skip_copies(&copies);
         }
         let has_parts = change.content.is_some_and(|it| it.get().starts_with('['));
         if has_parts && change.model.is_none() && change.tool_calls.is_none() {
             return self.undecided.push(change);
         }
-        self.accept();
+        self.write_undecided();
         if let Some(mut set) = change.set.take() {
             // Some versions record a compression as a whole new list.
-            self.pass_over(&set.messages.take().unwrap_or_default());
+            self.skip_copies(&set.messages.take().unwrap_or_default());
             self.follow(*set);
         } else if let Some(target) = change.rewind_to {
             let id = format!("{target}.rewind");
-            self.give(json!({"id": id, "type": "rewind", "timestamp": self.time}));
+            self.write(json!({"id": id, "type": "rewind", "timestamp": self.time}));
         } else if change.id.is_some() {
             self.message(change);
         } else {
@@ -129,21 +129,21 @@ impl<'a> Replay<'a> {
                 .flatten()
                 .for_each(|it| self.message(it));
             if change.summary.is_some() {
-                self.give(json!({"type": "title", "content": change.summary}));
+                self.write(json!({"type": "title", "content": change.summary}));
             }
         }
     }
 
-    fn accept(&mut self) {
+    fn write_undecided(&mut self) {
         for message in std::mem::take(&mut self.undecided) {
             self.message(message);
         }
     }
 
     /// Of the messages that replace the history, only a compression's summary is new.
-    fn pass_over(&mut self, copies: &[Change<'a>]) {
-        let is_thanks = |it: &Change| it.content.is_some_and(|it| it.get() == THANKS);
-        if let Some([summary, _]) = copies.windows(2).find(|pair| is_thanks(&pair[1]))
+    fn skip_copies(&mut self, copies: &[Change<'a>]) {
+        let is_reply = |it: &Change| it.content.is_some_and(|it| it.get() == REPLY_TO_SUMMARY);
+        if let Some([summary, _]) = copies.windows(2).find(|pair| is_reply(&pair[1]))
             && summary.id.is_some_and(|id| !self.seen.contains(id))
         {
             let Change {
@@ -152,7 +152,7 @@ impl<'a> Replay<'a> {
                 content,
                 ..
             } = summary;
-            self.give(
+            self.write(
                 json!({"id": id, "type": "summary", "timestamp": timestamp, "content": content}),
             );
         }
@@ -168,7 +168,7 @@ impl<'a> Replay<'a> {
         self.time = message.timestamp.max(self.time);
         if message.id.is_some_and(|id| self.seen.insert(id)) {
             let content = message.display_content.or(message.content);
-            self.give(json!({
+            self.write(json!({
                 "id": message.id, "type": message.r#type, "timestamp": message.timestamp,
                 "content": content, "thoughts": message.thoughts, "model": message.model,
             }));
@@ -176,7 +176,7 @@ impl<'a> Replay<'a> {
         if let Some((id, tokens)) = message.id.zip(message.tokens)
             && self.counted.insert(id)
         {
-            self.give(json!({
+            self.write(json!({
                 "id": format!("{id}.tokens"), "type": "tokens", "timestamp": message.timestamp,
                 "content": tokens,
             }));
@@ -188,12 +188,12 @@ impl<'a> Replay<'a> {
             }) = content::parse(Some(json))
                 && self.seen.insert(id)
             {
-                self.give(json!({"id": id, "type": "call", "call": json}));
+                self.write(json!({"id": id, "type": "call", "call": json}));
             }
         }
     }
 
-    fn give(&mut self, line: Value) {
+    fn write(&mut self, line: Value) {
         self.lines += &format!("{line}\n");
     }
 }

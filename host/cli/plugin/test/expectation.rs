@@ -42,24 +42,24 @@ impl Expectation {
     }
 
     /// A failure or refusal that was not expected, or that was and did not come.
-    pub fn troubles(&self, error: &Option<String>, refused: &[String]) -> Vec<String> {
+    pub fn problems(&self, error: &Option<String>, refused: &[String]) -> Vec<String> {
         let kinds = [
             ("error", &self.error, error.as_slice()),
             ("refused", &self.refused, refused),
         ];
-        let mut troubles = Vec::new();
+        let mut problems = Vec::new();
         for (key, expected, messages) in kinds {
             let is_expected =
                 |message: &&String| (expected.as_ref()).is_some_and(|part| message.contains(part));
             let others = messages.iter().filter(|message| !is_expected(message));
-            troubles.extend(others.map(|message| format!("{key}: {message}")));
+            problems.extend(others.map(|message| format!("{key}: {message}")));
             if let Some(part) = expected
                 && !messages.iter().any(|message| is_expected(&message))
             {
-                troubles.push(format!("expected `{key}` with {part:?}, and none came"));
+                problems.push(format!("expected `{key}` with {part:?}, and none came"));
             }
         }
-        troubles
+        problems
     }
 }
 

@@ -102,15 +102,15 @@ fn judge(case: &Case, observed: &[Observed], args: &Args) -> Result<(&'static st
     let (mut passed, mut lines, mut recordings) = (true, Vec::new(), Vec::new());
     for (index, (event, seen)) in case.events.iter().zip(observed).enumerate() {
         let expected = event.expect.clone().unwrap_or_default();
-        let troubles = expected.troubles(&seen.error, &seen.refused);
+        let problems = expected.problems(&seen.error, &seen.refused);
         let mut remarks = expected.effects.differences(&seen.effects);
         let differs = !remarks.is_empty() || event.expect.is_none();
         // A crash or a refusal is never recorded, and the events after one may depend on it.
-        if !troubles.is_empty() {
+        if !problems.is_empty() {
             passed = false;
             // After an error every expected effect is missing, which is not worth listing.
             remarks.retain(|_| seen.error.is_none());
-            remarks.splice(..0, troubles);
+            remarks.splice(..0, problems);
         } else if differs && args.record {
             recordings.push((index, &seen.effects));
         } else if differs {
