@@ -22,7 +22,7 @@ pub struct Fragment {
     pub priority: u8,
 }
 
-/// There is no way to approve.
+/// What a plugin decides about a tool call or a prompt. No plugin can approve one.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Verdict {
     Ask(String),

@@ -1,4 +1,4 @@
-//! An agent's own events: what each can carry, and what a payload of one comes to.
+//! An agent's own events: what each can carry, and what its payload is decoded to.
 
 use super::settings::Version;
 use super::{OWN_TOOLS, resume};
@@ -24,7 +24,7 @@ pub struct HookEvent {
     /// Whether the reply can have the user confirm a tool call.
     pub can_ask: bool,
     pub delivery: Delivery,
-    /// Whether the agent sends it several times where once would do.
+    /// Whether the agent sends it several times for one occurrence.
     pub is_repeated: bool,
     /// Whether the model loses its start context after it, and no session start follows.
     pub loses_context: bool,

@@ -10,7 +10,7 @@ use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-/// A conversation that an agent has in a list, apart from its transcript.
+/// A conversation in an agent's list of past ones. Its transcript may be gone.
 pub struct Listed {
     pub id: String,
     pub opened: Option<PathBuf>,
@@ -30,7 +30,8 @@ pub struct File {
     error: Option<String>,
 }
 
-/// The named files and what may be a conversation in the named folders, or else in the agents' own.
+/// The named files, and the files in the named folders that may hold a conversation. If nothing is
+/// named, the agents' own folders are searched.
 pub fn files(named: &[PathBuf], home: &Path) -> Vec<File> {
     let mut roots = named.to_vec();
     if named.is_empty() {
@@ -54,7 +55,8 @@ pub fn files(named: &[PathBuf], home: &Path) -> Vec<File> {
                         error: None,
                     }),
                 },
-                // A link that leads back up has nothing new behind it.
+                // An error without an I/O cause is a link to a folder above, whose files are listed
+                // already.
                 Err(error) => files.extend(error.io_error().map(|cause| File {
                     path: error.path().unwrap_or(root).into(),
                     is_named: false,
@@ -102,7 +104,7 @@ impl File {
         }
     }
 
-    /// Hands over each conversation or failure, or `None` if the file rightly holds none.
+    /// Hands over each conversation or failure, or `None` for a file that is sound and holds none.
     pub fn read(&self, mut each: impl FnMut(Result<Option<Found>>)) {
         if let Err(error) = self.try_read(&mut each) {
             each(Err(error));
@@ -138,7 +140,7 @@ impl File {
             "it holds no conversation of {} or claude.ai",
             titles.join(", ")
         );
-        // The first agent's files are known only after a search, so the others are asked before it.
+        // The first agent in the list may read a whole file to recognise it, so it is asked last.
         for agent in ALL.iter().rev() {
             let mut has_any = false;
             let mut hand_over = |past: Result<Past>| {

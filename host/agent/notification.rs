@@ -1,4 +1,4 @@
-//! What an agent's notice to the user says that it waits for.
+//! Turns an agent's notification into the `needs-input` event.
 
 use super::Payload;
 use crate::event::{Kind, Wait};

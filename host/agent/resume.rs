@@ -2,7 +2,8 @@
 
 use crate::text::cut;
 
-/// Codex passes on 10,000 bytes of a reason, with its own frame around it. The others take more.
+/// Codex passes on 10,000 bytes of a reason, with its own frame around it. The other agents take
+/// more.
 const MAX_BYTES: usize = 9_500;
 const GAP: &str = "\n[…]\n";
 
@@ -10,7 +11,7 @@ const GAP: &str = "\n[…]\n";
 /// This opening is all that tells the two apart, so it must not change.
 const OPENING: &str = "Sent back by a hook, not by the user: ";
 
-/// Cuts out the middle, as a program's output tends to end in its verdict.
+/// Cuts out the middle, as a program's output tends to end with its result.
 pub fn shortened(reason: String) -> String {
     if reason.len() <= MAX_BYTES {
         return reason;

@@ -17,7 +17,7 @@ pub fn usual_project(home: &Path) -> PathBuf {
     home.join("Claude")
 }
 
-/// Goes by the names that such scripts have.
+/// The plugin that can replace a hook, going by the usual names of such scripts.
 pub fn replacement(hook: &ListedHook) -> Option<Replacement> {
     const MEMORY: &str = "prime. prime- prime_ kennisbank briefing /.memory";
     const EXPORTS: &str = "export- export_ -export _export import-cc kennisbank";

@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-/// How soon a client hears that the tools have changed. A look costs a few small reads.
+/// How soon a client hears that the tools have changed. Each check takes a few small reads.
 const POLL: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
@@ -30,9 +30,10 @@ struct Server {
     target: Target,
     /// Where the agent started us.
     opened: PathBuf,
-    /// Those of the commands that were offered at the start, which is when a client asks.
+    /// The instructions of the commands that were offered at the start, which is when a client
+    /// asks.
     instructions: String,
-    /// What the client was last told, once it has asked.
+    /// The tools that the client was last given; `None` until it asks.
     listed: Arc<Mutex<Option<Vec<Tool>>>>,
 }
 
@@ -117,8 +118,8 @@ impl Server {
             ..workspace.session(agent, id)
         };
         let reply = commands::call(&host, &workspace, session, command, arguments)?;
-        // MCP has no line to the user. The hook shows them if the agent lets it, and the model is
-        // asked to as well.
+        // MCP cannot show the user a notice. The hook shows the notices if the agent lets it, and
+        // the model is asked to as well.
         let _ = calls::leave_notices(&host.dirs, &call, &reply.notices);
         Ok(reply.notices.iter().fold(reply.answer, |text, notice| {
             format!("{text}\n\nTell the user: {notice}")

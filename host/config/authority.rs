@@ -23,7 +23,7 @@ pub struct Authority {
     pub on_error: OnError,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub programs: BTreeMap<String, Program>,
-    /// As it is written. [`Self::resumes`] gives the number that holds.
+    /// The number as it is written. [`Self::resumes`] gives the number that holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_resumes: Option<u32>,
 }

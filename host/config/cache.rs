@@ -1,5 +1,5 @@
-//! Checked configs, kept under the hash of their text. Parsing and checking a text that it has
-//! seen before would be most of the hook's own work.
+//! Checked configs, kept under the hash of their text. Parsing and checking a text that has not
+//! changed would be most of the hook's own work.
 
 use super::Config;
 use crate::files;

@@ -136,7 +136,7 @@ fn set(document: &mut DocumentMut, name: &str, key: &str, value: Option<Value>) 
     Ok(())
 }
 
-/// A request is text, a whole number or a list of those.
+/// Converts a value that a manifest asks for, which is text, a whole number or a list of those.
 fn to_toml(request: &Json) -> Value {
     match request {
         Json::Array(items) => items.iter().map(to_toml).collect(),

@@ -52,7 +52,7 @@ pub struct Config {
     #[serde(skip)]
     pub root: PathBuf,
     pub preset: Preset,
-    /// It is 0 for a config that names no preset.
+    /// The version is 0 for a config that names no preset.
     pub preset_version: u32,
     #[serde(default = "context_tokens")]
     pub context_tokens: usize,
@@ -121,7 +121,7 @@ impl Config {
         &self.text
     }
 
-    /// Where it has the notes that its preset knows.
+    /// Where this vault keeps each of the preset's notes.
     pub fn places(&self) -> Places {
         Places::in_config(&self.text, self.preset)
     }

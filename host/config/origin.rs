@@ -40,7 +40,8 @@ pub fn is_loopback(url: &Url) -> bool {
     }
 }
 
-/// A query counts, because that is where access tokens and signatures go.
+/// Whether the address has a user, a password or a query, which is where access tokens and
+/// signatures go.
 pub fn may_hold_secret(url: &Url) -> bool {
     !url.username().is_empty() || url.password().is_some() || url.query().is_some()
 }

@@ -11,7 +11,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value};
 const TEST_TIMEOUT_MS: i64 = 300_000;
 
 impl Config {
-    /// The programs of that entry that a setting names, each with its setting and its glob.
+    /// Each check in the plugin's settings, with the program that it runs.
     pub fn checks(&self) -> Vec<(Check, &Program)> {
         let Ok(entry) = self.plugin(PLUGIN) else {
             return Vec::new();
@@ -35,7 +35,8 @@ impl Config {
         listed.collect()
     }
 
-    /// `folder` is written as it is. If another project has the same check, the two share it.
+    /// Adds a check for the project in `folder`, which is stored as it is spelled. If another
+    /// project has the same check, the two share it.
     pub fn with_check(&self, new: &Check, folder: &str) -> Result<Self> {
         let is_same = |old: &Check| {
             (&old.when, &old.files, &old.command) == (&new.when, &new.files, &new.command)
@@ -76,7 +77,8 @@ impl Config {
         })
     }
 
-    /// A program that then has no folder goes, and so do the rules that name it.
+    /// Takes these folders out of each program's `in`. A program that then has no folder is
+    /// removed, and so are the rules that name it.
     pub fn without_checks_in(&self, is_removed: impl Fn(&str) -> bool) -> Result<Self> {
         let programs = &self.plugin(PLUGIN)?.authority.programs;
         self.edited(|document| {

@@ -74,7 +74,8 @@ struct Merge {
 
 impl Merge {
     fn table(&mut self, own: &mut dyn TableLike, old: &Json, new: &dyn TableLike, at: &str) {
-        // An entry with other code has only its name in common with the preset's.
+        // An entry with another `source` is a different plugin under the same name, and is left
+        // alone.
         if let (Some(own), Some(new)) = (own.get("source"), new.get("source"))
             && own.as_str() != new.as_str()
         {

@@ -1,4 +1,4 @@
-//! All that one call of a plugin is handed besides its event.
+//! Puts together what one call of a plugin gets besides its event.
 
 use super::run::Run;
 use crate::config::{Manifest, Permission, schema};

@@ -40,7 +40,7 @@ pub fn offer(host: &Host, workspace: &Workspace, name: &str) -> Result<OfferedCo
     })
 }
 
-/// The reply's notices include the host's.
+/// Calls a command. The reply's notices include the host's.
 pub fn call(
     host: &Host,
     workspace: &Workspace,

@@ -47,11 +47,11 @@ pub struct Request {
     pub dry_run: bool,
     /// A fixed time for the plugins, in RFC 3339.
     pub now: Option<String>,
-    /// With this, no program is started and no notice is shown.
+    /// For `plugin test`. If it is set, no program is started and no desktop notice is shown.
     pub played: Option<Played>,
 }
 
-/// What a test case gives in the place of the world outside.
+/// What a test case gives in the place of git and of the programs.
 #[derive(Default)]
 pub struct Played {
     pub git: Option<git::Played>,
@@ -115,13 +115,14 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
     };
     let mut outcomes = Vec::new();
     for group in side_by_side::groups(&entries, kind) {
-        // One time for all keeps them in the config's order in the log.
+        // All plugins of a group get the same time, which keeps them in the config's order in the
+        // log.
         let time = jiff::Timestamp::now();
         outcomes.extend(side_by_side::run(group, |entry| {
             Outcome::of(&run(entry), time)
         }));
     }
-    // Programs come after all plugins, so that a slow one takes the time of no guard or export.
+    // Programs come after all plugins, so that a slow one leaves no guard or export short of time.
     let mut outcome = Outcome::default();
     for (entry, own) in entries.iter().zip(&mut outcomes) {
         programs::run_all(&run(entry), own);
@@ -129,7 +130,8 @@ pub fn dispatch(host: &Host, workspace: &Workspace, request: &Request) -> Outcom
     }
     let is_resumed = outcomes.iter().any(|own| own.reply.resume.is_some());
     for (entry, mut own) in entries.iter().zip(outcomes) {
-        // A plugin that takes the turn for ended would call the user too early.
+        // If one plugin sends the agent back, another's alert that the turn has ended would call
+        // the user too early.
         own.alerts
             .retain(|_| !is_resumed || own.reply.resume.is_some());
         alerts::show(&run(entry), &mut own);

@@ -22,7 +22,7 @@ pub enum Topic {
     Alert,
     /// A plugin has asked to send the agent back to work.
     Resume,
-    /// With the plugin's name and the program's.
+    /// It holds the plugin's name and the program's.
     Program(String),
     /// Each of these has the plugin's name.
     Skipped(String),

@@ -61,7 +61,7 @@ fn run_order(first: &Run, order: &Order, own: &mut Outcome) -> Result<()> {
         }
         _ if !request.is_live() => return Ok(()),
         (None, _) => {
-            // The user hears at once what would keep it from starting.
+            // The command is checked here too, so that the user hears at once why it cannot start.
             job.command(&host.registry)?;
             let session = &request.event.session;
             let handover = Handover {
@@ -92,7 +92,8 @@ fn run_order(first: &Run, order: &Order, own: &mut Outcome) -> Result<()> {
     Ok(())
 }
 
-/// Runs it within its own time and the agent's. The text says what the user must mend, if anything.
+/// Runs a program within its own time limit and the agent's. The text that is returned says what
+/// the user must mend, if anything.
 pub(super) fn run_in_time(run: &Run, job: &Job) -> Result<(Ran, Option<String>)> {
     let own_time = Duration::from_millis(job.program.timeout_ms);
     let deadline = run.host.deadline.filter(|it| it.for_program() < own_time);

@@ -8,7 +8,7 @@ use crate::user::Pending;
 
 /// The count is the session's rather than a plugin's, or two plugins could take turns for ever.
 pub struct Rounds<'a> {
-    /// `None` in a dry run.
+    /// Where the count is stored, and under which name. It is `None` unless a turn really ends.
     stored: Option<(Pending<'a>, String)>,
     /// How many turn ends in a row have sent the agent back.
     pub so_far: u32,

@@ -1,5 +1,5 @@
-//! A session's dealings with the host: which vault it keeps, whether it may be recorded, and what
-//! it has been told.
+//! What the host knows of a session: which vault it keeps, whether it may be recorded, and what it
+//! has been told.
 
 use super::{Host, Notice, Topic};
 use crate::agent;
@@ -72,7 +72,7 @@ impl<'a> RoutedSession<'a> {
         routed
     }
 
-    /// For a session that says that it goes on from earlier: under a new id, it is a fork.
+    /// Notes that the session goes on from an earlier one. If its id is new, it may be a fork.
     pub fn continues_in(&mut self, transcript: PathBuf) {
         if self.stored.is_none() {
             self.record.possible_copy = Some(transcript);
@@ -110,8 +110,8 @@ impl<'a> RoutedSession<'a> {
         ))
     }
 
-    /// Stores the session's place, and returns those of the notices that it has not heard yet.
-    /// If nothing can be stored, the user hears them each time.
+    /// Stores the session's record, and returns those of the notices that it has not heard yet. If
+    /// nothing can be stored, the user hears them each time.
     pub fn remember(&self, mut notices: Vec<Notice>) -> Vec<Notice> {
         let (host, agent, id) = (self.host, self.agent, self.id);
         if let Some(Err(error)) = (self.route.kept_out).map(|reason| reason.save(&host.dirs, id)) {
@@ -119,7 +119,8 @@ impl<'a> RoutedSession<'a> {
         }
         let is_new = |key| !self.record.told.contains(&key);
         notices.retain(|notice| notice.topic.key().is_none_or(is_new));
-        // Even a session with no vault keeps its place, or it would gain one by moving.
+        // A session with no vault is stored too, or it would gain one when the agent changes
+        // folder.
         let is_unused = host.registry.vaults.is_empty() && self.stored.is_none();
         if notices.is_empty() && (is_unused || self.stored.as_ref() == Some(&self.record)) {
             return notices;

@@ -52,7 +52,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// What the log says of it before it has begun.
+    /// The run's record for the log, with the fields that are known before it begins.
     pub fn record(&self) -> Record {
         let Event { session, kind } = &*self.request.event;
         let (event, subject) = match (&self.ended, kind) {
@@ -71,7 +71,8 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The proposal that took effect, or in a dry run would have.
+    /// Runs the plugin and commits. Returns the proposal that took effect, or in a dry run would
+    /// have.
     pub fn complete(&self, notices: &mut Vec<Notice>) -> Result<Proposal> {
         let (workspace, plugin) = (self.workspace, self.load(notices)?);
         let manifest = &plugin.manifest;
@@ -93,7 +94,8 @@ impl<'a> Run<'a> {
                     self.trace
                         .log(&format!("no program gets its input, as {reason}"));
                 }
-                // Its state for the vault goes too, or it could write that down in a later session.
+                // The plugin's state for the vault is dropped too, or it could write that into a
+                // note in a later session.
                 proposal.states[1] = State::default();
             }
             let saved = match self.commit(&proposal, &mut lock) {
@@ -211,7 +213,7 @@ impl<'a> Run<'a> {
         })
     }
 
-    /// Follows a commit, whose lock is still held.
+    /// Saves the plugin's state. Call this after the commit, while its lock is still held.
     fn save_state(&self, proposal: &Proposal) -> Result<()> {
         match self.request.dry_run {
             true => Ok(()),

@@ -48,11 +48,11 @@ pub fn check(host: &Host, agent: &'static dyn Agent, events: &[&HookEvent]) -> F
     Finding::ok("fired", format!("last fired {}", groups.join("; ")))
 }
 
-/// A real event can fail where a sample does not.
+/// Reports the runs that went wrong lately, as a real event can fail where a sample does not.
 pub fn failures(host: &Host) -> Option<Finding> {
     let since = Timestamp::now() - SignedDuration::from_hours(24);
     let mut records = log::read(&host.dirs).ok()?;
-    // A command's caller has had the error, which is often just a note that is not there.
+    // Commands are left out: their caller has had the error, which is often just a missing note.
     records
         .retain(|record| record.time > since && record.went_wrong() && record.event != "command");
     let names = list(

@@ -9,7 +9,7 @@ use crate::text::{count, tokens};
 use crate::user::log::Record;
 use anyhow::{Context, Result};
 
-/// `known` keeps a plugin's trouble from being told twice.
+/// `known` are the findings so far. A plugin that one of them is about gets no second one.
 pub fn check(
     host: &Host,
     workspace: &Workspace,

@@ -70,7 +70,7 @@ pub fn examine(host: &Host, route: &Route, project: &Project, named: &[&dyn Agen
     let agents = agent::named_or_present(named, home);
     let has_hook =
         |agent: &&dyn Agent| agent.hooks(home, Some(project)).iter().any(|it| it.runs_us);
-    // To use one of several agents without the hook is a choice.
+    // If one agent has the hook, the user may have left it out of another on purpose.
     let is_optional = named.is_empty() && agents.iter().any(has_hook);
     let needs_mcp = (workspace.as_ref()).is_some_and(|it| !it.commands(host).is_empty());
     let mut fired = BTreeMap::new();

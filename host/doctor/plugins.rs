@@ -70,7 +70,8 @@ fn fault(host: &Host, config: &Config, entry: &Entry) -> Option<Finding> {
     Some(Finding::problem("setting-outside-grants", message, fix))
 }
 
-/// A grant that is narrower than the setting is a choice; one that shares no path with it is not.
+/// Fails if the grants share no path with the setting. Grants that cover only a part of it may be
+/// meant.
 fn reaches(key: &str, grants: &Patterns, setting: &str) -> Result<(), String> {
     if setting.is_empty() {
         return Ok(());

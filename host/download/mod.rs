@@ -26,7 +26,7 @@ struct Limits {
 
 pub struct Download {
     pub code: Code,
-    /// The last address on the same server that we were sent on to. From `latest` that is the
+    /// The last address on the same server that a redirect led to. From `latest` that is the
     /// release itself, which still has these bytes after the next one.
     pub permalink: Option<Url>,
 }

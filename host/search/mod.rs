@@ -44,7 +44,7 @@ pub struct Search {
 struct Opened {
     reader: Option<Reader>,
     state: State,
-    /// Whether notes are known to be missing from it, as an update is still running.
+    /// Whether notes are known to be missing from the index, as an update is still running.
     is_behind: bool,
 }
 

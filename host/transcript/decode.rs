@@ -151,7 +151,8 @@ impl Decoder {
         leads.any(|before| before.is_empty() || before.ends_with('\n'))
     }
 
-    /// Removes secrets once, and only then shortens: a token that is cut short is not recognised.
+    /// Removes a draft's secrets, unless that was done, and only then shortens it: a token that is
+    /// cut short is not recognised.
     pub fn redact(&self, draft: &mut Draft) {
         if std::mem::replace(&mut draft.is_redacted, true) {
             return;

@@ -18,7 +18,7 @@ pub struct Subagents {
     decoder: Decoder,
 }
 
-/// What a subagent did up to one finish. It can be continued and finish again.
+/// What a subagent did up to one finish. A subagent can be continued, and then finishes again.
 pub struct Work {
     path: PathBuf,
     after: Option<u64>,

@@ -20,7 +20,7 @@ pub fn is_part(name: &str) -> bool {
     is_list(name) || name.ends_with(".zip")
 }
 
-/// A large export has several, such as `conversations-001.json`.
+/// A large export has several lists, such as `conversations-001.json`.
 fn is_list(name: &str) -> bool {
     name.starts_with("conversations") && name.ends_with(".json")
 }

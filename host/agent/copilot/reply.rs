@@ -1,5 +1,5 @@
 //! From a reply to what the hook prints for Copilot CLI: a line of JSON for each message to the
-//! user, and then one for the rest. It shows a `systemMessage` to no one.
+//! user, and then one for the rest. Copilot CLI does not show a `systemMessage`.
 
 use crate::agent::{HookEvent, resume};
 use crate::reply::{Reply, Verdict};

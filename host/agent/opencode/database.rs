@@ -77,8 +77,8 @@ pub fn read_history(path: &Path, each: &mut dyn FnMut(Result<Past>)) -> Result<b
     Ok(true)
 }
 
-/// The other sessions that have a message of the very time of this one's first. A fork's messages
-/// have new ids, but keep their times.
+/// The other sessions that have a message with exactly the time of this session's first message. A
+/// fork's messages have new ids, but keep their times.
 pub fn with_same_start(id: &str) -> Option<Vec<String>> {
     let query =
         "SELECT DISTINCT session_id FROM message WHERE session_id != ?1 AND time_created = ?2";
@@ -167,7 +167,8 @@ fn lines(database: &Connection, id: &str) -> rusqlite::Result<Option<String>> {
 }
 
 /// An entry must never change once it is given, so the conversation ends before an answer that is
-/// still being written. One that a later answer follows was cut off by a crash, and stays as it is.
+/// still being written. An unfinished answer that a later one follows was cut off by a crash, and
+/// stays as it is.
 fn drop_unfinished(messages: &mut Vec<Message>) {
     let own = (messages.iter().enumerate()).filter(|(_, it)| it.subagent.is_none());
     let mut answers =

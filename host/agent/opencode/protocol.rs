@@ -47,7 +47,8 @@ pub fn decode(payload: &Payload) -> Result<Option<Incoming>> {
         id.clone(),
         payload.get("transcript_path")?,
     ));
-    // A fork starts like a new session. With no file to a session, its id stands for one.
+    // A fork starts like a new session. OpenCode has no file for each session, so the id takes the
+    // place of a path.
     incoming.continued_in = (event.kind == "session-start").then(|| id.into());
     Ok(Some(incoming))
 }

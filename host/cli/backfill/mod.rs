@@ -178,7 +178,7 @@ impl Backfill<'_> {
             ..Request::new(session, Kind::TurnEnd("backfill".into()))
         };
         let overridden = routed.route.kept_out.take().filter(|_| !self.args.dry_run);
-        // The host commits no write while the record is there.
+        // The host commits no write while the conversation is recorded as kept out.
         if overridden.is_some() && KeptOut::load(dirs, id).is_some() {
             KeptOut::remove(dirs, id)?;
         }
@@ -186,7 +186,7 @@ impl Backfill<'_> {
         let result = ExportResult::of(outcome, workspace.config.root, &past);
         match (overridden, &result) {
             (None, _) => {}
-            // The session's own record can be the reason too, as that of a fork is.
+            // The session's record is saved too, as it would otherwise keep a fork out again.
             (Some(_), Ok(ExportResult::Done { .. })) => drop(routed.remember(Vec::new())),
             (Some(reason), _) => reason.save(dirs, id)?,
         }
@@ -220,7 +220,8 @@ impl Backfill<'_> {
         }
         let mut route = routed.route.clone();
         route.kept_out = None;
-        // Nobody means to pour all their history into one vault, but what they name is theirs to place.
+        // With paths, `--vault` says where those conversations go. Without, it only selects those
+        // that belong there, so that not all history lands in one vault.
         if named.is_some() && !self.args.paths.is_empty() {
             route.vault.clone_from(named);
         } else if named.is_some() && route.vault != *named {

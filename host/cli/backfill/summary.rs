@@ -8,7 +8,7 @@ use std::path::Path;
 
 /// How many items of one list are printed. `--json` has all.
 const SHOWN: usize = 10;
-/// Fewer scripted runs than this bury nothing.
+/// Fewer scripted runs than this are not pointed out.
 const MANY_SCRIPTED: usize = 10;
 
 pub fn print(report: &Report, dirs: &Dirs) {
@@ -84,7 +84,8 @@ fn print_counts(report: &Report) {
     }
 }
 
-/// Another tool's background sessions can bury the user's own conversations.
+/// Says so if most conversations are scripted runs, as another tool's background sessions can far
+/// outnumber the user's own.
 fn print_scripted(report: &Report, dirs: &Dirs) {
     let (scripted, all) = (report.scripted.values().sum::<usize>(), report.exported);
     if scripted < MANY_SCRIPTED || scripted * 2 <= all {

@@ -38,7 +38,8 @@ fn install(
     let name = name.unwrap_or(&manifest.name);
     let source = source_for(before, name, &offer)?;
     let old = before.plugin(name).ok();
-    // This is the pinned build itself, brought by hand to a machine that cannot download it.
+    // The user may bring the pinned build by hand to a machine that cannot download it. The entry
+    // then keeps its origin.
     if let Some(old) = old.filter(|old| old.sha256.as_deref() == Some(offer.code.sha256()))
         && offer.origin.is_none()
     {
@@ -114,7 +115,8 @@ fn save(host: &Host, before: &Config, config: &Config, entry: &Entry, code: &Cod
         // The old config pins the file that is still there, so putting it back keeps that working.
         before.save()?;
     } else if entry.origin.is_some() && before.plugin(&entry.name).is_ok() {
-        // A file that is left behind only takes room.
+        // The download replaces the file in the vault. If that cannot be removed, it only takes
+        // room.
         let _ = files::remove(&in_vault);
     }
     stored

@@ -24,7 +24,8 @@ pub fn introduce(manifest: &Manifest) {
     }
 }
 
-/// A manifest's text in quotes that it cannot close, and without the blanks to fill a line.
+/// A manifest's text in quotes. Its own quotes are escaped and its blanks collapsed, so that it
+/// cannot pass for our words or wrap onto a line of its own.
 pub fn quoted(text: &str) -> String {
     let words = Vec::from_iter(text.split_whitespace()).join(" ");
     Value::from(one_line(&words, 100)).to_string()
@@ -49,7 +50,7 @@ pub fn suggest_programs(host: &Host, manifest: &Manifest, entry: Option<&Entry>)
     say!("A program runs only for the projects under `in`; \"~\" is all in your home folder.");
 }
 
-/// The repository that the user stands in, unless that is a vault.
+/// The repository that holds the current folder, unless that is a vault.
 fn current_project(host: &Host) -> Option<String> {
     let project = Project::at(&here().ok()?, &host.dirs.home);
     let folder = project.in_main_checkout(&project.dir);

@@ -21,7 +21,8 @@ pub struct Review<'a> {
 }
 
 impl Review<'_> {
-    /// Returns whether what may be another plugin would inherit grants that it does not ask for.
+    /// Prints the review. Returns true if the new code may be another plugin than the old, and
+    /// would inherit grants that it does not ask for.
     pub fn show(&self, offer: &Offer) -> Result<bool> {
         introduce(self.manifest);
         if let Some(origin) = &offer.origin {

@@ -74,7 +74,8 @@ fn readings(value: &Value) -> impl Iterator<Item = Value> + use<> {
     });
     let number = parsed.as_ref().unwrap_or(value).as_f64();
     let whole = number.filter(|number| number.fract() == 0.0 && number.abs() < 2_f64.powi(53));
-    // A fraction has lost its spelling: 1.10 and 1.1 are different versions.
+    // A fraction is not turned into text, as its spelling is lost: 1.10 and 1.1 are different
+    // versions.
     let as_text = (value.is_i64() || value.is_boolean()).then(|| value.to_string().into());
     // Text that starts like a list of texts, and is none, is a mistake rather than one item.
     let in_list = value.as_str().and_then(|it| it.trim().strip_prefix('['));

@@ -88,7 +88,8 @@ impl Documents {
         documents
     }
 
-    /// A document with these texts. A gap parts them, so that no phrase runs from one to the next.
+    /// A document with these texts. A gap in the positions separates them, so that no phrase runs
+    /// from one to the next.
     fn document(&mut self, texts: &[&[Word]], language: Language) -> TantivyDocument {
         let known = &mut self.known[language.index()];
         if known.len() > MAX_KNOWN_WORDS {

@@ -3,7 +3,7 @@
 use tantivy::postings::{Postings, SegmentPostings};
 use tantivy::{DocId, DocSet, TERMINATED};
 
-/// It only moves forward.
+/// A cursor over the documents that have the word. It only moves forward.
 pub struct Occurrences(pub(super) Vec<SegmentPostings>);
 
 impl Occurrences {
@@ -23,7 +23,7 @@ impl Occurrences {
             .unwrap_or(0)
     }
 
-    /// In ascending order.
+    /// The word's positions in the document, in ascending order.
     pub fn positions_in(&mut self, document: DocId) -> Vec<u32> {
         let mut positions = Vec::new();
         (self.at(document)).for_each(|it| it.append_positions_with_offset(0, &mut positions));

@@ -135,7 +135,7 @@ impl Segment {
         all.filter(|note| !self.is_deleted(*note))
     }
 
-    /// In the order of their documents.
+    /// The notes with this label, in the order of their documents.
     pub fn notes_with(&self, label: Label) -> Result<Vec<Note>> {
         let labels = self.reader.inverted_index(schema::LABELS)?;
         let postings = labels.read_postings(&label.term(), IndexRecordOption::Basic)?;
@@ -202,7 +202,7 @@ impl Segment {
 }
 
 impl Texts {
-    /// The same for all notes with the same text.
+    /// A number for the note's text, which is the same for all notes with that text.
     pub fn number(&self, note: Note) -> u64 {
         self.0.ords().first(note.head).unwrap_or(u64::MAX)
     }

@@ -68,7 +68,7 @@ pub struct Record {
     pub begun: Date,
     pub updated: Date,
     pub project: Option<String>,
-    /// Each with the number of its passages.
+    /// The note's parts, each with the number of its passages.
     pub parts: Vec<(Part, usize)>,
     /// Why not all of it is indexed. It completes "PATH, which ...".
     pub problem: Option<String>,

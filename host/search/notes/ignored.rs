@@ -24,7 +24,7 @@ pub struct Ignored<'a> {
     pub problem: Option<String>,
 }
 
-/// What git has to say in one folder.
+/// The rules of git's for one folder.
 #[derive(Clone, Default)]
 struct Folder {
     /// The rules that apply to its names, the nearest last, each with the folder that has them.

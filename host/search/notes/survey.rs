@@ -1,5 +1,5 @@
-//! A look at every note of a corpus, and the few stamps by which an event can tell, without such a
-//! look, that something has probably changed.
+//! Lists every note of a corpus with its stamp. An event has no time for that, and compares only a
+//! few of the stamps to tell whether something has probably changed.
 
 use super::corpus::{ALL_NOTES, Corpus};
 use super::ignored::Ignored;
@@ -17,7 +17,7 @@ use std::path::Path;
 const WATCHED: usize = 150;
 
 pub struct Survey {
-    /// The one that changed last comes first.
+    /// The note that changed last comes first.
     pub notes: Vec<FileInfo>,
     pub unsearched: Vec<Unsearched>,
     pub watched: Watched,
@@ -26,7 +26,7 @@ pub struct Survey {
 /// Something that a search could not look into.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Unsearched {
-    /// A folder's ends with `/`. It is empty if the sentence is about no one place.
+    /// A folder's path ends with `/`. The path is empty if the sentence is about no one place.
     pub path: String,
     pub sentence: String,
 }
@@ -80,7 +80,7 @@ impl Survey {
         })
     }
 
-    /// A number that is another once any note is, or anything that could not be searched.
+    /// A number that changes when any note does, or the list of what could not be searched.
     pub fn digest(&self) -> u64 {
         let missed = (self.unsearched.iter()).map(|it| FxBuildHasher.hash_one(&it.sentence));
         let versions = self.notes.iter().map(version_of).chain(missed);
@@ -88,7 +88,7 @@ impl Survey {
     }
 }
 
-/// What the index knows one version of a note at one path by.
+/// The key under which the index holds one version of a note at one path.
 pub fn version_of(note: &FileInfo) -> u64 {
     let hasher = std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new();
     hasher.hash_one((note.path.as_str(), note.stamp))

@@ -25,7 +25,7 @@ pub enum Filter {
     Dated(RangeInclusive<Date>),
 }
 
-/// A note must pass them all.
+/// The filters of one search. A note must pass them all.
 pub struct Filters<'a> {
     pub all: Vec<Filter>,
     pub project: &'a Identity,
@@ -42,7 +42,7 @@ pub struct SegmentFilter<'a> {
 /// What one filter has found out so far. Reading each note's path would take too long.
 #[derive(Default)]
 struct Answers {
-    /// `None` for a folder in which it depends on the note's name.
+    /// The answer for each folder, or `None` where it depends on the note's name.
     by_folder: HashMap<u64, Option<bool>, FxBuildHasher>,
     by_owner: HashMap<u64, bool, FxBuildHasher>,
     labelled: Vec<Note>,
@@ -185,8 +185,8 @@ impl Answers {
     }
 }
 
-/// A name counts only in a note that has nothing better, and only if no note shows that another
-/// project has it too.
+/// Whether a note is the project's. A name counts only in a note without an id, and only if no note
+/// shows that another project has it too.
 fn is_project(owner: &Owner, project: &Identity, reader: &Reader) -> Result<bool> {
     let has_id = |owner: &Owner| owner.ids.iter().any(|id| project.matches(id));
     let has_name = |owner: &Owner| owner.name.iter().any(|name| project.matches(name));

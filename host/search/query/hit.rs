@@ -52,7 +52,7 @@ impl Hit {
         let record = segment.record(ranked.note)?;
         let number = (ranked.best - ranked.note.head).checked_sub(1);
         let source = number.and_then(|number| read_passage(&record, number as usize, files));
-        // The stamp is taken after the text, so that it vouches for it.
+        // The stamp is taken after the text, so that a change while the text was read shows.
         let file = files.stat(&record.path);
         if !file.is_ok_and(|file| version_of(&file) == segment.version(ranked.note)) {
             return Ok(None);
@@ -103,7 +103,7 @@ impl Hit {
             .find(|at| *at >= earliest && !is_preamble(text, *at))
             .unwrap_or(shown.start);
         let mut start = start_before(text, first.min(shown.start), 200);
-        // A heading right above says who speaks, or what about.
+        // A heading right above is included, as it names the speaker or the subject.
         if start > 0 && start == line_start(text, start) {
             let above = line_start(text, start - 1);
             start = if text[above..].starts_with("# ") {

@@ -61,7 +61,7 @@ impl Query<'_> {
             ..Results::default()
         };
         let (mut files, mut ignored) = (corpus.files(), None);
-        // Some may turn out to have changed, and the next ones then take their places.
+        // Some notes may turn out to have changed, and the next ones then take their places.
         for note in (ranked.iter().skip(self.offset)).take(self.limit.saturating_add(FEW)) {
             if results.hits.len() == self.limit {
                 break;

@@ -55,7 +55,7 @@ impl Ranked {
     }
 }
 
-/// The latest first.
+/// All notes that pass the filters, the latest first.
 pub fn by_date(reader: &Reader, filters: &Filters) -> Result<Vec<Ranked>> {
     let mut ranked = Vec::new();
     for (index, segment) in reader.segments.iter().enumerate() {
@@ -151,7 +151,8 @@ impl<'a> Ranker<'a> {
         Ok(())
     }
 
-    /// The notes are in the order of their documents.
+    /// Scores these notes again, with all words and their positions. The notes must be in the order
+    /// of their documents.
     fn rescore(&self, notes: &mut [Ranked]) -> Result<()> {
         let scorer = || Scorer::new(self.segment, self.wording, &self.wording.words);
         let (mut by_counts, mut by_positions) = (scorer()?, scorer()?);

@@ -1,4 +1,4 @@
-//! The words of a query, and how much each says in this index.
+//! The words of a query, and how much each weighs in this index.
 
 use super::Purpose;
 use crate::search::index::Reader;
@@ -74,7 +74,7 @@ impl<'a> Wording<'a> {
         };
         let all = words(text);
         let language = Language::of(&all).unwrap_or_default();
-        // "IT" and "WHO" are names.
+        // A word in capitals, such as "IT" or "WHO", is a name and no function word.
         let is_filler = |word: &Word| {
             let written = &text[word.range.clone()];
             let is_acronym = written.len() > 1 && !written.contains(char::is_lowercase);
@@ -165,7 +165,7 @@ impl<'a> Wording<'a> {
         Ok(self.words.len() > before)
     }
 
-    /// A lesser word with these terms.
+    /// A word with these terms and their rarity. It is marked as lesser.
     fn weigh(&self, text: &str, terms: Vec<String>, reader: &Reader) -> Result<QueryWord> {
         let (mut passages, mut notes) = (0, 0.0);
         for segment in &reader.segments {
@@ -208,7 +208,8 @@ impl<'a> Wording<'a> {
     }
 }
 
-/// A query's language is often not to be told, and its words may stand in a note of any language.
+/// The word's terms that the index has. Every language is tried, as a query is often too short to
+/// tell its own, and its words may stand in a note of any language.
 fn known_terms(word: &str, reader: &Reader) -> Vec<String> {
     let mut terms = Vec::from_iter(Language::all().flat_map(|language| language.terms(word)));
     terms.dedup();

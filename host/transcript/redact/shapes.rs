@@ -1,4 +1,4 @@
-//! What a value looks like: a placeholder, ordinary words, or something that nobody would say.
+//! What a value looks like: a placeholder, ordinary words, or random characters.
 
 use super::names::{Certainty, is_mentioned, is_telling};
 use super::text::{

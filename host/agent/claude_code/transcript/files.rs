@@ -43,7 +43,7 @@ pub fn subagent(main: &Path, subagent: &Subagent) -> Option<(String, PathBuf)> {
     let name = format!("agent-{id}.jsonl");
     // Older clients keep the file beside the main transcript.
     let places = [folder.join(&name), main.with_file_name(&name)];
-    // One that cannot be read must not hold up the rest of the conversation.
+    // A file that cannot be read must not hold up the rest of the conversation.
     let is_readable = |path: &PathBuf| path.is_file() && fs::File::open(path).is_ok();
     Some((id, places.into_iter().find(is_readable)?))
 }

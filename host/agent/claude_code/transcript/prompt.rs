@@ -76,7 +76,8 @@ pub fn message(line: &Line, content: &Content, record: &mut Record) {
     if record.subagent.is_none() && !has_results {
         record.role = role;
     }
-    // A missing parent alone could be a pruner's doing.
+    // A missing parent alone does not show a first prompt, as a tool that shrinks transcripts may
+    // have removed it.
     let turn = || Arguments::new(line.turn_position).get("turnIndex");
     if record.role == Role::Prompt && line.parent_uuid.is_none() && turn() == Some(1) {
         record.parent = Parent::Start;
@@ -120,7 +121,8 @@ pub fn local_command(text: Raw, record: &mut Record) {
     add_message(&content, author, false, record);
 }
 
-/// Of the text that the client adds, only what explains a further turn is worth keeping.
+/// Adds text that the client put in the user's name, but only if it explains why another turn
+/// follows.
 fn add_injected(content: &Content, origin: Raw, record: &mut Record) {
     let text = &content.text;
     if is_notification(text)
@@ -241,7 +243,8 @@ fn without_paste_tags(text: String) -> String {
     }
 }
 
-/// The client has called them task, agent and bash notifications.
+/// Whether the text reports the end of a background task. Versions of the client have called these
+/// task, agent and bash notifications.
 fn is_notification(text: &str) -> bool {
     opening_tag(text)
         .is_some_and(|tag| tag.ends_with("-notification") && text.contains(&format!("</{tag}>")))

@@ -49,7 +49,8 @@ const CLIENTS_REASONS: [&str; 2] = [
 ];
 
 pub fn add(line: &Line, block: &Block, record: &mut Record) {
-    // Most copies repeat a whole file, and are not worth a second parse.
+    // Most structured copies only repeat a whole file, so one is parsed only if it has a useful
+    // key.
     let is_useful =
         |json: &str| (USEFUL_KEYS.iter()).any(|key| key.find(json.as_bytes()).is_some());
     let copy = line.tool_use_result.filter(|raw| is_useful(raw.get()));

@@ -20,7 +20,7 @@ const SHELLS: [&str; 5] = [
     "container.exec",
 ];
 
-/// How an output begins if its call did not succeed. Only an item has a field for that.
+/// How an output begins if its call did not succeed. The model's view has no field that says so.
 const ERRORS: [(&str, Outcome); 14] = [
     ("Command blocked by PreToolUse hook", Outcome::Held),
     ("Tool call blocked by PreToolUse hook", Outcome::Held),
@@ -38,7 +38,8 @@ const ERRORS: [(&str, Outcome); 14] = [
     ("error: ", Outcome::Failed),
 ];
 
-/// The model's request. `has_items` tells whether the transcript may also say how it was run.
+/// Adds the model's request for a call. `has_items` tells whether the transcript may also say how
+/// it was run.
 pub fn request(item: &Item, has_items: bool, record: &mut Record) {
     let name = match item.r#type {
         "local_shell_call" => "local_shell".into(),
@@ -79,7 +80,7 @@ pub fn request(item: &Item, has_items: bool, record: &mut Record) {
     });
 }
 
-/// What the model was told in return.
+/// Adds the output that the model got for a call.
 pub fn output(item: &Item, record: &mut Record) {
     // A message from another conversation arrives as the output of no call.
     if item.call_id.is_none() {
@@ -101,7 +102,7 @@ pub fn output(item: &Item, record: &mut Record) {
     record.end_call(output, || content::output(item.output));
 }
 
-/// An item that tells how a call was run. Any other item is passed over.
+/// Adds an item that tells how a call was run. Any other item is passed over.
 pub fn run(item: &Item, record: &mut Record) {
     let text = content::text;
     let main = || Arguments::new(item.arguments).main();
@@ -229,7 +230,7 @@ fn stated_outcome(line: &str) -> Option<Outcome> {
     })
 }
 
-/// Why a call failed that is known to have.
+/// The outcome of a call that is known to have failed, going by its output.
 fn failure(printed: Raw) -> Outcome {
     stated_outcome(header(printed.map_or("", |raw| raw.get()))).unwrap_or(Outcome::Failed)
 }

@@ -28,7 +28,8 @@ pub struct Head {
     history_base: Value,
     #[serde(skip)]
     written: Option<Timestamp>,
-    /// Whether the transcript is of the time when lines had a payload but no number.
+    /// Whether the transcript is of the second generation, whose lines have a payload but no
+    /// number.
     #[serde(skip)]
     may_lack_events: bool,
 }
@@ -156,7 +157,8 @@ fn title(path: &Path, id: &str) -> Option<String> {
     })
 }
 
-/// Codex's own folder, if the transcript is in one. Its folders for a date are three deep.
+/// Codex's own folder, if the transcript is in one. A transcript lies below a folder each for the
+/// year, the month and the day.
 fn home(path: &Path) -> Option<&Path> {
     let is_root = |folder: &&Path| FOLDERS.iter().any(|name| folder.ends_with(name));
     path.ancestors().skip(1).take(4).find(is_root)?.parent()

@@ -154,7 +154,8 @@ fn parse(json: &str, has_events: bool, record: &mut Record) -> serde_json::Resul
     Ok(())
 }
 
-/// A numbered transcript's first line. If turns come before it, their file was left by a rewind.
+/// Reads a numbered transcript's first line. Any turns before it are in the file that a rewind left
+/// behind.
 fn begin_file(json: &str, head: &Item, record: &mut Record) {
     record.id = format!("{:x}", fingerprint(json.trim()));
     (record.parent, record.role) = (Parent::Start, Role::Aside);
@@ -215,7 +216,7 @@ fn event(event: &Item, record: &mut Record) {
         }
         // This empty entry shows that the next prompt is no longer the review's.
         "exited_review_mode" | "ExitedReviewMode" => record.add_text(Kind::Notice, String::new),
-        // The rest is stored only where there are no items.
+        // The events below occur only in transcripts without items.
         "user_message" => {
             let count = |list| content::parse::<Vec<&RawValue>>(list).map_or(0, |it| it.len());
             let is_typed = matches!(content::parse(event.kind), None | Some("plain"));

@@ -62,7 +62,8 @@ fn tail(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The `name` in a YAML file beside the transcript. One that spans lines is the first prompt.
+/// The `name` in a YAML file beside the transcript. A name that spans lines is only the first
+/// prompt, and no title.
 fn title(transcript: &Path) -> Option<String> {
     let yaml = fs::read_to_string(transcript.with_file_name("workspace.yaml")).ok()?;
     let name = yaml.lines().find_map(|line| line.strip_prefix("name: "))?;

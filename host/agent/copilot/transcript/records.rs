@@ -132,7 +132,7 @@ fn usage(usage: &Arguments, record: &mut Record) {
     }
 }
 
-/// Which files a call changed is in its result.
+/// The call has no effect of its own, as its result lists the files that it changed.
 fn call(request: Request) -> Call {
     let argument = match content::parse::<String>(request.arguments) {
         Some(patch) => patch::argument(&patch::files(&patch)),

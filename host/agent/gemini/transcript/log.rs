@@ -140,7 +140,8 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// Of the messages that replace the history, only a compression's summary is new.
+    /// Marks the messages that replace the history as seen. Only a compression's summary is new
+    /// among them.
     fn skip_copies(&mut self, copies: &[Change<'a>]) {
         let is_reply = |it: &Change| it.content.is_some_and(|it| it.get() == REPLY_TO_SUMMARY);
         if let Some([summary, _]) = copies.windows(2).find(|pair| is_reply(&pair[1]))

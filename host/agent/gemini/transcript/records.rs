@@ -169,7 +169,8 @@ fn tool_call(call: &ToolCall, record: &mut Record) {
     record.end_call(output, || (text, 0));
 }
 
-/// A command that fails counts as a success. Its exit code is among the last lines, unless it is 0.
+/// Gemini CLI reports a command that fails as a success. Its exit code is among the last lines,
+/// unless it is 0.
 pub fn is_failed_command(tool: &str, output: &str) -> bool {
     let mut last_lines = output.lines().rev().take(4);
     tool == "run_shell_command" && last_lines.any(|line| line.starts_with("Exit Code: "))

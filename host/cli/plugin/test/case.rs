@@ -25,7 +25,7 @@ pub struct Case {
     /// `read` and `write` take the place of the manifest's grants.
     pub read: Option<Patterns>,
     pub write: Option<Patterns>,
-    /// They take the place of the programs that the manifest suggests.
+    /// These take the place of the programs that the manifest suggests.
     pub programs: Option<BTreeMap<String, Program>>,
     /// From a path as plugins write it to the file's text.
     #[serde(default)]

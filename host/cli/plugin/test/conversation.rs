@@ -46,7 +46,7 @@ impl Conversation {
         self.0.push(format!("{line}\n"));
     }
 
-    /// Its times have the offset of `now`, wherever the test runs.
+    /// The transcript's times have the offset of `now`, wherever the test runs.
     pub fn transcript(&self, now: &ZonedDateTime) -> Option<Transcript> {
         let transcript = Transcript::in_memory(self.0.concat().into_bytes(), &FORMAT);
         (!self.0.is_empty()).then(|| transcript.with_offset(now.offset()))

@@ -41,7 +41,8 @@ impl Expectation {
         json!({"type": "object", "properties": keys})
     }
 
-    /// A failure or refusal that was not expected, or that was and did not come.
+    /// A line for each failure or refusal that was not expected, and for each expected one that did
+    /// not come.
     pub fn problems(&self, error: &Option<String>, refused: &[String]) -> Vec<String> {
         let kinds = [
             ("error", &self.error, error.as_slice()),
