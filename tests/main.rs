@@ -23,6 +23,7 @@ mod history;
 mod hook;
 mod install;
 mod log;
+mod manual;
 mod patterns;
 mod plugin_add;
 mod privacy;
