@@ -41,11 +41,7 @@ APPDATA=$(native "$HOME/AppData/Roaming")
 LOCALAPPDATA=$(native "$HOME/AppData/Local")
 export HOME USERPROFILE APPDATA LOCALAPPDATA
 # These would lead vaulthook to your own folders, or switch it off.
-for name in $(compgen -e); do
-  case $name in
-    XDG_* | CLAUDE_* | CODEX_* | GEMINI_* | COPILOT_* | OPENCODE_* | VAULTHOOK_OFF) unset "$name" ;;
-  esac
-done
+unset VAULTHOOK_OFF "${!XDG_@}" "${!CLAUDE_@}" "${!CODEX_@}" "${!GEMINI_@}" "${!COPILOT_@}" "${!OPENCODE_@}"
 
 vault=$HOME/notes project=$HOME/code/shop
 mkdir -p "$HOME/AppData/Roaming" "$HOME/AppData/Local" "$project/.git"
