@@ -1,0 +1,5 @@
+paths:
+  # dist writes this file, and its scripts' style is not ours to change.
+  .github/workflows/release.yml:
+    ignore:
+      - "shellcheck reported issue in this script: SC(2086|2129):"
