@@ -72,17 +72,13 @@ def extract(wheel: Path, program: Path) -> None:
 
 def unpack() -> None:
     """Put the program for CARGO_DIST_TARGET where dist looks for it."""
-    folder = ROOT / DIST["package"]["out-dir"]
-    # dist ignores this command's failure, and would archive the program of the target before.
-    if folder.exists():
-        shutil.rmtree(folder)
     target = os.environ.get("CARGO_DIST_TARGET", "")
     if target not in SYSTEMS:
         sys.exit(f"set CARGO_DIST_TARGET to one of {', '.join(SYSTEMS)}")
     wheel = SYSTEMS[target].wheel()
     if wheel is None:
         sys.exit(f"{WHEELS} has no wheel of {CRATE['version']} for {target}; build it with maturin")
-    extract(wheel, folder / SYSTEMS[target].program)
+    extract(wheel, ROOT / DIST["package"]["out-dir"] / SYSTEMS[target].program)
 
 
 def npm_pack(folder: Path, fields: dict[str, object], destination: Path) -> None:
