@@ -3,16 +3,25 @@
 use sha2::{Digest, Sha256};
 use std::{env, fmt::Write, fs, path::PathBuf};
 
+const STACK_BYTES: usize = 8 << 20;
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // These are embedded as whole folders, which the compiler does not watch.
     for folder in ["host/bundled", "host/presets", "host/templates"] {
         println!("cargo::rerun-if-changed={folder}");
     }
+    let target = env::var("TARGET")?;
     // With the unwinder linked in, every event has one shared library less to load.
-    if env::var("TARGET")?.ends_with("linux-gnu") && env::var("PROFILE")? == "release" {
+    if target.ends_with("linux-gnu") && env::var("PROFILE")? == "release" {
         println!(
             "cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-l:libgcc_eh.a,--pop-state"
         );
+    }
+    // Windows gives the main thread an eighth of the stack that the other systems do.
+    if target.ends_with("windows-msvc") {
+        println!("cargo::rustc-link-arg-bins=/STACK:{STACK_BYTES}");
+    } else if target.contains("windows") {
+        println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK_BYTES}");
     }
     let files = fs::read_dir("host/bundled")?.map(|entry| entry.map(|entry| entry.path()));
     let mut files = files.collect::<Result<Vec<_>, _>>()?;

@@ -1,12 +1,15 @@
 //! Paths and files that the host handles by its own authority. Plugins go through `vault`.
 
+use crate::system::{disk, paths};
 use crate::text::folded;
 use anyhow::{Context, Result};
 use sha2::{Digest, Sha256};
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Component, Path, PathBuf};
+
+pub use disk::create_private_folder as create_private;
+pub use paths::quoted;
 
 pub fn sha256(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
@@ -17,9 +20,14 @@ pub fn name_for(parts: &[&str]) -> String {
     sha256(parts.join("\0").as_bytes())[..32].to_owned()
 }
 
+/// A safe file name that stands for a vault's folder.
+pub fn name_for_vault(vault: &Path) -> String {
+    name_for(&[&vault.to_string_lossy()])
+}
+
 /// A text file's content, or `None` if there is no such file.
 pub fn read(path: &Path) -> Result<Option<String>> {
-    match fs::read_to_string(path) {
+    match disk::once_released(|| fs::read_to_string(path)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
         Ok(text) => Ok(Some(text)),
@@ -36,7 +44,7 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
             }
             file.set_permissions(old.permissions())?;
         }
-        file.sync_all()
+        disk::sync(file)
     })
 }
 
@@ -57,8 +65,14 @@ pub fn write_atomically(
         let mut file = tempfile::NamedTempFile::new_in(folder)?;
         file.as_file_mut().write_all(content)?;
         finish(file.as_file())?;
-        file.persist(path)?;
-        io::Result::Ok(())
+        let mut temporary = Some(file.into_temp_path());
+        disk::once_released(|| {
+            let moved = temporary.take().map_or(Ok(()), |it| it.persist(path));
+            moved.map_err(|failure| {
+                temporary = Some(failure.path);
+                failure.error
+            })
+        })
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
@@ -75,16 +89,12 @@ pub fn list(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-pub fn create_private(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
-}
-
-/// The one absolute name of a path: links are followed as far as it exists.
+/// The absolute path, with links resolved in the part of it that exists.
 pub fn resolve(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let existing = path.ancestors().find_map(|above| {
         let below = path.strip_prefix(above).ok()?;
-        Some(fs::canonicalize(above).ok()?.join(below))
+        Some(disk::real_path(above).ok()?.join(below))
     });
     normalize(&existing.unwrap_or(path))
 }
@@ -126,20 +136,23 @@ pub fn normalize(path: &Path) -> PathBuf {
 /// Whether `path` is `folder` or below it, as this system's usual file system sees names.
 pub fn is_within(path: &Path, folder: &Path) -> bool {
     path.starts_with(folder)
-        || (cfg!(target_os = "macos") && Path::new(&folded(path)).starts_with(folded(folder)))
-}
-
-/// A path as one word of a shell command.
-pub fn quoted(path: &Path) -> String {
-    let path = path.to_string_lossy();
-    shlex::try_quote(&path).map_or_else(|_| path.to_string(), Into::into)
+        || (paths::IGNORES_CASE && Path::new(&folded(path)).starts_with(folded(folder)))
 }
 
 /// Opens one of our own files, and creates it and its folder, both private, if need be.
 pub fn open_for_appending(path: &Path) -> io::Result<fs::File> {
-    let mut options = fs::File::options();
-    options.append(true).create(true).mode(0o600);
-    let open = || options.open(path);
+    in_new_folder(path, || {
+        disk::private_file().append(true).create(true).open(path)
+    })
+}
+
+/// Locks one of our own files, which is created if need be; `None` if another has it locked.
+pub fn try_lock(path: &Path) -> io::Result<Option<fs::File>> {
+    in_new_folder(path, || disk::try_lock(path))
+}
+
+/// Creates the file's folder only if opening fails, as it is nearly always there.
+fn in_new_folder<T>(path: &Path, open: impl Fn() -> io::Result<T>) -> io::Result<T> {
     open().or_else(|_| create_private(path.parent().unwrap_or(path)).and_then(|()| open()))
 }
 
@@ -156,9 +169,16 @@ pub fn age(path: &Path) -> Option<std::time::Duration> {
 
 /// A path as people write it.
 pub fn show(path: &Path, home: &Path) -> String {
-    let short = path
-        .strip_prefix(home)
-        .map(|rest| Path::new("~").join(rest));
-    let shown = short.as_deref().unwrap_or(path).components().as_path();
-    crate::text::one_line(&shown.to_string_lossy(), 1000)
+    crate::text::one_line(&paths::with_slashes(&with_tilde(path, home)), 1000)
+}
+
+/// The reverse of [`from_home`].
+pub fn with_tilde(path: &Path, home: &Path) -> PathBuf {
+    let short = path.strip_prefix(home).map(|it| Path::new("~").join(it));
+    short
+        .as_deref()
+        .unwrap_or(path)
+        .components()
+        .as_path()
+        .into()
 }

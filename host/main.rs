@@ -28,6 +28,7 @@ mod search;
     reason = "the bundled checker uses more of it"
 )]
 mod shell;
+mod system;
 mod text;
 mod toml;
 mod transcript;

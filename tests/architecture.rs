@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 /// The host's modules. Each may use only those after it.
 const ORDER: &str = "cli download doctor dispatch sandbox programs search routing user config vault bundled agent \
-    transcript presets finding reply event toml frontmatter background json files text shell";
+    transcript presets finding reply event toml frontmatter background json files system text shell";
 
 /// The host's source files, from `host/`, with their code apart from comments and tests.
 fn sources() -> Vec<(PathBuf, String)> {
@@ -125,12 +125,27 @@ fn agents_and_bundled_plugins_are_named_only_in_their_own_folders() {
     assert!(misplaced.is_empty(), "{misplaced:#?}");
 }
 
+#[test]
+fn only_one_folder_has_code_for_a_single_system() {
+    let marks =
+        r"cfg!?\(\w*\(?(unix|windows|target_)|\bos::|\b(rustix|libc|signal_hook|windows_sys)::";
+    let marks = Regex::new(marks).unwrap();
+    let marked = sources()
+        .into_iter()
+        .filter(|(_, code)| marks.is_match(code));
+    let modules = BTreeSet::from_iter(marked.map(|(path, _)| module_of(&path)));
+    assert_eq!(Vec::from_iter(modules), ["system"]);
+}
+
 /// The hook, `mcp`, `doctor`, `preview` and `compile` share code with the commands that download,
 /// so each step from the network up to those commands is held here.
 #[test]
 fn only_commands_that_the_user_typed_reach_the_network() {
     for (name, allowed) in [
-        (r"\b(ureq|rustls|(std|rustix|tokio)::net)\b", "download/"),
+        (
+            r"\b(ureq|rustls|(std|rustix|tokio)::net)\b",
+            "download/ system/unix/certificates.rs system/windows/certificates.rs",
+        ),
         (r"\bdownload::|crate::\{[^;]*\bdownload\b", "cli/fetch.rs"),
         (
             r"\bfetch::(with_bar|pinned|\{|\*)",

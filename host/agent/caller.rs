@@ -2,6 +2,7 @@
 //! run the entries of others, with payloads of their own.
 
 use super::{ALL, Agent, Payload};
+use crate::system::paths::native;
 use std::path::Path;
 
 pub enum Caller {
@@ -43,7 +44,7 @@ pub fn recognise(payload: &Payload, named: &'static dyn Agent, home: &Path) -> C
         return Caller::Agent(*agent);
     }
     // Should the named agent ever gain a `timestamp`, its transcript still shows it to be itself.
-    let is_named = || Path::new(&payload.text("transcript_path")).starts_with(named.folder(home));
+    let is_named = || native(&payload.text("transcript_path")).starts_with(named.folder(home));
     match has("hookEventName") || (has("hook_event_name") && has("timestamp") && !is_named()) {
         true => Caller::Unsupported(vs_code),
         false => Caller::Agent(named),

@@ -1,6 +1,6 @@
 //! What `doctor` asks an agent and gets back, and the checks that are the same for all agents.
 
-use super::settings::launch::{leads_to_us, names_a_version};
+use super::settings::own_program::{leads_to_us, names_a_version};
 use super::settings::{Launch, ProjectFolders, on_path};
 use super::{Agent, HookEvent};
 use crate::files;

@@ -3,13 +3,14 @@
 use super::{HookEvent, Incoming, OWN_TOOLS};
 use crate::event::{Edit, Kind, ToolCall};
 use crate::files;
+use crate::system::paths::{native, portable};
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::error::Category;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// A JSON object whose values are parsed only when they are asked for.
 pub struct Payload<'a>(BTreeMap<String, &'a RawValue>);
@@ -57,7 +58,7 @@ impl<'a> Payload<'a> {
         let call = ToolCall {
             id: self.get("tool_use_id")?,
             name: own.unwrap_or(name),
-            cwd: self.cwd()?.to_string_lossy().into(),
+            cwd: portable(&self.cwd()?),
             input: input.into(),
             ..ToolCall::default()
         };
@@ -83,8 +84,8 @@ impl<'a> Payload<'a> {
     }
 
     fn cwd(&self) -> Result<PathBuf> {
-        (self.get("cwd")?.map_or_else(std::env::current_dir, Ok))
-            .context("the payload has no `cwd`")
+        let named = self.get::<String>("cwd")?.as_deref().map(native);
+        (named.map_or_else(std::env::current_dir, Ok)).context("the payload has no `cwd`")
     }
 }
 
@@ -111,7 +112,6 @@ impl ToolCall {
     }
 
     fn absolute(&self, path: &str) -> String {
-        let path = files::normalize(&Path::new(&self.cwd).join(path));
-        path.to_string_lossy().into()
+        portable(&files::normalize(&native(&self.cwd).join(native(path))))
     }
 }

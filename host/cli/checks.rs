@@ -10,6 +10,7 @@ use crate::presets::checks::{self, AFTER_EDIT, BEFORE_STOP, Check, PLUGIN};
 use crate::programs::{self, folder_for};
 use crate::routing::Project;
 use crate::sandbox::Code;
+use crate::system::paths::with_slashes;
 use crate::user::{Approval, Registry};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::Path;
@@ -97,7 +98,9 @@ impl Args {
         let after_edit = self.after_edit.iter().map(|line| (AFTER_EDIT, line));
         let lines = after_edit.chain(self.before_stop.iter().map(|line| (BEFORE_STOP, line)));
         let check = |(when, line): (&str, &String)| {
-            let command = shlex::split(line).filter(|words| !words.is_empty());
+            // A backslash separates folders on Windows, and escapes nothing.
+            let command =
+                shlex::split(&with_slashes(line.as_ref())).filter(|words| !words.is_empty());
             let command =
                 command.with_context(|| format!("`{line}` is no command; is a quote missing?"))?;
             config::check_command(&command).map_err(|reason| anyhow!(reason))?;

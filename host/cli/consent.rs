@@ -10,6 +10,7 @@ use crate::user::Approval;
 use crate::vault::Glob;
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
@@ -143,8 +144,10 @@ pub fn confirm(question: &str, yes: bool) -> Result<()> {
 /// Compiles the enabled plugins now, so that no event has to, and checks their settings.
 pub fn prepare(host: &Host, config: &Config, entries: &[&Entry]) -> Result<()> {
     let mut broken = Vec::new();
-    for entry in entries.iter().filter(|entry| entry.enabled) {
-        let plugin = compile(host, config, entry);
+    let entries = Vec::from_iter(entries.iter().copied().filter(|entry| entry.enabled));
+    compile_all(host, config, &entries);
+    for entry in entries {
+        let plugin = host.plugin(config, entry);
         if let (Ok(plugin), Some(stated)) = (&plugin, &entry.version)
             && let real = plugin.manifest.short_version()
             && real != *stated
@@ -165,20 +168,39 @@ pub fn prepare(host: &Host, config: &Config, entries: &[&Entry]) -> Result<()> {
     Ok(())
 }
 
+/// Shows how far it is. What fails here fails again for the caller, which reports it.
+fn compile_all(host: &Host, config: &Config, entries: &[&Entry]) {
+    let mut hashes = HashSet::new();
+    let mut due = entries.to_vec();
+    due.retain(|entry| !host.is_compiled(entry) && hashes.insert(entry.pinned_hash()));
+    let total = due.len();
+    if total > 1 && !io::stderr().is_terminal() {
+        warn!("compiling {total} plugins, which is done only once");
+    }
+    for (entry, number) in due.into_iter().zip(1..) {
+        let message = format!("Compiling {} ({number} of {total})", entry.name);
+        let _ = with_progress(message, || host.plugin(config, entry));
+    }
+}
+
 /// Loads an entry's plugin behind a spinner.
 pub fn compile(host: &Host, config: &Config, entry: &Entry) -> Result<Arc<Plugin>> {
     let message = format!("Compiling {}", entry.name);
     with_progress(message, || host.plugin(config, entry))
 }
 
-/// [`prepare`] for one entry, which must be approved.
+/// [`prepare`] for one entry, which must be approved. Another process then takes the next.
 pub fn prepare_one(name: &str, target: &Target) -> Result<()> {
     let host = Host::load()?;
     let config = target.config(&host)?;
     let entry = config.plugin(name)?;
     let is_approved = host.is_approved(&config, entry);
     ensure!(is_approved, "{name} awaits approval; run `vaulthook trust`");
-    prepare(&host, &config, &[entry])
+    prepare(&host, &config, &[entry])?;
+    if host.is_compiled(entry) {
+        host.compile_ahead(&config);
+    }
+    Ok(())
 }
 
 /// Tells the user what it means that this vault is the default.

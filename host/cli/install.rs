@@ -32,7 +32,7 @@ pub fn install(args: &Args, target: &Target) -> Result<()> {
 
 pub fn add_to_agents(host: &Host, args: &Args, preset: Preset) -> Result<()> {
     let (dirs, home) = (&host.dirs, &host.dirs.home);
-    let launch = Launch::find(home)?;
+    let launch = Launch::find(home, &dirs.data)?;
     for_each(&agent::named_or_present(&args.agents, home), |agent| {
         let verb = |changed| if changed { "added" } else { "kept " };
         let hook = agent.install(home, &launch)?;

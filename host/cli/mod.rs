@@ -25,13 +25,12 @@ mod trust;
 mod upgrade;
 mod vault;
 
-use crate::agent::settings::launch;
+use crate::agent::settings::own_program::own_path;
 use crate::dispatch::{Host, run_detached};
+use crate::system::{input, process};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
-use signal_hook::consts::SIGXFSZ;
 use std::process::ExitCode;
-use std::sync::Arc;
 use target::Target;
 
 /// One hook command that connects your coding agent to your Markdown vault,
@@ -109,13 +108,12 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    // A write past `ulimit -f` should fail as on a full disk, not end the process.
-    let _ = signal_hook::flag::register(SIGXFSZ, Arc::default());
+    process::survive_file_size_limit();
     if let Some(args) = hook::Args::as_installed() {
         hook::run(&args, &Target::default());
         return ExitCode::SUCCESS;
     }
-    let Cli { command, target } = match Cli::try_parse() {
+    let Cli { command, target } = match Cli::try_parse_from(input::arguments()) {
         Ok(cli) => cli,
         // clap would exit with 2, which an agent takes as "block this".
         Err(error) if error.use_stderr() && is_meant_as_hook() => {
@@ -163,7 +161,7 @@ fn run(command: Command, target: &Target) -> Result<()> {
         }
         Command::Index { folder } => crate::search::update_index(&folder),
         Command::Which => {
-            say!("{}", launch::own_path()?.display());
+            say!("{}", own_path()?.display());
             Ok(())
         }
         Command::Completions { shell } => {

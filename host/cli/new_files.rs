@@ -1,9 +1,9 @@
 //! Creates a new vault's files: all of them or, as on a full disk, none.
 
+use crate::system::disk;
 use anyhow::{Context, Result};
-use std::fs::{self, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 /// Dropping it removes what it created, unless [`Self::keep`] was called.
@@ -25,11 +25,10 @@ impl NewFiles {
         self.created.extend(missing.into_iter().rev());
         let write = || {
             fs::create_dir_all(folder)?;
-            let mut builder = tempfile::Builder::new();
-            let builder = builder.permissions(Permissions::from_mode(0o666));
-            let mut file = builder.tempfile_in(folder)?;
+            // Unlike a usual temporary file, this one is as open to others as any new file.
+            let mut file = tempfile::Builder::new().make_in(folder, |it| File::create_new(it))?;
             file.as_file_mut().write_all(text.as_bytes())?;
-            file.as_file().sync_all()?;
+            disk::sync(file.as_file())?;
             io::Result::Ok(file.persist_noclobber(path)?)
         };
         write().with_context(|| format!("cannot write {}", path.display()))?;

@@ -4,6 +4,7 @@ use crate::config::Config;
 use crate::dispatch::Host;
 use crate::dispatch::exported::{self, Note};
 use crate::routing::{Project, Rule, is_pattern};
+use crate::system::paths;
 use crate::text::{count, one_line};
 use crate::transcript::REDACTED;
 use crate::user::SessionRecord;
@@ -97,7 +98,7 @@ pub fn alternatives(typed: &Path, home: &Path) -> Result<Vec<PathBuf>> {
 fn split_at_missing(path: &Path) -> (Option<&Path>, String) {
     let existing = path.ancestors().find(|above| above.exists());
     let rest = existing.and_then(|existing| path.strip_prefix(existing).ok());
-    (existing, rest.unwrap_or(path).to_string_lossy().into())
+    (existing, paths::with_slashes(rest.unwrap_or(path)).into())
 }
 
 fn as_rule(path: &Path) -> Result<PathBuf> {

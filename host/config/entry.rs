@@ -2,10 +2,11 @@
 
 use super::Authority;
 use crate::bundled::{self, Bundled};
+use crate::system::paths::fault_of_name;
 use crate::text::suggestion;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use std::fmt;
+use std::{fmt, path};
 
 /// Where added plugins are kept, so that they travel with the vault.
 pub const PLUGIN_FOLDER: &str = ".vaulthook/plugins";
@@ -68,6 +69,18 @@ impl Entry {
             (source, _) => source.to_string(),
         }
     }
+
+    /// The hash of the only code that it can run.
+    pub fn pinned_hash(&self) -> &str {
+        match &self.source {
+            PluginCode::Bundled(plugin) => plugin.sha256,
+            PluginCode::File(_) => self.sha256.as_deref().unwrap_or_default(),
+        }
+    }
+
+    pub fn is_bundled(&self) -> bool {
+        matches!(self.source, PluginCode::Bundled(_))
+    }
 }
 
 impl TryFrom<String> for PluginCode {
@@ -80,7 +93,8 @@ impl TryFrom<String> for PluginCode {
             let unknown = || format!("no plugin `{name}` is bundled; {}", suggestion(name, names));
             return found.map(Self::Bundled).ok_or_else(unknown);
         }
-        if !text.ends_with(".wasm") || text.contains(|c: char| c == '/' || c.is_control()) {
+        let is_name = !text.contains(|c: char| path::is_separator(c) || c.is_control());
+        if !text.ends_with(".wasm") || !is_name || fault_of_name(&text).is_some() {
             return Err(format!(
                 "expected `bundled:NAME`, or the name of a .wasm file in {PLUGIN_FOLDER}"
             ));

@@ -1,6 +1,7 @@
 //! The kinds of string that our own schemas name in `format`.
 
 use super::{PluginCode, origin};
+use crate::system::paths::has_drive;
 use crate::text::one_line;
 use crate::transcript;
 use crate::vault::{Glob, PROJECT_MOUNT, Patterns};
@@ -27,8 +28,9 @@ pub fn check(format: &str, text: &str) -> Result<(), String> {
             require(is_hex && text.len() == 64, "is not 64 hexadecimal digits")
         }
         "folder" => require(
-            (text == "~" || text.starts_with("~/") || text.starts_with('/')) && !text.contains('*'),
-            "must start with `/` or `~/`, and have no `*`; a folder stands for all that is in it",
+            (text == "~" || text.starts_with("~/") || text.starts_with('/') || has_drive(text))
+                && !text.contains('*'),
+            "must start with `/`, `~/` or a drive, and have no `*`; a folder stands for all that is in it",
         ),
         "regex" => transcript::check_pattern(text),
         "glob" | "write-glob" => {

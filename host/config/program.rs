@@ -66,11 +66,11 @@ impl Program {
 /// Words as one would type them in a shell, with quotes only where they are needed.
 pub fn command_line(words: impl IntoIterator<Item = impl AsRef<Path>>) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "-_./=:,@+~".contains(c);
-    let shown = |word: &Path| match word.to_str() {
-        Some(word) if word == FILES || (!word.is_empty() && word.chars().all(is_plain)) => {
-            word.into()
-        }
-        _ => crate::files::quoted(word),
+    let shown = |word: &Path| {
+        let word = word.to_string_lossy();
+        let is_bare = word == FILES || (!word.is_empty() && word.chars().all(is_plain));
+        let quoted = shlex::try_quote(&word).ok().filter(|_| !is_bare);
+        quoted.map_or_else(|| word.to_string(), String::from)
     };
     Vec::from_iter(words.into_iter().map(|word| shown(word.as_ref()))).join(" ")
 }

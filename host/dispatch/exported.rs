@@ -7,6 +7,7 @@ use super::{Host, Workspace};
 use crate::config::{Config, Entry, Permission};
 use crate::frontmatter::Frontmatter;
 use crate::routing::Project;
+use crate::system::paths;
 use crate::vault::{Grants, Vault};
 use anyhow::{Result, bail};
 use std::collections::BTreeMap;
@@ -72,7 +73,7 @@ pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
                     session_id,
                     agent: text("agent"),
                     title: text("title"),
-                    project_dir: text("project_dir").into(),
+                    project_dir: paths::native(&text("project_dir")),
                 };
                 notes.insert(path, note);
             }

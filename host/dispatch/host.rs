@@ -80,6 +80,23 @@ impl Host {
             .load(entry, &config.root, &self.dirs, deadline)
     }
 
+    pub fn is_compiled(&self, entry: &Entry) -> bool {
+        self.sandbox().is_ok_and(|it| it.is_compiled(entry))
+    }
+
+    /// Has another process compile the next of the vault's plugins that needs it. That process then
+    /// does the same, so that no later event has to wait. Returns false if none could be started.
+    pub fn compile_ahead(&self, config: &Config) -> bool {
+        let is_due =
+            |it: &&Entry| it.enabled && !self.is_compiled(it) && self.is_approved(config, it);
+        let mut due = Vec::from_iter(config.plugins.iter().filter(is_due));
+        // A plugin that fails to compile ends the chain, and the bundled ones never fail.
+        due.sort_by_key(|entry| !entry.is_bundled());
+        let start = |entry| self.sandbox()?.start_compiling(entry, &config.root);
+        let mut results = due.into_iter().map(start);
+        !matches!(results.find(|it| !matches!(it, Ok(false))), Some(Err(_)))
+    }
+
     pub fn lock(&self) -> Result<Lock> {
         let patience = match self.deadline {
             None => Patience::USUAL,

@@ -6,6 +6,7 @@ use crate::event::{Kind, Session};
 use crate::files;
 use crate::routing::{Identity, Project, Route};
 use crate::search::{ALL_NOTES, Caller, Corpus, Search};
+use crate::system::paths;
 use crate::vault::{MAIN_MOUNT, PROJECT_MOUNT, Patterns, Roots, Vault, protected_names};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -59,7 +60,7 @@ impl Workspace {
             id: id.into(),
             agent: agent.into(),
             subagent: None,
-            project_dir: self.project.dir.to_string_lossy().into(),
+            project_dir: paths::portable(&self.project.dir),
             project_name: self.project.name(),
         }
     }

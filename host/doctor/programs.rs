@@ -29,7 +29,7 @@ pub fn check(host: &Host, workspace: &Workspace) -> Vec<Finding> {
             && let Err(error) = desktop::notifier()
         {
             let message = format!("{name} cannot show desktop notices: {error}");
-            let fix = "install it; on Debian and Ubuntu it is in the package libnotify-bin";
+            let fix = "put it on the PATH; on Debian and Ubuntu it is in the package libnotify-bin";
             findings.push(Finding::problem("notifier-missing", message, fix));
         }
     }

@@ -7,7 +7,7 @@ use crate::user::Dirs;
 
 /// Returns what was done.
 pub fn repair(agent: &'static dyn Agent, part: Part, dirs: &Dirs) -> Finding {
-    let done = Launch::find(&dirs.home).and_then(|launch| match part {
+    let done = Launch::find(&dirs.home, &dirs.data).and_then(|launch| match part {
         Part::Hook => (agent.install(&dirs.home, &launch)).map(|it| (it.file, it.next_step)),
         Part::McpServer => {
             let servers = agent.mcp_servers(&dirs.home);

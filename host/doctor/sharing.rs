@@ -5,6 +5,7 @@ use crate::dispatch::Host;
 use crate::files::quoted;
 use crate::finding::{Finding, list};
 use crate::routing::git;
+use crate::system::paths;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -22,7 +23,7 @@ fn finding(host: &Host, pattern: &Path) -> Option<Finding> {
     let repository = (pattern.ancestors()).find(|above| above.join(".git").exists())?;
     let remotes = list(git::remotes(repository).into_iter().map(|it| it.name));
     let pattern = pattern.strip_prefix(repository).ok()?;
-    let line = pattern.to_string_lossy();
+    let line = paths::with_slashes(pattern);
     let sample = line.replace("**/", "").replace('*', "x");
     let pathspec = format!(":(glob){line}");
     let confirms = |arguments: [&str; 4]| git_confirms(repository, &arguments);

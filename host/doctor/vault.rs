@@ -5,7 +5,7 @@ use crate::dispatch::{Host, Workspace};
 use crate::files::quoted;
 use crate::finding::Finding;
 use crate::routing::{Project, Reason, Route, explain_undecided};
-use rustix::fs::Access;
+use crate::system::disk;
 use std::path::Path;
 
 /// The workspace is there if the vault can be used.
@@ -134,5 +134,5 @@ fn unusable(host: &Host, vault: &Path, error: &anyhow::Error) -> Finding {
 /// Whether files can be made in this folder, once it is made itself.
 fn can_write(folder: &Path) -> bool {
     let nearest = folder.ancestors().find(|above| above.exists());
-    nearest.is_some_and(|it| it.is_dir() && rustix::fs::access(it, Access::WRITE_OK).is_ok())
+    nearest.is_some_and(|it| it.is_dir() && disk::can_write_in(it))
 }

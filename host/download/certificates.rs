@@ -1,32 +1,12 @@
-//! The certificate authorities that this machine trusts. They are read from its PEM bundle: asking
-//! macOS for them would link a framework that every event then has to load.
+//! The TLS settings for downloads.
 
-use anyhow::{Context, Result, ensure};
+use crate::system::certificates;
+use anyhow::{Result, ensure};
 use rustls::CertificateError;
-use std::path::PathBuf;
-use ureq::tls::{PemItem, TlsConfig, parse_pem};
+use ureq::tls::TlsConfig;
 
-/// Where Debian and Arch, Fedora, openSUSE, and macOS and Alpine keep the bundle.
-const BUNDLES: [&str; 4] = [
-    "/etc/ssl/certs/ca-certificates.crt",
-    "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
-    "/etc/ssl/ca-bundle.pem",
-    "/etc/ssl/cert.pem",
-];
-
-/// Trusts the system's bundle, and the one that SSL_CERT_FILE names.
 pub fn trusted() -> Result<TlsConfig> {
-    let system = BUNDLES.iter().map(PathBuf::from).find(|it| it.exists());
-    let own = std::env::var_os("SSL_CERT_FILE").filter(|it| !it.is_empty());
-    let mut roots = Vec::new();
-    for path in system.into_iter().chain(own.map(PathBuf::from)) {
-        let pem = std::fs::read(&path);
-        let pem = pem.with_context(|| format!("cannot read the certificates in {path:?}"))?;
-        roots.extend(parse_pem(&pem).filter_map(|item| match item {
-            Ok(PemItem::Certificate(certificate)) => Some(certificate),
-            _ => None,
-        }));
-    }
+    let roots = certificates::trusted()?;
     ensure!(
         !roots.is_empty(),
         "this machine has no root certificates; install them, or name a PEM file in SSL_CERT_FILE"

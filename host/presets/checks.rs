@@ -1,5 +1,6 @@
 //! The linters and test commands that a project's own files point to.
 
+use crate::system::process::executable;
 use crate::{files, toml};
 use serde::Deserialize;
 use std::path::Path;
@@ -24,7 +25,8 @@ struct Tool {
     check: Check,
     signs: Vec<String>,
     unless: Option<String>,
-    local: Option<String>,
+    #[serde(default)]
+    local: Vec<String>,
 }
 
 /// The checks that the project is set up for. Their programs may not be installed.
@@ -38,8 +40,10 @@ pub fn fitting(project: &Path) -> Vec<Check> {
     let with_local_program = |Tool {
                                   mut check, local, ..
                               }| {
-        let local = local.map(|folder| format!("{folder}/{}", check.command[0]));
-        if let Some(local) = local.filter(|it| project.join(it).is_file()) {
+        let mut local = local
+            .iter()
+            .map(|folder| format!("{folder}/{}", check.command[0]));
+        if let Some(local) = local.find(|it| executable(&project.join(it)).is_some()) {
             check.command[0] = local;
         }
         check

@@ -4,19 +4,19 @@
 use super::Order;
 use crate::background;
 use crate::files;
+use crate::system::input;
 use crate::user::Dirs;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsStr;
-use std::fs::File;
 use std::io::{self, Seek};
-use std::os::fd::AsFd;
 use std::path::Path;
 
 /// How many detached runs of one program can be under way, so that they cannot pile up.
 const MOST_AT_ONCE: usize = 8;
 
-/// It names no command. The process takes that from the config, and checks the approval again.
+/// The request for a detached run. It names no command: the new process takes that from the config,
+/// and checks the approval again.
 #[derive(Serialize, Deserialize)]
 pub struct Handover {
     pub plugin: String,
@@ -29,15 +29,8 @@ impl Handover {
     pub fn start(&self, vault: &Path, dirs: &Dirs) -> Result<()> {
         let name = files::name_for(&[&vault.to_string_lossy(), &self.plugin, &self.order.program]);
         let folder = dirs.state.join("runs");
-        files::create_private(&folder)?;
-        let mut options = File::options();
-        options.read(true).write(true).create(true).truncate(false);
-        let slots =
-            (0..MOST_AT_ONCE).map(|slot| options.open(folder.join(format!("{name}.{slot}"))));
-        let free = slots
-            .into_iter()
-            .find(|slot| slot.as_ref().map_or(true, |it| it.try_lock().is_ok()));
-        let mut slot = free
+        let lock = |slot| files::try_lock(&folder.join(format!("{name}.{slot}"))).transpose();
+        let mut slot = ((0..MOST_AT_ONCE).find_map(lock))
             .with_context(|| format!("{MOST_AT_ONCE} earlier runs of it are still under way"))??;
         slot.set_len(0)?;
         io::Write::write_all(&mut slot, &serde_json::to_vec(self)?)?;
@@ -55,7 +48,7 @@ impl Handover {
     pub fn receive() -> Result<Self> {
         let handover = serde_json::from_reader(io::stdin().lock())?;
         // The program's input may hold what the user would not want on the disk.
-        File::from(io::stdin().as_fd().try_clone_to_owned()?).set_len(0)?;
+        input::as_file()?.set_len(0)?;
         Ok(handover)
     }
 }

@@ -5,6 +5,7 @@ use super::process::Process;
 use crate::config::{FILES, Program, command_line};
 use crate::event::Ending;
 use crate::files;
+use crate::system::paths;
 use crate::transcript::Redactor;
 use crate::user::Registry;
 use anyhow::{Context, Result};
@@ -43,12 +44,12 @@ pub struct Ran {
 impl Job<'_> {
     /// The command as one would type it in a shell.
     pub fn command_line(&self) -> String {
-        command_line(self.words())
+        command_line(self.words(|file| paths::with_slashes(file).into_owned().into()))
     }
 
     /// Fails with the reason why the program would not start.
     pub fn command(&self, registry: &Registry) -> Result<Command> {
-        let words = self.words();
+        let words = self.words(Path::to_owned);
         let (first, arguments) = words.split_first().context("its command is empty")?;
         let executable = lookup::find(first, &self.order.folder)?;
         lookup::ensure_no_plugin_writes(&executable, registry)?;
@@ -95,9 +96,9 @@ impl Job<'_> {
     }
 
     /// With the files in place, and the home folder for a `~` that starts a word.
-    fn words(&self) -> Vec<PathBuf> {
+    fn words(&self, spell: fn(&Path) -> PathBuf) -> Vec<PathBuf> {
         let expand = |word: &String| match word.as_str() {
-            FILES => self.order.files.clone(),
+            FILES => self.order.files.iter().map(|file| spell(file)).collect(),
             _ => vec![files::from_home(Path::new(word), self.home)],
         };
         self.program.command.iter().flat_map(expand).collect()

@@ -2,24 +2,23 @@
 
 use crate::agent::settings::on_path;
 use crate::files;
+use crate::system::process;
 use crate::user::Registry;
 use crate::vault::{Access, Roots, Vault};
 use anyhow::{Context, Result, bail};
-use rustix::fs::{Access as Right, access};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// The executable that a command's first word names, from the folder in which it runs.
 pub fn find(word: &Path, folder: &Path) -> Result<PathBuf> {
-    let can_run = |file: &PathBuf| file.is_file() && access(file, Right::EXEC_OK).is_ok();
     let shown = word.display();
     if word.components().count() > 1 {
-        let file = Some(folder.join(word)).filter(can_run);
+        let file = process::executable(&PathBuf::from_iter(folder.join(word).components()));
         return file.with_context(|| format!("`{shown}` is no executable file"));
     }
     on_path(word)
-        .find(can_run)
+        .next()
         .with_context(|| match shown.to_string().contains(' ') {
             true => {
                 format!("there is no program `{shown}`; give each argument as an item of its own")

@@ -19,8 +19,9 @@ use std::path::{Path, PathBuf};
 
 /// The folder in which a program runs for this project; `None` if its `in` does not cover that.
 pub fn folder_for(program: &Program, project: &Project, home: &Path) -> Option<PathBuf> {
-    let named = program.folders.iter().map(Path::new);
-    let parts =
-        named.filter_map(|it| project.part_in(&files::resolve(&files::from_home(it, home))));
+    let named = (program.folders.iter()).map(|it| files::from_home(Path::new(it), home));
+    // A vault that is used on several systems names folders that are not this one's.
+    let named = named.filter(|folder| folder.is_absolute());
+    let parts = named.filter_map(|folder| project.part_in(&files::resolve(&folder)));
     parts.min_by_key(|part| part.components().count())
 }

@@ -2,10 +2,9 @@
 
 use super::output::Output;
 use crate::event::Ending;
-use rustix::process::{Pid, Signal, kill_process_group};
+use crate::system::process::Group;
 use std::io::{self, Read, Seek, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 use std::time::Duration;
@@ -16,9 +15,6 @@ const MAX_OUTPUT_BYTES: usize = 64 << 20;
 const FOR_CLEANING_UP: Duration = Duration::from_millis(500);
 /// The output normally ends with the group. It does not if a process has left that and holds it open.
 const FOR_LAST_OUTPUT: Duration = Duration::from_millis(500);
-/// The leader of the program's process group. Its input ends only when vaulthook does, so the
-/// program ends even if the agent kills the hook.
-const WATCHER: &str = "trap '' TERM; read -r _; kill -s TERM 0; sleep 1; kill -s KILL 0";
 
 pub struct Process<'a> {
     pub command: Command,
@@ -30,7 +26,6 @@ pub struct Process<'a> {
 
 impl Process<'_> {
     pub fn run(mut self) -> io::Result<(Ending, Output)> {
-        let group = Group::new()?;
         let (mut pipe, writer) = io::pipe()?;
         let errors = match self.with_errors {
             true => writer.try_clone()?.into(),
@@ -39,7 +34,7 @@ impl Process<'_> {
         (self.command.stdin(as_input(self.input)?).stdout(writer)).stderr(errors);
         // If the program starts an agent, that agent's hook must not start the program again.
         self.command.env("VAULTHOOK_OFF", "1");
-        let mut child = self.command.process_group(group.0.id() as i32).spawn()?;
+        let (group, mut child) = Group::spawn(&mut self.command)?;
         // The command holds this process's copies of the pipe, which would keep it open.
         drop(self.command);
 
@@ -63,7 +58,7 @@ impl Process<'_> {
         })?;
 
         let ending = stopped.recv_timeout(self.time).unwrap_or_else(|_| {
-            group.signal(Signal::TERM);
+            group.ask_to_end();
             let _ = stopped.recv_timeout(FOR_CLEANING_UP);
             Ending::TimedOut
         });
@@ -83,30 +78,4 @@ fn as_input(text: &str) -> io::Result<Stdio> {
     file.write_all(text.as_bytes())?;
     file.rewind()?;
     Ok(file.into())
-}
-
-/// A process group, by its leader. Dropping it kills all that is in it.
-struct Group(Child);
-
-impl Group {
-    fn new() -> io::Result<Self> {
-        let mut watcher = Command::new("/bin/sh");
-        watcher
-            .args(["-c", WATCHER])
-            .env_clear()
-            .env("PATH", "/usr/bin:/bin");
-        (watcher.stdin(Stdio::piped()).stdout(Stdio::null())).stderr(Stdio::null());
-        watcher.process_group(0).spawn().map(Self)
-    }
-
-    fn signal(&self, signal: Signal) {
-        let _ = kill_process_group(Pid::from_child(&self.0), signal);
-    }
-}
-
-impl Drop for Group {
-    fn drop(&mut self) {
-        self.signal(Signal::KILL);
-        let _ = self.0.wait();
-    }
 }

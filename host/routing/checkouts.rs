@@ -2,6 +2,7 @@
 
 use super::{Project, git};
 use crate::files;
+use crate::system::paths::native;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
@@ -24,17 +25,15 @@ impl Checkouts {
         Self {
             project: project.clone(),
             home: home.into(),
-            trusted: named
-                .map(Into::into)
-                .chain([project.named.clone()])
-                .collect(),
+            trusted: named.map(native).chain([project.named.clone()]).collect(),
             tops: OnceCell::new(),
         }
     }
 
     /// The path from its checkout's top: as it is spelled, and then with links followed if that differs.
     pub fn paths_of(&self, path: &str) -> Vec<String> {
-        let spellings = self.spelled(path).into_iter().chain(self.real(path));
+        let spellings = self.spelled(path).map(|it| [it.clone(), self.follow(it)]);
+        let spellings = spellings.into_iter().flatten();
         let mut paths = Vec::from_iter(spellings.filter_map(|it| Some(self.split(&it)?.1)));
         paths.dedup();
         paths
@@ -64,19 +63,27 @@ impl Checkouts {
 
     /// A path that is absolute or starts with `~/`, with the trusted part of its links followed.
     pub fn real(&self, path: &str) -> Option<PathBuf> {
-        let path = self.spelled(path)?;
+        self.spelled(path).map(|path| self.follow(path))
+    }
+
+    fn follow(&self, path: PathBuf) -> PathBuf {
         let shared = |trusted: &PathBuf| {
             let pairs = trusted.components().zip(path.components());
             pairs.take_while(|(a, b)| a == b).count()
         };
-        let depth = self.trusted.iter().map(shared).max().unwrap_or(0).max(1);
-        let mut real = files::resolve(&PathBuf::from_iter(path.components().take(depth)));
+        let depth = self.trusted.iter().map(shared).max().unwrap_or(0);
+        let start = PathBuf::from_iter(path.components().take(depth));
+        if !start.is_absolute() {
+            return path;
+        }
+        let mut real = files::resolve(&start);
         real.extend(path.components().skip(depth));
-        Some(real)
+        real
     }
 
-    fn spelled(&self, path: &str) -> Option<PathBuf> {
-        let path = files::from_home(Path::new(path), &self.home);
+    /// A path that is absolute or starts with `~/`, without looking at the disk.
+    pub fn spelled(&self, path: &str) -> Option<PathBuf> {
+        let path = files::from_home(&native(path), &self.home);
         let is_usable = path.is_absolute() && path.as_os_str().len() <= LONGEST_PATH;
         is_usable.then(|| files::normalize(&path))
     }

@@ -3,7 +3,8 @@
 
 use super::{Project, git};
 use crate::files;
-use crate::text::folded;
+use crate::system::paths::{native, portable};
+use crate::text::{folded, one_line};
 use crate::user::Dirs;
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
@@ -28,8 +29,8 @@ impl Identity {
             return identity;
         }
         identity.ids.extend(repository(top, home));
-        identity.ids.push(files::show(top, home));
-        (identity.ids).extend([top, &project.dir].map(|it| it.to_string_lossy().into()));
+        identity.ids.push(folder_id(top, home));
+        (identity.ids).extend([top, &project.dir].map(|it| portable(it)));
         // A vault is often named after the project that it serves, and must not take its name.
         if top == vault {
             identity.names = project.names();
@@ -40,7 +41,7 @@ impl Identity {
             let owner: Option<String> = files::read_cached(&record);
             // An owner that was known only by its folder may be this one, if that folder is gone.
             let is_same = |id: &str| {
-                let folder = files::from_home(Path::new(id), home);
+                let folder = files::from_home(&native(id), home);
                 identity.has_id(id) || (folder.is_absolute() && !folder.exists())
             };
             if owner.as_deref().is_none_or(is_same) {
@@ -63,7 +64,8 @@ impl Identity {
 
     /// Whether a text, which a person may have typed, means this project.
     pub fn matches(&self, text: &str) -> bool {
-        let text = crate::text::cut(text.trim(), 4096).trim_end_matches('/');
+        let text = portable(Path::new(crate::text::cut(text.trim(), 4096)));
+        let text = text.trim_end_matches('/');
         let is_hash_of = |id: &String| text.starts_with(HASHED) && Self::hashed(id) == text;
         if is_folder(text) {
             self.has_id(text) || from_any_home(text).is_some_and(|it| self.has_id(&it))
@@ -93,6 +95,10 @@ impl Identity {
     }
 }
 
+fn folder_id(folder: &Path, home: &Path) -> String {
+    one_line(&portable(&files::with_tilde(folder, home)), 1000)
+}
+
 fn is_folder(id: &str) -> bool {
     id.starts_with(['/', '~'])
 }
@@ -108,7 +114,7 @@ fn comparable(id: &str) -> String {
 
 /// A folder below the home of a user on any machine, from `~`.
 fn from_any_home(folder: &str) -> Option<String> {
-    let mut homes = ["/home/", "/Users/"].iter();
+    let mut homes = ["/home/", "/Users/", "/c/Users/"].iter();
     let (_, below) = (homes.find_map(|homes| folder.strip_prefix(homes))?).split_once('/')?;
     Some(format!("~/{below}"))
 }
@@ -122,10 +128,9 @@ fn repository(checkout: &Path, home: &Path) -> Option<String> {
         .filter(|it| !it.url.is_empty())?
         .url;
     Some(address(url).unwrap_or_else(|| {
-        let folder = Path::new(url.trim_start_matches("file://"));
-        let folder = files::resolve(&checkout.join(files::from_home(folder, home)));
-        let shown = files::show(&folder, home);
-        shown.trim_end_matches("/.git").into()
+        let folder = native(url.trim_start_matches("file://"));
+        let folder = files::resolve(&checkout.join(files::from_home(&folder, home)));
+        folder_id(&folder, home).trim_end_matches("/.git").into()
     }))
 }
 
@@ -134,6 +139,7 @@ fn repository(checkout: &Path, home: &Path) -> Option<String> {
 fn address(url: &str) -> Option<String> {
     let (server, path) = match url.split_once("://") {
         Some(("file", _)) => return None,
+        None if Path::new(url).is_absolute() => return None,
         // People paste passwords without encoding the `/` in them.
         Some((_, rest)) => rest.rsplit('@').next()?.split_once('/')?,
         None => url.split_once(':').filter(|it| !it.0.contains('/'))?,
@@ -149,7 +155,7 @@ fn address(url: &str) -> Option<String> {
     // Azure DevOps and Bitbucket Server have these parts in only one of their two addresses.
     let path = path.trim_start_matches("v3/").trim_start_matches("scm/");
     let path = path.trim_end_matches(".git").replace("/_git/", "/");
-    Some(crate::text::one_line(&format!("{host}/{path}"), 500))
+    Some(one_line(&format!("{host}/{path}"), 500))
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! The folder or pattern of a route or an ignore rule, and the places that it covers.
 
 use crate::files;
+use crate::system::paths::portable;
 use crate::vault::Exclusion;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -33,9 +34,7 @@ impl<'a> Rule<'a> {
     pub fn steps_above(&self, place: &Path) -> Option<usize> {
         let depth = |path: &Path| path.components().count();
         let steps = |spelling: &PathBuf| match is_pattern(spelling) {
-            true => {
-                Exclusion::new(&spelling.to_string_lossy()).steps_above(&place.to_string_lossy())
-            }
+            true => Exclusion::new(&portable(spelling)).steps_above(&portable(place)),
             false => files::is_within(place, spelling).then(|| depth(place) - depth(spelling)),
         };
         let steps = self.spellings.iter().filter_map(steps).min();

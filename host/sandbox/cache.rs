@@ -1,10 +1,11 @@
 //! Compiled plugins, kept by the hash of their code in a folder that only the user can write.
 
 use crate::files;
+use crate::system::disk::{self, is_private};
+use crate::vault::Stamp;
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -56,11 +57,15 @@ impl Cache {
         Some((component?, manifest))
     }
 
+    pub fn has(&self, sha256: &str) -> bool {
+        self.if_intact(sha256, "cwasm").is_some()
+    }
+
     pub fn store(&self, sha256: &str, component: &Component, manifest: &str) {
         self.change(|| {
             let finish = |file: &File| {
                 file.set_modified(intact_time())?;
-                file.sync_all()
+                disk::sync(file)
             };
             let write =
                 |kind, bytes| files::write_atomically(&self.path(sha256, kind), bytes, finish);
@@ -74,15 +79,14 @@ impl Cache {
 
     /// The file that a process locks while it compiles this code.
     pub fn lock_file(&self, sha256: &str) -> Option<PathBuf> {
-        let path = self.path(sha256, "lock");
-        self.change(|| Ok(files::open_for_appending(&path)?))?;
-        Some(path)
+        self.change(|| {
+            ensure!(disk::can_write_in(&self.folder), "you cannot write in it");
+            Ok(self.path(sha256, "lock"))
+        })
     }
 
     /// A marker that says that this version of a plugin's file was found to have this hash.
-    pub fn checked_marker(&self, sha256: &str, file: &fs::Metadata) -> PathBuf {
-        let place = (file.dev(), file.ino());
-        let version = (place, file.size(), file.ctime(), file.ctime_nsec());
+    pub fn checked_marker(&self, sha256: &str, version: Stamp) -> PathBuf {
         let name = files::name_for(&[sha256, &format!("{version:?}")]);
         self.folder.join(name + ".checked")
     }
@@ -111,8 +115,4 @@ impl Cache {
         self.folder
             .join(format!("{sha256}-{:016x}.{kind}", self.compiler))
     }
-}
-
-fn is_private(file: &fs::Metadata) -> bool {
-    file.uid() == rustix::process::geteuid().as_raw() && file.mode() & 0o022 == 0
 }

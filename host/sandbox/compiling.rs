@@ -17,7 +17,18 @@ const LARGE_BYTES: usize = 4 << 20;
 /// An event waits only this long for a large plugin, so that its other plugins still have time.
 const WAIT_FOR_LARGE: Duration = Duration::from_secs(1);
 
-/// Starts `vaulthook compile` unless it is running already, and waits for it until the deadline.
+/// Starts `vaulthook compile`, and returns false if that is running already.
+pub fn start(entry: &Entry, vault: &Path, lock_file: &Path) -> Result<bool> {
+    let Some(lock) = files::try_lock(lock_file)? else {
+        return Ok(false);
+    };
+    let words = ["compile", &entry.name, "--vault"].map(OsStr::new);
+    let started = background::start(&[&words[..], &[vault.as_ref()]].concat(), lock);
+    started.context("cannot start a process to compile it")?;
+    Ok(true)
+}
+
+/// [`start`], and a wait for that process until the deadline.
 pub fn in_background(
     entry: &Entry,
     vault: &Path,
@@ -28,14 +39,8 @@ pub fn in_background(
     if code.bytes().len() > LARGE_BYTES {
         deadline = deadline.min(Instant::now() + WAIT_FOR_LARGE);
     }
-    let lock = files::open_for_appending(lock_file)?;
-    if lock.try_lock().is_ok() {
-        let words = ["compile", &entry.name, "--vault"].map(OsStr::new);
-        let started = background::start(&[&words[..], &[vault.as_ref()]].concat(), lock);
-        started.context("cannot start a process to compile it")?;
-    }
-    let lock = files::open_for_appending(lock_file)?;
-    while lock.try_lock().is_err() {
+    start(entry, vault, lock_file)?;
+    while files::try_lock(lock_file)?.is_none() {
         if Instant::now() >= deadline {
             bail!(
                 "it is still being compiled, in the background, and runs again once that is done"

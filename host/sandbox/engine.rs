@@ -1,7 +1,7 @@
 //! How wasmtime is set up.
 
+use crate::system::process;
 use anyhow::Result;
-use rustix::process::{Resource, getrlimit};
 use wasmtime::{Config, Engine};
 
 /// A guest that recurses past this traps. Its thread has room for this and for host calls.
@@ -13,10 +13,10 @@ pub fn new() -> Result<Engine> {
     // Unwind tables and address maps serve only debuggers and backtraces, and every event would
     // have to load them.
     config
-        .native_unwind_info(false)
+        .native_unwind_info(process::NEEDS_UNWIND_TABLES)
         .generate_address_map(false)
         .wasm_backtrace_max_frames(None);
-    if getrlimit(Resource::As).current.is_some() {
+    if process::has_address_limit() {
         // Under `ulimit -v`, check bounds in code rather than reserve 4 GiB for each memory.
         config
             .memory_reservation(0)

@@ -7,6 +7,7 @@ use super::{Access, Code, Limits, Plugin, Sandbox, call, compiling, newer};
 use crate::config::{Entry, Manifest, PluginCode};
 use crate::files;
 use crate::user::Dirs;
+use crate::vault::Stamp;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -20,7 +21,7 @@ const MANIFEST_LIMITS: Limits = Limits {
 };
 const MAX_MANIFEST_BYTES: usize = 256 << 10;
 
-/// It is locked while its plugin loads, so that two entries with the same code load it once.
+/// A slot is locked while its plugin loads, so that two entries with the same code load it once.
 pub(super) type Slot = Arc<Mutex<Option<Arc<Plugin>>>>;
 
 impl Sandbox {
@@ -44,14 +45,14 @@ impl Sandbox {
             cached.map_or_else(|| self.compile(code, deadline), Ok)
         };
         let code = || Code::of(entry, vault, dirs);
-        let (name, sha256) = match &entry.source {
-            PluginCode::Bundled(plugin) => return self.obtain(plugin.sha256, || compile(&code()?)),
-            PluginCode::File(name) => (name, entry.sha256.as_deref().unwrap_or_default()),
+        let sha256 = entry.pinned_hash();
+        let PluginCode::File(name) = &entry.source else {
+            return self.obtain(sha256, || compile(&code()?));
         };
         // Only the pinned code can ever run. The file is checked so that a swap is noticed,
         // and only when it has changed, as hashing megabytes takes longer than a whole event.
-        let file = std::fs::metadata(file_of(entry, name, vault, dirs)).ok();
-        let marker = file.map(|file| self.cache.checked_marker(sha256, &file));
+        let file = Stamp::at(&file_of(entry, name, vault, dirs));
+        let marker = file.map(|file| self.cache.checked_marker(sha256, file));
         if marker.as_ref().is_some_and(|marker| marker.exists()) {
             return self.obtain(sha256, || compile(&code()?));
         }
@@ -61,6 +62,16 @@ impl Sandbox {
             let _ = files::open_for_appending(&marker);
         }
         Ok(plugin)
+    }
+
+    pub fn is_compiled(&self, entry: &Entry) -> bool {
+        self.cache.has(entry.pinned_hash())
+    }
+
+    /// Has another process compile an entry's plugin. Returns false if one is doing that already.
+    pub fn start_compiling(&self, entry: &Entry, vault: &Path) -> Result<bool> {
+        let lock = self.cache.lock_file(entry.pinned_hash());
+        compiling::start(entry, vault, &lock.context("the cache is unusable")?)
     }
 
     pub fn load_code(&self, code: &Code) -> Result<Arc<Plugin>> {

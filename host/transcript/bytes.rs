@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::compressed;
+use crate::system::disk;
 
 /// An open transcript, as long as it was when it was opened.
 #[derive(Clone)]
@@ -52,7 +52,7 @@ impl Bytes {
                     let share = size.saturating_sub(offset).min(target.len() as u64);
                     let (part, rest) = target.split_at_mut(share as usize);
                     // A file that shrinks meanwhile is being rewritten, and is an error rather than a gap.
-                    file.read_exact_at(part, offset)?;
+                    disk::read_exact_at(file, part, offset)?;
                     (target, offset) = (rest, offset.saturating_sub(*size));
                 }
             }

@@ -1,5 +1,6 @@
 //! Text inside the JSON that agents store, unescaped only when it is needed.
 
+use crate::system::paths::portable;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -136,7 +137,13 @@ impl<'a> Arguments<'a> {
             let value = parse::<serde_json::Value>(self.0).filter(|_| !self.1.is_empty());
             value.map(|value| value.to_string())
         };
-        let telling = TELLING.iter().find_map(|name| self.get(name));
+        let telling = TELLING.iter().find_map(|name| {
+            let text: String = self.get(name)?;
+            Some(match name.ends_with("path") {
+                true => portable(text.as_ref()),
+                false => text,
+            })
+        });
         telling.or_else(all).unwrap_or_default()
     }
 }

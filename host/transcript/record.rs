@@ -1,5 +1,6 @@
 //! What one line of a transcript means, in the same words for every agent.
 
+use crate::system::paths::portable;
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -386,7 +387,7 @@ impl Record {
                 action: Some(action),
                 ..Details::default()
             };
-            (path.into(), details)
+            (portable(path.as_ref()), details)
         });
     }
 

@@ -1,10 +1,11 @@
-//! Where the user's files are: the XDG folders, on macOS too.
+//! Where the user's files are: the XDG folders, on macOS and Windows too. Windows gives each packaged
+//! app its own view of `AppData`, so there a hook would not see what the command line sees.
 
 use crate::files;
+use crate::vault::Stamp;
 use anyhow::{Context, Result};
 use etcetera::base_strategy::{BaseStrategy, Xdg};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
@@ -46,7 +47,7 @@ impl Dirs {
 
     /// Where it is recorded which project has which name in this vault.
     pub fn project_names(&self, vault: &Path) -> PathBuf {
-        let name = files::name_for(&[&vault.to_string_lossy()]);
+        let name = files::name_for_vault(vault);
         self.data.join("projects").join(name)
     }
 
@@ -56,13 +57,14 @@ impl Dirs {
     }
 
     pub fn indexes(&self, vault: &Path) -> PathBuf {
-        (self.all_indexes()).join(files::name_for(&[&vault.to_string_lossy()]))
+        (self.all_indexes()).join(files::name_for_vault(vault))
     }
 
     /// A number that stays the same on this machine, and that no plugin can learn.
     pub fn private_number(&self) -> u64 {
-        let born = self.data.metadata().map(|it| (it.ino(), it.created().ok()));
-        BuildHasherDefault::<DefaultHasher>::new().hash_one(born.ok())
+        let born = self.data.metadata().and_then(|it| it.created()).ok();
+        let identity = Stamp::at(&self.data).map(|it| (it.inode(), born));
+        BuildHasherDefault::<DefaultHasher>::new().hash_one(identity)
     }
 
     /// A path as people write it.

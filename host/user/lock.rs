@@ -2,9 +2,9 @@
 
 use super::Dirs;
 use crate::files;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use std::fmt;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -41,21 +41,16 @@ impl Patience {
 impl Lock {
     pub fn take(dirs: &Dirs, patience: Patience) -> Result<Self> {
         let path = dirs.state.join("lock");
-        let file = files::open_for_appending(&path)
-            .with_context(|| format!("cannot open {}", path.display()))?;
+        let failed = || format!("cannot lock {}", path.display());
         let start = Instant::now();
         // Each holder sets the file's time, which tells those who wait that the queue moves.
         let (mut holder, mut held_since) = (None, start);
         loop {
-            match file.try_lock() {
-                Ok(()) => {
-                    let _ = file.set_modified(SystemTime::now());
-                    return Ok(Self { _file: file });
-                }
-                Err(TryLockError::WouldBlock) => {}
-                Err(TryLockError::Error(error)) => bail!("cannot lock {}: {error}", path.display()),
+            if let Some(file) = files::try_lock(&path).with_context(failed)? {
+                let _ = file.set_modified(SystemTime::now());
+                return Ok(Self { _file: file });
             }
-            let taken = file.metadata().and_then(|file| file.modified()).ok();
+            let taken = path.metadata().and_then(|file| file.modified()).ok();
             if taken != holder {
                 (holder, held_since) = (taken, Instant::now());
             }

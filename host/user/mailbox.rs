@@ -2,6 +2,7 @@
 
 use super::Dirs;
 use crate::files;
+use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -24,7 +25,8 @@ pub fn collect(dirs: &Dirs, vault: &Path) -> Vec<String> {
     // The user may have mended the cause since.
     let dated = |line| format!("{line} (from an earlier session)");
     let mut lines = Vec::from_iter(text.unwrap_or_default().lines().map(dated));
-    lines.dedup();
+    let mut seen = HashSet::new();
+    lines.retain(|line| seen.insert(line.clone()));
     lines
 }
 
@@ -46,6 +48,30 @@ pub fn is_news(dirs: &Dirs, vault: &Path, topic: &str) -> bool {
 }
 
 fn path(dirs: &Dirs, vault: &Path) -> PathBuf {
-    let name = files::name_for(&[&vault.to_string_lossy()]);
+    let name = files::name_for_vault(vault);
     dirs.state.join("mail").join(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn failures_that_alternate_are_each_told_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let [home, data, state, cache] = ["h", "d", "s", "c"].map(|it| folder.path().join(it));
+        let dirs = Dirs {
+            home,
+            data,
+            state,
+            cache,
+        };
+        for line in ["a", "b", "a", "b"] {
+            post(&dirs, &dirs.home, line);
+        }
+        assert_eq!(
+            collect(&dirs, &dirs.home),
+            ["a (from an earlier session)", "b (from an earlier session)"]
+        );
+    }
 }

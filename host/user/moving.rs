@@ -2,9 +2,9 @@
 
 use super::{Dirs, Registry, SessionRecord};
 use crate::files;
+use crate::vault::Stamp;
 use anyhow::Result;
 use std::collections::BTreeSet;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 impl Registry {
@@ -57,7 +57,10 @@ impl Registry {
 /// A folder's inode and creation time, which stay the same when it is renamed. The time tells it
 /// from a later folder that got the same inode.
 pub(super) fn identity(folder: &Path) -> Option<String> {
-    let folder = folder.metadata().ok()?;
-    let born = folder.created().ok()?.duration_since(std::time::UNIX_EPOCH);
-    Some(format!("{}.{}", folder.ino(), born.ok()?.as_nanos()))
+    let (inode, born) = (
+        Stamp::at(folder)?.inode(),
+        folder.metadata().ok()?.created(),
+    );
+    let born = born.ok()?.duration_since(std::time::UNIX_EPOCH).ok()?;
+    Some(format!("{inode}.{}", born.as_nanos()))
 }

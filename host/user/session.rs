@@ -55,7 +55,7 @@ impl SessionRecord {
 
     /// Every record, with its file.
     pub fn all(dirs: &Dirs) -> impl Iterator<Item = (PathBuf, Self)> + use<> {
-        let paths = folders(dirs).into_iter().flat_map(|it| files_in(&it));
+        let paths = folders(dirs).into_iter().flat_map(|it| files::list(&it));
         paths.filter_map(|path| Some((path.clone(), files::read_cached(&path)?)))
     }
 
@@ -63,7 +63,7 @@ impl SessionRecord {
     /// or that 0.1.0 wrote.
     pub(super) fn keep_what_must_last(dirs: &Dirs, registry: &Registry) {
         let [lasting, expiring] = folders(dirs);
-        for old in files_in(&expiring) {
+        for old in files::list(&expiring) {
             let new = lasting.join(old.file_name().unwrap_or_default());
             if let Some(record) = files::read_cached::<Self>(&old)
                 && record.must_last(registry)
@@ -82,12 +82,7 @@ impl SessionRecord {
     }
 }
 
-/// Those of the lasting records, and of the expiring ones.
+/// The folder of the lasting records, and that of the expiring ones.
 fn folders(dirs: &Dirs) -> [PathBuf; 2] {
     [&dirs.data, &dirs.state].map(|folder| folder.join("sessions"))
-}
-
-fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path())
 }

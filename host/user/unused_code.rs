@@ -2,16 +2,16 @@
 
 use super::{Dirs, Registry};
 use crate::config::FILE_NAME;
+use crate::vault::Stamp;
 use crate::{bundled, files};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 /// A build that was only tested or inspected is kept for a while, as `plugin add` often follows.
-const SPARE_TIME: Duration = Duration::from_hours(48);
+const KEEP_UNUSED_FOR: Duration = Duration::from_hours(48);
 /// A build of this size brings an interpreter. Only so many of those are kept, the newest first.
 const LARGE_BYTES: u64 = 8 << 20;
 const MAX_LARGE_SPARES: usize = 2;
@@ -38,7 +38,7 @@ fn remove_downloads(dirs: &Dirs, registry: &Registry, used: &BTreeSet<&str>) {
         let is_unused = match hash_in_name(&path) {
             Some(sha256) => !used.contains(sha256) && !is_pinned(sha256),
             // This is a temporary file, which a kill may have left.
-            None => files::age(&path).is_some_and(|age| age > SPARE_TIME),
+            None => files::age(&path).is_some_and(|age| age > KEEP_UNUSED_FOR),
         };
         if is_unused {
             let _ = fs::remove_file(path);
@@ -51,7 +51,7 @@ fn remove_compiled(cache: &Path, mut used: BTreeSet<&str>) {
     paths.retain(|path| path.extension().is_some_and(|kind| kind == "cwasm"));
     let entries = (paths.iter()).filter_map(|path| Some((path, path.metadata().ok()?)));
     let mut entries = Vec::from_iter(entries);
-    entries.sort_by_key(|(_, file)| Reverse((file.ctime(), file.ctime_nsec())));
+    entries.sort_by_cached_key(|(path, _)| Reverse(Stamp::at(path).map(Stamp::changed)));
     let mut large_spares = 0;
     for (path, file) in entries {
         // Only the newest entry for a hash is in use. The others are from an earlier vaulthook.
@@ -61,7 +61,7 @@ fn remove_compiled(cache: &Path, mut used: BTreeSet<&str>) {
         let is_large = file.len() > LARGE_BYTES;
         large_spares += usize::from(is_large);
         let is_one_too_many = is_large && large_spares > MAX_LARGE_SPARES;
-        let is_stale = |used: SystemTime| used.elapsed().is_ok_and(|idle| idle > SPARE_TIME);
+        let is_stale = |used: SystemTime| used.elapsed().is_ok_and(|idle| idle > KEEP_UNUSED_FOR);
         if is_one_too_many || file.accessed().is_ok_and(is_stale) {
             for kind in ["cwasm", "json", "lock"] {
                 let _ = fs::remove_file(path.with_extension(kind));

@@ -1,40 +1,12 @@
 //! Opens folders and files one name at a time, so that no link is ever followed.
 
+use crate::system::disk::{EVICTED, once_released};
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::ambient_authority;
-use cap_std::fs::{Dir, File, Metadata, MetadataExt, OpenOptions};
-use rustix::fs::{Mode, OFlags, StatFs};
+use cap_std::fs::{Dir, Metadata, OpenOptions};
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::Path;
-
-/// Tells one version of a file from the next, whoever changed it and how.
-#[derive(Clone, Copy, Debug, Default, Hash, PartialEq)]
-pub struct Stamp([i64; 6]);
-
-impl Stamp {
-    pub fn of(file: &Metadata) -> Self {
-        let (inode, size) = (file.ino().cast_signed(), file.size().cast_signed());
-        Self([
-            inode,
-            size,
-            file.mtime(),
-            file.mtime_nsec(),
-            file.ctime(),
-            file.ctime_nsec(),
-        ])
-    }
-
-    /// The stamp of what the path leads to, if there is such a file or folder.
-    pub fn at(path: &Path) -> Option<Self> {
-        let metadata = std::fs::metadata(path).ok()?;
-        Some(Self::of(&Metadata::from_just_metadata(metadata)))
-    }
-
-    /// When the file last changed, by a time that no program can set back.
-    pub fn changed(self) -> jiff::Timestamp {
-        jiff::Timestamp::new(self.0[4], self.0[5] as i32).unwrap_or_default()
-    }
-}
 
 /// The folder `relative` below `root`; `""` is the root itself.
 pub fn open_folder(root: &Path, relative: &str, create: bool) -> io::Result<Dir> {
@@ -52,68 +24,34 @@ pub fn open_folder(root: &Path, relative: &str, create: bool) -> io::Result<Dir>
     Ok(folder)
 }
 
-/// Hands over each name in a folder that is UTF-8, with its inode. cap-std's own listing copies each
-/// name again, which a session's start feels in a folder of thousands of notes.
-pub fn each_name(folder: &Dir, mut each: impl FnMut(&str, u64)) -> io::Result<()> {
-    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
-    let opened = rustix::fs::openat(folder, ".", flags, Mode::empty())?;
-    for entry in rustix::fs::Dir::new(opened)? {
-        let entry = entry?;
-        match entry.file_name().to_str() {
-            Ok("." | "..") | Err(_) => {}
-            Ok(name) => each(name, entry.ino()),
-        }
-    }
-    Ok(())
-}
-
-/// A version that changes whenever a name in the folder does. There is none if that is not sure: on
-/// a disk of an unknown kind, or so soon after a change that the next could get the same time.
-pub fn folder_stamp(folder: &Dir) -> Option<Stamp> {
-    let metadata = folder.dir_metadata().ok()?;
-    let is_settled = jiff::Timestamp::now().as_second() > metadata.ctime() + 1;
-    let disk = rustix::fs::fstatfs(folder).ok()?;
-    (is_settled && dates_its_folders(&disk)).then(|| Stamp::of(&metadata))
-}
-
-#[cfg(target_os = "macos")]
-fn dates_its_folders(disk: &StatFs) -> bool {
-    (disk.f_fstypename.iter().take(5).map(|c| *c as u8)).eq(*b"apfs\0")
-}
-
-#[cfg(not(target_os = "macos"))]
-fn dates_its_folders(disk: &StatFs) -> bool {
-    let (ext4, xfs, btrfs, tmpfs) = (0xef53, 0x5846_5342, 0x9123_683e, 0x0102_1994);
-    [ext4, xfs, btrfs, tmpfs].contains(&(disk.f_type as u32))
-}
-
 pub fn open_file(folder: &Dir, name: &str) -> io::Result<(File, Metadata)> {
     // Without `nonblock`, opening a FIFO would wait for a writer.
     let mut options = OpenOptions::new();
     options.read(true).follow(FollowSymlinks::No).nonblock(true);
-    let opened = folder.open_with(name, &options);
+    let opened = once_released(|| match folder.open_with(name, &options) {
+        // Windows refuses to open a folder in the same words as a file that is in use.
+        Err(error)
+            if error.kind() == ErrorKind::PermissionDenied
+                && folder.symlink_metadata(name).is_ok_and(|it| it.is_dir()) =>
+        {
+            Err(no_file())
+        }
+        opened => opened,
+    });
     let file = opened.map_err(|error| explain(folder, name, error))?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
-        return Err(refusal("it is not a regular file"));
+        return Err(no_file());
     }
-    Ok((file, metadata))
+    Ok((file.into_std(), metadata))
 }
 
-/// Whether reading the file would wait for iCloud to fetch it.
-#[cfg(target_os = "macos")]
-pub fn is_evicted(file: &File) -> bool {
-    const SF_DATALESS: u32 = 0x4000_0000;
-    rustix::fs::fstat(file).is_ok_and(|stat| stat.st_flags & SF_DATALESS != 0)
-}
-
-#[cfg(not(target_os = "macos"))]
-pub fn is_evicted(_: &File) -> bool {
-    false
+fn no_file() -> io::Error {
+    refusal("it is not a regular file")
 }
 
 pub fn evicted() -> io::Error {
-    io::Error::other("iCloud has evicted it; choose Download Now or Keep Downloaded in Finder")
+    io::Error::other(EVICTED)
 }
 
 /// The kind `Unsupported` tells what we refuse from what the system refuses.

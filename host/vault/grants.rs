@@ -2,6 +2,7 @@
 
 use super::{Exclusion, Glob, MAIN_MOUNT, PROJECT_MOUNT, Roots, VaultPath};
 use crate::agent::protected;
+use crate::system::paths::portable;
 use crate::text::folded;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
@@ -162,17 +163,15 @@ impl Excluded {
     pub fn new(patterns: &Patterns, roots: &Roots) -> Self {
         let on_disk = |glob: &Glob| {
             let pattern = roots.folder(glob.mount())?.join(glob.below_mount());
-            Some(Exclusion::new(&pattern.to_string_lossy()))
+            Some(Exclusion::new(&portable(&pattern)))
         };
         Self(patterns.excluded.iter().filter_map(on_disk).collect())
     }
 
     /// `relative` is a path below the folder `root`.
     pub fn holds(&self, root: &Path, relative: &str) -> bool {
-        self.0.iter().any(|exclusion| {
-            let path = root.join(relative);
-            exclusion.steps_above(&path.to_string_lossy()).is_some()
-        })
+        let path = || portable(&root.join(relative));
+        (self.0.iter()).any(|exclusion| exclusion.steps_above(&path()).is_some())
     }
 }
 

@@ -1,12 +1,12 @@
 //! Finds the files that match a glob, visiting only folders that a grant can reach.
 
-use super::disk::Stamp;
 use super::glob::{Glob, Progress};
 use super::grants::Access;
 use super::path::{MAX_DEPTH, VaultPath};
 use super::roots::Root;
 use super::seen::Seen;
-use super::{Error, FileInfo, Vault, disk, malformed};
+use super::{Error, FileInfo, Stamp, Vault, disk, malformed};
+use crate::system::{disk::each_name, paths};
 use cap_fs_ext::DirExt;
 use cap_std::fs::Dir;
 use std::io;
@@ -78,7 +78,7 @@ impl Vault {
                 seen.is_none()
                     && glob.matches(&file.path)
                     && self.grants.includes(Access::Read, &file.path)
-                    && !self.unreadable.holds(&file.root, file.path.split().1)
+                    && !self.read_exclusions.holds(&file.root, file.path.split().1)
             });
             // The sort is stable and the first of equal paths stays, so a staged file takes the
             // place of its version on disk.
@@ -112,7 +112,7 @@ impl Walk<'_, '_> {
         before: &[Progress],
     ) -> Result<(), Error> {
         let stamp =
-            (folder.as_ref().ok().filter(|_| self.seen.is_some())).and_then(disk::folder_stamp);
+            (folder.as_ref().ok().filter(|_| self.seen.is_some())).and_then(Stamp::of_names_in);
         if (self.seen.as_mut().zip(stamp)).is_some_and(|(seen, stamp)| seen.has_folder(at, stamp)) {
             return Ok(());
         }
@@ -147,8 +147,15 @@ impl Walk<'_, '_> {
             }
             let relative = [at, &name].concat();
             if self.root.protects(&relative)
-                || self.vault.unreadable.holds(&self.root.folder, &relative)
+                || self
+                    .vault
+                    .read_exclusions
+                    .holds(&self.root.folder, &relative)
             {
+                continue;
+            }
+            if let Some(fault) = paths::fault_of_name(&name) {
+                self.miss(&relative, &format!("has a path that {fault}"));
                 continue;
             }
             let entry = folder.symlink_metadata(&name);
@@ -156,7 +163,7 @@ impl Walk<'_, '_> {
             match entry {
                 Ok(entry) if as_file && entry.is_file() => {
                     let has_it = |seen: &mut Seen| seen.has_version((at, &name, inode), &entry);
-                    if !self.seen.as_deref_mut().is_some_and(has_it) {
+                    if !self.seen.as_deref_mut().is_some_and(has_it) && !self.is_listed(&relative) {
                         self.found(&relative, &entry)?;
                     }
                 }
@@ -208,7 +215,7 @@ impl Walk<'_, '_> {
         };
         match self.globs[0].only_next(progress) {
             Some(name) => add(name, 0),
-            None => disk::each_name(folder, add)?,
+            None => each_name(folder, add)?,
         }
         Ok(names)
     }
@@ -217,6 +224,17 @@ impl Walk<'_, '_> {
     fn all_agree(&self, progress: &[Progress], test: fn(&Glob, Progress) -> bool) -> bool {
         let mut results = zip(&self.globs, progress).map(|(glob, at)| test(glob, *at));
         results.next() == Some(true) && results.any(|granted| granted)
+    }
+
+    /// Whether the listing has the file already, as a staged one with another spelling.
+    fn is_listed(&self, relative: &str) -> bool {
+        if self.vault.staged.is_empty() {
+            return false;
+        }
+        let file = self.root.folder.join(relative);
+        let key = self.vault.spellings.first_of(&file);
+        let staged = self.vault.staged.get(key).filter(|_| key != file);
+        staged.is_some_and(|staged| self.listing.files.iter().any(|it| it.path == staged.path))
     }
 
     fn found(&mut self, relative: &str, entry: &cap_std::fs::Metadata) -> Result<(), Error> {

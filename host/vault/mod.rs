@@ -11,14 +11,15 @@ mod listing;
 mod path;
 mod roots;
 mod seen;
+mod spellings;
 mod staging;
+mod stamp;
 mod temporary;
 #[cfg(test)]
 mod tests;
 mod writing;
 
 pub use braces::expand_braces;
-pub use disk::Stamp;
 pub use exclusion::Exclusion;
 pub use glob::{Glob, foreign_syntax, wildcard_matches};
 pub use grants::{Access, Grants, Patterns, Uncovered};
@@ -27,14 +28,18 @@ pub use path::VaultPath;
 pub use roots::{MAIN_MOUNT, PROJECT_MOUNT, Roots, protected_names};
 pub use seen::Seen;
 pub use staging::{Staged, commit};
+pub use stamp::Stamp;
 pub use temporary::remove_abandoned;
 
+use crate::system::disk::is_evicted;
 use crate::text::{folded, one_line};
-use cap_std::fs::{Dir, File, Metadata, MetadataExt};
+use cap_std::fs::{Dir, Metadata};
 use grants::Excluded;
 use jiff::Timestamp;
 use roots::Root;
+use spellings::Spellings;
 use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -69,8 +74,8 @@ pub struct FileInfo {
 pub struct Vault {
     roots: Roots,
     grants: Grants,
-    unreadable: Excluded,
-    unwritable: Excluded,
+    read_exclusions: Excluded,
+    write_exclusions: Excluded,
     /// Whether new files are for the user alone.
     is_private: bool,
     /// The most bytes in one read, and in all writes together.
@@ -79,8 +84,9 @@ pub struct Vault {
     /// The last folder stays open, because a plugin that reads many notes reads them folder by folder.
     last_folder: Option<(PathBuf, Dir)>,
     /// The version in which the plugin first saw each file that it may write. Like `staged`, this
-    /// goes by absolute path, so that a file which two mounts reach is one file.
+    /// goes by [`Place::key`].
     first_seen: HashMap<PathBuf, Option<Stamp>>,
+    spellings: Spellings,
     seen_bytes: usize,
     staged: BTreeMap<PathBuf, Staged>,
 }
@@ -90,6 +96,8 @@ struct Place {
     path: VaultPath,
     root: Arc<Root>,
     absolute: PathBuf,
+    /// The same for all paths to one file: through two mounts, or in another letter case.
+    key: PathBuf,
 }
 
 impl Vault {
@@ -98,8 +106,8 @@ impl Vault {
             grants.read.extend_to_main_checkout();
         }
         Self {
-            unreadable: Excluded::new(&grants.read, &roots),
-            unwritable: Excluded::new(&grants.write, &roots),
+            read_exclusions: Excluded::new(&grants.read, &roots),
+            write_exclusions: Excluded::new(&grants.write, &roots),
             roots,
             grants,
             byte_limit,
@@ -113,7 +121,7 @@ impl Vault {
 
     pub fn stat(&mut self, path: &str) -> Result<FileInfo, Error> {
         let place = self.check(path, Access::Read)?;
-        if let Some(staged) = self.staged.get(&place.absolute) {
+        if let Some(staged) = self.staged.get(&place.key) {
             return Ok(FileInfo::staged(staged));
         }
         let (_, metadata) = self.open(&place)?;
@@ -128,22 +136,25 @@ impl Vault {
 
     /// Checks a path against the grants. Every call that takes a path goes through here.
     fn check(&mut self, path: &str, access: Access) -> Result<Place, Error> {
-        let path = VaultPath::new(path).map_err(|fault| malformed(path, fault))?;
+        let path = VaultPath::on_this_system(path).map_err(|fault| malformed(path, fault))?;
         let (mount, relative) = path.split();
         let verb = match access {
             Access::Read => "read",
             Access::Write => "write",
         };
-        // No list of grants names this mount, so its absence must not pass for a missing grant.
-        if mount == Some(MAIN_MOUNT) {
-            self.root(mount)?;
-        }
+        let root = match self.root(mount) {
+            // No list of grants names this mount, so its absence must not pass for a missing grant.
+            Err(absent) if mount == Some(MAIN_MOUNT) => return Err(absent),
+            root => root,
+        };
         let denied = |reason| Err(Error::Denied(reason));
         let is_read_only = access == Access::Write && mount == Some(PROJECT_MOUNT);
+        let is_protected = match &root {
+            Ok(root) => root.protects(relative),
+            Err(_) => roots::has_protected_name(&folded(relative)),
+        };
         // A wider grant would not help here, so the message must not ask for one.
-        if (self.root(mount)).map_or(roots::has_protected_name(&folded(relative)), |root| {
-            root.protects(relative)
-        }) {
+        if is_protected {
             return denied(format!("`{path}` is protected: no grant can {verb} it"));
         }
         if is_read_only || !self.grants.includes(access, &path) {
@@ -151,10 +162,10 @@ impl Vault {
             let by_name = if by_name { " by name" } else { "" };
             return denied(format!("no `{verb}` grant covers `{path}`{by_name}"));
         }
-        let root = self.root(mount)?;
+        let root = root?;
         let excluded = match access {
-            Access::Read => &self.unreadable,
-            Access::Write => &self.unwritable,
+            Access::Read => &self.read_exclusions,
+            Access::Write => &self.write_exclusions,
         };
         if excluded.holds(&root.folder, relative) {
             return denied(format!(
@@ -163,6 +174,7 @@ impl Vault {
         }
         let absolute = root.folder.join(relative);
         Ok(Place {
+            key: self.spellings.first_of(&absolute).into(),
             path,
             root,
             absolute,
@@ -187,19 +199,20 @@ impl Vault {
         let writable = self.grants.includes(Access::Write, &place.path);
         let opened = opened.map_err(|error| io_failure(&place.path, &error));
         let stamp = match &opened {
-            Ok((file, _)) if !writable && disk::is_evicted(file) => {
+            Ok((file, _)) if !writable && is_evicted(file) => {
                 return Err(io_failure(&place.path, &disk::evicted()));
             }
             Ok((_, metadata)) => Some(Stamp::of(metadata)),
             Err(Error::NotFound(_)) => None,
             Err(_) => return opened,
         };
-        if writable && !self.first_seen.contains_key(&place.absolute) {
-            self.seen_bytes += place.absolute.as_os_str().len() + size_of::<(PathBuf, Stamp)>();
+        if writable && !self.first_seen.contains_key(&place.key) {
+            self.seen_bytes += place.key.as_os_str().len() + size_of::<(PathBuf, Stamp)>();
             if self.seen_bytes > self.byte_limit {
                 return Err(self.too_large("the list of the files that it looked at is"));
             }
-            self.first_seen.insert(place.absolute.clone(), stamp);
+            self.first_seen.insert(place.key.clone(), stamp);
+            self.spellings.add(&place.key);
         }
         opened
     }
@@ -217,7 +230,7 @@ impl Vault {
     }
 
     fn content(&mut self, place: &Place, offset: u64, length: u64) -> Result<Vec<u8>, Error> {
-        if let Some(Staged { content, .. }) = self.staged.get(&place.absolute) {
+        if let Some(Staged { content, .. }) = self.staged.get(&place.key) {
             let within = |offset: u64| offset.min(content.len() as u64) as usize;
             return Ok(content[within(offset)..within(offset.saturating_add(length))].to_vec());
         }
@@ -247,12 +260,12 @@ impl Vault {
 
 impl FileInfo {
     fn of(path: VaultPath, file: &Metadata) -> Self {
-        let modified = Timestamp::new(file.mtime(), file.mtime_nsec() as i32).unwrap_or_default();
+        let stamp = Stamp::of(file);
         Self {
             path,
             size: file.len(),
-            modified_unix_ms: modified.as_millisecond().try_into().unwrap_or(0),
-            stamp: Stamp::of(file),
+            modified_unix_ms: stamp.modified().as_millisecond().try_into().unwrap_or(0),
+            stamp,
         }
     }
 

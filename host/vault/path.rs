@@ -1,5 +1,6 @@
 //! A path as plugins write it: checked once, and trusted afterwards.
 
+use crate::system::paths::fault_of_name;
 use std::fmt;
 
 /// No note's path is longer or deeper than these limits, and such a path would make matching slow.
@@ -30,6 +31,12 @@ impl VaultPath {
             return Err("names a mount but no file in it");
         }
         Ok(Self(text.into()))
+    }
+
+    /// [`Self::new`] for a path that is to be opened, and so must mean just that file on this system.
+    pub fn on_this_system(text: &str) -> Result<Self, &'static str> {
+        let path = Self::new(text)?;
+        (path.split().1.split('/').find_map(fault_of_name)).map_or(Ok(path), Err)
     }
 
     pub fn as_str(&self) -> &str {

@@ -2,6 +2,7 @@
 
 use crate::agent::protected;
 use crate::files;
+use crate::system::paths::portable;
 use crate::text::folded;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -65,7 +66,7 @@ impl Roots {
             as_compared(&folder.into()),
             Vec::from_iter(hidden.map(as_compared)),
         );
-        let spelled = protected::without_worktrees_folder(&root.to_string_lossy());
+        let spelled = protected::without_worktrees_folder(&portable(&root));
         let holds_root = |path: &PathBuf| {
             root.strip_prefix(path)
                 .is_ok_and(|rest| !rest.starts_with("worktrees"))

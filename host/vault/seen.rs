@@ -6,7 +6,7 @@
 //! A cursor is a letter for its mode and a digest for each file. After that comes, for each folder
 //! that need not be read again, a comma, that folder's digest, and those of its files.
 
-use super::disk::Stamp;
+use super::Stamp;
 use cap_std::fs::Metadata;
 use rustc_hash::FxBuildHasher;
 use std::collections::{HashMap, HashSet};

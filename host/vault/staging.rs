@@ -1,12 +1,12 @@
 //! Writes that wait for the plugin to succeed, and how they then reach the disk.
 
-use super::disk::{self, Stamp};
 use super::path::VaultPath;
 use super::temporary::{List, Temporary};
+use super::{Stamp, disk};
+use crate::system::disk::sync;
 use anyhow::{Context, Result, bail};
-use cap_std::fs::{Dir, PermissionsExt};
+use cap_std::fs::Dir;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt as _;
 use std::path::{Path, PathBuf};
 
 /// The new content of one file.
@@ -32,16 +32,15 @@ impl Staged {
 
     fn prepare<'a>(&self, list: &List, index: usize, folder: &'a Dir) -> Result<Temporary<'a>> {
         let old = folder.symlink_metadata(self.path.file_name()).ok();
-        let is_open = old.is_none() && !self.is_private;
-        let mut new = list.create(index, folder, if is_open { 0o666 } else { 0o600 })?;
+        let mut new = list.create(index, folder, old.is_some() || self.is_private)?;
         if let Some(permissions) = old.map(|old| old.permissions()) {
             if permissions.readonly() {
                 bail!("it is read-only");
             }
-            (new.file).set_permissions(std::fs::Permissions::from_mode(permissions.mode()))?;
+            (new.file).set_permissions(permissions.into_std(&new.file)?)?;
         }
         new.file.write_all(&self.content)?;
-        new.file.sync_all()?;
+        sync(&new.file)?;
         Ok(new)
     }
 

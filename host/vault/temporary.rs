@@ -1,15 +1,16 @@
 //! The files in which new content waits beside its note, and their removal after a kill.
 
 use crate::files;
-use cap_std::fs::{Dir, OpenOptions, OpenOptionsExt};
-use std::ffi::OsStr;
+use crate::system::disk;
+use cap_std::fs::Dir;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
-const PREFIX: &str = ".vaulthook-";
+/// Where a file cannot go without a name, it has one that is hidden from Obsidian, and that iCloud,
+/// Dropbox and OneDrive do not upload: it begins with `.~` and ends in `.tmp`.
+const PREFIX: &str = ".~vaulthook-";
 
 /// The paths of one commit's temporary files, written down outside the vault before any exists.
 /// The list is locked while its commit goes on, and removed with it.
@@ -40,21 +41,16 @@ impl List {
         Ok(list)
     }
 
-    /// Creates the file for the folder at this index. `mode` is subject to the user's umask.
+    /// Creates the file for the folder at this index.
     pub fn create<'a>(
         &self,
         index: usize,
         folder: &'a Dir,
-        mode: u32,
+        is_private: bool,
     ) -> io::Result<Temporary<'a>> {
-        let (name, unnamed) = (self.name(index), unnamed::create(folder, mode));
+        let (name, unnamed) = (self.name(index), disk::create_unnamed(folder, is_private));
         let has_name = unnamed.is_none();
-        let mut options = OpenOptions::new();
-        options.write(true).create_new(true).mode(mode);
-        let file = match unnamed {
-            Some(file) => file,
-            None => folder.open_with(&name, &options)?.into_std(),
-        };
+        let file = unnamed.map_or_else(|| disk::create_named(folder, &name, is_private), Ok)?;
         Ok(Temporary {
             file,
             folder,
@@ -72,9 +68,9 @@ impl List {
 impl Temporary<'_> {
     pub fn replace(mut self, name: &str) -> io::Result<()> {
         if !std::mem::replace(&mut self.has_name, true) {
-            unnamed::link(&self.file, self.folder, &self.name)?;
+            disk::give_name(&self.file, self.folder, &self.name)?;
         }
-        self.folder.rename(&self.name, self.folder, name)?;
+        disk::once_released(|| self.folder.rename(&self.name, self.folder, name))?;
         self.has_name = false;
         Ok(())
     }
@@ -94,9 +90,10 @@ pub fn remove_abandoned(lists: &Path) {
         if File::open(list.path()).is_ok_and(|list| list.try_lock().is_ok())
             && let Ok(paths) = fs::read(list.path())
         {
-            let paths = paths.split(|byte| *byte == 0).map(OsStr::from_bytes);
-            let is_ours = |name: &OsStr| name.as_bytes().starts_with(PREFIX.as_bytes());
-            for path in paths.filter(|path| Path::new(path).file_name().is_some_and(is_ours)) {
+            // Each name holds that of its list, whatever prefix its release gave it.
+            let own = format!("vaulthook-{}-", list.file_name().display());
+            let is_ours = |path: &&str| path.contains(&own) && path.ends_with(".tmp");
+            for path in String::from_utf8_lossy(&paths).split('\0').filter(is_ours) {
                 let _ = fs::remove_file(path);
             }
             // An empty list stays, as its commit may have only just created it and not yet locked it.
@@ -104,37 +101,5 @@ pub fn remove_abandoned(lists: &Path) {
                 let _ = fs::remove_file(list.path());
             }
         }
-    }
-}
-
-/// Linux can keep a file nameless while it is written, so that no sync client sees it.
-#[cfg(target_os = "linux")]
-mod unnamed {
-    use super::{Dir, File, io};
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, openat};
-    use std::os::fd::AsRawFd;
-
-    pub fn create(folder: &Dir, mode: u32) -> Option<File> {
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let opened = openat(folder, ".", flags, Mode::from_raw_mode(mode));
-        opened.ok().map(File::from)
-    }
-
-    pub fn link(file: &File, folder: &Dir, name: &str) -> io::Result<()> {
-        let path = format!("/proc/self/fd/{}", file.as_raw_fd());
-        Ok(linkat(CWD, path, folder, name, AtFlags::SYMLINK_FOLLOW)?)
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod unnamed {
-    use super::{Dir, File, io};
-
-    pub fn create(_: &Dir, _: u32) -> Option<File> {
-        None
-    }
-
-    pub fn link(_: &File, _: &Dir, _: &str) -> io::Result<()> {
-        Err(io::ErrorKind::Unsupported.into())
     }
 }

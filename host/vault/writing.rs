@@ -1,6 +1,7 @@
 //! A plugin's writes, which are only staged, and the limits on them.
 
 use super::{Access, Error, Place, Staged, Vault};
+use crate::files::is_within;
 
 /// Each staged file takes two file descriptors during the commit, and macOS allows a process 256.
 const MAX_STAGED_FILES: usize = 100;
@@ -11,7 +12,7 @@ impl Vault {
         self.check_room(&place, text.len())?;
         let mut staged = self.take_staged(&place, false)?;
         staged.content = text.into_bytes();
-        self.staged.insert(place.absolute, staged);
+        self.staged.insert(place.key, staged);
         Ok(())
     }
 
@@ -24,7 +25,7 @@ impl Vault {
         text: &str,
     ) -> Result<(), Error> {
         let place = self.check(path, Access::Write)?;
-        let was_staged = self.staged.contains_key(&place.absolute);
+        let was_staged = self.staged.contains_key(&place.key);
         let mut staged = self.take_staged(&place, true)?;
         let size = staged.content.len() as u64;
         let start = offset.unwrap_or(size);
@@ -39,7 +40,7 @@ impl Vault {
             staged.content.splice(replaced, text.bytes());
         }
         if was_staged || result.is_ok() {
-            self.staged.insert(place.absolute, staged);
+            self.staged.insert(place.key, staged);
         }
         result
     }
@@ -57,7 +58,7 @@ impl Vault {
 
     /// The file's pending version, taken out of `staged`, or else a new one.
     fn take_staged(&mut self, place: &Place, with_content: bool) -> Result<Staged, Error> {
-        if let Some(staged) = self.staged.remove(&place.absolute) {
+        if let Some(staged) = self.staged.remove(&place.key) {
             return Ok(staged);
         }
         let content = match self.content(place, 0, if with_content { u64::MAX } else { 0 }) {
@@ -69,17 +70,17 @@ impl Vault {
             root: place.root.folder.clone(),
             content,
             is_private: false,
-            base: self.first_seen.get(&place.absolute).copied().flatten(),
+            base: self.first_seen.get(&place.key).copied().flatten(),
         })
     }
 
     /// Whether this file, at this size, fits beside the other staged ones.
     fn check_room(&self, place: &Place, size: usize) -> Result<(), Error> {
-        let (path, own) = (&place.path, &place.absolute);
+        let (path, own) = (&place.path, &place.key);
         let mut others = self.staged.iter().filter(|(other, _)| *other != own);
         let bytes: usize = others.clone().map(|(_, other)| other.content.len()).sum();
         let count = others.clone().count();
-        if others.any(|(other, _)| other.starts_with(own) || own.starts_with(other)) {
+        if others.any(|(other, _)| is_within(other, own) || is_within(own, other)) {
             let reason = format!("with `{path}`, one name would be both a file and a folder");
             Err(Error::Other(reason))
         } else if count >= MAX_STAGED_FILES {

@@ -328,7 +328,7 @@ fn a_command_that_cannot_be_meant_is_named_with_its_line() {
         ("command = ['make']", "`in` is missing"),
         (
             "command = ['make'], in = ['code']",
-            "must start with `/` or `~/`",
+            "must start with `/`, `~/` or a drive",
         ),
         ("command = ['make'], in = ['~/code/*']", "have no `*`"),
         ("command = 'make test', in = ['~']", "a list"),

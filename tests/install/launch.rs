@@ -99,3 +99,34 @@ fn synced_settings_work_in_another_home_folder() {
     second.set_env("PATH", second.path("bin").to_str().unwrap());
     assert_both_start(&second);
 }
+
+#[test]
+fn it_outlasts_the_cache_that_it_was_first_run_from() {
+    for (folder, marker) in [
+        (".cache/uv/archive-v0/Xq/bin", "../pyvenv.cfg"),
+        (".npm/_npx/f0/node_modules/vaulthook-linux/bin", "README"),
+    ] {
+        let mut user = with_prime();
+        let program = format!("{folder}/vaulthook");
+        user.place_program(EXECUTABLE, &program);
+        user.write(&format!("{folder}/{marker}"), "");
+        user.set_env("PATH", user.path(folder).to_str().unwrap());
+        run(&user, &program, "install");
+        run(&user, &program, "doctor");
+        fs::remove_dir_all(user.path(folder)).unwrap();
+        assert_both_start(&user);
+    }
+}
+
+#[test]
+fn it_is_not_started_through_npms_launcher() {
+    let mut user = with_prime();
+    let program = "npm/lib/node_modules/vaulthook/node_modules/vaulthook-linux/bin/vaulthook";
+    user.place_program(EXECUTABLE, program);
+    let launcher = format!("#!/bin/sh\nexec {:?} \"$@\"\n", user.path(program));
+    user.script("npm/bin/vaulthook", &launcher);
+    user.set_env("PATH", user.path("npm/bin").to_str().unwrap());
+    run(&user, "npm/bin/vaulthook", "install");
+    user.script("npm/bin/vaulthook", "#!/bin/sh\nexit 1\n");
+    assert_both_start(&user);
+}

@@ -1,6 +1,6 @@
 //! The compile cache holds native code. Whatever happens to it costs time and nothing else.
 
-use crate::support::{Rogue, User, assert_has};
+use crate::support::{Rogue, User, all_of, assert_has, assert_lacks};
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
@@ -163,4 +163,63 @@ fn parallel_hooks_fill_an_empty_cache_without_tripping_each_other() {
     });
     assert!(entry(&user, ".cwasm").is_file());
     assert!(!user.files(CACHE).iter().any(|path| path.contains("/.tmp")));
+}
+
+/// A vault with a bundled plugin for a session's start and one for a tool call, as an upgrade leaves it.
+fn upgraded_user() -> User {
+    let mut user = User::new();
+    user.env.retain(|(name, _)| name != "XDG_CACHE_HOME");
+    user.write("vault/prime.md", "HERON\n");
+    user.configure(
+        "[plugins.context]\nsource = 'bundled:context'\non = ['session-start']\nallow = ['context']\n\
+         read = ['prime.md']\nsettings.sections = [{ title = 'Me', note = 'prime.md' }]\n\
+         [plugins.checks]\nsource = 'bundled:checks'\non = ['after-tool']\n",
+    );
+    fs::remove_dir_all(user.path(CACHE)).unwrap();
+    user
+}
+
+#[test]
+fn after_an_upgrade_a_session_starts_at_once_and_gets_its_context_with_the_first_prompt() {
+    let user = upgraded_user();
+    let session = user.session("project");
+    let start = session.start();
+    assert_eq!(start.context, "");
+    assert_has(&start.notices, "gets its context with your first prompt");
+    assert_has(&session.prompt("One").context, "HERON");
+    session.prompt("Two").assert_silent();
+
+    // The plugin that no event has needed yet is compiled too.
+    let is_compiled = |file: &&String| file.ends_with(".cwasm");
+    while user.files(CACHE).iter().filter(is_compiled).count() < 2 {
+        assert!(
+            user.path(CACHE)
+                .metadata()
+                .unwrap()
+                .modified()
+                .unwrap()
+                .elapsed()
+                .unwrap_or_default()
+                .as_secs()
+                < 120
+        );
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    let next = user.session("project").start();
+    assert_eq!((&*next.notices, next.context.contains("HERON")), ("", true));
+}
+
+#[test]
+fn compiling_several_plugins_is_announced_where_no_spinner_can_show() {
+    let user = upgraded_user();
+    let trust = || {
+        all_of(
+            &user
+                .command(&["trust", "--yes", "--vault", "vault"])
+                .output()
+                .unwrap(),
+        )
+    };
+    assert_has(&trust(), "compiling 2 plugins");
+    assert_lacks(&trust(), "compiling");
 }

@@ -48,7 +48,8 @@ fn opened<'a>(cwd: &'a Path, transcript: &Path) -> Option<&'a Path> {
     let encode = |folder: &Path| {
         (folder.to_string_lossy()).replace(|it: char| !it.is_ascii_alphanumeric(), "-")
     };
-    cwd.ancestors().find(|folder| encode(folder) == name)
+    cwd.ancestors()
+        .find(|folder| encode(folder).eq_ignore_ascii_case(name))
 }
 
 /// The conversations in which the user typed a prompt, each as of its last one.

@@ -85,7 +85,7 @@ impl Agent for Codex {
     }
 
     fn install(&self, home: &Path, launch: &Launch) -> Result<Change> {
-        let had_hook = self.hooks(home, None).iter().any(|hook| hook.runs_us);
+        let had_hook = (self as &dyn Agent).has_hook(home);
         let mut change = settings::at(home).install(launch)?;
         if change.changed && had_hook {
             let remark = "Its list of hooks has changed, so it asks for your trust again.";

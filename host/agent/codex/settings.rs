@@ -21,7 +21,7 @@ static RULES: Rules = Rules {
     ),
     version_check: None,
     json: Json::Strict,
-    // It keeps the user's trust among the events.
+    // Codex stores which hooks are trusted under `hooks.state`, which is no event.
     to_table: |events| events.retain(|key, value| key != "state" || !value.is_object()),
     project_hooks: &[".codex/hooks.json"],
     project_variables: &[],

@@ -3,8 +3,9 @@
 
 use super::Settings;
 use crate::agent::HookEvent;
-use crate::agent::settings::{Version, ask, on_path};
+use crate::agent::settings::{Version, on_path, output_of};
 use crate::files;
+use crate::system::process::executable;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -35,10 +36,14 @@ impl Client {
         };
         let mut seen = HashSet::new();
         let programs = on_path(settings.profile.program)
-            .chain((check.programs)(settings))
-            .filter(|program| program.is_file() && seen.insert(files::resolve(program)));
+            .chain(
+                (check.programs)(settings)
+                    .into_iter()
+                    .filter_map(|it| executable(&it)),
+            )
+            .filter(|program| seen.insert(files::resolve(program)));
         let answers: Vec<_> = programs
-            .map(|program| Version::lowest_in(&ask(&program, "--version")?))
+            .map(|program| Version::lowest_in(&output_of(&program, "--version")?))
             .chain((check.embedded)(&settings.home).into_iter().map(Some))
             .collect();
         let all_answered = !answers.contains(&None);

@@ -18,7 +18,7 @@ pub struct Rules {
     /// The `name` of our handlers, for an agent that shows one.
     pub handler_name: Option<&'static str>,
     /// Whether it refuses a tool call when the hook's command fails, as it would with our program
-    /// gone. The command then ends in `|| true`.
+    /// gone. The command then ends in `|| true`, or its like on Windows.
     pub blocks_on_failure: bool,
     /// What a handler's `timeout` says for one second.
     pub one_second: u32,

@@ -53,7 +53,7 @@ export const Vaulthook = async ({ client, directory }) => {
   const runHook = (payload) =>
     new Promise((resolve) => {
       const timeout = payload.hook_event_name === "session.idle" ? TURN_END_TIMEOUT_MS : TIMEOUT_MS;
-      const options = { timeout, killSignal: 9, maxBuffer: 1 << 26 };
+      const options = { timeout, killSignal: 9, maxBuffer: 1 << 26, windowsHide: true };
       const child = execFile(COMMAND[0], COMMAND.slice(1), options, (_, stdout) => resolve(stdout));
       child.stdin?.on("error", () => {});
       child.stdin?.end(JSON.stringify(payload));

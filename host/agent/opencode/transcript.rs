@@ -175,7 +175,7 @@ fn skill_command(prompt: &str) -> Option<String> {
     let arguments = rest
         .split_once('\n')
         .map_or("", |(_, arguments)| arguments.trim());
-    let name = folder.rsplit('/').next()?;
+    let name = folder.rsplit(['/', '\\']).next()?;
     Some(format!("/{name} {arguments}").trim_end().into())
 }
 

@@ -11,7 +11,7 @@ use std::path::Path;
 
 /// The editor refuses half of an emoji, which JavaScript writes as `\ud83e`. With this after the
 /// `\u`, that is another escape and some text. It ends in a non-character, so no file has it.
-const DISGUISE: &str = "0000\u{fdd0}";
+const SURROGATE_MASK: &str = "0000\u{fdd0}";
 
 /// What an agent accepts in a JSON file.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,11 +41,13 @@ impl Json {
         self.read(path)
     }
 
-    /// Whether that changed the file.
+    /// Returns whether the file changed.
     pub fn edit(self, path: &Path, change: impl FnOnce(&CstObject) -> Result<()>) -> Result<bool> {
         let Text { mark, json } = Text::read(path, self)?;
         let edited = parse(&json)
-            .and_then(|(root, top)| change(&top).map(|()| root.to_string().replace(DISGUISE, "")))
+            .and_then(|(root, top)| {
+                change(&top).map(|()| root.to_string().replace(SURROGATE_MASK, ""))
+            })
             .with_context(|| format!("{} was left alone", path.display()))?;
         if edited != json {
             files::replace(path, format!("{mark}{edited}").as_bytes())?;
@@ -76,10 +78,10 @@ pub fn remove_below(top: &CstObject, parent: &str, key: &str) {
 }
 
 fn parse(json: &str) -> Result<(CstRootNode, CstObject)> {
-    let disguised = [r"\ud", r"\uD"]
+    let masked = [r"\ud", r"\uD"]
         .iter()
         .fold(json.to_owned(), |json, start| {
-            json.replace(start, &format!(r"\u{DISGUISE}{}", &start[2..]))
+            json.replace(start, &format!(r"\u{SURROGATE_MASK}{}", &start[2..]))
         });
     let options = ParseOptions {
         allow_loose_object_property_names: false,
@@ -87,7 +89,7 @@ fn parse(json: &str) -> Result<(CstRootNode, CstObject)> {
         allow_single_quoted_strings: false,
         ..ParseOptions::default()
     };
-    let root = CstRootNode::parse(&disguised, &options).context("it is not valid JSON")?;
+    let root = CstRootNode::parse(&masked, &options).context("it is not valid JSON")?;
     let Some(top) = root.object_value() else {
         bail!("it is not a JSON object");
     };

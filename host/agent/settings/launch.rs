@@ -1,13 +1,13 @@
 //! The command by which agents start vaulthook. It has to outlast an upgrade, and to work from a
 //! settings file that is synced to another home folder.
 
-use super::search::{ask, on_path};
+use super::on_path;
+use super::own_program::{lasting_path, names_a_version};
 use crate::files;
+use crate::system::{IS_WINDOWS, paths};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 
-/// The hidden subcommand that prints the executable's path, and so shows where a shim leads.
-const WHICH: &str = "which";
 const SHELL: &str = "/bin/sh";
 const SHELL_END: &str = " \"$@\"";
 
@@ -20,8 +20,13 @@ pub enum Launch {
 }
 
 impl Launch {
-    pub fn find(home: &Path) -> Result<Self> {
-        let path = lasting_path()?;
+    /// `data` is the folder in which the program is kept if its own place will not last.
+    pub fn find(home: &Path, data: &Path) -> Result<Self> {
+        let path = lasting_path(data)?;
+        // There is no shell that all agents have there, to do the search.
+        if IS_WINDOWS {
+            return Ok(Self::Path(path));
+        }
         let below_home = (path.strip_prefix(home).ok()).filter(|_| home.parent().is_some());
         let folder = match below_home {
             Some(below) => format!("~/{}", quoted_folder(below)),
@@ -38,7 +43,7 @@ impl Launch {
     /// The start of a shell command, to which the arguments are added.
     pub fn in_shell(&self) -> String {
         match self {
-            Self::Path(path) => files::quoted(path),
+            Self::Path(path) => word_for_hook(path),
             Self::Search { folder, name } => format!("PATH={folder}:$PATH {name}"),
         }
     }
@@ -96,52 +101,56 @@ impl Launch {
     }
 }
 
-pub fn own_path() -> Result<PathBuf> {
-    let path = std::env::current_exe().context("cannot find the vaulthook executable")?;
-    Ok(files::resolve(&path))
-}
-
-/// Whether starting this file starts the running executable, through a link or a shim.
-pub fn leads_to_us(program: &Path) -> bool {
-    own_path().is_ok_and(|own| {
-        let is_named_like_us = program.file_name() == Some("vaulthook".as_ref());
-        let answer = || ask(program, WHICH).filter(|path| Path::new(path.trim_end()) == own);
-        files::resolve(program) == own || (is_named_like_us && answer().is_some())
-    })
-}
-
-/// Whether the path is one that the next upgrade, or the next login, will take away.
-pub fn names_a_version(path: &Path) -> bool {
-    let bytes = path.as_os_str().as_encoded_bytes();
-    let is_dotted = |part: &[u8]| matches!(part, [b'0'..=b'9', b'.', b'0'..=b'9']);
-    let is_serial = |part: &[u8]| part.iter().all(u8::is_ascii_digit);
-    path.starts_with("/nix/store")
-        || bytes.windows(3).any(is_dotted)
-        || bytes.windows(10).any(is_serial)
-}
-
-/// Package and version managers keep a link or a shim in one place, and change what it leads to.
-/// It is on PATH, or else in a folder of the manager's own, above the version's.
-fn lasting_path() -> Result<PathBuf> {
-    let own = own_path()?;
-    let above = own.ancestors().skip(1).filter(|_| names_a_version(&own));
-    let managed = above.flat_map(|folder| {
-        [
-            "shims",
-            "bin",
-            "latest/bin",
-            "latest",
-            "current/bin",
-            "current",
-        ]
-        .map(|place| folder.join(place).join("vaulthook"))
-    });
-    let lasting = on_path("vaulthook")
-        .chain(managed)
-        .find(|path| path.is_file() && !names_a_version(path) && leads_to_us(path));
-    Ok(lasting.unwrap_or(own))
-}
-
 fn quoted_folder(program: &Path) -> String {
     files::quoted(program.parent().unwrap_or(program))
+}
+
+/// A path as one word of a hook's command.
+pub fn word_for_hook(path: &Path) -> String {
+    match IS_WINDOWS {
+        true => for_bash_and_powershell(&paths::with_slashes(path)),
+        false => files::quoted(path),
+    }
+}
+
+/// On Windows an agent runs a hook in Git Bash or in PowerShell, depending on what is installed.
+/// PowerShell takes a command that begins with a quote for a text, so only the odd characters
+/// themselves are quoted: `C:/Users/Jo' 'Doe/vaulthook.exe`. That also keeps a `$` apart from the
+/// name after it, which Gemini CLI would replace when it reads its settings.
+fn for_bash_and_powershell(path: &str) -> String {
+    let quote = |c: char| match c {
+        _ if c.is_alphanumeric() || "/:._-".contains(c) => "",
+        // PowerShell takes each of these for a single quote.
+        '\'' | '‘' | '’' | '‚' | '‛' => "\"",
+        _ => "'",
+    };
+    let characters = Vec::from_iter(path.chars());
+    let runs = characters.chunk_by(|a, b| quote(*a) == quote(*b));
+    String::from_iter(runs.map(|run| format!("{0}{1}{0}", quote(run[0]), String::from_iter(run))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    #[test]
+    fn only_what_a_shell_would_misread_is_quoted() {
+        for (path, word) in [
+            ("C:/Users/Zoë/a-b.exe", "C:/Users/Zoë/a-b.exe"),
+            ("C:/R & D/$HOME/a.exe", "C:/R' & 'D/'$'HOME/a.exe"),
+            ("C:/O'Neil ’s/a.exe", r#"C:/O"'"Neil' '"’"s/a.exe"#),
+        ] {
+            assert_eq!(for_bash_and_powershell(path), word);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_quoted_path_is_read_back_as_it_was(path in "C:/[a é'’$%&;#(`~!/]{0,10}") {
+            prop_assert_eq!(shlex::split(&for_bash_and_powershell(&path)), Some(vec![path]));
+        }
+    }
 }

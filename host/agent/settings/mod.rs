@@ -3,7 +3,8 @@
 pub mod json_file;
 pub mod launch;
 mod mcp;
-mod search;
+pub mod own_program;
+mod programs;
 pub mod skills;
 pub mod toml_file;
 mod version;
@@ -11,7 +12,7 @@ mod version;
 pub use json_file::Json;
 pub use launch::Launch;
 pub use mcp::{JsonServers, ServerList, command_and_args};
-pub use search::{ask, on_path};
+pub use programs::{on_path, output_of};
 pub use version::Version;
 
 use crate::files;

@@ -17,7 +17,7 @@ pub fn read(path: &Path) -> Result<Value> {
     Ok(toml::to_json(document.as_item()))
 }
 
-/// Whether that changed the file.
+/// Returns whether the file changed.
 pub fn edit(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<bool> {
     let text = files::read(path)?.unwrap_or_default();
     let edited =

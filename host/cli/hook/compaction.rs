@@ -1,10 +1,7 @@
 //! Gives the start context again after a compaction, for an agent that starts no session then.
 
-use super::second_event::dispatch_too;
 use crate::agent::{CompactionWatch, Incoming, Profile};
-use crate::dispatch::{Host, Outcome, Request, Workspace};
 use crate::event::Kind;
-use crate::reply::{ContextLimit, Fragment};
 use crate::user::Pending;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Seek, SeekFrom};
@@ -15,7 +12,7 @@ const LOST: &str = "context lost";
 const SEARCHED: &str = "searched";
 
 /// Takes note of an event, and returns whether its reply should bring the start context back.
-pub fn follow(pending: &Pending, agent: &Profile, incoming: &Incoming) -> bool {
+pub fn needs_start(pending: &Pending, agent: &Profile, incoming: &Incoming) -> bool {
     let watch = incoming.compaction.as_ref();
     match &incoming.kind {
         _ if incoming.subagent.is_some() => false,
@@ -40,24 +37,9 @@ pub fn follow(pending: &Pending, agent: &Profile, incoming: &Incoming) -> bool {
     }
 }
 
-/// Runs the session start that other agents send after a compaction. Its context goes before the
-/// event's own, in the room that this leaves.
-pub fn start_again(
-    host: &Host,
-    workspace: &Workspace,
-    pending: &Pending,
-    mut request: Request,
-    outcome: &mut Outcome,
-) {
-    // A refused prompt brings no context, and of parallel hooks only one should.
-    if outcome.reply.verdict.is_some() || pending.take(LOST).is_none() {
-        return;
-    }
-    let ContextLimit { units, units_of } = &mut request.context_limit;
-    let used = outcome.reply.context_text() + Fragment::SEPARATOR;
-    *units = units.saturating_sub(used.chars().map(*units_of).sum());
-    let start = Kind::SessionStart("compact".into());
-    dispatch_too(host, workspace, request, start, outcome);
+/// The reason for the start that other agents send after a compaction. Of parallel hooks, one gets it.
+pub fn take_start(pending: &Pending) -> Option<String> {
+    pending.take(LOST).map(|_| "compact".into())
 }
 
 /// Whether the lines that the transcript has gained show a compaction. The first search of a

@@ -2,6 +2,7 @@
 
 mod compaction;
 mod late_context;
+mod late_start;
 mod notices;
 mod second_event;
 mod welcome;
@@ -21,7 +22,7 @@ use crate::reply::Reply;
 use crate::user::calls::{self, Call};
 use crate::user::{Dirs, KeptOut, Pending, Registry, log};
 use anyhow::{Result, anyhow};
-use notices::give_up;
+use notices::report_skipped_event;
 use std::io::{self, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
@@ -63,7 +64,7 @@ pub fn run(args: &Args, target: &Target) {
     if let Err(error) =
         handled.unwrap_or_else(|_| Err(anyhow!("it crashed, which is a bug; please report it")))
     {
-        give_up(args.agent, &format!("{error:#}"));
+        report_skipped_event(args.agent, &format!("{error:#}"));
     }
 }
 
@@ -74,7 +75,7 @@ pub fn report_usage(error: &clap::Error) {
         .next()
         .unwrap_or_default()
         .trim_start_matches("error: ");
-    give_up(
+    report_skipped_event(
         agent::default(),
         &format!("its command line is wrong ({cause}); run `vaulthook install`"),
     );
@@ -94,7 +95,7 @@ fn receive(named: &'static dyn Agent, target: &Target) -> Result<()> {
         Caller::Agent(agent) if agent.id() != named.id() && agent.has_hook(&home) => return Ok(()),
         Caller::Agent(agent) => agent,
         Caller::Unsupported(caller) => {
-            notices::turn_away(caller, &payload);
+            notices::report_unsupported(caller, &payload);
             return Ok(());
         }
     };
@@ -141,7 +142,9 @@ fn handle(agent: &'static dyn Agent, mut incoming: Incoming, target: &Target) ->
         return Ok(());
     }
     let slot = late_context::slot(agent.profile(), &incoming.kind);
-    let starts_again = has_vault && compaction::follow(&pending, agent.profile(), &incoming);
+    let starts_again = has_vault
+        && (compaction::needs_start(&pending, agent.profile(), &incoming)
+            || late_start::is_due(&pending, &incoming.kind));
 
     let mut lines = match has_vault {
         true => follow_own_call(&host.dirs, &routed, &incoming),
@@ -160,18 +163,27 @@ fn handle(agent: &'static dyn Agent, mut incoming: Incoming, target: &Target) ->
         Ok(Some(config)) => {
             let workspace = Workspace::routed(&routed.route, config, routed.project.clone());
             let workspace = ManuallyDrop::new(workspace);
-            let request = request(&workspace, agent, incoming);
-            outcome = dispatch(&host, &workspace, &request);
-            if let Some(kind) = implied {
-                second_event::dispatch_too(&host, &workspace, request, kind, &mut outcome);
-            } else if starts_again {
-                compaction::start_again(&host, &workspace, &pending, request, &mut outcome);
+            if late_start::put_off(&host, &workspace, &pending, &incoming.kind) {
+                lines.push(late_start::NOTICE.into());
+            } else {
+                let request = request(&workspace, agent, incoming);
+                outcome = dispatch(&host, &workspace, &request);
+                // A refused prompt brings no context, so a start waits for the next.
+                let brings_start = starts_again && outcome.reply.verdict.is_none();
+                let take_start = || {
+                    late_start::take_start(&pending).or_else(|| compaction::take_start(&pending))
+                };
+                if let Some(kind) = implied {
+                    second_event::dispatch_too(&host, &workspace, request, kind, &mut outcome);
+                } else if let Some(reason) = brings_start.then(take_start).flatten() {
+                    second_event::start_too(&host, &workspace, request, reason, &mut outcome);
+                }
+                if is_start && routed.route.undecided.is_none() {
+                    lines.extend(welcome::lines(&host, &workspace, &outcome));
+                }
             }
             if is_start || !outcome.writes.is_empty() {
                 workspace.refresh_indexes(&host);
-            }
-            if is_start && routed.route.undecided.is_none() {
-                lines.extend(welcome::lines(&host, &workspace, &outcome));
             }
         }
         Err(error) => {

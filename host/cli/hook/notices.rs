@@ -49,7 +49,7 @@ pub fn report(
 }
 
 /// For a failure before any session is known.
-pub fn give_up(agent: &'static dyn Agent, reason: &str) {
+pub fn report_skipped_event(agent: &'static dyn Agent, reason: &str) {
     warn!("{reason}");
     if let Some(host) = host_in_use() {
         log_failure(&host.dirs, agent.id(), reason, Record::default());
@@ -61,7 +61,7 @@ pub fn give_up(agent: &'static dyn Agent, reason: &str) {
 }
 
 /// Says once in each of its sessions that the caller is not supported.
-pub fn turn_away(caller: &Unsupported, payload: &Payload) {
+pub fn report_unsupported(caller: &Unsupported, payload: &Payload) {
     let Some(Host { dirs, .. }) = &host_in_use() else {
         return;
     };

@@ -5,6 +5,7 @@ use crate::config::Permission;
 use crate::programs::git::{self, Played};
 use crate::sandbox::wit::errors::Error;
 use crate::sandbox::wit::git::{Change, Host};
+use crate::system::paths::portable;
 use std::path::Path;
 use std::time::Instant;
 
@@ -46,7 +47,7 @@ impl Host for Guest {
     fn changes(&mut self, path: Option<String>) -> Result<Vec<Change>, Error> {
         let (top, changes) = self.ask_git(path, git::changes, |played| played.changes)?;
         let convert = |change: git::Change| Change {
-            path: top.join(&change.path).to_string_lossy().into(),
+            path: portable(&top.join(&change.path)),
             relative: change.path,
             status: change.status,
             staged: change.staged,

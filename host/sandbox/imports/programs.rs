@@ -80,7 +80,7 @@ impl Guest {
         for file in files.iter().filter(|file| seen.insert(*file)) {
             let from_top = || {
                 checkouts
-                    .real(file)
+                    .spelled(file)
                     .is_none()
                     .then(|| (checkouts.own(), file.clone()))
             };

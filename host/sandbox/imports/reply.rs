@@ -17,6 +17,10 @@ const OVERHEAD: usize = 1 << 10;
 const MAX_LINES: usize = 10;
 
 impl Guest {
+    fn for_the_model(&self, text: &str) -> String {
+        self.access.vault.respell(printable(text))
+    }
+
     fn admit(&mut self, name: &str, carries: fn(&Kind) -> bool, text: &str) -> Result<(), Error> {
         if !self.cause().is_some_and(carries) {
             return Err(Error::Other(format!("this event cannot carry `{name}`")));
@@ -30,7 +34,7 @@ impl Guest {
 
     fn decide(&mut self, verdict: fn(String) -> Verdict, reason: &str) -> Result<(), Error> {
         self.require(Permission::Block)?;
-        let verdict = verdict(printable(text::cut(reason, MAX_REASON)));
+        let verdict = verdict(self.for_the_model(text::cut(reason, MAX_REASON)));
         match &verdict {
             Verdict::Ask(reason) => {
                 self.admit("ask", |event| matches!(event, Kind::BeforeTool(_)), reason)?
@@ -46,11 +50,11 @@ impl Host for Guest {
     fn context(&mut self, text: String, source: String, priority: u8) -> Result<(), Error> {
         self.require(Permission::Context)?;
         self.admit("context", Kind::carries_context, &text)?;
-        let text = printable(text.trim_end());
+        let text = self.for_the_model(text.trim_end());
         if !text.is_empty() {
             self.reply.context.push(Fragment {
                 text,
-                source: one_line(&source, 300),
+                source: self.for_the_model(&one_line(&source, 300)),
                 priority,
             });
         }
@@ -80,13 +84,14 @@ impl Host for Guest {
 
     fn answer(&mut self, text: String) -> Result<(), Error> {
         self.admit("answer", |event| matches!(event, Kind::Command(_)), &text)?;
-        self.reply.answer += &printable(&text);
+        let text = self.for_the_model(&text);
+        self.reply.answer += &text;
         Ok(())
     }
 
     fn resume(&mut self, reason: String) -> Result<bool, Error> {
         self.require(Permission::Resume)?;
-        let mut kept = printable(text::cut(reason.trim_end(), MAX_REASON));
+        let mut kept = self.for_the_model(text::cut(reason.trim_end(), MAX_REASON));
         self.admit("resume", Kind::can_be_resumed, &kept)?;
         if reason.trim_end().len() > MAX_REASON {
             kept += "\n[The rest is cut.]";

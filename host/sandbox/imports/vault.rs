@@ -3,6 +3,7 @@
 use super::Guest;
 use crate::sandbox::wit::errors::Error;
 use crate::sandbox::wit::vault::{File, Host};
+use crate::system::paths::portable;
 use crate::vault::{self, FileInfo, Seen, Vault};
 
 impl Guest {
@@ -39,7 +40,7 @@ impl Guest {
 impl Host for Guest {
     fn locate(&mut self, path: String) -> Result<String, Error> {
         let absolute = self.in_vault(|vault| vault.locate(&path))?;
-        Ok(absolute.to_string_lossy().into())
+        Ok(portable(&absolute))
     }
 
     fn path_of(&mut self, absolute: String) -> Option<String> {

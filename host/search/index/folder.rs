@@ -59,9 +59,8 @@ impl Folder {
 
     /// The lock that an update holds, or `None` while one runs.
     pub fn try_lock(&self) -> Result<Option<File>> {
-        let lock = files::open_for_appending(&self.0.join("lock"))
-            .with_context(|| format!("cannot write in {}", self.0.display()))?;
-        Ok(lock.try_lock().is_ok().then_some(lock))
+        files::try_lock(&self.0.join("lock"))
+            .with_context(|| format!("cannot write in {}", self.0.display()))
     }
 
     pub fn is_slow(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::layers::{Hook, Layers};
 use super::programs;
+use crate::agent::dialect::hooks::ALWAYS_SUCCEED;
 use crate::agent::{self, settings::Launch};
 use crate::finding::{Finding, Part, list};
 use std::collections::HashMap;
@@ -99,7 +100,9 @@ fn staleness(layers: &Layers, hook: &Hook, timeout: Option<u32>) -> Option<Strin
     } else if !handler.json["args"].is_null() && !layers.rules.has_exec_form {
         Some(format!("has `args`, which {} ignores", layers.agent))
     } else if layers.rules.blocks_on_failure && !handler.ignores_failure {
-        Some("lacks `|| true`, so every tool call would be refused if vaulthook were gone".into())
+        Some(format!(
+            "lacks `{ALWAYS_SUCCEED}`, so every tool call would be refused if vaulthook were gone"
+        ))
     } else if timeout.is_some() && handler.json["timeout"].is_null() {
         Some("has no `timeout`, so it may be stopped early".into())
     } else {

@@ -1,17 +1,17 @@
 //! Adds our handlers to the user's hooks, or removes them.
 
-use super::handler::{Handler, LIMITING_KEYS};
+use super::handler::{ALWAYS_SUCCEED, Handler, LIMITING_KEYS};
 use super::table::fault_of;
 use crate::agent::dialect::{Client, Rules, Settings};
-use crate::agent::settings::{Launch, json_file};
-use crate::files;
+use crate::agent::settings::json_file;
+use crate::agent::settings::launch::{Launch, word_for_hook};
 use anyhow::{Context, Result};
 use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstObjectProp};
 use jsonc_parser::json;
 use std::path::Path;
 
 /// Leaves exactly one handler that runs us on each event that the client accepts, and none on the
-/// others. Whether that changed the file.
+/// others. Returns whether the file changed.
 ///
 /// It is a shell command, not `command` and `args`: clients that do not know `args` would
 /// start us without `hook`.
@@ -38,15 +38,13 @@ pub fn install(settings: &Settings, client: Client, launch: &Launch) -> Result<b
             let (mut ours, wrapped): (Vec<_>, Vec<_>) = running_us(event, &groups, rules)
                 .into_iter()
                 .partition(|found| found.parsed.is_ours());
-            // A command that the user built around ours is theirs, and serves.
+            // A command that the user wrapped around ours is left alone, and no second one is added.
             if wrapped.is_empty() {
                 let vault = ours.iter().find_map(Found::vault).unwrap_or_default();
-                let ending = if rules.blocks_on_failure {
-                    " || true"
-                } else {
-                    ""
+                let command = match rules.blocks_on_failure {
+                    true => format!("{plain}{vault} {ALWAYS_SUCCEED}"),
+                    false => format!("{plain}{vault}"),
                 };
-                let command = format!("{plain}{vault}{ending}");
                 // An entry is mended where it stands, and a new one goes last: Codex ties the
                 // user's trust in every hook to its position.
                 let kept = (ours.iter().position(|found| found.parsed.matcher.is_none()))
@@ -64,7 +62,7 @@ pub fn install(settings: &Settings, client: Client, launch: &Launch) -> Result<b
     })
 }
 
-/// Removes our handlers, and what that leaves empty. Whether that changed the file.
+/// Removes our handlers, and what that leaves empty. Returns whether the file changed.
 pub fn uninstall(settings: &Settings) -> Result<bool> {
     let rules = settings.rules;
     rules.json.edit(&settings.hooks_file, |top| {
@@ -156,8 +154,8 @@ impl Found {
                 .iter()
                 .find_map(|home| named.strip_prefix(home))
             {
-                Some(below) => format!(" --vault ~/{}", files::quoted(Path::new(below))),
-                None => format!(" --vault {}", files::quoted(Path::new(named))),
+                Some(below) => format!(" --vault ~/{}", word_for_hook(Path::new(below))),
+                None => format!(" --vault {}", word_for_hook(Path::new(named))),
             },
         )
     }

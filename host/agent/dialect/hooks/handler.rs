@@ -1,24 +1,32 @@
 //! One thing that an agent runs on an event, and whose it is.
 
 use crate::agent::dialect::Rules;
-use crate::agent::settings::launch::{Launch, own_path};
+use crate::agent::settings::Launch;
+use crate::agent::settings::own_program::{has_our_name, own_path};
+use crate::system::IS_WINDOWS;
 use serde_json::Value;
 use std::path::Path;
 
 /// Keys with which a handler misses some events, or is not waited for.
 pub(super) const LIMITING_KEYS: [&str; 4] = ["if", "async", "asyncRewake", "once"];
 
+/// The endings with which a command succeeds even if its program is gone. Windows PowerShell knows
+/// only the second.
+const SUCCEEDING: [&str; 2] = ["|| true", "; exit 0"];
+/// The one that `install` writes.
+pub const ALWAYS_SUCCEED: &str = SUCCEEDING[IS_WINDOWS as usize];
+
 pub struct Handler {
     pub event: String,
     /// The positions of its group in the event, and of itself in that group.
     pub position: (usize, usize),
-    /// Its group's, unless that lets everything through.
+    /// The group's matcher, or `None` if that selects everything.
     pub matcher: Option<String>,
     pub json: Value,
     /// The program and its arguments, as far as they can be told without a shell.
     /// Empty if it is not a command.
     pub words: Vec<String>,
-    /// Whether it ends in the `|| true` that its agent needs. That is left out of `words`.
+    /// Whether it ends in [`ALWAYS_SUCCEED`], as its agent needs. Such an ending is left out of `words`.
     pub ignores_failure: bool,
 }
 
@@ -39,9 +47,12 @@ impl Handler {
                 .map(Into::into)
                 .collect(),
         };
-        let ignores_failure =
-            rules.blocks_on_failure && words.ends_with(&["||".into(), "true".into()]);
-        words.truncate(words.len() - if ignores_failure { 2 } else { 0 });
+        let ends_in = |ending: &&str| {
+            rules.blocks_on_failure
+                && words.ends_with(&Vec::from_iter(ending.split(' ').map(Into::into)))
+        };
+        let ending = SUCCEEDING.into_iter().find(ends_in);
+        words.truncate(words.len() - ending.map_or(0, |it| it.split(' ').count()));
         let has_nothing_to_match = matches!(event, "Stop" | "UserPromptSubmit");
         let matcher = matcher
             .as_str()
@@ -52,7 +63,7 @@ impl Handler {
             matcher: matcher.map(Into::into),
             json,
             words,
-            ignores_failure,
+            ignores_failure: ending == Some(ALWAYS_SUCCEED),
         }
     }
 
@@ -97,9 +108,8 @@ impl Handler {
     /// Where among its words `vaulthook hook` stands.
     fn our_place(&self) -> Option<usize> {
         let is_us = |program: &Path| {
-            program.file_name().is_some_and(|name| {
-                name == "vaulthook" || own_path().is_ok_and(|own| own.ends_with(name))
-            })
+            has_our_name(program)
+                || own_path().is_ok_and(|own| own.file_name() == program.file_name())
         };
         self.words
             .windows(2)

@@ -5,5 +5,5 @@ mod handler;
 mod table;
 
 pub use edit::{install, uninstall};
-pub use handler::Handler;
+pub use handler::{ALWAYS_SUCCEED, Handler};
 pub use table::{Flaw, Table};

@@ -7,6 +7,7 @@ use crate::config::Manifest;
 use crate::config::schema::{self, Fault};
 use crate::event::{CommandCall, Edit, Kind, ToolCall, ToolOutcome, Wait};
 use crate::files;
+use crate::system::paths::{native, portable};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use std::path::Path;
@@ -91,11 +92,12 @@ impl Event {
 
 fn tool_call(keys: &Value, project: &Path) -> ToolCall {
     let text = |value: &Value, default: &str| value.as_str().unwrap_or(default).to_owned();
-    let absolute = |from: &Path, path: &Value| files::normalize(&from.join(text(path, "")));
+    let absolute =
+        |from: &Path, path: &Value| files::normalize(&from.join(native(&text(path, ""))));
     let cwd = absolute(project, &keys["cwd"]);
     let edits = keys["edits"].as_array().into_iter().flatten();
     let edits = edits.map(|edit| Edit {
-        path: absolute(&cwd, &edit["path"]).to_string_lossy().into(),
+        path: portable(&absolute(&cwd, &edit["path"])),
         action: text(&edit["action"], "change"),
         removed: text(&edit["removed"], ""),
         added: text(&edit["added"], ""),
@@ -105,7 +107,7 @@ fn tool_call(keys: &Value, project: &Path) -> ToolCall {
     ToolCall {
         id: Some("call-1".into()),
         name: text(&keys["tool"], usual_name),
-        cwd: cwd.to_string_lossy().into(),
+        cwd: portable(&cwd),
         input: keys.get("input").map_or("{}".into(), Value::to_string),
         shell_command,
         edits: edits.collect(),

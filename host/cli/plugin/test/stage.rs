@@ -13,6 +13,7 @@ use crate::files;
 use crate::reply::Verdict;
 use crate::routing::Project;
 use crate::sandbox::{Code, Plugin, path_of};
+use crate::system::{disk, paths};
 use crate::user::{Approval, Dirs, Registry};
 use crate::vault::{PROJECT_MOUNT, Patterns};
 use anyhow::{Context, Result, anyhow};
@@ -52,7 +53,7 @@ impl Stage {
     pub fn new(named: &str, cache: &Path) -> Result<Self> {
         let temporary =
             TempDir::with_prefix("vaulthook-").context("cannot make a scratch folder")?;
-        let folder = temporary.path().canonicalize()?.join("case");
+        let folder = files::resolve(temporary.path()).join("case");
         let home = folder.join("home");
         let dirs = Dirs {
             data: home.join("data"),
@@ -84,7 +85,7 @@ impl Stage {
     }
 
     fn play_in(&self, workspace: &Workspace, case: &Case) -> Result<Vec<Observed>> {
-        let folder = self.folder.to_string_lossy();
+        let folder = paths::portable(&self.folder);
         let time = |text: &str| values::time(text).map_err(|reason| anyhow!(reason));
         let mut now = time(case.events[0].now.as_deref().unwrap_or(NOW))?;
         self.lay_out(case, workspace, now.timestamp())?;
@@ -130,7 +131,7 @@ impl Stage {
         let source = match PluginCode::try_from(named.to_owned()) {
             Ok(bundled @ PluginCode::Bundled(_)) => bundled,
             _ => {
-                std::os::unix::fs::symlink(fs::canonicalize(named)?, file)?;
+                disk::link_or_copy(&files::resolve(named.as_ref()), &file)?;
                 PluginCode::File("plugin.wasm".into())
             }
         };
@@ -143,7 +144,7 @@ impl Stage {
         let mut config = empty.with_plugin(&manifest.name, &source, sha256, manifest, None)?;
         let entry = &mut config.plugins[0];
         let settings = Value::from(case.settings.clone());
-        entry.settings = expanded(&settings, &self.folder.to_string_lossy());
+        entry.settings = expanded(&settings, &paths::portable(&self.folder));
         entry.authority.programs = case.programs.clone().unwrap_or(manifest.programs.clone());
         for (name, program) in &mut entry.authority.programs {
             check_command(&program.command).map_err(|fault| anyhow!("programs.{name}: {fault}"))?;
@@ -179,7 +180,7 @@ impl Stage {
         paths.retain(|_| !workspace.config.plugins[0].authority.programs.is_empty());
         for path in paths
             .into_iter()
-            .map(|it| files::normalize(&project.join(it)))
+            .map(|it| files::normalize(&project.join(paths::native(it))))
         {
             if path.starts_with(project) && path.symlink_metadata().is_err() {
                 files::replace_cached(&path, b"")?;
@@ -196,7 +197,7 @@ impl Stage {
                 Some((PROJECT_MOUNT, below)) => workspace.project.dir.join(below),
                 Some((mount, below)) => self.folder.join("mounts").join(mount).join(below),
             };
-            let text = expanded(text, &self.folder.to_string_lossy());
+            let text = expanded(text, &paths::portable(&self.folder));
             let write = || {
                 fs::create_dir_all(target.parent().unwrap_or(&target))?;
                 // Not through the link to the plugin, which is the author's own file.
@@ -212,12 +213,14 @@ impl Stage {
 }
 
 fn date(file: &Path, time: Timestamp) -> Result<()> {
-    Ok(fs::File::open(file)?.set_modified(time.try_into()?)?)
+    let file = fs::File::options().write(true).open(file)?;
+    Ok(file.set_modified(time.try_into()?)?)
 }
 
 impl Observed {
     fn of(outcome: Outcome, plugin: &str, folder: &str) -> Self {
-        let plain = |text: &String| text.replace(folder, FOLDER);
+        let own = paths::with_slashes(&paths::native(folder)).into_owned();
+        let plain = |text: &String| text.replace(folder, FOLDER).replace(&own, FOLDER);
         let signature = format!("{plugin}: ");
         let unsigned = |text: &String| plain(&text.replacen(&signature, "", 1));
         let reply = &outcome.reply;

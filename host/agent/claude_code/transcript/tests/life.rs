@@ -1,6 +1,7 @@
 //! A transcript that grows, is damaged or is rewritten between readings.
 
 use std::io::ErrorKind;
+use walkdir::WalkDir;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
@@ -266,7 +267,10 @@ proptest! {
         skip in skips(),
     ) {
         let (session, sample) = (Session::new(), samples("claude-code").join(name));
-        std::os::unix::fs::symlink(&sample, session.path().with_extension("")).unwrap();
+        for file in WalkDir::new(&sample).into_iter().flatten().filter(|it| it.path().is_file()) {
+            let copy = session.path().with_extension("").join(file.path().strip_prefix(&sample).unwrap());
+            crate::files::replace_cached(&copy, &fs::read(file.path()).unwrap()).unwrap();
+        }
         let whole = fs::read(sample.with_extension("jsonl")).unwrap();
         assert_steps_agree(at, &session.path(), &whole, &cuts, &skip);
     }

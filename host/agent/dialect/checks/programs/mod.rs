@@ -8,14 +8,19 @@ use crate::agent::dialect::PROJECT_VARIABLE;
 use crate::agent::settings::on_path;
 use crate::files::quoted;
 use crate::finding::Finding;
+use crate::system::IS_WINDOWS;
+use crate::system::process::executable;
 use needs::Need;
-use rustix::fs::Access;
 use shell::{Simple, Word};
 use std::collections::HashSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub fn check(layers: &Layers) -> Vec<Finding> {
+    // The command may be PowerShell's there, and Git Bash has programs that are not on our PATH.
+    if IS_WINDOWS {
+        return Vec::new();
+    }
     // One command often serves many events.
     let mut seen = HashSet::new();
     let hooks = layers.hooks().filter(|hook| {
@@ -99,8 +104,8 @@ fn fault(layers: &Layers, hook: &Hook, need: &Need) -> Option<Finding> {
         return problem("program-missing", what, "write the absolute path");
     }
     if !need.is_script && !text.contains('/') {
-        let is_found = layers.file_with("env.PATH", |_| true).is_some()
-            || on_path(text).any(|path| is_executable(&path));
+        let is_found =
+            layers.file_with("env.PATH", |_| true).is_some() || on_path(text).next().is_some();
         let what = format!("needs `{text}`, which is not on PATH");
         let fix = "install it, or write its absolute path";
         return problem("program-missing", what, fix).filter(|_| !is_found);
@@ -140,13 +145,13 @@ fn fault(layers: &Layers, hook: &Hook, need: &Need) -> Option<Finding> {
     Some(problem("path-relative", what, &fix)?.only_a_note_if(exists && is_in_project))
 }
 
-/// Why not, and the fix.
+/// Why the program cannot be started, and how to mend that.
 fn cannot_start(program: &Path) -> Option<(String, String)> {
     let because = |what: &str, fix: &str| Some((what.into(), fix.into()));
     if !program.is_file() {
         return because("is not a file", "correct the path");
     }
-    if !is_executable(program) {
+    if executable(program).is_none() {
         let fix = format!("run `chmod +x {}`", quoted(program));
         return because("is not executable", &fix);
     }
@@ -164,8 +169,4 @@ fn cannot_start(program: &Path) -> Option<(String, String)> {
     };
     let what = format!("is for `{missing}`, which is not installed");
     because(&what, "install that, or change the script's first line")
-}
-
-fn is_executable(path: &Path) -> bool {
-    rustix::fs::access(path, Access::EXEC_OK).is_ok()
 }

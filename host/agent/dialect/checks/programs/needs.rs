@@ -13,7 +13,7 @@ const INTERPRETERS: [&str; 13] = [
     "zsh",
 ];
 /// What may stand between an interpreter and its script. Other options can take the script's place.
-const FILLERS: [&str; 5] = ["run", "--script", "--no-warnings", "-u", "-B"];
+const INTERPRETER_OPTIONS: [&str; 5] = ["run", "--script", "--no-warnings", "-u", "-B"];
 
 pub struct Need {
     pub word: Word,
@@ -26,8 +26,9 @@ pub struct Need {
 /// Only the first pipeline counts, after any `cd`: the rest may depend on what that did.
 pub fn of(commands: &[Simple]) -> Vec<Need> {
     let has_fallback = commands.windows(2).any(|pair| {
-        let shrugs = |word: &Word| matches!(&*word.text, "true" | ":" | "exit" | "echo");
-        pair[0].then == "||" && !pair[1].words.first().is_some_and(shrugs)
+        let only_ignores_failure =
+            |word: &Word| matches!(&*word.text, "true" | ":" | "exit" | "echo");
+        pair[0].then == "||" && !pair[1].words.first().is_some_and(only_ignores_failure)
     });
     let (mut needs, mut folder) = (Vec::new(), PathBuf::new());
     for command in commands.iter().filter(|_| !has_fallback) {
@@ -74,7 +75,9 @@ fn start_of(words: &[Word]) -> usize {
 
 fn script<'a>(program: &Word, arguments: &'a [Word]) -> Option<&'a Word> {
     let unversioned = name_of(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    let first = arguments.iter().find(|it| !FILLERS.contains(&&*it.text))?;
+    let first = arguments
+        .iter()
+        .find(|it| !INTERPRETER_OPTIONS.contains(&&*it.text))?;
     // Without an extension it may be a subcommand, or a module that the interpreter completes.
     let is_file = Path::new(&first.text).extension().is_some()
         && !first.text.starts_with('-')

@@ -1,5 +1,6 @@
 //! Finds programs on this machine, and asks them a short question.
 
+use crate::system::process::{Group, executable};
 use std::env;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -8,33 +9,30 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 /// A client that runs on Node.js can take seconds to start on a busy machine.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
-/// The files of this name in the absolute folders of PATH.
+/// The programs of this name in the absolute folders of PATH.
 pub fn on_path(name: impl AsRef<Path>) -> impl Iterator<Item = PathBuf> {
     let folders: Vec<_> = env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect();
     folders
         .into_iter()
-        .map(move |folder| folder.join(&name))
-        .filter(|path| path.is_absolute() && path.is_file())
+        .filter(|folder| folder.is_absolute())
+        .filter_map(move |folder| executable(&folder.join(&name)))
 }
 
 /// What a program prints when it is given this argument, unless it fails or hangs.
-pub fn ask(program: &Path, argument: &str) -> Option<String> {
+pub fn output_of(program: &Path, argument: &str) -> Option<String> {
     let mut command = Command::new(program);
     command.arg(argument).stdin(Stdio::null());
-    let started = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-    let mut child = started.ok()?;
+    command.stdout(Stdio::piped()).stderr(Stdio::null());
+    let (_ended_on_drop, mut child) = Group::spawn(&mut command).ok()?;
     let mut output = child.stdout.take()?.take(1 << 16);
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         let mut text = String::new();
-        sender.send(output.read_to_string(&mut text).map(|_| text))
+        let is_text = output.read_to_string(&mut text).is_ok();
+        let succeeded = child.wait().is_ok_and(|status| status.success());
+        sender.send((is_text && succeeded).then_some(text))
     });
-    let answer = receiver.recv_timeout(PATIENCE);
-    if answer.is_err() {
-        let _ = child.kill();
-    }
-    let succeeded = child.wait().is_ok_and(|status| status.success());
-    answer.ok()?.ok().filter(|_| succeeded)
+    receiver.recv_timeout(TIMEOUT).ok()?
 }
