@@ -182,3 +182,14 @@ fn it_says_when_the_hook_lacks_an_event_that_the_preset_now_uses() {
         assert_eq!(user.ok(&["upgrade", "--yes"]).contains(advice), is_earlier);
     }
 }
+
+#[test]
+fn a_fresh_installation_lacks_no_event_with_any_agent() {
+    let user = User::with_config(&first_config("vault"));
+    for agent in ["codex", "gemini", "copilot", "opencode"] {
+        user.ok(&["install", "--agent", agent]);
+    }
+    let report = user.ok(&["upgrade", "--yes"]);
+    assert_has(&report, "Upgraded");
+    assert_lacks(&report, "does not send");
+}

@@ -12,7 +12,7 @@ pub enum Caller {
 
 /// A program that runs other agents' hooks, and that we have no adapter for.
 pub struct Unsupported {
-    /// As in the log.
+    /// Its name in the log.
     pub id: &'static str,
     pub title: &'static str,
 }
@@ -43,7 +43,7 @@ pub fn recognise(payload: &Payload, named: &'static dyn Agent, home: &Path) -> C
     {
         return Caller::Agent(*agent);
     }
-    // Should the named agent ever gain a `timestamp`, its transcript still shows it to be itself.
+    // A `timestamp` points to VS Code, unless the transcript is in the named agent's own folder.
     let is_named = || native(&payload.text("transcript_path")).starts_with(named.folder(home));
     match has("hookEventName") || (has("hook_event_name") && has("timestamp") && !is_named()) {
         true => Caller::Unsupported(vs_code),

@@ -45,7 +45,7 @@ impl Examination<'_> {
         files::show(path, self.home)
     }
 
-    /// What to say instead of all else if the hook is optional, and not there.
+    /// The only finding for an agent that lacks the hook, where that may be the user's choice.
     pub fn not_installed(&self) -> Finding {
         let (agent, id) = (self.agent, self.agent.id());
         Finding::note(
@@ -61,7 +61,8 @@ impl Examination<'_> {
         Finding::problem("settings-unreadable", format!("{error:#}"), fix)
     }
 
-    /// The server matters only where a plugin offers commands, but a dead one is always wrong.
+    /// A missing MCP server matters only where a plugin offers commands. One that cannot start is
+    /// always a problem.
     pub fn check_mcp(&self) -> Option<Finding> {
         let servers = self.agent.mcp_servers(self.home);
         let file = self.show(servers.path());
@@ -80,7 +81,8 @@ impl Examination<'_> {
         })
     }
 
-    /// What is wrong if this does not start the running executable, or soon will not.
+    /// Says what is wrong if the command does not start the running executable, or will not after
+    /// an upgrade.
     pub fn other_program(&self, launch: &Launch) -> Option<String> {
         let program = &launch.program(self.home);
         let shown = self.show(program);

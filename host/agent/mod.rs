@@ -16,6 +16,7 @@ pub mod protected;
 mod resume;
 pub mod settings;
 pub mod stdin;
+mod tool_call;
 
 mod claude_code;
 mod codex;

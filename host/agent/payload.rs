@@ -1,8 +1,7 @@
 //! A hook's payload, and the fields that all agents name alike.
 
 use super::{HookEvent, Incoming, OWN_TOOLS};
-use crate::event::{Edit, Kind, ToolCall};
-use crate::files;
+use crate::event::{Kind, ToolCall};
 use crate::system::paths::{native, portable};
 use anyhow::{Context, Result, anyhow};
 use serde::Deserialize;
@@ -86,32 +85,5 @@ impl<'a> Payload<'a> {
     fn cwd(&self) -> Result<PathBuf> {
         let named = self.get::<String>("cwd")?.as_deref().map(native);
         (named.map_or_else(std::env::current_dir, Ok)).context("the payload has no `cwd`")
-    }
-}
-
-impl ToolCall {
-    pub(super) fn add_edit(
-        &mut self,
-        path: &str,
-        action: &str,
-        removed: &str,
-        added: impl Into<String>,
-    ) {
-        self.edits.push(Edit {
-            path: self.absolute(path),
-            action: action.into(),
-            removed: removed.into(),
-            added: added.into(),
-        });
-    }
-
-    /// For a shell tool that names the folder to run in. An empty name is the call's own folder.
-    pub(super) fn set_command(&mut self, command: &str, folder: &str) {
-        self.cwd = self.absolute(folder);
-        self.shell_command = Some(command.into());
-    }
-
-    fn absolute(&self, path: &str) -> String {
-        portable(&files::normalize(&native(&self.cwd).join(native(path))))
     }
 }

@@ -1,9 +1,9 @@
 //! Sets up the linters and tests that run for one project.
 
 use super::consent;
-use super::target::{Target, ensure_approved, here};
+use super::target::{Target, here};
 use super::terminal;
-use crate::config::{self, Config, FILES, PluginCode, formats};
+use crate::config::{self, Config, FILES, PluginCode, Program, formats};
 use crate::dispatch::Host;
 use crate::files;
 use crate::presets::checks::{self, AFTER_EDIT, BEFORE_STOP, Check, PLUGIN};
@@ -45,24 +45,22 @@ pub struct Args {
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    let before = target.config(&host)?;
-    ensure_approved(&host, &before.root)?;
+    let before = target.approved_config(&host)?;
     let (home, project) = (&host.dirs.home, Project::at(&here()?, &host.dirs.home));
     let is_project = !files::is_within(home, &project.dir);
     ensure!(
         is_project,
         "run this in a project's folder, as it lets that folder's code run"
     );
-    // What holds for the main checkout holds for each of its worktrees.
+    // Checks are stored for the main checkout, and then run in each of its worktrees too.
     let top = project.in_main_checkout(&project.dir);
     let folder = host.dirs.show(&top);
 
     let config = if args.remove {
         let is_top = |it: &str| files::resolve(&files::from_home(Path::new(it), home)) == top;
-        let has_checks = before
-            .checks()
-            .iter()
-            .any(|(_, it)| it.folders.iter().any(|it| is_top(it)));
+        let checks = before.checks();
+        let mut folders = checks.iter().flat_map(|(_, program)| &program.folders);
+        let has_checks = folders.any(|it| is_top(it));
         ensure!(
             has_checks,
             "{folder} has no checks of its own in {}",
@@ -71,12 +69,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
         before.without_checks_in(is_top)?
     } else {
         let mut new = args.checks()?;
-        if new.is_empty()
-            && !before
-                .checks()
-                .iter()
-                .any(|(_, it)| folder_for(it, &project, home).is_some())
-        {
+        if new.is_empty() && checks_for(&before, &project, home).is_empty() {
             new = propose(&project.dir, &folder)?;
         }
         let mut config = with_entry(&host, &before)?;
@@ -124,14 +117,11 @@ fn name_for(command: &[String]) -> String {
         .unwrap_or_default()
         .replace('.', "-");
     let with_next = command.get(1).filter(|it| formats::is_name(it));
-    let names = with_next
-        .map(|next| format!("{program}-{next}"))
-        .into_iter()
-        .chain([program]);
-    // A number may have to follow.
-    { names }
-        .find(|name| formats::is_name(&format!("{name}-99")))
-        .unwrap_or("check".into())
+    let longer = with_next.map(|next| format!("{program}-{next}"));
+    // The name must leave room for the number that tells it from another project's.
+    let fits = |name: &String| formats::is_name(&format!("{name}-99"));
+    let mut names = longer.into_iter().chain([program]);
+    names.find(fits).unwrap_or("check".into())
 }
 
 fn propose(project: &Path, shown: &str) -> Result<Vec<Check>> {
@@ -164,9 +154,15 @@ fn with_entry(host: &Host, config: &Config) -> Result<Config> {
     }
 }
 
-fn list(config: &Config, project: &Project, host: &Host, folder: &str) {
+/// The checks that run for this project.
+fn checks_for<'a>(config: &'a Config, project: &Project, home: &Path) -> Vec<(Check, &'a Program)> {
     let mut checks = config.checks();
-    checks.retain(|(_, program)| folder_for(program, project, &host.dirs.home).is_some());
+    checks.retain(|(_, program)| folder_for(program, project, home).is_some());
+    checks
+}
+
+fn list(config: &Config, project: &Project, host: &Host, folder: &str) {
+    let checks = checks_for(config, project, &host.dirs.home);
     if checks.is_empty() {
         return say!("No checks run in {folder}.");
     }
@@ -192,11 +188,7 @@ fn approve_and_save(host: &Host, before: &Config, config: &Config, args: &Args) 
         say!("  ! Linters and tests run the project's own code, which the agent can change.");
         consent::confirm("Approve this?", args.yes)?;
     }
-    let is_unchanged = Config::load(&config.root)?.text() == before.text();
-    ensure!(
-        is_unchanged,
-        "vaulthook.toml changed meanwhile, so nothing was saved; try again"
-    );
+    before.ensure_unchanged("saved")?;
     if config.text() != before.text() {
         config.save()?;
         say!(

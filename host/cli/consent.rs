@@ -21,7 +21,8 @@ pub fn needed(host: &Host, config: &Config) -> BTreeMap<String, Approval> {
     entries.map(|it| (it.name.clone(), needed(it))).collect()
 }
 
-/// Prints one line for each, so that no name in a config or a manifest can pose as a line of ours.
+/// Prints each request on exactly one line, so that no name in a config or a manifest can pose as a
+/// line of ours.
 pub fn bullets(asked: &[Widening]) {
     for widening in asked {
         say!("  - {}", one_line(&widening.to_string(), usize::MAX));
@@ -57,8 +58,7 @@ pub fn list(host: &Host, config: &Config, entry: &Entry, asked: &[Widening]) {
 
 /// An entry's name, and where its code is from.
 pub fn title(entry: &Entry) -> String {
-    let source = (entry.origin.clone()).unwrap_or_else(|| entry.source.to_string());
-    format!("{} ({source})", entry.name)
+    format!("{} ({})", entry.name, entry.origin_or_source())
 }
 
 /// Lists what each entry needs beyond its approval, and returns whether there is anything to agree to.
@@ -75,7 +75,7 @@ pub fn list_unapproved(host: &Host, config: &Config, needed: &BTreeMap<String, A
                     "\n{title} replaces what you approved{}.",
                     versions(given, needed)
                 );
-                point_out(given, needed);
+                warn_of_origin_and_version(given, needed);
                 if !asked.is_empty() {
                     say!("It may now also:");
                     bullets(&asked);
@@ -94,7 +94,7 @@ pub fn list_unapproved(host: &Host, config: &Config, needed: &BTreeMap<String, A
     any
 }
 
-/// The words for a step from one version to another, to go at the end of a sentence.
+/// Names the old and the new version, to go at the end of a sentence.
 pub fn versions(old: &Approval, new: &Approval) -> String {
     let [old, new] = [old, new].map(|it| it.version.as_deref().map(|it| one_line(it, 41)));
     match (old, new) {
@@ -108,7 +108,7 @@ pub fn versions(old: &Approval, new: &Approval) -> String {
 }
 
 /// Warns of the signs that a replacement is not simply the next release.
-pub fn point_out(old: &Approval, new: &Approval) {
+pub fn warn_of_origin_and_version(old: &Approval, new: &Approval) {
     if old.origin != new.origin {
         let [old, new] = [old, new].map(|it| match &it.origin {
             Some(origin) => origin,

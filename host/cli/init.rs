@@ -94,15 +94,7 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         false => install::add_to_agents(&host, &args.agents, config.preset),
     };
 
-    for (hook, Replacement { plugin, .. }) in &old_hooks {
-        let advice = match config.plugin(plugin) {
-            Ok(entry) if entry.enabled => "remove it, or both will run".into(),
-            Ok(_) => format!("to switch, remove it and run `vaulthook plugin enable {plugin}`"),
-            Err(_) => continue,
-        };
-        let (file, command) = (host.dirs.show(&hook.file), one_line(&hook.command, 200));
-        say!("\nThis hook in {file} seems to do the job of {plugin}; {advice}:\n  {command}");
-    }
+    report_old_hooks(&host, &config, &old_hooks);
     for finding in sharing::check(&host, &config) {
         let fix = finding.fix.unwrap_or_default();
         say!("\nNote: {};\n  {fix}.", finding.message);
@@ -138,6 +130,18 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
         None => say!("\nNext: {start}."),
     }
     installed
+}
+
+fn report_old_hooks(host: &Host, config: &Config, old_hooks: &[(ListedHook, Replacement)]) {
+    for (hook, Replacement { plugin, .. }) in old_hooks {
+        let advice = match config.plugin(plugin) {
+            Ok(entry) if entry.enabled => "remove it, or both will run".into(),
+            Ok(_) => format!("to switch, remove it and run `vaulthook plugin enable {plugin}`"),
+            Err(_) => continue,
+        };
+        let (file, command) = (host.dirs.show(&hook.file), one_line(&hook.command, 200));
+        say!("\nThis hook in {file} seems to do the job of {plugin}; {advice}:\n  {command}");
+    }
 }
 
 /// Options that the user left out and that would fit the vault better: the reason, and the options.

@@ -49,7 +49,7 @@ Examples:
   vaulthook init ~/notes     Set up a vault and install the hook
   vaulthook preview          See what a new session here is told
   vaulthook search redis     Find what was said or written about something
-  vaulthook backfill         Export past conversations
+  vaulthook backfill         Save past conversations as notes
   vaulthook doctor           Find out why nothing happens";
 
 #[derive(Subcommand)]
@@ -58,7 +58,7 @@ enum Command {
     Init(init::Args),
     /// Add the hook, the MCP server and the slash commands to your agents' settings
     Install(install::Args),
-    /// Remove them again; your vaults stay as they are
+    /// Remove the hook, the MCP server and the slash commands; your vaults stay as they are
     Uninstall(install::Args),
     /// Review what a vault's plugins may do, and approve it
     Trust(trust::Args),
@@ -66,7 +66,7 @@ enum Command {
     Upgrade(upgrade::Args),
     /// Have this project's linter run after each edit, and its tests before a turn ends
     Checks(checks::Args),
-    /// Export past conversations
+    /// Save past conversations as notes
     Backfill(backfill::Args),
     /// Remove a conversation's note, or a project's, for good
     Erase(erase::Args),

@@ -23,7 +23,7 @@ pub struct Args {
     /// Withdraw all approval. The vault keeps its sessions, and runs nothing
     #[arg(long)]
     revoke: bool,
-    /// Overlook this config, so that sessions here go to your own vault
+    /// Ignore this vaulthook.toml, so that sessions here go to your own vault
     #[arg(long)]
     dismiss: bool,
 }

@@ -2,7 +2,7 @@
 
 use super::consent;
 use super::new_files::{self, NewFiles};
-use super::target::{Target, ensure_approved};
+use super::target::Target;
 use crate::agent::{self, settings::skills};
 use crate::config::{self, Config, FILE_NAME};
 use crate::dispatch::Host;
@@ -39,9 +39,8 @@ struct Change {
 
 pub fn run(args: &Args, target: &Target) -> Result<()> {
     let host = Host::load()?;
-    let old = target.config(&host)?;
+    let old = target.approved_config(&host)?;
     let (root, shown) = (&old.root, host.dirs.show(&old.root));
-    ensure_approved(&host, root)?;
     let is_known = old.preset_version <= Preset::VERSION;
     ensure!(
         is_known,
@@ -95,7 +94,8 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
 fn name_missing_events(host: &Host, config: &Config) {
     for agent in agent::ALL {
         let mut hooks = agent.hooks(&host.dirs.home, None);
-        hooks.retain(|hook| hook.runs_us);
+        // An agent may have one entry for all events, which has no kind and lacks none.
+        hooks.retain(|hook| hook.runs_us && hook.kind.is_some());
         let is_missing = |kind: &&String| {
             let mut events = agent.profile().events.iter();
             events.any(|it| it.kind == **kind) && hooks.iter().all(|it| it.kind != Some(kind))
@@ -135,7 +135,8 @@ fn vault_files(old: &Config, config: &Config) -> Result<Vec<Change>> {
     Ok(changes)
 }
 
-/// For each agent that has the hook. A skill that the user has edited stays, and is named.
+/// The changes to the skills of each agent that has the hook. A skill that the user has edited
+/// stays, and is named.
 fn skill_files(host: &Host, config: &Config) -> Result<Vec<Change>> {
     let (home, mut changes) = (&host.dirs.home, Vec::new());
     for agent in agent::ALL.iter().filter(|agent| agent.has_hook(home)) {

@@ -121,8 +121,7 @@ pub fn program_line(name: &str, program: &Program, folder: &str) -> String {
     if program.stdin {
         keys += ", stdin = true";
     }
-    let schema = &Program::suggestions_schema()["additionalProperties"]["properties"];
-    if schema["timeout-ms"]["default"] != program.timeout_ms {
+    if program.timeout_ms != super::program::timeout_ms() {
         keys += &format!(", timeout-ms = {}", program.timeout_ms);
     }
     format!("programs.{name} = {{ {keys} }}")

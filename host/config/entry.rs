@@ -1,6 +1,6 @@
 //! One `[plugins.NAME]` table.
 
-use super::Authority;
+use super::{Authority, Permission};
 use crate::bundled::{self, Bundled};
 use crate::system::paths::fault_of_name;
 use crate::text::suggestion;
@@ -61,6 +61,16 @@ pub enum PluginCode {
 }
 
 impl Entry {
+    /// Whether its plugin can keep conversations in files.
+    pub fn exports(&self) -> bool {
+        self.authority.allows(Permission::Transcript) && self.authority.grants.can_write()
+    }
+
+    /// The URL that its code comes from, or else its `source`.
+    pub fn origin_or_source(&self) -> String {
+        (self.origin.clone()).unwrap_or_else(|| self.source.to_string())
+    }
+
     /// How an approval identifies the plugin's code. A bundled plugin goes by its name rather than
     /// its hash, so that upgrading vaulthook needs no new approval.
     pub fn code(&self) -> String {

@@ -133,6 +133,12 @@ impl Config {
         found.with_context(|| format!("{root} has no plugin `{name}`; {}", suggestion(name, names)))
     }
 
+    /// The `write` grants of the entries that [export](Entry::exports) conversations.
+    pub fn conversation_globs(&self) -> impl Iterator<Item = &Glob> {
+        let exporters = self.plugins.iter().filter(|entry| entry.exports());
+        exporters.flat_map(|entry| &entry.authority.grants.write.included)
+    }
+
     /// The folders behind the mounts that an entry's grants use, as they resolve right now.
     pub fn mounts_of(&self, entry: &Entry, home: &Path) -> BTreeMap<String, PathBuf> {
         let is_used = |name: &String| entry.authority.grants.mounts().any(|used| used == name);

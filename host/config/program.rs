@@ -22,7 +22,7 @@ pub struct Program {
     pub timeout_ms: u64,
 }
 
-fn timeout_ms() -> u64 {
+pub(super) fn timeout_ms() -> u64 {
     30_000
 }
 
@@ -48,7 +48,7 @@ impl Program {
         command_line(&self.command)
     }
 
-    /// Whether an approval of this is one of `asked` too.
+    /// Whether approving this program approves `asked` too.
     pub(super) fn covers(&self, asked: &Self) -> bool {
         let Self {
             command,

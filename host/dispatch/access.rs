@@ -20,7 +20,7 @@ impl Run<'_> {
         let (session, transcript) = (&self.request.event.session, &self.request.transcript);
         let vault = workspace.config.root.to_string_lossy();
         // A plugin from another origin may be someone else's, and must not inherit this one's state.
-        let source = (entry.origin.clone()).unwrap_or_else(|| entry.source.to_string());
+        let source = entry.origin_or_source();
         let in_vault: [&str; 3] = [&vault, &entry.name, &source];
         let in_session = [&in_vault[..], &[&session.agent, &session.id]].concat();
         let commands = workspace.commands(host).into_iter();

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 const FOR_COMPILING: Duration = Duration::from_secs(8);
 /// A commit takes milliseconds, so a process that keeps the lock this long is stuck.
 const FOR_ONE_LOCK_HOLDER: Duration = Duration::from_secs(4);
+/// A program is stopped this long before the end, so that its plugin can still read the result.
 const FOR_A_RESULT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy)]

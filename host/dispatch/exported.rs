@@ -4,7 +4,7 @@
 //! that reads the transcript names the conversation in its note's frontmatter.
 
 use super::{Host, Workspace};
-use crate::config::{Config, Entry, Permission};
+use crate::config::Config;
 use crate::frontmatter::Frontmatter;
 use crate::routing::Project;
 use crate::system::paths;
@@ -25,20 +25,12 @@ pub struct Note {
     pub project_dir: PathBuf,
 }
 
-impl Entry {
-    /// Whether its plugin can keep conversations in files.
-    pub fn exports(&self) -> bool {
-        self.authority.allows(Permission::Transcript) && self.authority.grants.can_write()
-    }
-}
-
-/// The notes with a `session_id` where an [exporting](Entry::exports) plugin writes, and those that
+/// The notes with a `session_id` where an exporting plugin writes, and those that
 /// carry a `vaulthook` property anywhere else in the vault, as the user may have moved them.
 pub fn notes(host: &Host, config: Config) -> Result<Vec<Note>> {
     let workspace = Workspace::new(config, Project::default());
     let writers = workspace.config.plugins.iter().filter(|it| it.exports());
-    let writable = writers.clone().map(|it| &it.authority.grants.write);
-    let writable: Vec<_> = writable.flat_map(|it| &it.included).collect();
+    let writable = Vec::from_iter(workspace.config.conversation_globs());
     let mut globs = vec!["**/*.md".to_owned()];
     let mounted = writable.iter().filter(|glob| glob.mount().is_some());
     globs.extend(mounted.map(ToString::to_string));

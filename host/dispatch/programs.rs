@@ -7,7 +7,6 @@ use crate::event::{Ending, ProgramEnd};
 use crate::programs::detached::Handover;
 use crate::programs::{Job, Order, Ran};
 use crate::text::one_line;
-use crate::transcript::Redactor;
 use crate::user::log;
 use anyhow::{Context, Result};
 use jiff::Timestamp;
@@ -98,11 +97,7 @@ pub(super) fn run_in_time(run: &Run, job: &Job) -> Result<(Ran, Option<String>)>
     let own_time = Duration::from_millis(job.program.timeout_ms);
     let deadline = run.host.deadline.filter(|it| it.for_program() < own_time);
     let time = deadline.map_or(own_time, |it| it.for_program());
-    let ran = job.run(
-        time,
-        &run.host.registry,
-        &Redactor::new(&run.workspace.config.redact)?,
-    );
+    let ran = job.run(time, &run.host.registry, run.workspace.redactor()?);
     let name = &job.order.program;
     let problem = match (ran.ending, deadline) {
         (Ending::Exited(_), _) => None,

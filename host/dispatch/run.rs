@@ -77,12 +77,12 @@ impl<'a> Run<'a> {
         let (workspace, plugin) = (self.workspace, self.load(notices)?);
         let manifest = &plugin.manifest;
         workspace.config.check_against(self.entry, manifest)?;
-        let redactor = Redactor::new(&workspace.config.redact)?;
-        let event = self.event(manifest, &redactor, notices)?;
+        let redactor = workspace.redactor()?;
+        let event = self.event(manifest, redactor, notices)?;
         let mut lock = None;
         for _ in 0..ATTEMPTS {
             self.trace.take();
-            let mut proposal = self.attempt(&plugin, &event, &redactor)?;
+            let mut proposal = self.attempt(&plugin, &event, redactor)?;
             if let Some(reason) = &workspace.withheld {
                 if !std::mem::take(&mut proposal.writes).is_empty() {
                     let line = format!("its writes are dropped, as {reason}");

@@ -7,6 +7,7 @@ use crate::files;
 use crate::routing::{Identity, Project, Route};
 use crate::search::{ALL_NOTES, Caller, Corpus, Search};
 use crate::system::paths;
+use crate::transcript::Redactor;
 use crate::vault::{MAIN_MOUNT, PROJECT_MOUNT, Patterns, Roots, Vault, protected_names};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -19,9 +20,10 @@ pub struct Workspace {
     pub is_inside: bool,
     /// Why nothing of the conversation may be kept in this vault. It completes "held back, as ...".
     pub withheld: Option<String>,
-    /// The same for all of its plugins.
+    /// These are the same for all plugins, and each is worked out when it is first needed.
     protected: OnceLock<Vec<PathBuf>>,
     identity: OnceLock<Identity>,
+    redactor: OnceLock<Redactor>,
 }
 
 impl Workspace {
@@ -33,6 +35,7 @@ impl Workspace {
             withheld: None,
             protected: OnceLock::new(),
             identity: OnceLock::new(),
+            redactor: OnceLock::new(),
         }
     }
 
@@ -67,6 +70,15 @@ impl Workspace {
 
     pub(super) fn identity(&self, host: &Host) -> &Identity {
         (self.identity).get_or_init(|| Identity::of(&self.project, &self.config.root, &host.dirs))
+    }
+
+    /// The vault's `redact` patterns, compiled once for all of its plugins and their programs.
+    pub(super) fn redactor(&self) -> Result<&Redactor> {
+        if let Some(redactor) = self.redactor.get() {
+            return Ok(redactor);
+        }
+        let redactor = Redactor::new(&self.config.redact)?;
+        Ok(self.redactor.get_or_init(|| redactor))
     }
 
     /// The entries that apply here, approved or not, in the order in which they run.
@@ -129,9 +141,7 @@ impl Workspace {
     }
 
     fn corpus(&self, roots: Roots, read: Patterns) -> Corpus {
-        let exporters = self.config.plugins.iter().filter(|entry| entry.exports());
-        let globs = exporters.flat_map(|entry| &entry.authority.grants.write.included);
-        Corpus::new(roots, read, globs)
+        Corpus::new(roots, read, self.config.conversation_globs())
     }
 
     /// A worktree's main checkout, unless the user sends that to another vault or to none.
@@ -153,7 +163,7 @@ impl Workspace {
         other_vaults.retain(|other| *other != vault);
         let mounts_of = |entry| self.config.mounts_of(entry, &host.dirs.home);
         let mut mounts: Vec<_> = entries.into_iter().flat_map(mounts_of).collect();
-        let is_open = |project: &Project| {
+        let can_be_mounted = |project: &Project| {
             let folder = &project.dir;
             let is_too_wide = !folder.is_absolute() || files::is_within(&host.dirs.home, folder);
             // Of nested vaults, the project belongs to the innermost that holds it.
@@ -163,9 +173,9 @@ impl Workspace {
                 .any(|other| project.is_inside(other) && !is_ours_within(other));
             !is_too_wide && !is_foreign
         };
-        if is_open(&self.project) {
+        if can_be_mounted(&self.project) {
             mounts.push((PROJECT_MOUNT.into(), self.project.dir.clone()));
-            let main = self.main_checkout(host).filter(is_open);
+            let main = self.main_checkout(host).filter(can_be_mounted);
             mounts.extend(main.map(|main| (MAIN_MOUNT.into(), main.dir)));
         }
         let protected = self.protected.get_or_init(|| {

@@ -11,8 +11,7 @@ const READ_BYTES: u64 = 4 << 20;
 pub fn check(host: &Host, workspace: &Workspace) -> Vec<Finding> {
     let plugins = &workspace.config.plugins;
     // A conversation may well quote such markers, and its exporter copes with real ones.
-    let exporters = plugins.iter().filter(|entry| entry.exports());
-    let exported = Vec::from_iter(exporters.flat_map(|it| &it.authority.grants.write.included));
+    let exported = Vec::from_iter(workspace.config.conversation_globs());
     let is_conversation = |path: &VaultPath| exported.iter().any(|glob| glob.matches(path));
     let mut lines = BTreeMap::new();
     let steering = plugins

@@ -46,7 +46,7 @@ fn finding(host: &Host, pattern: &Path) -> Option<Finding> {
     Some(Finding::note("vault-has-remote", message, fix))
 }
 
-/// False also if there is no git to ask.
+/// Whether git succeeds with these arguments. It is false if git is not installed.
 fn git_confirms(repository: &Path, arguments: &[&str]) -> bool {
     let mut git = Command::new("git");
     // A repository's config can name a file monitor, which is a program.

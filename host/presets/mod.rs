@@ -15,7 +15,7 @@ const FIRST_NOTE: &str = "prime.md";
 #[derive(Clone, Copy, Default, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Preset {
-    /// English; also serves the prime.md convention in ~/.memory
+    /// English folder names and headings
     #[default]
     Default,
     /// The Dutch KennisBank layout for Obsidian

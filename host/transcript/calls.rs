@@ -108,7 +108,7 @@ pub(super) struct Calls {
 
 impl Calls {
     /// Whether the record speaks of a call or a folder that has not been seen.
-    pub fn lack_past_for(&self, record: &Record) -> bool {
+    pub fn need_earlier_records(&self, record: &Record) -> bool {
         let is_made_here = |id: &str| {
             (record.mentions.iter()).any(|it| matches!(it, Mention::Call(call) if call.id == id))
         };

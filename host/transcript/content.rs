@@ -105,7 +105,7 @@ impl<'de: 'a, 'a> Visitor<'de> for Content<'a> {
 pub struct Arguments<'a>(Raw<'a>, BTreeMap<String, &'a RawValue>);
 
 /// The arguments that say most about a call, best first.
-const TELLING: [&str; 14] = [
+const MAIN_ARGUMENTS: [&str; 14] = [
     "command",
     "cmd",
     "file_path",
@@ -137,13 +137,13 @@ impl<'a> Arguments<'a> {
             let value = parse::<serde_json::Value>(self.0).filter(|_| !self.1.is_empty());
             value.map(|value| value.to_string())
         };
-        let telling = TELLING.iter().find_map(|name| {
+        let main = MAIN_ARGUMENTS.iter().find_map(|name| {
             let text: String = self.get(name)?;
             Some(match name.ends_with("path") {
                 true => portable(text.as_ref()),
                 false => text,
             })
         });
-        telling.or_else(all).unwrap_or_default()
+        main.or_else(all).unwrap_or_default()
     }
 }

@@ -72,7 +72,7 @@ impl History {
         let lacks_model = self.model.is_none()
             && (record.drafts.iter())
                 .any(|draft| draft.kind == Kind::Assistant && draft.details.model.is_none());
-        !is_plainly_new || lacks_model || self.calls.lack_past_for(record)
+        !is_plainly_new || lacks_model || self.calls.need_earlier_records(record)
     }
 
     /// Takes the next record in, and completes it with what follows from earlier ones.
@@ -89,7 +89,7 @@ impl History {
         self.calls.follow(record);
         self.settle_title(record);
         if record.parts > 0 && record.subagent.is_none() {
-            if self.last_role == Role::Order && record.role == Role::Prompt {
+            if self.last_role == Role::ExpandedCommand && record.role == Role::Prompt {
                 record.drafts.clear();
             }
             self.last_role = record.role;

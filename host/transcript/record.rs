@@ -170,9 +170,9 @@ pub enum Role {
     /// The human opens a turn.
     Prompt,
     /// The human runs something that the model does not answer.
-    Aside,
+    LocalCommand,
     /// The human runs something for which the client writes the next prompt.
-    Order,
+    ExpandedCommand,
     #[default]
     Other,
 }
@@ -271,7 +271,7 @@ impl Record {
 
     /// Makes this the record of a shell command that the user ran with `!`.
     pub fn add_shell_line(&mut self, command: &str) {
-        self.role = Role::Aside;
+        self.role = Role::LocalCommand;
         let details = Details {
             command: true,
             ..Details::default()

@@ -2,7 +2,7 @@
 
 use super::Dirs;
 use crate::files;
-use std::collections::HashSet;
+use crate::text::each_once;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -24,10 +24,7 @@ pub fn collect(dirs: &Dirs, vault: &Path) -> Vec<String> {
     let text = fs::read_to_string(&path).and_then(|text| fs::remove_file(&path).map(|()| text));
     // The user may have mended the cause since.
     let dated = |line| format!("{line} (from an earlier session)");
-    let mut lines = Vec::from_iter(text.unwrap_or_default().lines().map(dated));
-    let mut seen = HashSet::new();
-    lines.retain(|line| seen.insert(line.clone()));
-    lines
+    each_once(text.unwrap_or_default().lines().map(dated))
 }
 
 /// Records that a new vault's first session that works is to say so.

@@ -27,7 +27,7 @@ static PROFILE: Profile = Profile {
     title: "Claude Code",
     program: "claude",
     events: EVENTS,
-    // With one unit more, the model gets only the first 2,000.
+    // Claude Code replaces longer context by its first 2,000 UTF-16 units.
     context_limit: ContextLimit {
         units: 10_000,
         units_of: char::len_utf16,

@@ -27,7 +27,7 @@ static PROFILE: Profile = Profile {
     title: "Codex",
     program: "codex",
     events: EVENTS,
-    // With one byte more, Codex cuts out the middle.
+    // Codex cuts the middle out of longer context.
     context_limit: ContextLimit {
         units: 10_000,
         units_of: char::len_utf8,

@@ -11,7 +11,7 @@ const REVIEW: &str = "start `codex` and review the hooks with /hooks";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Trust {
-    /// For this position in the file. Only Codex knows whether the entry has changed since.
+    /// The user has trusted the hook at this position in the file. Only Codex knows whether the entry has changed since.
     Given,
     Missing,
     Disabled,

@@ -37,7 +37,7 @@ static PROFILE: Profile = Profile {
 
 /// The spelling selects the protocol: under names such as `preToolUse`, no payload names its event.
 ///
-/// Its PermissionRequest is left out, as that comes for every call, also when no one is asked.
+/// Copilot CLI's PermissionRequest is left out, as that comes for every call, also when no one is asked.
 const EVENTS: &[HookEvent] = &[
     event("SessionStart", "session-start"),
     event("UserPromptSubmit", "prompt"),

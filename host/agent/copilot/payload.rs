@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 
-/// It also runs the Claude Code entries in a project's settings. VS Code runs Copilot CLI's, but
+/// Copilot CLI also runs the Claude Code entries in a project's settings. VS Code runs Copilot CLI's, but
 /// names a transcript of its own in each payload.
 pub fn is_copilots(payload: &Payload) -> bool {
     let has = |name| payload.json(name).is_some();

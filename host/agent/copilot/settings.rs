@@ -71,7 +71,7 @@ static RULES: Rules = Rules {
         "subagentStop",
         "userPromptSubmitted",
     ],
-    // Its tools go by two sets of names, which differ in case.
+    // Copilot CLI's tools go by two sets of names, which differ in case.
     tools: &[],
     files,
     off_switch: ("disableAllHooks", true),
@@ -81,7 +81,7 @@ static RULES: Rules = Rules {
     check_trust: |_| Vec::new(),
 };
 
-/// It also runs a project's `.claude/settings.json`, which is checked as Claude Code's.
+/// Copilot CLI also runs a project's `.claude/settings.json`, which is checked as Claude Code's.
 fn files(settings: &Settings, project: ProjectFolders) -> Vec<PathBuf> {
     let mut files = vec![
         settings.hooks_file.clone(),
@@ -98,7 +98,7 @@ fn files(settings: &Settings, project: ProjectFolders) -> Vec<PathBuf> {
     files
 }
 
-/// In its own form a handler stands without a group, and has its command under one of several keys.
+/// In Copilot CLI's own form a handler stands without a group, and has its command under one of several keys.
 fn to_table(events: &mut Map<String, Value>) {
     let entries = events
         .values_mut()

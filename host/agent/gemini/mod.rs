@@ -25,7 +25,7 @@ static PROFILE: Profile = Profile {
     title: "Gemini CLI",
     program: "gemini",
     events: EVENTS,
-    // It cuts a tool's result, with the context that follows it, at about 64 KiB.
+    // Gemini CLI cuts a tool's result, with the context that follows it, at about 64 KiB.
     context_limit: ContextLimit {
         units: 30_000,
         units_of: char::len_utf8,

@@ -52,7 +52,7 @@ const EVENTS: &[HookEvent] = &[
     event("subagent.end", "subagent-end"),
 ];
 
-/// The time limit is the shim's.
+/// The shim stops the hook after this many seconds.
 const USUAL_SECONDS: u32 = 30;
 
 const fn event(name: &'static str, kind: &'static str) -> HookEvent {
@@ -99,7 +99,7 @@ impl Agent for OpenCode {
         shim::listed(home).into_iter().collect()
     }
 
-    /// Its data folder holds every conversation, and the user's credentials.
+    /// OpenCode's data folder holds every conversation, and the user's credentials.
     fn protected_paths(&self, home: &Path) -> Vec<PathBuf> {
         let moved = ["OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR"]
             .into_iter()

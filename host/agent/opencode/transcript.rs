@@ -68,7 +68,7 @@ struct Part<'a> {
     state: Raw<'a>,
 }
 
-/// `None` if the message is no answer.
+/// Whether an answer has been written to its end; `None` if the message is no answer.
 pub fn is_finished_answer(message: &str) -> Option<bool> {
     let message: Message = serde_json::from_str(message).ok()?;
     (message.role == "assistant").then_some(message.time.completed.is_some())
@@ -111,7 +111,7 @@ fn parse(json: &str, record: &mut Record) -> serde_json::Result<()> {
     if message.role == "user" {
         prompt(&line, record);
     } else if message.mode.as_deref() == Some("compaction") && message.error.is_none() {
-        record.add_text(Kind::Summary, || spoken(&line.parts));
+        record.add_text(Kind::Summary, || own_text(&line.parts));
         record.facts.context_tokens = line.subagent.is_none().then_some(0);
     } else {
         answer(&line, message, record);
@@ -129,7 +129,7 @@ fn tokens(counts: &Value) -> Tokens {
     }
 }
 
-fn spoken(parts: &[Part]) -> String {
+fn own_text(parts: &[Part]) -> String {
     let texts = parts
         .iter()
         .filter(|it| it.r#type == "text" && !it.synthetic);
@@ -146,7 +146,7 @@ fn prompt(line: &Line, record: &mut Record) {
     }
     record.role = Role::Prompt;
     record.add(Kind::User, || {
-        let (mut text, mut details) = (spoken(&line.parts), Details::default());
+        let (mut text, mut details) = (own_text(&line.parts), Details::default());
         // `opencode run` puts quotes around an argument that has a space.
         if let Some(inner) = text.strip_prefix('"').and_then(|it| it.strip_suffix('"'))
             && line.is_scripted

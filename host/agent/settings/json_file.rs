@@ -24,7 +24,11 @@ pub enum Json {
 impl Json {
     /// The file's JSON; an empty object if it is missing or blank.
     pub fn read(self, path: &Path) -> Result<Value> {
-        let json = crate::json::text(Text::read(path, self)?.json.into());
+        self.value_of(Text::read(path, self)?.json, path)
+    }
+
+    fn value_of(self, json: String, path: &Path) -> Result<Value> {
+        let json = crate::json::text(json.into());
         let value = match self {
             Self::Strict => serde_json::from_str(&json).map_err(anyhow::Error::from),
             Self::WithComments => {
@@ -36,9 +40,9 @@ impl Json {
 
     /// The same, but it is an error if one of the keys that we care about hides another.
     pub fn read_unambiguous(self, path: &Path) -> Result<Value> {
-        let parsed = parse(&Text::read(path, self)?.json);
-        parsed.with_context(|| path.display().to_string())?;
-        self.read(path)
+        let json = Text::read(path, self)?.json;
+        parse(&json).with_context(|| path.display().to_string())?;
+        self.value_of(json, path)
     }
 
     /// Returns whether the file changed.

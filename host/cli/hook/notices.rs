@@ -19,7 +19,7 @@ pub fn collect_mail(host: &Host, routed: &RoutedSession) -> Vec<String> {
     }
 }
 
-/// A line for each notice that is new to the session. What no one would see now is mailed.
+/// A line for each notice that is new to the session. If the event cannot show notices, they wait for the vault's next session.
 pub fn report(
     dirs: &Dirs,
     routed: &RoutedSession,

@@ -37,11 +37,20 @@ pub enum Command {
     /// Download newer builds of the plugins that were added from a URL, and ask about each
     Update(update::Args),
     /// Take a plugin out of the vault; the notes that it wrote stay
-    Remove { name: String },
+    Remove {
+        /// Its name in `vaulthook plugin list`
+        name: String,
+    },
     /// Switch a plugin on
-    Enable { name: String },
+    Enable {
+        /// Its name in `vaulthook plugin list`
+        name: String,
+    },
     /// Switch a plugin off, keeping its entry
-    Disable { name: String },
+    Disable {
+        /// Its name in `vaulthook plugin list`
+        name: String,
+    },
     /// Show a plugin's grants, settings and commands
     Inspect(inspect::Args),
     /// Start a plugin of your own

@@ -63,7 +63,7 @@ impl Review<'_> {
             "\nIt replaces {name} in {vault}{}.",
             consent::versions(&was, needed)
         );
-        consent::point_out(&was, needed);
+        consent::warn_of_origin_and_version(&was, needed);
         let may_be_another_plugin = self.warn_of_other_author() || was.origin != needed.origin;
 
         if let Some(given) = given {

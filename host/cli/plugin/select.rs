@@ -24,7 +24,7 @@ pub fn list(target: &Target, as_json: bool) -> Result<()> {
         rows.push([
             entry.name.clone(),
             status(&host, &config, entry).into(),
-            (entry.origin.clone()).unwrap_or_else(|| entry.source.to_string()),
+            entry.origin_or_source(),
             on.join(", "),
         ]);
     }

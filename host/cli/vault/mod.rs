@@ -40,6 +40,7 @@ pub enum Command {
     },
     /// Send the sessions in a folder, and below it, to a vault
     Route {
+        /// A folder, or a quoted pattern with `*`, `**` and `{a,b}`
         dir: PathBuf,
         /// The vault [default: this folder's]
         #[arg(value_name = "VAULT")]
@@ -52,9 +53,17 @@ pub enum Command {
         dirs: Vec<PathBuf>,
     },
     /// Follow a vault that you renamed or moved, with its approvals, routes and sessions
-    Move { old: PathBuf, new: PathBuf },
-    /// Drop a route, an ignored or dismissed folder, or else a vault; no note is touched
-    Forget { dir: PathBuf },
+    Move {
+        /// Where the vault was
+        old: PathBuf,
+        /// Where it is now
+        new: PathBuf,
+    },
+    /// Forget a route, an ignored or dismissed folder, or a vault; no note is touched
+    Forget {
+        /// The folder or pattern, as `vaulthook vault list` shows it
+        dir: PathBuf,
+    },
 }
 
 pub fn run(command: Command, target: &Target) -> Result<()> {

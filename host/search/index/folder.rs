@@ -22,7 +22,7 @@ pub struct Folder(pub PathBuf);
 /// What the last update left.
 #[derive(Default, Serialize, Deserialize)]
 pub struct State {
-    /// That of the survey that the index is up to date with. `None` while notes are missing.
+    /// The digest of the survey that the index is up to date with. `None` while notes are missing.
     pub digest: Option<u64>,
     pub watched: Watched,
     pub unsearched: Vec<Unsearched>,

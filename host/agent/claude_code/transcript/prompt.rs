@@ -151,12 +151,12 @@ fn add_message(content: &Content, author: Author, queued: bool, record: &mut Rec
             let typed = format!("/{name} {}", element("command-args"));
             // The client's own commands open with their name, and those for the model do not.
             match tag {
-                "command-name" => (Some(typed), Role::Aside),
+                "command-name" => (Some(typed), Role::LocalCommand),
                 _ => (Some(typed), Role::Prompt),
             }
         }
-        "bash-input" => (Some(format!("!{}", element(tag))), Role::Aside),
-        "user-memory-input" => (Some(format!("# {}", element(tag))), Role::Aside),
+        "bash-input" => (Some(format!("!{}", element(tag))), Role::LocalCommand),
+        "user-memory-input" => (Some(format!("# {}", element(tag))), Role::LocalCommand),
         _ => (None, Role::Prompt),
     };
     if command.is_none() && add_if_clients(&text, author, record) {

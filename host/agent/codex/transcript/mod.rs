@@ -158,7 +158,7 @@ fn parse(json: &str, has_events: bool, record: &mut Record) -> serde_json::Resul
 /// behind.
 fn begin_file(json: &str, head: &Item, record: &mut Record) {
     record.id = format!("{:x}", fingerprint(json.trim()));
-    (record.parent, record.role) = (Parent::Start, Role::Aside);
+    (record.parent, record.role) = (Parent::Start, Role::LocalCommand);
     if head.history_base.is_some() && record.is_first() {
         let notice = "What came before this point is in another transcript.";
         record.add_text(Kind::Notice, || notice.into());

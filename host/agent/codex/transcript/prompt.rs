@@ -55,7 +55,7 @@ pub fn add(texts: impl IntoIterator<Item = String>, images: usize, record: &mut 
 
 /// `/review`, after which the client sends a prompt of its own to the reviewer.
 pub fn review(subject: &str, record: &mut Record) {
-    record.role = Role::Order;
+    record.role = Role::ExpandedCommand;
     let details = Details {
         command: true,
         ..Details::default()

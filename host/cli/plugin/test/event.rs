@@ -1,7 +1,7 @@
 //! One `[[event]]` of a case: the keys that it takes, and the plugin's event that they make.
 
 use super::expectation::Expectation;
-use super::values::{check_paths, expanded, time};
+use super::values::{check_paths, expanded, text_or, time};
 use super::{conversation, played};
 use crate::config::Manifest;
 use crate::config::schema::{self, Fault};
@@ -58,7 +58,7 @@ impl Event {
     /// `folder` takes the place of `$CASE`.
     pub fn kind(&self, folder: &str, project: &Path) -> Kind {
         let keys = expanded(&self.details.clone().into(), folder);
-        let text = |key: &str, default: &str| keys[key].as_str().unwrap_or(default).to_owned();
+        let text = |key: &str, default: &str| text_or(&keys[key], default);
         match self.on.as_str() {
             "session-start" => Kind::SessionStart(text("reason", "startup")),
             "prompt" => Kind::Prompt(text("text", "")),
@@ -91,22 +91,21 @@ impl Event {
 }
 
 fn tool_call(keys: &Value, project: &Path) -> ToolCall {
-    let text = |value: &Value, default: &str| value.as_str().unwrap_or(default).to_owned();
     let absolute =
-        |from: &Path, path: &Value| files::normalize(&from.join(native(&text(path, ""))));
+        |from: &Path, path: &Value| files::normalize(&from.join(native(&text_or(path, ""))));
     let cwd = absolute(project, &keys["cwd"]);
     let edits = keys["edits"].as_array().into_iter().flatten();
     let edits = edits.map(|edit| Edit {
         path: portable(&absolute(&cwd, &edit["path"])),
-        action: text(&edit["action"], "change"),
-        removed: text(&edit["removed"], ""),
-        added: text(&edit["added"], ""),
+        action: text_or(&edit["action"], "change"),
+        removed: text_or(&edit["removed"], ""),
+        added: text_or(&edit["added"], ""),
     });
     let shell_command = keys["shell-command"].as_str().map(str::to_owned);
     let usual_name = shell_command.as_ref().map_or("Edit", |_| "Bash");
     ToolCall {
         id: Some("call-1".into()),
-        name: text(&keys["tool"], usual_name),
+        name: text_or(&keys["tool"], usual_name),
         cwd: portable(&cwd),
         input: keys.get("input").map_or("{}".into(), Value::to_string),
         shell_command,

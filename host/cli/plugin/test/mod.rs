@@ -4,6 +4,7 @@ mod case;
 mod conversation;
 mod event;
 mod expectation;
+mod observed;
 mod played;
 mod stage;
 mod values;
@@ -12,7 +13,8 @@ use crate::files;
 use crate::user::{Dirs, unused_code};
 use anyhow::{Context, Result, ensure};
 use case::Case;
-use stage::{Observed, Stage};
+use observed::Observed;
+use stage::Stage;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 //! What an `[[event]]` says in the place of git and of the programs, none of which a test starts.
 
-use super::values::expanded;
+use super::values::{expanded, text_or};
 use crate::dispatch;
 use crate::event::Ending;
 use crate::programs::git;
@@ -27,10 +27,9 @@ pub fn results_schema() -> Value {
 
 /// `folder` takes the place of `$CASE`.
 pub fn of(git: Option<&Value>, results: &[Value], folder: &str) -> dispatch::Played {
-    let text = |value: &Value, default: &str| value.as_str().unwrap_or(default).to_owned();
     let change = |change: &Value| git::Change {
-        path: text(&change["path"], ""),
-        status: text(&change["status"], "modified"),
+        path: text_or(&change["path"], ""),
+        status: text_or(&change["status"], "modified"),
         staged: change["staged"] == true,
     };
     let result = |result: &Value| {
@@ -40,7 +39,7 @@ pub fn of(git: Option<&Value>, results: &[Value], folder: &str) -> dispatch::Pla
             Some("not-started") => Ending::NotStarted,
             _ => Ending::Exited(result["exit-code"].as_i64().unwrap_or(0) as i32),
         };
-        (ending, text(&expanded(&result["output"], folder), ""))
+        (ending, text_or(&expanded(&result["output"], folder), ""))
     };
     dispatch::Played {
         git: git.map(|git| git::Played {

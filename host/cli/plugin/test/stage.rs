@@ -2,15 +2,14 @@
 
 use super::case::Case;
 use super::conversation::Conversation;
-use super::expectation::Effects;
+use super::observed::Observed;
 use super::played;
-use super::values::{self, FOLDER, expanded};
+use super::values::{self, expanded};
 use crate::cli::plugin::inspect;
 use crate::config::{Config, PluginCode, Scope, check_command};
-use crate::dispatch::{Asked, Host, Outcome, Request, Workspace, dispatch};
+use crate::dispatch::{Host, Request, Workspace, dispatch};
 use crate::event::Kind;
 use crate::files;
-use crate::reply::Verdict;
 use crate::routing::Project;
 use crate::sandbox::{Code, Plugin, path_of};
 use crate::system::{disk, paths};
@@ -19,7 +18,7 @@ use crate::vault::{PROJECT_MOUNT, Patterns};
 use anyhow::{Context, Result, anyhow};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -37,15 +36,6 @@ pub struct Stage {
     /// Emptied for each case.
     folder: PathBuf,
     _removed_on_drop: TempDir,
-}
-
-/// What one event brought about, with [`FOLDER`] for the temporary folder.
-pub struct Observed {
-    pub was_called: bool,
-    pub effects: Effects,
-    pub error: Option<String>,
-    pub refused: Vec<String>,
-    pub log: Vec<String>,
 }
 
 impl Stage {
@@ -88,7 +78,7 @@ impl Stage {
         let folder = paths::portable(&self.folder);
         let time = |text: &str| values::time(text).map_err(|reason| anyhow!(reason));
         let mut now = time(case.events[0].now.as_deref().unwrap_or(NOW))?;
-        self.lay_out(case, workspace, now.timestamp())?;
+        self.create_files(case, workspace, now.timestamp())?;
 
         let mut conversations: HashMap<_, Conversation> = HashMap::new();
         let (mut observed, mut git) = (Vec::new(), None);
@@ -115,7 +105,7 @@ impl Stage {
             Self::create_changed(workspace, &request)?;
             let outcome = dispatch(&self.host, workspace, &request);
             for file in &outcome.writes {
-                date(&file.root.join(file.path.split().1), now.timestamp())?;
+                set_modified(&file.root.join(file.path.split().1), now.timestamp())?;
             }
             observed.push(Observed::of(outcome, &self.plugin.manifest.name, &folder));
         }
@@ -190,7 +180,7 @@ impl Stage {
     }
 
     /// The files are a minute apart, in the case's order, so that "the newest" is always the same.
-    fn lay_out(&self, case: &Case, workspace: &Workspace, now: Timestamp) -> Result<()> {
+    fn create_files(&self, case: &Case, workspace: &Workspace, now: Timestamp) -> Result<()> {
         for ((path, text), minutes) in case.files.iter().rev().zip(1..) {
             let target = match path.strip_prefix('@').and_then(|path| path.split_once('/')) {
                 None => workspace.config.root.join(path),
@@ -204,7 +194,7 @@ impl Stage {
                 let mut file = fs::File::create_new(&target)?;
                 std::io::Write::write_all(&mut file, text.as_str().unwrap_or_default().as_bytes())?;
                 let modified = now.checked_sub(SignedDuration::from_mins(minutes))?;
-                date(&target, modified)
+                set_modified(&target, modified)
             };
             write().with_context(|| format!("cannot create `{path}`"))?;
         }
@@ -212,61 +202,7 @@ impl Stage {
     }
 }
 
-fn date(file: &Path, time: Timestamp) -> Result<()> {
+fn set_modified(file: &Path, time: Timestamp) -> Result<()> {
     let file = fs::File::options().write(true).open(file)?;
     Ok(file.set_modified(time.try_into()?)?)
-}
-
-impl Observed {
-    fn of(outcome: Outcome, plugin: &str, folder: &str) -> Self {
-        let own = paths::with_slashes(&paths::native(folder)).into_owned();
-        let plain = |text: &String| text.replace(folder, FOLDER).replace(&own, FOLDER);
-        let signature = format!("{plugin}: ");
-        let unsigned = |text: &String| plain(&text.replacen(&signature, "", 1));
-        let reply = &outcome.reply;
-        let notices: Vec<_> = reply.notices.iter().map(unsigned).collect();
-        let programs = |is_awaited: bool| {
-            let asked = outcome
-                .programs
-                .iter()
-                .filter(|it| it.order.tag.is_some() == is_awaited);
-            let line = |Asked {
-                            command_line,
-                            order,
-                        }: &Asked| match &order.input {
-                Some(input) => format!("{command_line} <<< {}", Value::from(&**input)),
-                None => command_line.clone(),
-            };
-            plain(&Vec::from_iter(asked.map(line)).join("\n"))
-        };
-        let mut replies = BTreeMap::from([
-            ("run".into(), programs(true)),
-            ("start".into(), programs(false)),
-            ("alert".into(), plain(&outcome.alerts.concat())),
-            ("resume".into(), reply.resume.iter().map(unsigned).collect()),
-            ("context".into(), plain(&reply.context_text())),
-            ("notify".into(), notices.join("\n")),
-            ("answer".into(), plain(&reply.answer)),
-        ]);
-        replies.retain(|_, text| !text.is_empty());
-        // A denial beside an error is the host's, for `on-error`.
-        match reply.verdict.as_ref().filter(|_| outcome.error.is_none()) {
-            Some(Verdict::Ask(reason)) => replies.insert("ask".into(), unsigned(reason)),
-            Some(Verdict::Deny(reason)) => replies.insert("deny".into(), unsigned(reason)),
-            None => None,
-        };
-        let mut writes = BTreeMap::new();
-        for file in &outcome.writes {
-            let text = String::from_utf8_lossy(&file.content).into();
-            writes.insert(file.path.to_string(), plain(&text));
-        }
-        let records = || outcome.records.iter();
-        Self {
-            was_called: !outcome.records.is_empty(),
-            effects: Effects { replies, writes },
-            error: outcome.error.as_ref().map(plain),
-            refused: records().flat_map(|run| &run.refused).map(plain).collect(),
-            log: records().flat_map(|run| &run.log).map(plain).collect(),
-        }
-    }
 }

@@ -20,6 +20,11 @@ pub fn expanded(value: &Value, folder: &str) -> Value {
     }
 }
 
+/// The text of a key, or `default` if the case leaves that key out.
+pub fn text_or(value: &Value, default: &str) -> String {
+    value.as_str().unwrap_or(default).to_owned()
+}
+
 /// A time that keeps the offset it was written with. The error is a sentence about the text.
 pub fn time(text: &str) -> Result<ZonedDateTime, String> {
     let parse = || {
