@@ -1,4 +1,4 @@
-//! Tells the arguments that are meant for a reader, and so may talk about a command.
+//! Finds the arguments that are meant for a reader, and so may mention a command without running it.
 
 use super::programs;
 use super::syntax::Word;
@@ -8,7 +8,7 @@ use super::text::among;
 const OPTIONS: &str = "--message --title --body --notes --description --summary --subject --comment \
     --reason --prompt --search";
 /// Programs for which `-m` and their input are a message too.
-const TAKERS: &str = "git gh glab jj hg svn";
+const MESSAGE_PROGRAMS: &str = "git gh glab jj hg svn";
 /// English words that no shell, SQL or programming language needs.
 const PROSE_WORDS: &str = "the to me we you our please why what how about should was were are \
     does did because never don't using ran here";
@@ -18,11 +18,11 @@ const OPENING_WORDS: usize = 12;
 /// Removes the values of options such as `--title`. Returns whether the command's input is a message too.
 pub fn remove(words: &mut Vec<Word>) -> bool {
     let names = Vec::from_iter(words.iter().map(|word| programs::spelling(&word.value)));
-    let is_taker = names.iter().any(|name| among(TAKERS, name));
+    let takes_messages = names.iter().any(|name| among(MESSAGE_PROGRAMS, name));
     let is_gh = names.iter().any(|name| name == "gh");
     let announces = |word: &str| {
         among(OPTIONS, word)
-            || (is_taker && among("-m -am -sm -qm -nm", word))
+            || (takes_messages && among("-m -am -sm -qm -nm", word))
             || (is_gh && among("-t -b", word))
     };
     let mut is_announced = false;
@@ -37,7 +37,7 @@ pub fn remove(words: &mut Vec<Word>) -> bool {
         }
         true
     });
-    is_taker
+    takes_messages
 }
 
 /// Whether a text opens as a sentence does, and not as code.

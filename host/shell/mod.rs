@@ -2,7 +2,7 @@
 //!
 //! [`syntax`] splits the line into commands. [`script`] goes through them, and asks [`programs`]
 //! which words may name a program, [`reading`] which hold more commands, [`messages`]
-//! which are only talk, and [`writes`] which files change.
+//! which are only meant for a reader, and [`writes`] which files change.
 //!
 //! The bundled checker compiles this folder too, so that it and the `shell` interface read a line
 //! alike. The folder therefore uses nothing else of the host.

@@ -4,7 +4,7 @@ use super::messages;
 use super::programs::{self, Place};
 use super::reading::{Argument, Reading};
 use super::syntax::{DEEPEST, Dialect, MOST_WORDS, SimpleCommand, Word, parse};
-use super::text::{among, join};
+use super::text::{among, from_drive, join};
 use super::variables::Variables;
 use super::writes::{self, Write};
 
@@ -227,6 +227,9 @@ impl Script {
     }
 
     fn path(&self, path: &str, dialect: Dialect) -> String {
+        if let Some(absolute) = from_drive(path) {
+            return join("/", &absolute);
+        }
         match dialect {
             Dialect::Posix => join(&self.cwd, path),
             Dialect::PowerShell => join(&self.cwd, &path.replace('\\', "/")),

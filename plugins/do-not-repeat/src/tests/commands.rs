@@ -295,6 +295,26 @@ fn powershell_has_its_own_escapes_and_names() {
 }
 
 #[test]
+fn a_path_with_a_drive_is_absolute() {
+    for (name, line) in [
+        ("PowerShell", r"cd C:\p\src; Set-Content a.py x"),
+        ("PowerShell", r"echo x > c:\p\src\a.py"),
+        ("Bash", "cd C:/p/src && touch a.py"),
+        ("Bash", r"touch 'C:\p\src\a.py'"),
+    ] {
+        let tool = ToolCall {
+            name: name.into(),
+            ..call::of_command(line, "/d/other")
+        };
+        assert_eq!(
+            call::script(&tool).writes[0].path,
+            "/c/p/src/a.py",
+            "{line}"
+        );
+    }
+}
+
+#[test]
 fn a_mention_or_a_dry_run_is_let_through() {
     let lines = [
         "grep -rn '§' . | head",
