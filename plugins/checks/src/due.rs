@@ -64,7 +64,7 @@ impl Due {
         }
     }
 
-    /// Most tool calls change nothing here, and then cost no write.
+    /// Stores the checks, but only if they have changed, which most tool calls do not cause.
     pub fn save(self) -> Result {
         if self.checks != self.stored {
             state::set(

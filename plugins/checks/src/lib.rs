@@ -67,7 +67,7 @@ fn judge_edit(end: &ProgramEnd, files: &str) -> Result {
 fn check_turn() -> Result {
     let mut due = Due::load();
     for (program, check) in due.take() {
-        // To run it again would give the same, and to send the agent back again would be a loop.
+        // Nothing has changed since this check failed, so it would fail again and cause a loop.
         if check.has_failed {
             reply::notify(&format!(
                 "`{program}` failed, and the agent has changed nothing since"

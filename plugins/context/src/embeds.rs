@@ -100,7 +100,7 @@ impl Embeds {
         let readable = self
             .readable
             .get_or_init(|| vault::find("**/*.md").unwrap_or_default());
-        let folder = &from[..from.len() - notes::file_name(from).len()];
+        let folder = notes::folder(from);
         let target = key(target.trim_start_matches(['.', '/']));
         let (beside, ending) = (key(folder) + &target, format!("/{target}"));
         let paths = readable.iter().map(|file| (key(&file.path), &file.path));
@@ -115,9 +115,9 @@ fn block(body: &str, id: &str) -> Option<String> {
     let (line, _) = notes::lines(body, 0).find(|(_, line)| line.ends_with(id))?;
     let above = body[..line.end].trim_end().strip_suffix(id)?.trim_end();
     let last = above.rsplit('\n').next()?;
-    let is_item = retired::without_bullet(last) != last.trim_start();
+
     let is_own_line = above.len() <= line.start;
-    match is_item && !is_own_line {
+    match notes::is_list_item(last) && !is_own_line {
         true => Some(last.trim_start().into()),
         false => above.rsplit("\n\n").next().map(Into::into),
     }

@@ -53,7 +53,7 @@ impl<'a> Newest<'a> {
         Ok(self.waiting.pop_front())
     }
 
-    /// The first few, brought up to date.
+    /// Returns the newest notes that the state lists, after bringing that list up to date.
     fn kept_in_state(&self) -> Result<Vec<String>, Error> {
         let count = self.wanted + SPARE;
         let key = format!("newest {count} {}", self.glob);

@@ -1,6 +1,6 @@
 //! Which of a section's notes are the newest.
 
-use notes::frontmatter::Frontmatter;
+use notes::frontmatter::{Frontmatter, HEAD_BYTES};
 use notes::time::{self, Date};
 use serde::Deserialize;
 use std::cmp::Reverse;
@@ -41,7 +41,7 @@ pub fn sort(files: Vec<File>, order: Option<Order>, wanted: usize) -> Vec<File> 
 
 /// The time in a note's properties, or else its file's, in seconds since 1970.
 fn own_time(file: &File) -> u64 {
-    let top = vault::read_range(&file.path, 0, 4 << 10).unwrap_or_default();
+    let top = vault::read_range(&file.path, 0, HEAD_BYTES).unwrap_or_default();
     let keys = Frontmatter::only(&String::from_utf8_lossy(&top), &DATE_KEYS);
     let mut values = DATE_KEYS.iter().filter_map(|key| keys.value(key));
     let stated = values.find_map(|value| time::stated(&value, file.modified_unix_ms));

@@ -26,8 +26,8 @@ pub struct Answer {
     pub source: String,
 }
 
-/// Words the answer for `repeats`, which are sorted gravest first. Returns `None` if the agent has
-/// already been told all of them.
+/// Words the answer for `repeats`, of which the strictest come first. Returns `None` if the agent
+/// has already been told all of them.
 pub fn answer(
     repeats: &[Repeat],
     tool: &ToolCall,

@@ -15,8 +15,8 @@ use std::hash::BuildHasher;
 use vaulthook_sdk::ToolCall;
 
 /// The time that the user's own rules may take, and the time for the project's. They are separate
-/// so that a project cannot starve the user's rules, and their sum is well within the plugin's
-/// limit.
+/// so that a project cannot use up the time for the user's rules, and their sum is well within the
+/// plugin's limit.
 const OWN_MILLIS: usize = 700;
 const PROJECT_MILLIS: usize = 300;
 
@@ -37,7 +37,7 @@ pub struct Repeat<'a> {
 
 #[derive(Default)]
 pub struct Findings<'a> {
-    /// The gravest first.
+    /// Those with the strictest mode come first.
     pub repeats: Vec<Repeat<'a>>,
     /// The guesses whose fix the call runs.
     pub heeded: Vec<Rule>,

@@ -75,7 +75,7 @@ fn with_memory<T>(change: impl FnOnce(&mut Memory) -> T) -> T {
     let mut memory = Memory::parse(&state::get(Lifetime::Session, KEY).unwrap_or_default());
     let outcome = change(&mut memory);
     if memory.changed {
-        // The verdict must not depend on a cache.
+        // The state is only a cache, so a failure to store it must not discard the answer.
         let _ = state::set(Lifetime::Session, KEY, &memory.to_json());
     }
     outcome

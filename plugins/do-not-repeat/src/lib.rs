@@ -2,8 +2,8 @@
 //!
 //! [`rules`] says what each lesson forbids, with the help of [`prose`] where it lacks the notation.
 //! Before a tool call, [`guard`] has [`check`] and [`search`] look for that in the [`call`], lets
-//! [`muting`] drop the guesses that cry wolf, and has [`answer`] word the reply. [`review`] turns
-//! prose into the notation.
+//! [`muting`] drop the guesses that match correct work, and has [`answer`] word the reply.
+//! [`review`] turns prose into the notation.
 
 mod answer;
 mod call;

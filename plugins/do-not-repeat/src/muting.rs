@@ -1,4 +1,4 @@
-//! Takes the warning from a guess that the project's accepted work contradicts.
+//! Stops a guess from warning once the project's accepted work contradicts it.
 //!
 //! What is learnt is kept in the vault's state, for each project and span. It is only a cache: without
 //! it, a guess warns a few more times.
@@ -15,7 +15,7 @@ use vaulthook_sdk::{project, reply};
 
 /// A guess is muted once this many of the project's files hold it.
 const HOLDERS: usize = 3;
-/// Or once it has matched this many commands or paths, and its fix was not run since.
+/// It is also muted once it has matched this many commands or paths, and its fix was not run since.
 const CALLS: usize = 5;
 /// A loop of retries in one session must not mute a guess, so only this many of its calls count.
 const CALLS_OF_A_SESSION: usize = 2;
@@ -35,7 +35,7 @@ struct Record {
     calls: Vec<u32>,
 }
 
-/// Removes the guesses that have not earned their warning, and learns from the call.
+/// Removes the guesses that are muted, and records what the call shows about each.
 pub fn apply(findings: &mut Findings, project: &Project, session: &str) {
     for rule in &findings.heeded {
         update(rule, |record| record.calls.clear());
@@ -44,7 +44,7 @@ pub fn apply(findings: &mut Findings, project: &Project, session: &str) {
     findings.repeats.retain(|repeat| {
         repeat.rule.firm || {
             guesses += 1;
-            guesses <= MOST_GUESSES && has_earned_it(repeat, project, session)
+            guesses <= MOST_GUESSES && still_warns(repeat, project, session)
         }
     });
 }
@@ -55,7 +55,7 @@ pub fn reason(lesson: &Lesson, rule: &Rule) -> Option<String> {
     everyday.or_else(|| Record::of(rule).reason())
 }
 
-fn has_earned_it(repeat: &Repeat, project: &Project, session: &str) -> bool {
+fn still_warns(repeat: &Repeat, project: &Project, session: &str) -> bool {
     let Repeat { lesson, rule, .. } = repeat;
     if is_everyday_name(lesson, rule) {
         return false;

@@ -17,7 +17,7 @@ pub fn read(path: &str) -> Option<String> {
 
 /// The latest files with the same folder and extension.
 pub fn beside(path: &str) -> Vec<String> {
-    let folder = &path[..path.len() - notes::file_name(path).len()];
+    let folder = notes::folder(path);
     let extension = paths::extension(path).filter(|it| it.chars().all(char::is_alphanumeric));
     let mut files = extension.map_or(Vec::new(), |it| find(folder, &format!("*.{it}")));
     files.sort_by_key(|file| Reverse(file.modified_unix_ms));

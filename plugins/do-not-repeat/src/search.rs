@@ -66,7 +66,7 @@ impl<'a> Search<'_, 'a> {
             .iter()
             .filter(|place| place.is_some_and(|path| self.names(path)));
         fits.extend(named.map(|place| (*place, false, Fit::Yes)));
-        // A guess that only perhaps fits is too little.
+        // A guess must fit surely, while an exact rule also counts where it only perhaps fits.
         fits.retain(|(.., fit)| *fit == Fit::Yes || (*fit == Fit::Perhaps && self.rule.firm));
         let hit = |(file, in_text, fit)| Hit {
             file,

@@ -7,6 +7,7 @@
 use crate::file::VaultFile;
 use crate::head::{Head, PROGRESS_KEY};
 use crate::progress::{Digest, Progress};
+use notes::frontmatter::HEAD_BYTES;
 use notes::saving;
 use notes::time::{self, now};
 use std::fmt::Write;
@@ -15,8 +16,6 @@ use vaulthook_sdk::{Result, vault};
 
 /// Up to this many notes are all read, which costs less than filtering them or keeping a catalog.
 const FEW: usize = 32;
-/// How much of a note is read for its id.
-const HEAD: u32 = 4096;
 /// Allows for file systems and other machines whose clocks are a little behind.
 const CLOCK_SLACK_SECONDS: u64 = 300;
 /// A catalog expires after this long, because it misses the notes that the user or a sync adds.
@@ -39,7 +38,7 @@ pub fn scan(glob: &str, keys: Keys, started: Option<&str>) -> Result<Vec<String>
         files.retain(|file| file.modified_unix_ms >= since_ms);
     }
     files.retain(|file| {
-        (file.size < HEAD.into() && saving::is_recent(file, now))
+        (file.size < HEAD_BYTES.into() && saving::is_recent(file, now))
             || key(&file.path).is_some_and(|key| keys.contains(&key))
     });
     Ok(files.into_iter().map(|file| file.path).collect())
@@ -78,7 +77,7 @@ pub fn ids_in_name(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 /// Returns the digest of the id that a note names. An unreadable note gives `None` and no error, so
 /// that it does not stop the search.
 fn key(path: &str) -> Option<Digest> {
-    let start = vault::read_range(path, 0, HEAD).ok()?;
+    let start = vault::read_range(path, 0, HEAD_BYTES).ok()?;
     let mut start = String::from_utf8_lossy(&start).into_owned();
     // The frontmatter may be longer than what was read, so it is closed here to make it parse.
     start += "\n---\n";

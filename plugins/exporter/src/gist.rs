@@ -17,9 +17,7 @@ const WRAPPING: &str = "exit code|exit status|process exited|command exited|wall
     original token count|traceback (most";
 
 pub fn of(output: &str) -> String {
-    let start = cut::first_bytes(output, EDGE_BYTES);
-    let end = output.ceil_char_boundary(output.len().saturating_sub(EDGE_BYTES));
-    let lines = [start, &output[end.max(start.len())..]].map(|it| it.split(['\n', '\r']));
+    let lines = cut::ends(output, EDGE_BYTES).map(|it| it.split(['\n', '\r']));
     let lines = lines.into_iter().flatten().map(|line| {
         let line = line.trim().trim_start_matches("<tool_use_error>");
         let line = line.trim_end_matches("</tool_use_error>");

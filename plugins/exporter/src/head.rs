@@ -78,7 +78,7 @@ impl Head {
     /// Gives one of [`KEYS`] a value, which is YAML.
     pub fn set(&mut self, key: &str, value: &str) {
         let Some(yaml) = self.yaml() else {
-            let top = self.top();
+            let top = notes::after_bom(&self.text);
             return self.replace(top..top, format!("---\n{key}: {value}\n---\n"));
         };
         let place = self.entry(yaml.clone(), key).unwrap_or_else(|| {
@@ -137,22 +137,18 @@ impl Head {
         self.text.replace_range(range, &text);
     }
 
-    fn top(&self) -> usize {
-        self.text.len() - self.text.trim_start_matches('\u{feff}').len()
-    }
-
     /// Where the text after the frontmatter begins.
     pub fn body(&self) -> usize {
         let yaml = self.yaml();
         let rule = yaml.and_then(|yaml| lines(&self.text, yaml.end).next());
-        rule.map_or(self.top(), |(rule, _)| rule.end)
+        rule.map_or(notes::after_bom(&self.text), |(rule, _)| rule.end)
     }
 
     /// Finds the lines between two `---` that hold the exporter's properties, even if text has been
     /// put above them. Without those properties, it finds the note's ordinary frontmatter.
     fn yaml(&self) -> Option<Range<usize>> {
         let (mut start, mut ours) = (None, false);
-        for (range, line) in lines(&self.text, self.top()) {
+        for (range, line) in lines(&self.text, notes::after_bom(&self.text)) {
             match start {
                 Some(start) if line == "---" && ours => return Some(start..range.start),
                 _ if line == "---" => (start, ours) = (Some(range.end), false),

@@ -1,6 +1,6 @@
 //! The plugin's settings, and the placeholders in them.
 
-use notes::template;
+use notes::{portable, template};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use vaulthook_sdk::Session;
@@ -83,12 +83,22 @@ impl Settings {
         let stem = template.strip_suffix(".md").ok_or_else(|| {
             format!("the path {template:?} does not end in .md; change it in vaulthook.toml")
         })?;
-        Ok(fill(stem, session, date, title))
+        Ok(fill_with(portable::path, stem, session, date, title))
     }
 }
 
 /// Fills in a template's placeholders, each with a text that is safe as a file's name.
 pub fn fill(template: &str, session: &Session, date: &str, title: &str) -> String {
+    fill_with(template::fill, template, session, date, title)
+}
+
+fn fill_with(
+    fill: fn(&str, &[(&str, &str)]) -> String,
+    template: &str,
+    session: &Session,
+    date: &str,
+    title: &str,
+) -> String {
     let words = notes::title::slug(title).replace('-', " ");
     let slug = notes::cut::beginning(&words, TITLE_CHARS)
         .trim_end()
@@ -102,7 +112,7 @@ pub fn fill(template: &str, session: &Session, date: &str, title: &str) -> Strin
         if slug.is_empty() { "untitled" } else { &slug },
     ];
     let values = Vec::from_iter(PLACEHOLDERS.into_iter().zip(values));
-    template::fill(template, &values)
+    fill(template, &values)
 }
 
 /// The start of the conversation's id, as it stands in the note's name.
@@ -149,6 +159,8 @@ mod tests {
             ("a/b\\c", ".config", "config/a-b-c"),
             ("*", "@wolf/{id}", "-wolf--id-/-"),
             ("..", "", "no-project/no-id"),
+            ("nul", "Aux.js", "Aux_.js/nul_"),
+            ("a~1", "a:b? .", "a-b-/a-1"),
         ] {
             assert_eq!(stem("{project}/{id}.md", id, project).unwrap(), expected);
         }

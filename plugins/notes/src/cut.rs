@@ -2,7 +2,7 @@
 //! or an emoji that is made of several characters.
 
 use crate::code;
-use crate::text::{Controls, one_line, printable};
+use crate::{Controls, one_line, printable};
 use std::ops::Range;
 use unicode_segmentation::GraphemeCursor;
 
@@ -13,6 +13,13 @@ pub fn first_bytes(text: &str, limit: usize) -> &str {
         text.is_char_boundary(*at) && cursor.is_boundary(text, 0) == Ok(true)
     };
     &text[..(0..=limit.min(text.len())).rfind(is_boundary).unwrap_or(0)]
+}
+
+/// Returns about `limit` bytes from each end of a text. The two do not overlap.
+pub fn ends(text: &str, limit: usize) -> [&str; 2] {
+    let start = first_bytes(text, limit);
+    let end = text.ceil_char_boundary(text.len().saturating_sub(limit));
+    [start, &text[end.max(start.len())..]]
 }
 
 /// Returns the whole graphemes within the first `limit` characters.

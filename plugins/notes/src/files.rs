@@ -1,4 +1,4 @@
-//! Finds and reads a note without the user hearing of a problem twice.
+//! Finds and reads notes. A missing grant is left to the host, which tells the user of it.
 
 use crate::{clean, decode, template};
 use vaulthook_sdk::Error;

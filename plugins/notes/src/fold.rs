@@ -10,7 +10,7 @@ const ALPHABETS_END: char = '\u{540}';
 static ALPHABETS: LazyLock<Vec<char>> = LazyLock::new(|| ('\0'..ALPHABETS_END).map(base).collect());
 
 /// Returns a letter in lower case and without its accent.
-pub fn base(letter: char) -> char {
+fn base(letter: char) -> char {
     let mut first = None;
     decompose_canonical(letter, |part| first = first.or(Some(part)));
     let lowercase = first.and_then(|first| first.to_lowercase().next());

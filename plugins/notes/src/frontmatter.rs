@@ -4,6 +4,9 @@ use crate::text::lines;
 use std::ops::Range;
 use yaml_rust2::{Yaml, YamlLoader, scanner::Scanner, scanner::TokenType};
 
+/// This much of a note holds all of the frontmatter that the exporter writes, and nearly any other.
+pub const HEAD_BYTES: u32 = 4 << 10;
+
 /// Finds where a note's YAML is, without its `---` lines, and where the text after it begins.
 pub fn locate(note: &str) -> Option<(Range<usize>, usize)> {
     let is_rule = |(_, line): &(_, &str)| line.trim_end() == "---";
@@ -76,7 +79,7 @@ impl Frontmatter {
 
 /// Each key of the frontmatter, with all of its lines. The note may end before the frontmatter does.
 pub fn entries(note: &str) -> Vec<(&str, &str)> {
-    let start = note.len() - note.trim_start_matches('\u{feff}').len();
+    let start = crate::after_bom(note);
     let is_above = |(_, line): &(_, &str)| line.is_empty() || line.starts_with("# ");
     let mut lines = lines(note, start).skip_while(is_above);
     let mut entries = Vec::<(&str, Range<usize>)>::new();

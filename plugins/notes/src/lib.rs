@@ -10,6 +10,8 @@ pub mod links;
 pub mod merged;
 mod once;
 pub mod outline;
+pub mod portable;
+mod printable;
 pub mod project;
 pub mod prose;
 pub mod retired;
@@ -22,4 +24,5 @@ pub mod title;
 
 pub use files::{listed, read_lossy, read_start};
 pub use once::notify_once;
+pub use printable::{Controls, line_for_model, printable};
 pub use text::*;

@@ -4,6 +4,7 @@
 //! to the project that had that name first.
 
 use crate::frontmatter::{self, Frontmatter};
+use crate::portable;
 use crate::template::{fill, is_glob};
 use unicode_normalization::UnicodeNormalization;
 use vaulthook_sdk::{Error, optional, project, vault};
@@ -37,7 +38,8 @@ pub fn property() -> String {
     project::id().map(line).unwrap_or_default()
 }
 
-/// No wildcard grant reaches a dot-name, so `.dotfiles` is filed as `dotfiles`.
+/// Returns a project's name as it stands in a path. `.dotfiles` becomes `dotfiles`, because no
+/// wildcard in a grant matches a name that starts with a dot.
 pub fn as_file_name(name: &str) -> String {
     let is_special = |c: char| c.is_control() || "\\*".contains(c);
     name.trim_start_matches('.').replace(is_special, "-")
@@ -47,7 +49,9 @@ pub fn as_file_name(name: &str) -> String {
 pub fn notes_at(template: &str) -> Result<Vec<String>, Error> {
     let mut names = Vec::from_iter(project::names().iter().map(|name| as_file_name(name)));
     let own_names = names.len();
-    names.extend(names_from_id());
+    let from_id = names_from_id();
+    let portable = Vec::from_iter(from_id.iter().map(|name| portable::name(name)));
+    names.extend(from_id.into_iter().chain(portable));
     let mut own = Vec::<String>::new();
     for (index, name) in names.iter().enumerate() {
         if name.is_empty() || names[..index].contains(name) {
@@ -57,6 +61,8 @@ pub fn notes_at(template: &str) -> Result<Vec<String>, Error> {
         // `find` also takes a name in another Unicode form.
         let path = fill(template, &[("project", name)]);
         let files = match (index < own_names && path.is_ascii()) || is_glob(&path) {
+            // On Windows it is an error even to ask for such a name.
+            _ if portable::name(name) != *name => Vec::from_iter(crate::listed(&path)),
             true => Vec::from_iter(optional(vault::stat(&path))?),
             false => optional(vault::find(&path))?.unwrap_or_default(),
         };
@@ -114,6 +120,7 @@ pub fn note_to_write(template: &str) -> vaulthook_sdk::Result<(String, String)> 
 /// every machine, and that no other project may be using.
 fn new_note_at(template: &str) -> Result<Option<String>, Error> {
     for (index, name) in names_from_id().iter().enumerate() {
+        let name = &portable::name(name);
         let path = fill(template, &[("project", name)]);
         let folder = template.split_once("{project}/").map(|(above, _)| above);
         let beside = folder.map(|above| vault::find(&format!("{above}{name}/*.md")));

@@ -1,6 +1,6 @@
 //! Text that no longer holds. It is struck out rather than deleted, so that the user still sees it.
 
-use crate::lines;
+use crate::{lines, without_bullet};
 
 const MARK: &str = "~~ (retired ";
 
@@ -64,17 +64,6 @@ pub fn without(text: &str) -> String {
         !is_retired
     });
     lines.collect()
-}
-
-/// A line without its indentation, and its bullet or number if it has one.
-pub fn without_bullet(line: &str) -> &str {
-    let text = line.trim_start();
-    let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    let rest = match unnumbered.len() == text.len() {
-        true => text.strip_prefix(['-', '*', '+']),
-        false => unnumbered.strip_prefix(['.', ')']),
-    };
-    (rest.filter(|rest| rest.starts_with(char::is_whitespace))).map_or(text, str::trim_start)
 }
 
 #[cfg(test)]

@@ -46,7 +46,7 @@ pub fn all(note: &str) -> Vec<Step> {
         }
     }
     let step = |(range, is_listed): (Range<usize>, bool)| {
-        let item = retired::without_bullet(&body[range.clone()]);
+        let item = crate::without_bullet(&body[range.clone()]);
         let (mark, text) = match item.as_bytes() {
             [b'[', mark, b']', b' ' | b'\t', ..] => (Some(*mark), &item[4..]),
             _ => (None, item),

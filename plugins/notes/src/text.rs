@@ -1,4 +1,4 @@
-//! Helpers for plain text: line ends, white space and control characters.
+//! Helpers for plain text: line ends, white space and paths.
 
 use std::{borrow::Cow, ops::Range};
 
@@ -12,6 +12,11 @@ pub fn decode(bytes: &[u8], partial: bool) -> Result<&str, String> {
         }
         Err(_) => Err("it is not UTF-8; save it in that encoding".into()),
     }
+}
+
+/// Returns the offset at which a text begins, which is after any byte-order mark.
+pub fn after_bom(text: &str) -> usize {
+    text.len() - text.trim_start_matches('\u{feff}').len()
 }
 
 /// The text without a byte-order mark and with `\n` line ends. Line numbers stay the same.
@@ -74,9 +79,30 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
+/// Returns a path without its last part. The result ends with `/` unless it is empty.
+pub fn folder(path: &str) -> &str {
+    &path[..path.len() - file_name(path).len()]
+}
+
 /// Whether `word` is in `list`, whose words are separated by spaces.
 pub fn among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
+}
+
+/// A line without its indentation, and its bullet or number if it has one.
+pub fn without_bullet(line: &str) -> &str {
+    let text = line.trim_start();
+    let unnumbered = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let rest = match unnumbered.len() == text.len() {
+        true => text.strip_prefix(['-', '*', '+']),
+        false => unnumbered.strip_prefix(['.', ')']),
+    };
+    (rest.filter(|rest| rest.starts_with(char::is_whitespace))).map_or(text, str::trim_start)
+}
+
+/// Whether a line begins with a bullet or a number.
+pub fn is_list_item(line: &str) -> bool {
+    without_bullet(line).len() != line.trim_start().len()
 }
 
 /// Joins the words of a text with single spaces.
@@ -100,71 +126,12 @@ pub fn is_escaped(text: &str, at: usize) -> bool {
     (at - text[..at].trim_end_matches('\\').len()) % 2 == 1
 }
 
-/// What [`printable`] does with control characters other than the tab and `\n`.
-pub enum Controls {
-    /// Shows each as a symbol such as `␀`, apart from `\r` and terminal colours.
-    Show,
-    /// Puts a space for each.
-    Space,
-    /// Removes them.
-    Remove,
-    /// Also removes the zero-width and direction marks that can hide text from a reader.
-    RemoveInvisible,
-}
-
-/// Returns the text without the characters that could steer a terminal or damage a note.
-pub fn printable(text: &str, controls: Controls) -> Cow<'_, str> {
-    let is_control = |c: char| c.is_control() && c != '\n' && c != '\t';
-    let is_invisible = |c| {
-        matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}'
-            | '\u{feff}' | '\u{e0000}'..='\u{e01ef}')
-    };
-    Cow::Owned(match controls {
-        Controls::Show => return with_symbols(text),
-        _ if !text.contains(|c| is_control(c) || is_invisible(c)) => return text.into(),
-        Controls::Space => text.replace(is_control, " "),
-        Controls::Remove => text.replace(is_control, ""),
-        Controls::RemoveInvisible => text.replace(|c| is_control(c) || is_invisible(c), ""),
-    })
-}
-
-/// Drops terminal colours, ends lines with `\n`, and shows other control characters as symbols.
-fn with_symbols(text: &str) -> Cow<'_, str> {
-    let is_control = |byte: u8| (byte < b' ') & (byte != b'\n') & (byte != b'\t');
-    // Most text has no control characters. This check has no early exit, so that it is vectorised.
-    if !text.bytes().fold(false, |any, byte| any | is_control(byte)) {
-        return text.into();
-    }
-    let (mut shown, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(at) = rest.bytes().position(is_control) {
-        shown += &rest[..at];
-        let control = rest.as_bytes()[at];
-        rest = &rest[at + 1..];
-        let after_colour = rest.strip_prefix('[').and_then(|codes| {
-            let is_code = |c: char| c.is_ascii_digit() || c == ';';
-            codes.trim_start_matches(is_code).strip_prefix('m')
-        });
-        match (control, after_colour) {
-            (b'\r', _) if rest.starts_with('\n') => {}
-            (b'\r', _) => shown.push('\n'),
-            (0x1b, Some(after)) => rest = after,
-            _ => shown.extend(char::from_u32(0x2400 + u32::from(control))),
-        }
-    }
-    (shown + rest).into()
-}
-
 /// The 8 characters by which a session goes in a note's name. They follow a prefix such as `ses_`,
 /// which all of an agent's ids share.
 pub fn short_id(id: &str) -> &str {
     let after_prefix = id.split_once('_').and_then(|(_, rest)| rest.get(..8));
     let hexadecimal = after_prefix.filter(|it| it.bytes().all(|byte| byte.is_ascii_hexdigit()));
     hexadecimal.unwrap_or_else(|| crate::cut::first_chars(id, 8))
-}
-
-/// A note's text as one line that hides nothing, and cannot close a tag that the agent puts around it.
-pub fn line_for_model(text: &str, limit: usize) -> String {
-    printable(&crate::cut::brief(text, limit), Controls::RemoveInvisible).replace("</", "<\\/")
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use vaulthook_sdk::search::Word;
 use vaulthook_sdk::state::{self, Lifetime};
 use vaulthook_sdk::{Result, host, reply};
 
-/// Above a passage's, as a lesson was written to be followed.
+/// A lesson's priority is above a passage's, as a lesson was written to be followed.
 const PRIORITY: u8 = 120;
 const LESSON_CHARS: usize = 800;
 /// A word's rarity is judged as if there were at least this many lessons.

@@ -13,22 +13,38 @@ const SHARE_EXPONENT: f32 = 0.7;
 /// Each further search is a further chance to be wrong, so a piece of a prompt needs more.
 const PIECE_FACTOR: f32 = 1.15;
 
-/// The best of few notes is less often a coincidence than the best of many. So the bar begins at
-/// this share of its height, and reaches all of it once this many notes have one of the words.
+/// The best of few notes is less often a coincidence than the best of many. So the needed strength
+/// begins at this share, and is whole once this many notes have one of the words.
 const LOWEST_SHARE: f32 = 0.72;
 const MANY_NOTES: f32 = 80.0;
 
-/// What a passage needs: a strength, and a number of words that name a subject.
+/// What a passage needs in order to be quoted.
 #[derive(Clone, Copy)]
-struct Bar(f32, f32);
+struct Threshold {
+    strength: f32,
+    /// How many of its matching words must name a subject.
+    subjects: f32,
+}
 
 /// When the user asks for a memory, one name can be enough: "Why did we not use Redis?"
-const FOR_THE_PAST: Bar = Bar(0.9, 1.0);
+const FOR_THE_PAST: Threshold = Threshold {
+    strength: 0.9,
+    subjects: 1.0,
+};
 /// This holds for such a prompt if the passage lacks one of its subjects.
-const FOR_PART_OF_THE_PAST: Bar = Bar(1.6, 1.0);
-const FOR_A_QUESTION: Bar = Bar(2.2, 2.0);
+const FOR_PART_OF_THE_PAST: Threshold = Threshold {
+    strength: 1.6,
+    subjects: 1.0,
+};
+const FOR_A_QUESTION: Threshold = Threshold {
+    strength: 2.2,
+    subjects: 2.0,
+};
 /// A task shares words with any note on the same technology.
-const FOR_A_TASK: Bar = Bar(2.75, 2.0);
+const FOR_A_TASK: Threshold = Threshold {
+    strength: 2.75,
+    subjects: 2.0,
+};
 /// Fewer matching words than this, of any kind, are a coincidence in a task.
 const TASK_WORDS: usize = 3;
 
@@ -36,7 +52,7 @@ pub struct Evidence<'a> {
     words: &'a [Word],
     /// The passage's score, lowered by the share of the prompt that it lacks.
     pub strength: f32,
-    bar: Bar,
+    threshold: Threshold,
     has_enough_words: bool,
 }
 
@@ -60,34 +76,35 @@ impl<'a> Evidence<'a> {
                 lacks_a_subject |= is_subject;
             }
         }
-        let (mut bar, fewest) = match is_about_the_past(piece.text) {
+        let (mut threshold, fewest) = match is_about_the_past(piece.text) {
             true if lacks_a_subject => (FOR_PART_OF_THE_PAST, 1),
             true => (FOR_THE_PAST, 1),
             false if is_question(piece.text) => (FOR_A_QUESTION, 1),
             false => (FOR_A_TASK, TASK_WORDS),
         };
-        bar.0 *= if piece.is_whole_prompt {
+        threshold.strength *= if piece.is_whole_prompt {
             1.0
         } else {
             PIECE_FACTOR
         };
-        bar.0 *= LOWEST_SHARE + (1.0 - LOWEST_SHARE) * (notes as f32 / MANY_NOTES).min(1.0);
+        threshold.strength *=
+            LOWEST_SHARE + (1.0 - LOWEST_SHARE) * (notes as f32 / MANY_NOTES).min(1.0);
         Self {
             words,
             strength: score * (found / f32::max(asked, f32::EPSILON)).powf(SHARE_EXPONENT),
-            bar,
-            has_enough_words: subjects >= bar.1 && matches >= fewest,
+            threshold,
+            has_enough_words: subjects >= threshold.subjects && matches >= fewest,
         }
     }
 
     /// The same evidence, of which only this share of the usual strength is needed.
     pub fn needing(mut self, share: f32) -> Self {
-        self.bar.0 *= share;
+        self.threshold.strength *= share;
         self
     }
 
     pub fn is_clear(&self) -> bool {
-        self.has_enough_words && self.strength >= self.bar.0
+        self.has_enough_words && self.strength >= self.threshold.strength
     }
 }
 
@@ -100,7 +117,7 @@ impl fmt::Display for Evidence<'_> {
                 write!(f, "it {verb} {words}; ")?;
             }
         }
-        let (strength, needed) = (self.strength, self.bar.0);
+        let (strength, needed) = (self.strength, self.threshold.strength);
         match (self.has_enough_words, self.is_clear()) {
             (false, _) => write!(f, "those are too few words that name a subject"),
             (_, false) => write!(f, "its strength of {strength:.2} is below {needed:.2}"),

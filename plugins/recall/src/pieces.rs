@@ -25,9 +25,7 @@ pub fn of(prompt: &str) -> Vec<Piece<'_>> {
             is_whole_prompt,
         }];
     }
-    let start = cut::first_bytes(prompt, END_BYTES);
-    let end = prompt.ceil_char_boundary(prompt.len().saturating_sub(END_BYTES));
-    let lines = [start, &prompt[end.max(start.len())..]].map(str::lines);
+    let lines = cut::ends(prompt, END_BYTES).map(str::lines);
     let lines = Vec::from_iter(lines.into_iter().flatten().map(str::trim));
     let sentences = Vec::from_iter(lines.iter().flat_map(|line| sentences(line)));
     let is_error = |line: &&&str| {

@@ -115,7 +115,7 @@ fn last_answer(end: &str, is_cut: bool) -> String {
 
 /// Whether a line is only a tool's name in bold, its argument as code, and how it ended.
 fn is_call(line: &str) -> bool {
-    let item = notes::retired::without_bullet(line).replace("__", "**");
+    let item = notes::without_bullet(line).replace("__", "**");
     let call = item.split(" · **").next().unwrap_or_default();
     let (tool, argument) =
         (call.strip_prefix("**").and_then(|it| it.rsplit_once("**"))).unwrap_or_default();

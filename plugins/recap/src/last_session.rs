@@ -100,7 +100,7 @@ fn links_to(log: &str, conversation: &Record) -> bool {
 
 impl Log {
     fn new(record: Record, text: String, known_steps: &mut HashSet<String>) -> Self {
-        // The last part of a log is its latest, and has the last word on a step that it repeats.
+        // The last part of a log is its latest, so it decides whether a repeated step is open.
         let mut all = steps::all(&text);
         all.reverse();
         all.retain(|step| known_steps.insert(title::key(&step.text)) && step.is_open);

@@ -18,8 +18,8 @@ use vaulthook_sdk::{Event, Kind, Result, host, project, reply, vault};
 
 vaulthook_sdk::plugin!(include_str!("../manifest.json"), handle);
 
-/// Where the last session ended gives way to who the user is and to the lessons, and comes before
-/// the presets' briefing.
+/// The report on the last session ranks below the user's own note and the lessons, and above the
+/// presets' briefing.
 const SESSION_PRIORITY: u8 = 165;
 const LESSON_PRIORITY: u8 = 190;
 

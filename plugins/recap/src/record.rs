@@ -1,13 +1,10 @@
 //! What the top of a log or a conversation says about it: whose it is, and when it ended.
 
-use notes::frontmatter::Frontmatter;
+use notes::frontmatter::{Frontmatter, HEAD_BYTES};
 use notes::project::{self, ENDED, REPO, SCRIPTED};
 use notes::time;
 use serde::{Deserialize, Serialize};
 use vaulthook_sdk::vault::{self, File};
-
-/// This much of a note holds all of the frontmatter that the exporter writes, and nearly any other.
-const HEAD_BYTES: u32 = 4 << 10;
 
 /// How a note names its project. Notes of release 0.1.0 have no `repo`.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,10 +1,12 @@
 //! `wiki_article`: creates an article, adds to one or corrects one, and cites the log.
 
 use crate::candidates::MISSING_LOG;
-use crate::layout::{Layout, Phrase};
-use crate::note_list::{Head, NoteList};
+use crate::head::Head;
+use crate::layout::Layout;
+use crate::note_list::NoteList;
 use crate::own_notes::OwnNotes;
 use crate::paths::{self, folder_glob};
+use crate::phrase::Phrase;
 use crate::{edit, replace, wording};
 use notes::links::{self, stem};
 use notes::{escape::Policy::Lenient, saving, title};

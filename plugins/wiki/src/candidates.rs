@@ -3,11 +3,14 @@
 //! A topic counts as taken up when an article's provenance cites the log for it. The log itself is
 //! not marked, because changing an old log would make it the newest.
 
-use crate::layout::{Layout, Phrase};
-use crate::note_list::{Head, MAX_PARSED_BYTES, NoteList, Skipped};
+use crate::head::Head;
+use crate::layout::Layout;
+use crate::note_list::{MAX_PARSED_BYTES, NoteList};
 use crate::own_notes::OwnNotes;
 use crate::page::Page;
 use crate::paths::folder_glob;
+use crate::phrase::Phrase;
+use crate::skipped::Skipped;
 use crate::words;
 use notes::links::{self, key, stem};
 use notes::title::{self, slug};
@@ -54,10 +57,7 @@ impl Article {
         let citation = |(target, line): (String, &str)| {
             let start = &line[..line.floor_char_boundary(MAX_LABEL_BYTES)];
             let label = start.rsplit_once(": [").map_or("", |(label, _)| label);
-            (
-                key(stem(&target)),
-                title::key(notes::retired::without_bullet(label)),
-            )
+            (key(stem(&target)), title::key(notes::without_bullet(label)))
         };
         Self {
             path: path.into(),

@@ -1,9 +1,11 @@
 //! Exported conversations: finding a session's note, and `unlogged_conversations`.
 
+use crate::head::Head;
 use crate::layout::Layout;
-use crate::note_list::{Head, MAX_PARSED_BYTES, NoteList, Skipped};
+use crate::note_list::{MAX_PARSED_BYTES, NoteList};
 use crate::page::Page;
 use crate::paths::folder_glob;
+use crate::skipped::Skipped;
 use notes::cut::brief;
 use notes::links::{self, key, stem};
 use notes::time::{self, Date};

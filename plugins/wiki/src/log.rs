@@ -1,8 +1,10 @@
 //! `session_log`: one note for each day and subject, linked to its conversation.
 
-use crate::layout::{Layout, Phrase};
-use crate::note_list::{Head, NoteList};
+use crate::head::Head;
+use crate::layout::Layout;
+use crate::note_list::NoteList;
 use crate::paths;
+use crate::phrase::Phrase;
 use crate::{candidates, conversations, edit, wording};
 use notes::project::{ENDED, REPO, SCRIPTED};
 use notes::{escape::Policy::Lenient, frontmatter, links, saving, time, title};

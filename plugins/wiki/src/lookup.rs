@@ -1,9 +1,10 @@
 //! `vault_get` and `vault_context`: one note, alone or among its neighbours.
 
 use crate::layout::Layout;
-use crate::note_list::{self, MAX_NOTE_BYTES, MAX_NOTE_MIB, MAX_PARSED_BYTES, NoteList, Skipped};
+use crate::note_list::{MAX_NOTE_BYTES, MAX_NOTE_MIB, MAX_PARSED_BYTES, NoteList};
 use crate::page::Page;
 use crate::place;
+use crate::skipped::Skipped;
 use memchr::memmem::Finder;
 use notes::cut::{self, brief};
 use notes::fold::{fold, fold_into};
@@ -133,7 +134,8 @@ fn opening(path: &str) -> String {
     match notes::read_lossy(path, 8 << 10) {
         Ok(note) => {
             let text = prose::without_comments(frontmatter::split(&note).1);
-            brief(note_list::first_prose(&text).unwrap_or("(empty)"), 160)
+            let is_prose = |line: &&str| !line.trim().is_empty() && !line.starts_with('#');
+            brief(text.lines().find(is_prose).unwrap_or("(empty)"), 160)
         }
         Err(error) => format!("({})", error.message()),
     }

@@ -1,7 +1,8 @@
 //! `complete_step`: ticks off a next step in this project's logs.
 
+use crate::head::Head;
 use crate::layout::Layout;
-use crate::note_list::{Head, NoteList};
+use crate::note_list::NoteList;
 use crate::paths::folder_glob;
 use crate::replace;
 use notes::{cut::brief, saving, steps};

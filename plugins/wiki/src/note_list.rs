@@ -3,17 +3,13 @@
 //! A name from a model is only ever compared with this listing, never opened, so it cannot
 //! reach past the grants.
 
+use crate::head::Head;
 use crate::reach::Reach;
-use notes::frontmatter::{self, Frontmatter};
 use notes::links::{self, key, stem};
-use notes::merged;
-use notes::project;
-use notes::time::{self, Date};
-use notes::title::{self, slug};
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use vaulthook_sdk::vault::{self, File};
-use vaulthook_sdk::{Error, Result, optional};
+use vaulthook_sdk::{Result, optional};
 
 pub const ALL_NOTES: &str = "**/*.md";
 
@@ -24,9 +20,6 @@ pub const MAX_NOTE_BYTES: u32 = MAX_NOTE_MIB << 20;
 /// How far links and candidates are looked for. Parsing can take a hundred times a note's size in
 /// memory, and one note must not fail a listing.
 pub const MAX_PARSED_BYTES: u32 = 1 << 20;
-
-/// This much of a note holds all of the frontmatter that the exporter writes, and nearly any other.
-const HEAD_BYTES: u32 = 4 << 10;
 
 pub struct NoteList {
     pub files: Vec<File>,
@@ -113,7 +106,7 @@ impl NoteList {
         let relative = key(&parts.join("/"));
         let mut namesakes = self.with_stem_of(target);
         let neighbour = namesakes.find(|file| key(&file.path) == relative);
-        let folder = from.trim_end_matches(|c| c != '/');
+        let folder = notes::folder(from);
         let distance = |file: &&File| (!file.path.starts_with(folder), file.path.len());
         let anywhere = || self.matching(target.trim_start_matches('/')).into_iter();
         neighbour.or_else(|| anywhere().min_by_key(distance))
@@ -145,87 +138,6 @@ impl NoteList {
                 let (count, paths) = (files.len(), paths.join(", "));
                 Err(format!("{name:?} fits {count} notes; give one path: {paths}").into())
             }
-        }
-    }
-}
-
-/// Returns the first line that is neither blank nor a heading.
-pub fn first_prose(body: &str) -> Option<&str> {
-    (body.lines()).find(|line| !line.trim().is_empty() && !line.starts_with('#'))
-}
-
-/// The properties and title of a note. Frontmatter that cannot be parsed counts as empty.
-pub struct Head {
-    pub keys: Frontmatter,
-    pub title: Option<String>,
-}
-
-impl Head {
-    pub fn read(path: &str) -> std::result::Result<Self, Error> {
-        Ok(Self::of(&notes::read_lossy(path, HEAD_BYTES)?))
-    }
-
-    pub fn of(note: &str) -> Self {
-        let (yaml, body) = frontmatter::split(note);
-        let yaml = yaml.unwrap_or_default();
-        let keys = Frontmatter::parse(yaml)
-            .or_else(|_| Frontmatter::parse(&merged::first_definitions(yaml)))
-            .unwrap_or_default();
-        let first_line = body.trim_start().lines().next().unwrap_or_default();
-        let heading = first_line.strip_prefix("# ").map(String::from);
-        let title = keys.value("title").or(heading);
-        Self { keys, title }
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = String> {
-        let aliases = ["aliases", "alias"].map(|key| self.keys.values(key));
-        self.title.clone().into_iter().chain(aliases.concat())
-    }
-
-    pub fn is_called(&self, name: &str) -> bool {
-        let wanted = slug(name);
-        !wanted.is_empty() && self.names().any(|known| slug(&known) == wanted)
-    }
-
-    /// Whether this is its title or an alias, and not only the same slug.
-    pub fn has_title(&self, title: &str) -> bool {
-        let wanted = title::key(title);
-        self.names().any(|known| title::key(&known) == wanted)
-    }
-
-    /// Whether it is this project's, by its `repo` or else by its `project`.
-    pub fn is_of_this_project(&self) -> bool {
-        let by_name = || (self.keys.value("project")).is_some_and(|it| project::has_name(&it));
-        project::is_stated_in(&self.keys).unwrap_or_else(by_name)
-    }
-
-    /// The first date under one of `keys` or in the path, else the day of the last change.
-    pub fn day(&self, keys: &[&str], file: &File) -> Date {
-        let mut values = keys.iter().filter_map(|key| self.keys.value(key));
-        let stated = values.find_map(|value| time::date_in(&value));
-        let stated = stated.or_else(|| time::date_in(&file.path));
-        stated.unwrap_or_else(|| time::local_date(file.modified_unix_ms))
-    }
-}
-
-/// The notes that could not be read. They do not fail a command, but its answer names them.
-#[derive(Default)]
-pub struct Skipped(Vec<String>);
-
-impl Skipped {
-    pub fn keep<T>(&mut self, result: std::result::Result<T, Error>) -> Option<T> {
-        let result = result.map_err(|error| self.add(error.message().to_owned()));
-        result.ok()
-    }
-
-    pub fn add(&mut self, cause: String) {
-        self.0.push(cause);
-    }
-
-    pub fn report(&self) -> String {
-        match self.0.len() {
-            0 => String::new(),
-            all => format!("\nNot read ({all}): {}\n", self.0[..all.min(3)].join("; ")),
         }
     }
 }

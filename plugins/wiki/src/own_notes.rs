@@ -1,7 +1,8 @@
 //! The user's own notes, outside the wiki, by the subjects that their names and aliases give.
 
+use crate::head::Head;
 use crate::layout::Layout;
-use crate::note_list::{ALL_NOTES, Head, NoteList};
+use crate::note_list::{ALL_NOTES, NoteList};
 use crate::paths::folder_glob;
 use notes::{links::stem, project, title};
 use std::collections::HashMap;

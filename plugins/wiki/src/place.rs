@@ -35,8 +35,7 @@ pub fn block(note: &str, id: &str) -> Result<String, String> {
         .iter()
         .rposition(|it| !is_blank(it) && it.trim() != id);
     let text = text.unwrap_or(last);
-    let is_item = notes::retired::without_bullet(lines[last]) != lines[last].trim_start();
-    let first = match is_item {
+    let first = match notes::is_list_item(lines[last]) {
         true => last,
         false => (lines[..text].iter().rposition(is_blank)).map_or(0, |blank| blank + 1),
     };

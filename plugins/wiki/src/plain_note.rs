@@ -1,7 +1,7 @@
 //! `save_note`: keeps a text that is no log, article or lesson.
 
+use crate::head::Head;
 use crate::layout::Layout;
-use crate::note_list::Head;
 use crate::paths;
 use crate::{edit, wording};
 use notes::{escape::Policy::Lenient, frontmatter, links, project, saving, time, title};

@@ -1,6 +1,7 @@
 //! `update_project_context`: changes the note that each of this project's sessions starts with.
 
-use crate::layout::{Layout, Phrase};
+use crate::layout::Layout;
+use crate::phrase::Phrase;
 use crate::{edit, replace, wording};
 use notes::{cut::brief, project, time};
 use serde::Deserialize;

@@ -10,9 +10,7 @@ const SHORTEST_PART: usize = 3;
 
 /// A text in a form that can be compared, without what a session's start puts around a lesson.
 fn words(text: &str) -> String {
-    let mut text = retired::without_bullet(text)
-        .trim_end()
-        .trim_end_matches('…');
+    let mut text = notes::without_bullet(text).trim_end().trim_end_matches('…');
     text = text.trim_start_matches("[ ] ");
     if let Some((first, rest)) = text.split_once(' ')
         && time::date_in(first).is_some()
@@ -77,7 +75,7 @@ pub fn strike_point(note: &mut String, quoted: &str, today: &str) -> Result {
         strike(note, &Vec::from_iter(found.into_iter().copied()), today);
         return Ok(());
     }
-    let part = retired::without_bullet(quoted).trim_end();
+    let part = notes::without_bullet(quoted).trim_end();
     let at = (found[0].text.find(part)).ok_or_else(|| unclear(0, "replaces", "point"))?;
     let range = found[0].at + at..found[0].at + at + part.len();
     // Only a whole item may have the mark that retires it.

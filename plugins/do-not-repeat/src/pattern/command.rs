@@ -111,7 +111,7 @@ impl<'a> CommandPattern<'a> {
         fits.max().unwrap_or(Fit::No)
     }
 
-    /// For two words with the same [`programs::name`].
+    /// Whether two words with the same [`programs::name`] also mean the same file and version.
     fn is_same_program(&self, wanted: &str, given: &str) -> bool {
         let spellings = [wanted, given].map(programs::spelling);
         let is_in_word = |c: char| c.is_alphanumeric() || c == '-';

@@ -17,7 +17,7 @@ const FAILED_LATER: i8 = 1;
 /// "Sorted it with `x`".
 const MEANS: i8 = 1;
 /// "In `x`" and "breaks `x`" say where the mistake was, or what it hurt.
-const BYSTANDER: i8 = -1;
+const ONLY_INVOLVED: i8 = -1;
 
 /// What the words say about one list of spans.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -78,9 +78,9 @@ pub fn stances(cues: &[Cue], lists: &[List]) -> Vec<Stance> {
                 }
                 stances.push(match clause.stance {
                     Stance::Blamed(TRIED) if is_placed && clause.tells => {
-                        Stance::Blamed(TRIED + BYSTANDER)
+                        Stance::Blamed(TRIED + ONLY_INVOLVED)
                     }
-                    Stance::Blamed(_) if is_placed => Stance::Blamed(BYSTANDER),
+                    Stance::Blamed(_) if is_placed => Stance::Blamed(ONLY_INVOLVED),
                     Stance::Blamed(points) if before == With && points > 0 => {
                         Stance::Blamed(points + MEANS)
                     }
@@ -126,13 +126,13 @@ pub fn stances(cues: &[Cue], lists: &[List]) -> Vec<Stance> {
                 blame_subject(if is_near { FAILED } else { FAILED_LATER });
                 clause.subject = None;
                 if !advises {
-                    clause.stance = Stance::Blamed(BYSTANDER);
+                    clause.stance = Stance::Blamed(ONLY_INVOLVED);
                 }
             }
             Use | Run if opens => clause.stance = Stance::Recommended,
             Advise | Omit => {
                 // "`x` must" makes it the lesson's topic.
-                blame_subject(if before == Span { BYSTANDER } else { 0 });
+                blame_subject(if before == Span { ONLY_INVOLVED } else { 0 });
                 (clause.stance, clause.subject) = (Stance::Recommended, None);
             }
             Without => clause.stance = Stance::Safeguard,

@@ -1,5 +1,5 @@
-//! Picks the spans that are probably the mistake, by points. `tests/corpus.md` holds a floor under any
-//! change to them.
+//! Picks the spans that are probably the mistake, by points. A change to the points must keep
+//! the scores that `tests/corpus.rs` requires.
 
 use super::blame::FORBIDDEN;
 use super::shape::{self, Shape, Shape::*};

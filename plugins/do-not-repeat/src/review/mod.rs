@@ -34,7 +34,7 @@ pub struct Proposal {
     examples: Examples,
 }
 
-/// `unreviewed_rules`.
+/// Answers `unreviewed_rules` with one page of the entries that await a review.
 pub fn unreviewed(page: &Page, rulebook: &Rulebook) -> String {
     let all = Vec::from_iter(rulebook.unreviewed());
     let shown = Vec::from_iter(all.iter().skip(page.offset).take(PAGE_ENTRIES));
@@ -54,7 +54,7 @@ pub fn unreviewed(page: &Page, rulebook: &Rulebook) -> String {
     text
 }
 
-/// `review_rule`.
+/// Answers `review_rule`: tries the proposed rule, and saves it if it passes.
 pub fn review(
     proposal: &Proposal,
     rulebook: &Rulebook,

@@ -1,7 +1,7 @@
 //! The commands and the edited files in this project's exported conversations.
 
 use cerebrum::pieces;
-use notes::frontmatter::Frontmatter;
+use notes::frontmatter::{Frontmatter, HEAD_BYTES};
 use notes::project::REPO;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +12,6 @@ const MOST_LOOKED_AT: usize = 5000;
 const MOST_CONVERSATIONS: usize = 200;
 const MOST_COMMANDS: usize = 5000;
 const MOST_FILES: usize = 200;
-const HEAD_BYTES: u32 = 4 << 10;
 const NOTE_BYTES: u32 = 1 << 20;
 
 /// Each agent's tool for commands has one of these in its name.

@@ -28,7 +28,7 @@ pub fn save(lesson: &Lesson, review: &str, settings: &Settings) -> Result<(Strin
 /// The note keeps its own line ends and comments, so the entry is found again in it as it is stored.
 fn add_to_entry(note: &mut String, lesson: &Lesson, review: &str) -> Result<String> {
     let on_its_line = |note: &str| {
-        let start = note.len() - note.trim_start_matches('\u{feff}').len();
+        let start = notes::after_bom(note);
         let visible = cerebrum::visible(&note[start..]);
         let entries = cerebrum::entries(&visible, Topic::DoNotRepeat).unwrap_or_default();
         let entry = entries.iter().find(|it| it.line == lesson.entry.line)?;

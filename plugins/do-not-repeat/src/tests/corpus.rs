@@ -1,4 +1,4 @@
-//! Holds a floor under the reading of prose. `corpus.md` explains its labels.
+//! Sets the lowest scores that the reading of prose may have. `corpus.md` explains its labels.
 
 use super::*;
 

@@ -2,7 +2,7 @@
 //! inside code, where Markdown has no escapes.
 
 use crate::code::{self, ZERO_WIDTH_SPACE};
-use crate::text::{Controls, clean, one_line, printable};
+use crate::{Controls, clean, one_line, printable};
 use std::borrow::Cow;
 
 /// How much of a text's Markdown keeps its effect. Under either policy the text cannot leave its

@@ -10,7 +10,7 @@ const FOR: &str = "use uses always prefer run switch gebruik altijd";
 const FILLERS: &str = "a an the to of in on for with than is are be do we i it this that our here \
     using must should please de het een van voor met bij op we wij dit deze";
 /// These end a clause, as punctuation does.
-const JOINTS: &str = "and but because as since so when if unless en maar want omdat als";
+const CONJUNCTIONS: &str = "and but because as since so when if unless en maar want omdat als";
 
 /// The words of a clause that say what it is about.
 type Subject = BTreeSet<String>;
@@ -34,7 +34,7 @@ impl Claims {
                 if std::mem::replace(&mut after_avoid, word == "avoid") && token.contains(':') {
                     continue;
                 }
-                if among(AGAINST, word) || among(JOINTS, word) {
+                if among(AGAINST, word) || among(CONJUNCTIONS, word) {
                     claims.add(&mut subject, stance);
                     stance = among(AGAINST, word).then_some(false);
                 } else if among(FOR, word) {
