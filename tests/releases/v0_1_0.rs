@@ -1,71 +1,42 @@
-//! What a release stored opens, whole, in every later one.
+//! What release 0.1.0 stored. `authors.rs` runs the cases of its plugin.
 
-use crate::support::{Session, User, assert_has, assert_lacks, source};
+use super::{Release, add_record, approved_plugins, conversation, files, place_state, resumed};
+use crate::support::{Session, User, assert_has, assert_lacks};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 use std::fs;
 
-const RELEASE: &str = "tests/fixtures/releases/0.1.0";
+const RELEASE: Release = Release("0.1.0");
 const SESSION: &str = "5e55101d-kept";
 const NOTE: &str = "vault/sessions/2026-11-02-5e55101d.md";
 
 fn upgraded_user() -> User {
-    let user = User::new();
-    user.copy(&format!("{RELEASE}/home"), "");
-    for file in user.files("") {
-        user.write(
-            &file,
-            user.read(&file)
-                .replace("/home/user", user.home.to_str().unwrap()),
-        );
-    }
-    user.write(
-        "vault/.vaulthook/plugins/frozen.wasm",
-        fs::read(source(RELEASE).join("plugin.wasm")).unwrap(),
-    );
-    for file in user.files("stored") {
+    let user = RELEASE.user();
+    user.write("vault/.vaulthook/plugins/frozen.wasm", RELEASE.plugin());
+    for file in files(&user, "stored") {
         let stem = file.trim_start_matches("stored/").trim_end_matches(".json");
         let plugin = stem.trim_end_matches("-session");
-        let source = if plugin == "frozen" {
-            "frozen.wasm".into()
-        } else {
-            format!("bundled:{plugin}")
+        let source = match plugin {
+            "frozen" => "frozen.wasm".into(),
+            _ => format!("bundled:{plugin}"),
         };
-        let session = if plugin == stem {
-            String::new()
-        } else {
-            format!("\0claude-code\0{SESSION}")
-        };
-        let owner = format!(
-            "{}\0{plugin}\0{source}{session}",
-            user.path("vault").display()
-        );
-        let name = format!("{:.32x}", Sha256::digest(owner));
-        user.write(
-            &format!(".local/state/vaulthook/plugins/{name}"),
-            user.read(&file),
-        );
+        let mut owner = vec![plugin, &source];
+        if plugin != stem {
+            owner.extend(["claude-code", SESSION]);
+        }
+        place_state(&user, &file, &owner);
     }
     user
 }
 
 fn old_session(user: &User) -> Session<'_> {
-    let mut session = user.session("project");
-    (session.id, session.transcript) = (SESSION.into(), user.path("transcripts/kept.jsonl"));
-    session
+    resumed(user, "project", SESSION, "kept")
 }
 
 #[test]
 fn its_vaults_are_still_approved_and_routed() {
     let user = upgraded_user();
     for (vault, count) in [("vault", 8), ("kennisbank", 7)] {
-        let plugins = user.json(&["plugin", "list", "--json", "--vault", vault]);
-        let approved = plugins
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|plugin| plugin["approved"] == true);
-        assert_eq!(approved.count(), count);
+        assert_eq!(approved_plugins(&user, vault), count);
     }
     let reply = user.session("project").start();
     assert_has(&reply.context, "HERON");
@@ -117,14 +88,10 @@ fn its_note_goes_on_where_it_stopped_with_or_without_state() {
             "parentUuid": "r5", "type": "user", "message": {"role": "user", "content": "Now test it."},
             "uuid": "r6", "timestamp": "2026-11-02T09:40:00.000Z",
         });
-        user.write(
-            "transcripts/kept.jsonl",
-            format!("{}{prompt}\n", user.read("transcripts/kept.jsonl")),
-        );
+        add_record(&user, "kept", prompt);
         session.stop().assert_silent();
-        assert_eq!(user.files("vault/sessions"), [NOTE]);
-        let conversation = &before
-            [before.find("## Conversation").unwrap()..before.find("<!-- vaulthook").unwrap()];
+        assert_eq!(files(&user, "vault/sessions"), [NOTE]);
+        let conversation = conversation(&before);
         assert_has(
             &user.read(NOTE),
             &format!("{conversation}### User · 2026-11-02 09:40\n\nNow test it.\n"),
