@@ -1,6 +1,7 @@
 //! The format of `apply_patch`, the edit tool that every agent gives to OpenAI's models.
 
 use crate::event::ToolCall;
+use crate::system::paths::portable;
 
 /// Each hunk becomes an edit. Unchanged lines count as both removed and added.
 pub fn read(call: &mut ToolCall, patch: &str) {
@@ -73,7 +74,10 @@ pub fn files(patch: &str) -> Vec<(String, &'static str)> {
 
 /// The argument that a transcript shows for a call that edits these files.
 pub fn argument(edits: &[(String, &str)]) -> String {
-    let paths: Vec<_> = edits.iter().map(|(path, _)| path.as_str()).collect();
+    let paths: Vec<_> = edits
+        .iter()
+        .map(|(path, _)| portable(path.as_ref()))
+        .collect();
     paths.join(", ")
 }
 
@@ -84,7 +88,7 @@ mod tests {
 
     fn edits(patch: &str) -> Vec<[String; 4]> {
         let mut call = ToolCall {
-            cwd: "/p".into(),
+            cwd: "/app".into(),
             ..ToolCall::default()
         };
         read(&mut call, patch);
@@ -99,11 +103,11 @@ mod tests {
         let patch = "*** Begin Patch\n*** Update File: a\n*** Move to: ../b\n@@ fn x\n same\n-old\n+new\n@@\n+more\n\
                      *** Add File: /c\n+*** Delete File: no\n*** Delete File: d\n*** End Patch\n";
         let expected = [
-            ["/p/a", "delete", "", ""],
+            ["/app/a", "delete", "", ""],
             ["/b", "change", "same\nold\n", "same\nnew\n"],
             ["/b", "change", "", "more\n"],
             ["/c", "write", "", "*** Delete File: no\n"],
-            ["/p/d", "delete", "", ""],
+            ["/app/d", "delete", "", ""],
         ];
         assert_eq!(edits(patch), expected);
         assert_eq!(edits(&patch.replace('\n', "\r\n")), expected);
@@ -117,7 +121,7 @@ mod tests {
             let body: String = lines.iter().map(|line| format!("+{line}\n")).collect();
             let content: String = lines.iter().map(|line| format!("{line}\n")).collect();
             let found = edits(&format!("*** Begin Patch\n*** Add File: a\n{body}*** End Patch"));
-            prop_assert_eq!(found, [["/p/a", "write", "", &content]]);
+            prop_assert_eq!(found, [["/app/a", "write", "", &content]]);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Pairs each tool call with its end, and lists it once however often the agent reports it.
 
+use crate::system::paths::{native, portable};
 use std::collections::HashMap;
-use std::path::Path;
 
 use serde::Serialize;
 
@@ -152,8 +152,8 @@ impl Calls {
         }
         if let (Effect::Edits(edits), Some(folder)) = (&mut call.effect, &self.folder) {
             for (path, _) in edits {
-                let whole = files::normalize(&Path::new(folder).join(&path));
-                *path = whole.display().to_string();
+                let whole = files::normalize(&native(folder).join(native(path)));
+                *path = portable(&whole);
             }
         }
         let is_listed_request =

@@ -2,6 +2,7 @@
 
 use crate::agent::{HookEvent, Incoming, OWN_TOOLS, Payload, notification};
 use crate::event::{Kind, ToolCall, ToolOutcome};
+use crate::system::paths::portable;
 use crate::transcript::Transcript;
 use anyhow::Result;
 use serde_json::Value;
@@ -73,7 +74,7 @@ impl Decoder {
             "SubagentStart" => Some(Kind::SubagentStart(payload.text("agent_type"))),
             "ConfigChange" => Some(Kind::ConfigChange {
                 source: payload.text("source"),
-                path: payload.text("file_path"),
+                path: portable(payload.text("file_path").as_ref()),
             }),
             "SubagentStop" if is_clients_own(payload) => None,
             "SubagentStop" => Some(Kind::SubagentEnd(payload.text("agent_type"))),

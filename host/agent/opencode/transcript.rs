@@ -2,6 +2,7 @@
 
 use crate::agent::{patch, resume};
 use crate::files;
+use crate::system::paths::{native, portable};
 use crate::transcript::content::{self, Arguments, Raw};
 use crate::transcript::{
     Call, Details, Effect, Format, Kind, Outcome, Output, Record, Role, Tokens,
@@ -213,12 +214,11 @@ fn tool_call(line: &Line, part: &Part, record: &mut Record) {
         _ => Vec::new(),
     };
     for (path, _) in &mut edits {
-        *path = files::normalize(&line.folder.join(&path))
-            .display()
-            .to_string();
+        *path = portable(&files::normalize(&line.folder.join(native(path))));
     }
     let argument = match &edits[..] {
-        [] => input.get("filePath").unwrap_or_else(|| input.main()),
+        [] => (input.get::<String>("filePath"))
+            .map_or_else(|| input.main(), |it| portable(it.as_ref())),
         _ => patch::argument(&edits),
     };
     let (id, tool, effect) = (part.call.clone(), part.tool.clone(), Effect::Edits(edits));

@@ -6,8 +6,9 @@ mod results;
 #[cfg(test)]
 mod tests;
 
+use crate::system::paths::{native, portable};
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
@@ -237,11 +238,12 @@ fn assistant(line: &Line, message: Message, record: &mut Record) {
 fn tool_call(line: &Line, block: &Block, record: &mut Record) {
     let tool = block.name.as_deref().unwrap_or_default();
     let arguments = || Arguments::new(block.input);
-    let edit = |name, action| match arguments().get::<PathBuf>(name) {
+    let edit = |name, action| match arguments().get::<String>(name) {
         // The path is as the model wrote it.
         Some(path) => {
-            let path = crate::files::normalize(&Path::new(&content::text(line.cwd)).join(path));
-            Effect::Edits(vec![(path.display().to_string(), action)])
+            let path =
+                crate::files::normalize(&native(&content::text(line.cwd)).join(native(&path)));
+            Effect::Edits(vec![(portable(&path), action)])
         }
         None => Effect::None,
     };

@@ -1,5 +1,6 @@
 //! Tool calls as the model asked for them, and as Codex ran them.
 
+use crate::system::paths::portable;
 use std::collections::BTreeMap;
 
 use memchr::memmem;
@@ -112,7 +113,7 @@ pub fn run(item: &Item, record: &mut Record) {
             ("Bash".into(), command_line(words))
         }
         "FileChange" => {
-            let paths: Vec<_> = changes(item).into_keys().collect();
+            let paths = Vec::from_iter(changes(item).keys().map(|path| portable(path.as_ref())));
             ("apply_patch".into(), paths.join(", "))
         }
         "McpToolCall" => (
@@ -122,7 +123,7 @@ pub fn run(item: &Item, record: &mut Record) {
         "DynamicToolCall" => (text(item.tool), main()),
         "CollabAgentToolCall" => (text(item.tool), text(item.prompt)),
         "WebSearch" => ("web_search".into(), text(item.query)),
-        "ImageView" => ("view_image".into(), text(item.path)),
+        "ImageView" => ("view_image".into(), portable(text(item.path).as_ref())),
         _ => return,
     };
     let call = text(item.id);

@@ -91,8 +91,11 @@ impl Event {
 }
 
 fn tool_call(keys: &Value, project: &Path) -> ToolCall {
-    let absolute =
-        |from: &Path, path: &Value| files::normalize(&from.join(native(&text_or(path, ""))));
+    let absolute = |from: &Path, path: &Value| match native(&text_or(path, "")) {
+        // Joining would give `/b.py` a drive on Windows, and a case must pass on every system.
+        path if path.has_root() => files::normalize(&path),
+        path => files::normalize(&from.join(path)),
+    };
     let cwd = absolute(project, &keys["cwd"]);
     let edits = keys["edits"].as_array().into_iter().flatten();
     let edits = edits.map(|edit| Edit {
