@@ -2,6 +2,8 @@
 
 use super::Dirs;
 use crate::files;
+use crate::system::disk::pause_for_lock;
+use crate::system::paths::with_slashes;
 use anyhow::{Context, Result};
 use std::fmt;
 use std::fs::File;
@@ -41,7 +43,7 @@ impl Patience {
 impl Lock {
     pub fn take(dirs: &Dirs, patience: Patience) -> Result<Self> {
         let path = dirs.state.join("lock");
-        let failed = || format!("cannot lock {}", path.display());
+        let failed = || format!("cannot lock {}", with_slashes(&path));
         let start = Instant::now();
         // Each holder sets the file's time, which tells those who wait that the queue moves.
         let (mut holder, mut held_since) = (None, start);
@@ -58,14 +60,14 @@ impl Lock {
             {
                 return Err(Busy(path).into());
             }
-            std::thread::sleep(Duration::from_micros(200) + start.elapsed() / 100);
+            std::thread::sleep(pause_for_lock(start.elapsed()));
         }
     }
 }
 
 impl fmt::Display for Busy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = self.0.display();
+        let path = with_slashes(&self.0);
         write!(
             f,
             "another vaulthook process keeps {path} locked; if you suspended one, resume or end it"

@@ -16,7 +16,7 @@ impl Stamp {
 
     /// The stamp of what the path leads to, if there is such a file or folder.
     pub fn at(path: &Path) -> Option<Self> {
-        disk::metadata(path).ok().as_ref().map(Self::of)
+        disk::version_at(path).ok().map(Self)
     }
 
     /// A stamp that changes whenever a name in the folder does. There is none if that is not sure: on

@@ -6,6 +6,7 @@ use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 #[cfg(not(target_os = "macos"))]
 pub use super::linux::*;
@@ -20,9 +21,9 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path)
 }
 
-/// What the path leads to, in the form that [`version`] needs.
-pub fn metadata(path: &Path) -> io::Result<Metadata> {
-    fs::metadata(path).map(Metadata::from_just_metadata)
+/// The [`version`] of what the path leads to.
+pub fn version_at(path: &Path) -> io::Result<[i64; 6]> {
+    Ok(version(&Metadata::from_just_metadata(fs::metadata(path)?)))
 }
 
 /// A file's inode, its size, and the seconds and nanoseconds of its last write and of its last
@@ -74,6 +75,11 @@ pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
         Err(TryLockError::WouldBlock) => Ok(None),
         Err(TryLockError::Error(error)) => Err(error),
     }
+}
+
+/// How long to sleep before the next [`try_lock`].
+pub fn pause_for_lock(waited: Duration) -> Duration {
+    Duration::from_micros(200) + waited / 100
 }
 
 /// No program can keep another from opening or replacing a file here.

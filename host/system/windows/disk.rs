@@ -9,14 +9,17 @@ use cap_std::fs::{Dir, Metadata, MetadataExt as _, OpenOptions};
 use std::fs::{self, File};
 use std::io;
 use std::os::windows::fs::{FileExt, MetadataExt, OpenOptionsExt};
+use std::os::windows::io::AsRawHandle;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use windows_sys::Win32::Foundation::{
-    ERROR_ACCESS_DENIED, ERROR_LOCK_VIOLATION, ERROR_SHARING_VIOLATION,
+    ERROR_ACCESS_DENIED, ERROR_LOCK_VIOLATION, ERROR_NO_MORE_FILES, ERROR_SHARING_VIOLATION,
 };
 use windows_sys::Win32::Storage::FileSystem::{
-    FILE_ADD_FILE, FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS, FILE_FLAG_BACKUP_SEMANTICS,
-    FILE_SHARE_DELETE, FILE_SHARE_READ,
+    FILE_ADD_FILE, FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS, FILE_BASIC_INFO,
+    FILE_FLAG_BACKUP_SEMANTICS, FILE_ID_BOTH_DIR_INFO, FILE_SHARE_DELETE, FILE_SHARE_READ,
+    FileBasicInfo, FileIdBothDirectoryInfo, FileIdBothDirectoryRestartInfo,
+    GetFileInformationByHandleEx,
 };
 
 pub const EVICTED: &str =
@@ -30,18 +33,37 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     Ok(paths::native(&fs::canonicalize(path)?.to_string_lossy()))
 }
 
-/// Only an open file tells its number on the disk.
-pub fn metadata(path: &Path) -> io::Result<Metadata> {
-    Metadata::from_file(&open_with_right(path, 0)?)
+/// Only an open file tells its number on the disk, and when it last changed.
+pub fn version_at(path: &Path) -> io::Result<[i64; 6]> {
+    let (file, mut times) = (open_with_right(path, 0)?, FILE_BASIC_INFO::default());
+    let (metadata, size) = (Metadata::from_file(&file)?, size_of_val(&times) as u32);
+    // SAFETY: The pointer is to a live value of this kind and size. A failure leaves it at 0.
+    unsafe {
+        GetFileInformationByHandleEx(
+            file.as_raw_handle(),
+            FileBasicInfo,
+            (&raw mut times).cast(),
+            size,
+        )
+    };
+    Ok(match times.ChangeTime.cast_unsigned() {
+        // FAT has no such time.
+        0 => version(&metadata),
+        changed => version_with(&metadata, changed),
+    })
 }
 
-/// The later of its creation and its last write stands in for its last change.
+/// The later of its creation and its last write stands in for its last change, as in Git for
+/// Windows. The true time would cost a listing a second opening of each file.
 pub fn version(file: &Metadata) -> [i64; 6] {
+    version_with(file, file.last_write_time().max(file.creation_time()))
+}
+
+fn version_with(file: &Metadata, changed: u64) -> [i64; 6] {
     // Windows counts tenths of a microsecond since 1601.
     let seconds = |time: u64| (time / 10_000_000).cast_signed() - 11_644_473_600;
     let nanoseconds = |time: u64| (time % 10_000_000 * 100).cast_signed();
     let written = file.last_write_time();
-    let changed = written.max(file.creation_time());
     [
         file.ino().cast_signed(),
         file.len().cast_signed(),
@@ -91,6 +113,11 @@ pub fn try_lock(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
+/// Opening a file costs far more here, and many who wait would slow down the one who has the lock.
+pub fn pause_for_lock(waited: Duration) -> Duration {
+    Duration::from_millis(1) + waited / 20
+}
+
 /// Tries again while another program has the file open, which keeps it from being read or replaced.
 pub fn once_released<T>(mut use_file: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     // A rename reports an open file as it does a missing right.
@@ -130,14 +157,59 @@ pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<
     Ok(())
 }
 
-/// A listing has no file's number here, so each is given as 0.
+/// The standard library's listing drops the files' numbers, without which a replaced note would pass
+/// for the old one. A disk that tells no numbers gives each as 0.
 pub fn each_name(folder: &Dir, mut each: impl FnMut(&str, u64)) -> io::Result<()> {
-    for entry in folder.entries()? {
-        if let Some(name) = entry?.file_name().to_str() {
-            each(name, 0);
+    let mut buffer = vec![0u64; 8 << 10];
+    let (size, entries) = (size_of_val(&buffer[..]) as u32, buffer.as_mut_ptr().cast());
+    // SAFETY: The buffer is live, aligned, and of this size.
+    let fill = |kind| match unsafe {
+        GetFileInformationByHandleEx(folder.as_raw_handle(), kind, entries, size)
+    } {
+        0 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    };
+    let mut filled = fill(FileIdBothDirectoryRestartInfo);
+    if filled.is_err() {
+        for entry in folder.entries()? {
+            entry?
+                .file_name()
+                .to_str()
+                .into_iter()
+                .for_each(|name| each(name, 0));
         }
+        return Ok(());
     }
-    Ok(())
+    while filled.is_ok() {
+        let mut next = Some(entries.cast::<FILE_ID_BOTH_DIR_INFO>());
+        while let Some(place) = next {
+            // SAFETY: Windows has written a chain of entries, each with its name and the way to the
+            // next. Some disks' drivers do not align them.
+            let (entry, name) = unsafe {
+                let entry = place.read_unaligned();
+                let (name, step) = (
+                    (&raw const (*place).FileName).cast::<u16>(),
+                    entry.NextEntryOffset as usize,
+                );
+                next = (step > 0).then(|| place.byte_add(step));
+                let units = 0..entry.FileNameLength as usize / 2;
+                (
+                    entry,
+                    Vec::from_iter(units.map(|at| name.add(at).read_unaligned())),
+                )
+            };
+            match String::from_utf16(&name).as_deref() {
+                Ok("." | "..") | Err(_) => {}
+                Ok(name) => each(name, entry.FileId.cast_unsigned()),
+            }
+        }
+        filled = fill(FileIdBothDirectoryInfo);
+    }
+    filled.or_else(|end| {
+        is_any_of(&end, &[ERROR_NO_MORE_FILES])
+            .then_some(())
+            .ok_or(end)
+    })
 }
 
 pub fn sync(file: &File) -> io::Result<()> {
