@@ -29,7 +29,9 @@ pub fn name_for_vault(vault: &Path) -> String {
 pub fn read(path: &Path) -> Result<Option<String>> {
     match disk::once_released(|| fs::read_to_string(path)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
+        Err(error) => {
+            Err(error).with_context(|| format!("cannot read {}", paths::with_slashes(path)))
+        }
         Ok(text) => Ok(Some(text)),
     }
 }
@@ -74,11 +76,11 @@ pub fn write_atomically(
             })
         })
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    write().with_context(|| format!("cannot write {}", paths::with_slashes(path)))
 }
 
 pub fn remove(path: &Path) -> Result<()> {
-    fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
+    fs::remove_file(path).with_context(|| format!("cannot remove {}", paths::with_slashes(path)))
 }
 
 /// The paths in a folder, sorted. A folder that cannot be read has none.
@@ -91,7 +93,9 @@ pub fn list(folder: &Path) -> Vec<PathBuf> {
 
 /// The absolute path, with links resolved in the part of it that exists.
 pub fn resolve(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    // A user may copy a path from a note, where it is portable.
+    let path = path.to_str().map_or_else(|| path.into(), paths::native);
+    let path = std::path::absolute(&path).unwrap_or(path);
     let existing = path.ancestors().find_map(|above| {
         let below = path.strip_prefix(above).ok()?;
         Some(disk::real_path(above).ok()?.join(below))
@@ -108,7 +112,8 @@ pub fn resolve_near(resolved: &Path, path: &Path) -> PathBuf {
     let mut walked = resolved.to_owned();
     for part in below.components() {
         walked.push(part);
-        if part == Component::ParentDir || walked.is_symlink() {
+        let is_alias = paths::fault_of_name(&part.as_os_str().to_string_lossy()).is_some();
+        if part == Component::ParentDir || is_alias || walked.is_symlink() {
             return resolve(path);
         }
     }

@@ -7,6 +7,9 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
+/// The variables that name the home folder, and the folder for temporary files.
+pub const HOME_VARIABLE: &str = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+pub const TEMP_VARIABLE: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
 /// Whether the system's usual disk takes `a.md` and `A.md` for one file.
 pub const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
@@ -94,12 +97,14 @@ fn is_device(name: &str) -> bool {
         || number.is_some_and(is_digit)
 }
 
-/// NTFS gives a long name a second one of 8 and 3 characters, by which `GIT~1` would reach `.git`.
+/// A disk gives a long name a second one of 8 and 3 characters, by which `GIT~1` would reach `.git`.
+/// NTFS ends it in a number. Samba and Wine fill all 8 places, with letters after the `~` too.
 fn is_short_name(name: &str) -> bool {
     let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
-    (stem.rsplit_once('~')).is_some_and(|(_, number)| is_number(number))
-        && stem.chars().count() <= 8
+    let length = stem.chars().count();
+    (stem.rsplit_once('~')).is_some_and(|(_, end)| is_number(end) || length == 8)
+        && length <= 8
         && extension.chars().count() <= 3
 }
 
@@ -160,7 +165,7 @@ mod tests {
     #[test]
     fn a_name_that_windows_takes_for_another_is_refused() {
         let refused = "a.md:hidden|a.md::$DATA|C:|.git.|.git |a.md. .|nul|NUL.md|Con .tar.gz|com1.md|LPT²|\
-            conout$|GIT~1|vaulth~1.tom|CL1A2B~9.MD|a*.md|a?";
+            conout$|GIT~1|vaulth~1.tom|CL1A2B~9.MD|VTEAM5~Q.TOM|_GIT~X2A|a*.md|a?";
         for name in refused.split('|') {
             assert!(fault_on_windows(name).is_some(), "{name}");
         }

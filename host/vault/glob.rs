@@ -5,6 +5,7 @@
 
 use super::braces::expand_braces;
 use super::path::VaultPath;
+use crate::system::paths::portable;
 use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
@@ -59,7 +60,7 @@ impl Glob {
     pub fn below(&self, folder: &Path) -> Option<Self> {
         let absolute = folder.join(self.below_mount());
         // A glob is relative, so the top of the disk needs some name.
-        Self::new(&format!("disk{}", absolute.display())).ok()
+        Self::new(&format!("disk{}", portable(&absolute))).ok()
     }
 
     pub fn matches(&self, path: &VaultPath) -> bool {

@@ -198,7 +198,7 @@ proptest! {
             if index >= files.len() * 3 / 4 {
                 let _ = vault.write(file.as_str(), "staged".into());
             } else if !on_disk.ancestors().any(Path::is_symlink) && fs::create_dir_all(on_disk.parent().unwrap()).is_ok() {
-                let _ = if index % 7 == 6 { std::os::unix::fs::symlink(".", on_disk) } else { fs::write(on_disk, "x") };
+                let _ = if index % 7 == 6 { crate::system::disk::link_or_copy(Path::new("."), &on_disk) } else { fs::write(on_disk, "x") };
             }
         }
         let mut readable: Vec<_> = files.iter().filter(|file| vault.read(file.as_str(), 0, 9).is_ok()).collect();

@@ -2,6 +2,7 @@
 
 use super::{Access, Error, Place, Staged, Vault};
 use crate::files::is_within;
+use std::path::Path;
 
 /// Each staged file takes two file descriptors during the commit, and macOS allows a process 256.
 const MAX_STAGED_FILES: usize = 100;
@@ -80,7 +81,8 @@ impl Vault {
         let mut others = self.staged.iter().filter(|(other, _)| *other != own);
         let bytes: usize = others.clone().map(|(_, other)| other.content.len()).sum();
         let count = others.clone().count();
-        if others.any(|(other, _)| is_within(other, own) || is_within(own, other)) {
+        let is_below = |a: &Path, b: &Path| a.parent().is_some_and(|folder| is_within(folder, b));
+        if others.any(|(other, _)| is_below(other, own) || is_below(own, other)) {
             let reason = format!("with `{path}`, one name would be both a file and a folder");
             Err(Error::Other(reason))
         } else if count >= MAX_STAGED_FILES {
