@@ -5,6 +5,8 @@ use super::settings::{Launch, ProjectFolders, on_path};
 use super::{Agent, HookEvent};
 use crate::files;
 use crate::finding::{Finding, Part};
+use crate::system::paths::native;
+use crate::system::process::executable;
 use jiff::Timestamp;
 use std::path::Path;
 
@@ -88,11 +90,12 @@ impl Examination<'_> {
         let shown = self.show(program);
         let found = match program.components().count() {
             1 => on_path(program).next(),
-            _ => Some(program.to_owned()),
+            // Git Bash takes `/c/tools/vaulthook` for `C:\tools\vaulthook.exe`.
+            _ => Some(native(&program.to_string_lossy())).map(|it| executable(&it).unwrap_or(it)),
         };
         let why = match found {
             None => "is not on PATH",
-            Some(found) if found.is_relative() => "is not an absolute path",
+            Some(found) if !found.has_root() => "is not an absolute path",
             Some(found) if !found.exists() => "is gone",
             Some(found) if !leads_to_us(&found) => {
                 return Some(format!("starts another vaulthook than this one: {shown}"));

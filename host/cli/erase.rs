@@ -5,6 +5,7 @@ use super::recorded::{self, Recorded};
 use super::target::Target;
 use crate::dispatch::Host;
 use crate::routing::{Project, Rule};
+use crate::system::paths::with_slashes;
 use crate::text::{bare_id, count, folded, one_line};
 use crate::user::{KeptOut, SessionRecord};
 use crate::{files, search};
@@ -67,7 +68,7 @@ pub fn run(args: &Args, target: &Target) -> Result<()> {
     (ids.iter()).try_for_each(|id| KeptOut::Erased.save(&host.dirs, id))?;
     for note in &recorded.notes {
         std::fs::remove_file(&note.path)
-            .with_context(|| format!("cannot delete {}", note.path.display()))?;
+            .with_context(|| format!("cannot delete {}", with_slashes(&note.path)))?;
     }
     // An index holds the words of a deleted note for a while. The next search builds a new one.
     let holds_one = |vault: &&PathBuf| recorded.notes.iter().any(|it| it.path.starts_with(vault));

@@ -12,6 +12,7 @@ use crate::doctor::sharing;
 use crate::files;
 use crate::finding::list;
 use crate::presets::{Places, Preset};
+use crate::system::paths::with_slashes;
 use crate::text::one_line;
 use crate::user::{Registry, mailbox};
 use crate::vault::Roots;
@@ -52,7 +53,7 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
     ensure!(
         roots.get(None).is_some_and(|it| !it.protects("note.md")),
         "{} is among settings, where no plugin may go; choose another folder",
-        root.display()
+        with_slashes(&root)
     );
     let (shown, quoted) = (host.dirs.show(&root), files::quoted(&root));
     let old_hooks = old_hooks(&host, &root);
@@ -63,7 +64,7 @@ pub fn run(args: Args, target: &Target) -> Result<()> {
     let config_file = root.join(FILE_NAME);
     if fs::symlink_metadata(&config_file).is_ok_and(|file| file.is_file() && file.len() == 0) {
         fs::remove_file(&config_file)
-            .with_context(|| format!("cannot replace {}", config_file.display()))?;
+            .with_context(|| format!("cannot replace {}", with_slashes(&config_file)))?;
     }
     let (config, better) = if config_file.exists() {
         say!("{shown} already has a {FILE_NAME}, which stays as it is.");
@@ -192,7 +193,7 @@ fn create(
     for (name, text) in contents {
         let is_new = write(&name, &text).with_context(unchanged)?;
         let verb = if is_new { "wrote" } else { "kept " };
-        report += &format!("\n  {verb} {}", name.display());
+        report += &format!("\n  {verb} {}", with_slashes(&name));
         written.extend(is_new.then_some(name));
     }
     let approve = |registry: &mut Registry| {
@@ -209,7 +210,7 @@ fn create(
     match add_lines(&root.join(&attributes)) {
         Ok(true) => say!(
             "  added to {}, so that lessons merge in git",
-            attributes.display()
+            with_slashes(&attributes)
         ),
         Ok(false) => {}
         Err(error) => warn!("lessons may conflict in git: {error:#}"),

@@ -1,6 +1,7 @@
 //! Creates a new vault's files: all of them or, as on a full disk, none.
 
 use crate::system::disk;
+use crate::system::paths::with_slashes;
 use anyhow::{Context, Result};
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -31,7 +32,7 @@ impl NewFiles {
             disk::sync(file.as_file())?;
             io::Result::Ok(file.persist_noclobber(path)?)
         };
-        write().with_context(|| format!("cannot write {}", path.display()))?;
+        write().with_context(|| format!("cannot write {}", with_slashes(path)))?;
         self.created.push(path.into());
         Ok(true)
     }

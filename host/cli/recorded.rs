@@ -105,7 +105,7 @@ fn as_rule(path: &Path) -> Result<PathBuf> {
     let (existing, rest) = split_at_missing(path);
     let negation = (existing.is_none() && rest.starts_with('!')).then_some("`!`");
     if let Some(syntax) = vault::foreign_syntax(&rest).or(negation) {
-        let path = path.display();
+        let path = paths::with_slashes(path);
         bail!(
             "{path} has {syntax}; only `*`, `**` and `{{a,b}}` are wildcards, so name each folder or pattern"
         );
@@ -116,7 +116,7 @@ fn as_rule(path: &Path) -> Result<PathBuf> {
     // A rule for a mistyped folder would let the real one through unnoticed.
     let fixed = path.ancestors().find(|above| !is_pattern(above));
     if let Some(fixed) = fixed.filter(|fixed| *fixed != Path::new("") && !fixed.is_dir()) {
-        let fixed = fixed.display();
+        let fixed = paths::with_slashes(fixed);
         warn!("{fixed} is not a folder at present; check the spelling");
     }
     Ok(files::resolve(path))

@@ -4,6 +4,7 @@ use crate::config::{Config, FILE_NAME};
 use crate::dispatch::{Host, Workspace};
 use crate::files;
 use crate::routing::{Project, Reason, Route};
+use crate::system::paths::with_slashes;
 use anyhow::{Context, Result, anyhow, ensure};
 use std::path::{Path, PathBuf};
 
@@ -45,7 +46,7 @@ impl Target {
 
     pub fn folder(&self, host: &Host) -> Result<PathBuf> {
         if let Some(named) = self.named() {
-            let (shown, quoted) = (named.display(), files::quoted(&named));
+            let (shown, quoted) = (with_slashes(&named), files::quoted(&named));
             let exists =
                 named.join(FILE_NAME).exists() || host.registry.vaults.contains_key(&named);
             ensure!(exists, "{shown} is no vault; run `vaulthook init {quoted}`");
@@ -84,14 +85,14 @@ pub fn ensure_approved(host: &Host, vault: &Path) -> Result<()> {
 fn not_approved(folder: &Path) -> anyhow::Error {
     let has_config = folder.join(FILE_NAME).exists();
     let verb = if has_config { "trust --vault" } else { "init" };
-    let (shown, quoted) = (folder.display(), files::quoted(folder));
+    let (shown, quoted) = (with_slashes(folder), files::quoted(folder));
     anyhow!("{shown} is not one of your vaults; run `vaulthook {verb} {quoted}`")
 }
 
 /// The folder named with `--project`, or else the current one.
 pub fn project_folder(named: Option<&Path>) -> Result<PathBuf> {
     let folder = named.map_or_else(here, |named| Ok(named.into()))?;
-    ensure!(folder.is_dir(), "{} is not a folder", folder.display());
+    ensure!(folder.is_dir(), "{} is not a folder", with_slashes(&folder));
     Ok(folder)
 }
 

@@ -24,6 +24,7 @@ pub use program::{FILES, Program, check_command, command_line};
 pub use widening::Widening;
 
 use crate::presets::{Places, Preset};
+use crate::system::paths::with_slashes;
 use crate::text::suggestion;
 use crate::{files, toml, vault::Glob};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -76,19 +77,23 @@ impl Config {
     fn read(root: &Path) -> Result<String> {
         let path = root.join(FILE_NAME);
         let missing = || {
-            let (path, root) = (path.display(), files::quoted(root));
+            let (path, root) = (with_slashes(&path), files::quoted(root));
             format!(
                 "{path} is not there; mount the vault, or if you moved it run `vaulthook vault move {root} NEW`, or drop it with `vaulthook vault forget {root}`"
             )
         };
         let file = fs::metadata(&path).ok().filter(fs::Metadata::is_file);
         let size = file.with_context(missing)?.len();
-        ensure!(size <= MAX_BYTES, "{} is larger than 1 MiB", path.display());
+        ensure!(
+            size <= MAX_BYTES,
+            "{} is larger than 1 MiB",
+            with_slashes(&path)
+        );
         files::read(&path)?.with_context(missing)
     }
 
     pub fn parse(root: &Path, text: String) -> Result<Self> {
-        let file = root.join(FILE_NAME).display().to_string();
+        let file = with_slashes(&root.join(FILE_NAME)).to_string();
         let mut json = toml::parse(&text).map_err(|error| anyhow!("{file}, {error}"))?;
         if json["version"].as_u64() > Some(VERSION) {
             bail!("{file} is for a newer vaulthook; upgrade this one");
@@ -129,7 +134,7 @@ impl Config {
     pub fn plugin(&self, name: &str) -> Result<&Entry> {
         let names = self.plugins.iter().map(|entry| entry.name.as_str());
         let found = self.plugins.iter().find(|entry| entry.name == name);
-        let root = self.root.display();
+        let root = with_slashes(&self.root);
         found.with_context(|| format!("{root} has no plugin `{name}`; {}", suggestion(name, names)))
     }
 
@@ -170,6 +175,6 @@ impl Config {
     pub fn fault_in(&self, entry: &Entry, fault: Fault) -> anyhow::Error {
         let located = fault.under(&entry.name).under("plugins");
         let located = located.in_toml(&self.text);
-        anyhow!("{}, {located}", self.root.join(FILE_NAME).display())
+        anyhow!("{}, {located}", with_slashes(&self.root.join(FILE_NAME)))
     }
 }

@@ -1,6 +1,7 @@
 //! What a plugin asks for, as the user reads it. Each text completes the sentence "It may ...".
 
 use super::{Permission, Program, Widening};
+use crate::system::paths::with_slashes;
 use crate::vault::{Access, Glob};
 use std::fmt;
 
@@ -36,7 +37,7 @@ impl fmt::Display for Widening {
             Self::Commands(names) => {
                 &format!("offer you and the model the commands {}", names.join(", "))
             }
-            Self::Mount { name, folder } => &format!("reach {} as @{name}", folder.display()),
+            Self::Mount { name, folder } => &format!("reach {} as @{name}", with_slashes(folder)),
             Self::Code(code) => &format!("run other code than before ({code})"),
             Self::Loading => "be loaded, but do nothing",
             Self::TimeoutMs(limit) => &format!("take up to {limit} ms for one event"),

@@ -5,6 +5,7 @@ use crate::dispatch::{Host, Outcome, Request, Workspace, dispatch};
 use crate::event::Session;
 use crate::finding::{Finding, list};
 use crate::reply::Reply;
+use crate::system::paths::TEMP_VARIABLE;
 use crate::text::{count, tokens};
 use crate::user::log::Record;
 use anyhow::{Context, Result};
@@ -20,8 +21,9 @@ pub fn check(
     let outcomes = match run_samples(host, workspace, agent, events) {
         Ok(outcomes) => outcomes,
         Err(error) => {
-            let fix =
-                "check that TMPDIR can be written; otherwise this is a bug, so please report it";
+            let fix = format!(
+                "check that {TEMP_VARIABLE} can be written; otherwise this is a bug, so please report it"
+            );
             return vec![Finding::problem(
                 "dry-run-failed",
                 format!("the dry run failed: {error:#}"),

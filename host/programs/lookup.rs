@@ -2,6 +2,7 @@
 
 use crate::agent::settings::on_path;
 use crate::files;
+use crate::system::paths::with_slashes;
 use crate::system::process;
 use crate::user::Registry;
 use crate::vault::{Access, Roots, Vault};
@@ -12,7 +13,7 @@ use std::process::Command;
 
 /// The executable that a command's first word names, from the folder in which it runs.
 pub fn find(word: &Path, folder: &Path) -> Result<PathBuf> {
-    let shown = word.display();
+    let shown = with_slashes(word);
     if word.components().count() > 1 {
         let file = process::executable(&PathBuf::from_iter(folder.join(word).components()));
         return file.with_context(|| format!("`{shown}` is no executable file"));
@@ -59,7 +60,7 @@ pub fn ensure_no_plugin_writes(file: &Path, registry: &Registry) -> Result<()> {
             };
             let mut files = Vault::new(roots, approval.authority.grants.clone(), 0);
             if files.path_of(&file, Access::Write).is_some() {
-                let file = file.display();
+                let file = with_slashes(&file);
                 bail!(
                     "the plugin {name} can write {file}, and so could make it do anything; move that file, or narrow the grant and run `vaulthook trust`"
                 );

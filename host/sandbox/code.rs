@@ -3,6 +3,7 @@
 use crate::bundled::Bundled;
 use crate::config::{Entry, PLUGIN_FOLDER, PluginCode};
 use crate::files;
+use crate::system::paths::with_slashes;
 use crate::user::Dirs;
 use anyhow::{Context, Result, bail, ensure};
 use std::borrow::Cow;
@@ -28,7 +29,7 @@ impl Code {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let shown = path.display();
+        let shown = with_slashes(path);
         let failed = || format!("cannot read {shown}");
         let file = fs::metadata(path).with_context(failed)?;
         ensure!(file.is_file(), "{shown} is not a file");

@@ -11,6 +11,7 @@ mod text;
 pub use notes::{ALL_NOTES, Corpus};
 pub use query::{Filter, Filters, Hit, MatchedWord, Purpose, Query, Results};
 
+use crate::system::paths::with_slashes;
 use crate::user::Dirs;
 use anyhow::{Context, Result, bail};
 use index::{Folder, Reader, State, Updater, without_panic};
@@ -170,6 +171,10 @@ pub fn remove_indexes(dirs: &Dirs, vault: &Path) -> Result<()> {
     let folder = dirs.indexes(vault);
     // An update may be adding files.
     let remove = |_| std::fs::remove_dir_all(&folder).is_ok() || !folder.exists();
-    anyhow::ensure!((0..5).any(remove), "cannot remove {}", folder.display());
+    anyhow::ensure!(
+        (0..5).any(remove),
+        "cannot remove {}",
+        with_slashes(&folder)
+    );
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! A transcript's bytes, whether it is one file, several in a row, or in memory.
 
+use crate::system::paths::with_slashes;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -19,7 +20,7 @@ impl Bytes {
     pub fn open(paths: &[PathBuf]) -> io::Result<Self> {
         let named = |path: &PathBuf| {
             open_file(path).map_err(|error| {
-                io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+                io::Error::new(error.kind(), format!("{}: {error}", with_slashes(path)))
             })
         };
         let files: io::Result<_> = paths.iter().map(named).collect();

@@ -1,5 +1,6 @@
 //! Transcripts that an agent has compressed with Zstandard.
 
+use crate::system::paths::TEMP_VARIABLE;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
@@ -34,8 +35,9 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read>> {
 pub fn unpack(path: &Path) -> io::Result<File> {
     let mut lines = open(path)?.take(MAX_SIZE + 1);
     // A missing temporary folder must not look like a missing transcript.
-    let mut file = tempfile::tempfile()
-        .map_err(|error| io::Error::other(format!("cannot unpack it in TMPDIR: {error}")))?;
+    let mut file = tempfile::tempfile().map_err(|error| {
+        io::Error::other(format!("cannot unpack it in {TEMP_VARIABLE}: {error}"))
+    })?;
     if io::copy(&mut lines, &mut file)? > MAX_SIZE {
         let limit = MAX_SIZE >> 30;
         return Err(io::Error::other(format!(

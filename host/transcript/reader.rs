@@ -1,5 +1,6 @@
 //! Reads a conversation from a cursor onwards, giving the same entries as a reading from the start.
 
+use crate::system::paths::with_slashes;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -307,7 +308,7 @@ impl Reader {
             return Ok(());
         };
         let message = match &self.path {
-            Some(path) => format!("{}: {fault}", path.display()),
+            Some(path) => format!("{}: {fault}", with_slashes(path)),
             None => fault.into(),
         };
         Err(io::Error::new(io::ErrorKind::InvalidData, message))

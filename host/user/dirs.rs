@@ -2,6 +2,7 @@
 //! app its own view of `AppData`, so there a hook would not see what the command line sees.
 
 use crate::files;
+use crate::system::paths::HOME_VARIABLE;
 use crate::vault::Stamp;
 use anyhow::{Context, Result};
 use etcetera::base_strategy::{BaseStrategy, Xdg};
@@ -21,13 +22,16 @@ pub struct Dirs {
 
 impl Dirs {
     pub fn find() -> Result<Self> {
-        let xdg = Xdg::new().context("cannot find your home folder; set HOME")?;
+        let xdg = Xdg::new()
+            .with_context(|| format!("cannot find your home folder; set {HOME_VARIABLE}"))?;
         let state = xdg.state_dir().unwrap_or_else(|| xdg.data_dir());
+        // On Windows this also gives each path one kind of slash.
+        let own = |folder: PathBuf| folder.join("vaulthook").components().collect();
         Ok(Self {
             home: files::resolve(xdg.home_dir()),
-            data: xdg.data_dir().join("vaulthook"),
-            state: state.join("vaulthook"),
-            cache: xdg.cache_dir().join("vaulthook"),
+            data: own(xdg.data_dir()),
+            state: own(state),
+            cache: own(xdg.cache_dir()),
         })
     }
 

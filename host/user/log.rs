@@ -2,6 +2,7 @@
 
 use super::{Dirs, Lock, Patience};
 use crate::event::Ending;
+use crate::system::paths::with_slashes;
 use crate::{files, text};
 use anyhow::{Context, Result};
 use jiff::{Timestamp, civil::Date};
@@ -122,7 +123,8 @@ fn without_title(path: &str, session: &str) -> String {
 pub fn read(dirs: &Dirs) -> Result<Vec<Record>> {
     let mut records: Vec<Record> = Vec::new();
     for path in paths(dirs).iter().filter(|path| path.exists()) {
-        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes =
+            fs::read(path).with_context(|| format!("cannot read {}", with_slashes(path)))?;
         let lines = bytes.split(|byte| *byte == b'\n');
         records.extend(lines.filter_map(|line| serde_json::from_slice(line).ok()));
     }

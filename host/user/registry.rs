@@ -5,6 +5,7 @@ use super::moving::identity;
 use super::{Approval, Dirs, Lock, Patience};
 use crate::config::FILE_NAME;
 use crate::files;
+use crate::system::paths::with_slashes;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -52,7 +53,7 @@ impl Registry {
                     "It has no backup, so that drops your routes and ignored folders: set those again first"
                 }
             };
-            let list = list.display();
+            let list = with_slashes(&list);
             format!(
                 "{list} is damaged or from a newer vaulthook; upgrade, or delete it and run `vaulthook trust` in each vault. {advice}"
             )
@@ -62,7 +63,7 @@ impl Registry {
             return Ok(registry);
         }
         let damaged_too = || {
-            let backup = backup.display();
+            let backup = with_slashes(&backup);
             format!(
                 "{backup} is damaged too; delete it, and set your routes and ignored folders again"
             )

@@ -23,8 +23,8 @@ impl Vault {
             })
     }
 
-    /// A plugin's text for the model, with the paths that `locate` gave spelled so that the agent's
-    /// tools can open them.
+    /// A plugin's text for the model or the user, with the paths that `locate` gave spelled so that
+    /// their tools can open them.
     pub fn respell(&self, mut text: String) -> String {
         let mounts = self.roots.mounts.iter().map(|(_, folder)| folder);
         for folder in mounts.chain([&self.roots.vault]) {

@@ -4,6 +4,7 @@
 use super::transcript;
 use crate::agent::folder_from;
 use crate::files;
+use crate::system::paths::with_slashes;
 use crate::transcript::{Past, Transcript};
 use anyhow::{Context, Result};
 use jiff::Timestamp;
@@ -40,7 +41,7 @@ pub fn conversation(id: String, database: Option<PathBuf>) -> Transcript {
     Transcript::deferred(move || {
         for path in database.clone().map_or_else(own_databases, |it| vec![it]) {
             let lines = open(&path).and_then(|database| lines(&database, &id));
-            let in_file = |error| io::Error::other(format!("{}: {error}", path.display()));
+            let in_file = |error| io::Error::other(format!("{}: {error}", with_slashes(&path)));
             if let Some(lines) = lines.map_err(in_file)? {
                 return Ok(Transcript::in_memory(lines.into(), &transcript::FORMAT));
             }

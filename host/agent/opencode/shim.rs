@@ -5,6 +5,7 @@ use crate::agent::settings::{Change, Launch, ListedHook};
 use crate::agent::{Agent, Examination};
 use crate::files;
 use crate::finding::{Finding, Part};
+use crate::system::paths::with_slashes;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -24,7 +25,7 @@ pub fn install(home: &Path, launch: &Launch) -> Result<Change> {
     ensure!(
         old.trim().is_empty() || old.contains(MARK),
         "{} is a plugin of your own; give it another name",
-        file.display()
+        with_slashes(&file)
     );
     let old_words = command_in(&old)
         .or_else(|| command_in(SOURCE))

@@ -1,6 +1,7 @@
 //! Edits a JSON file that is the user's: every byte that we do not mean to change stays.
 
 use crate::files;
+use crate::system::paths::with_slashes;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
@@ -35,13 +36,13 @@ impl Json {
                 parse(&json).map(|(_, top)| top.to_serde_value().unwrap_or_default())
             }
         };
-        value.with_context(|| format!("cannot read {}", path.display()))
+        value.with_context(|| format!("cannot read {}", with_slashes(path)))
     }
 
     /// The same, but it is an error if one of the keys that we care about hides another.
     pub fn read_unambiguous(self, path: &Path) -> Result<Value> {
         let json = Text::read(path, self)?.json;
-        parse(&json).with_context(|| path.display().to_string())?;
+        parse(&json).with_context(|| with_slashes(path).to_string())?;
         self.value_of(json, path)
     }
 
@@ -52,7 +53,7 @@ impl Json {
             .and_then(|(root, top)| {
                 change(&top).map(|()| root.to_string().replace(SURROGATE_MASK, ""))
             })
-            .with_context(|| format!("{} was left alone", path.display()))?;
+            .with_context(|| format!("{} was left alone", with_slashes(path)))?;
         if edited != json {
             files::replace(path, format!("{mark}{edited}").as_bytes())?;
         }
@@ -139,7 +140,7 @@ impl Text {
             .unwrap_or("{}\n");
         if syntax == Json::Strict {
             serde_json::from_str::<IgnoredAny>(json)
-                .map_err(|error| anyhow!("{} is not valid JSON: {error}", path.display()))?;
+                .map_err(|error| anyhow!("{} is not valid JSON: {error}", with_slashes(path)))?;
         }
         Ok(Self {
             mark,

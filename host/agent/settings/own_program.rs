@@ -3,6 +3,7 @@
 use super::programs::{on_path, output_of};
 use crate::files;
 use crate::system::IS_WINDOWS;
+use crate::system::paths::with_slashes;
 use crate::system::process::executable;
 use anyhow::{Context, Result};
 use std::env::consts::EXE_SUFFIX;
@@ -92,7 +93,7 @@ fn copy_below(data: &Path, own: &Path) -> Result<PathBuf> {
     if is_copy(&copy, own) {
         return Ok(copy);
     }
-    let failed = || format!("cannot read {}", own.display());
+    let failed = || format!("cannot read {}", with_slashes(own));
     let (bytes, metadata) = (fs::read(own), fs::metadata(own).with_context(failed)?);
     files::write_atomically(&copy, &bytes.with_context(failed)?, |file| {
         file.set_permissions(metadata.permissions())?;

@@ -8,6 +8,7 @@ use crate::config::{self, Config, Entry, PluginCode};
 use crate::dispatch::Host;
 use crate::files;
 use crate::sandbox::{Code, path_of};
+use crate::system::paths::with_slashes;
 use crate::user::{Approval, Registry, unused_code};
 use anyhow::{Result, anyhow, ensure};
 use std::path::Path;
@@ -130,7 +131,7 @@ fn store(code: &Code, path: &Path) -> Result<()> {
     ensure!(
         !path.is_symlink(),
         "{} is a link; remove it and try again",
-        path.display()
+        with_slashes(path)
     );
     files::replace(path, code.bytes())
 }

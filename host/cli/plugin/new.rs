@@ -2,6 +2,7 @@
 
 use crate::config::formats;
 use crate::files;
+use crate::system::paths::with_slashes;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use include_dir::{Dir, DirEntry, include_dir};
@@ -122,11 +123,11 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(
         project.symlink_metadata().is_err() || is_empty(),
         "{} exists already; choose another name",
-        project.display()
+        with_slashes(project)
     );
     let values = args.lang.values(&name);
     create(project, args.lang, &values)
-        .with_context(|| format!("cannot create {}", project.display()))?;
+        .with_context(|| format!("cannot create {}", with_slashes(project)))?;
     let next_steps = fill(NEXT_STEPS, &values).replace("{{folder}}", &files::quoted(project));
     say!("{next_steps}");
     Ok(())

@@ -67,7 +67,8 @@ impl Host for Guest {
 
     fn notify(&mut self, text: String) {
         if self.reply.notices.len() < MAX_LINES {
-            self.reply.notices.push(one_line(&text, 500));
+            let line = self.access.vault.respell(one_line(&text, 500));
+            self.reply.notices.push(line);
         } else {
             let reason = format!("it can show at most {MAX_LINES} lines on one event");
             self.access.trace.refuse(&reason);
@@ -105,7 +106,8 @@ impl Host for Guest {
 
     fn alert(&mut self, text: String) -> Result<(), Error> {
         self.require(Permission::Alert)?;
-        self.alert.get_or_insert(one_line(&text, 200));
+        let line = self.access.vault.respell(one_line(&text, 200));
+        self.alert.get_or_insert(line);
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::files;
 use crate::search::notes::{Corpus, Unsearched, Watched};
+use crate::system::paths::with_slashes;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
@@ -60,7 +61,7 @@ impl Folder {
     /// The lock that an update holds, or `None` while one runs.
     pub fn try_lock(&self) -> Result<Option<File>> {
         files::try_lock(&self.0.join("lock"))
-            .with_context(|| format!("cannot write in {}", self.0.display()))
+            .with_context(|| format!("cannot write in {}", with_slashes(&self.0)))
     }
 
     pub fn is_slow(&self) -> bool {

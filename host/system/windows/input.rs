@@ -12,12 +12,20 @@ use windows_sys::Win32::System::Pipes::PeekNamedPipe;
 /// cmd.exe and Windows PowerShell pass `~/notes` on as it is, which would name a folder `~`.
 pub fn arguments() -> impl Iterator<Item = OsString> {
     let home = std::env::home_dir();
-    std::env::args_os().map(
-        move |word| match (&home, Path::new(&word).strip_prefix("~")) {
-            (Some(home), Ok(below)) => home.join(below).into(),
-            _ => word,
-        },
-    )
+    let expanded = move |word: &str| {
+        let is_option = |(name, _): &(&str, &str)| name.starts_with("--");
+        let value = word
+            .split_once('=')
+            .filter(is_option)
+            .map_or(word, |(_, value)| value);
+        let mut expanded = OsString::from(word.strip_suffix(value)?);
+        expanded.push(
+            home.as_ref()?
+                .join(Path::new(value).strip_prefix("~").ok()?),
+        );
+        Some(expanded)
+    };
+    std::env::args_os().map(move |word| word.to_str().and_then(&expanded).unwrap_or(word))
 }
 
 /// Whether, within this time, standard input has more to read or has ended.

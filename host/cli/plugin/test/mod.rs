@@ -10,6 +10,7 @@ mod stage;
 mod values;
 
 use crate::files;
+use crate::system::paths::with_slashes;
 use crate::user::{Dirs, unused_code};
 use anyhow::{Context, Result, ensure};
 use case::Case;
@@ -57,7 +58,7 @@ pub fn run(args: &Args) -> Result<()> {
         let report = Case::read(path, &stage.plugin.manifest)
             .and_then(|case| judge(&case, &stage.play(&case)?, args));
         let (verdict, lines) = report.unwrap_or_else(|error| (FAILED, vec![format!("{error:#}")]));
-        say!("{verdict:8} {}", path.display());
+        say!("{verdict:8} {}", with_slashes(path));
         lines.iter().for_each(|line| say!("  {line}"));
         failures += usize::from(verdict == FAILED);
     }
@@ -93,7 +94,7 @@ fn find_cases(places: &[PathBuf]) -> Result<Vec<PathBuf>> {
         ensure!(
             cases.len() > before,
             "found no cases in {}; a case is a .toml file, as `vaulthook plugin test --help` shows",
-            place.display()
+            with_slashes(place)
         );
     }
     Ok(cases)
