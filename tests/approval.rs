@@ -1,7 +1,7 @@
 //! A vault cannot approve itself.
 
-use crate::support::{Rogue, User, assert_has, assert_lacks};
-use std::fs::{self, File};
+use crate::support::{Rogue, User, assert_has, assert_lacks, link, set_modified, with_slashes};
+use std::fs;
 
 const CONFIG: &str = "vault/vaulthook.toml";
 const FILE: &str = "vault/.vaulthook/plugins/rogue.wasm";
@@ -141,7 +141,7 @@ fn a_new_or_renamed_entry_has_no_approval() {
 fn a_mount_that_is_pointed_elsewhere_by_a_link_needs_approval_again() {
     let user = approved();
     user.write("secrets/key", "");
-    std::os::unix::fs::symlink("secrets", user.path("shared")).unwrap();
+    link("secrets", user.path("shared"));
     assert_held_back(&user, "awaits approval");
     assert_has(&user.fails(&["trust"]), "/secrets as @m");
 }
@@ -155,10 +155,7 @@ fn swapped_code_never_runs_even_with_the_same_size_and_time() {
         user.path(FILE).metadata().unwrap().modified().unwrap(),
     );
     user.write(FILE, &other.bytes);
-    File::open(user.path(FILE))
-        .unwrap()
-        .set_modified(modified)
-        .unwrap();
+    set_modified(user.path(FILE), modified);
     assert_held_back(
         &user,
         "rogue failed: its file no longer has the pinned `sha256`",
@@ -285,7 +282,7 @@ fn a_vault_synced_to_a_second_machine_works_after_one_trust() {
     let shown = second.ok_in("vault", &["trust", "--yes"]);
     assert_has(
         &shown,
-        &format!("reach {} as @m", second.path("shared").display()),
+        &format!("reach {} as @m", with_slashes(second.path("shared"))),
     );
     assert_has(&shown, "conversations from EVERY project go there");
     assert_runs(&second);

@@ -97,7 +97,7 @@ fn no_two_sibling_files_import_each_other() {
         let in_full = Path::new("crate").join(folder).join("");
         let mut used = names_after("super::", &code);
         used.extend(names_after(
-            &in_full.to_str().unwrap().replace('/', "::"),
+            &in_full.to_str().unwrap().replace(['/', '\\'], "::"),
             &code,
         ));
         imports.extend(used.iter().map(|name| (module.clone(), folder.join(name))));

@@ -1,7 +1,10 @@
 //! `plugin new` and `plugin test`. `.ci/authors` builds the templates with their real toolchains.
 
-use crate::support::{User, assert_has, assert_lacks, source};
+use crate::support::{
+    TEMP_VARIABLE, User, assert_has, assert_lacks, by_system, open_for_times, source,
+};
 use std::fs;
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 const FROZEN: &str = "tests/fixtures/releases/0.1.0";
@@ -52,7 +55,10 @@ fn a_new_project_has_its_name_and_its_own_copy_of_the_interface() {
     ] {
         let folder = format!("my code/my-{language}");
         let printed = user.ok(&["plugin", "new", &folder, "--lang", language]);
-        assert_has(&printed, &format!("cd '{folder}'"));
+        assert_has(
+            &printed,
+            &format!("cd {0}{folder}{0}", by_system("'", "\"")),
+        );
         assert_has(&printed, build);
         let read = |file| user.read(&format!("{folder}/{file}"));
         assert_eq!(read("sdk/wit/plugin.wit"), interface);
@@ -231,7 +237,7 @@ fn cases_share_nothing_and_leave_nothing_behind() {
     let mut user = author(&case);
     user.write("tests/second.toml", &case);
     user.write(".local/share/vaulthook/vaults.json", "damaged");
-    user.set_env("TMPDIR", user.path("project").to_str().unwrap());
+    user.set_env(TEMP_VARIABLE, user.path("project").to_str().unwrap());
     let before = user.files("");
     assert_has(&user.ok(&TEST), "2 of 2 passed");
     assert_eq!(user.files(""), before);
@@ -267,7 +273,7 @@ fn builds_that_no_vault_runs_take_little_room_and_not_for_long() {
         // The size of an interpreter's compiled code.
         let file = fs::File::options().write(true).open(&path).unwrap();
         file.set_len(33 << 20).unwrap();
-        (path, file)
+        path
     };
     let added = compile_another(&["plugin", "add", "plugin.wasm", "--yes"]);
     let inspected = compile_another(&["plugin", "inspect", "plugin.wasm"]);
@@ -275,20 +281,20 @@ fn builds_that_no_vault_runs_take_little_room_and_not_for_long() {
     let later = compile_another(&TEST);
     // This one is still small when its command looks at the cache.
     let last = compile_another(&TEST);
-    let kept = || [&added, &inspected, &tested, &later].map(|(path, _)| path.exists());
+    let kept = || [&added, &inspected, &tested, &later].map(|path| path.exists());
     assert_eq!(kept(), [true, false, true, true]);
 
     let long_ago = SystemTime::now() - Duration::from_hours(49);
-    for (_, file) in [&added, &tested, &later, &last] {
-        file.set_times(fs::FileTimes::new().set_accessed(long_ago))
-            .unwrap();
-    }
+    let leave_idle = |path: &PathBuf| {
+        let times = fs::FileTimes::new().set_accessed(long_ago);
+        open_for_times(path).set_times(times).unwrap();
+    };
+    [&added, &tested, &later, &last]
+        .into_iter()
+        .for_each(leave_idle);
     user.session("project").start();
     assert_eq!(kept(), [true, false, false, false]);
-    let added = fs::File::open(&added.0).unwrap();
-    added
-        .set_times(fs::FileTimes::new().set_accessed(long_ago))
-        .unwrap();
+    leave_idle(&added);
     user.ok(&["plugin", "remove", "frozen"]);
     assert_eq!(compiled(), [""; 0]);
 }

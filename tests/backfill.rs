@@ -1,6 +1,8 @@
 //! `vaulthook backfill`: what it finds, where that goes, and what it reports.
 
-use crate::support::{Session, User, all_of, assert_has, assert_lacks, source};
+use crate::support::{
+    Session, User, all_of, assert_has, assert_lacks, by_system, set_modified, source,
+};
 use serde_json::{Value, json};
 use std::fs;
 use std::io::Write;
@@ -185,10 +187,7 @@ fn since_goes_by_the_last_change_and_deleted_transcripts_are_counted() {
         past(&user, "project", "Recent"),
     );
     let in_2020 = SystemTime::UNIX_EPOCH + Duration::from_secs(1_600_000_000);
-    fs::File::open(&old.transcript)
-        .unwrap()
-        .set_modified(in_2020)
-        .unwrap();
+    set_modified(&old.transcript, in_2020);
     let prompt = |id: &str, text: &str, seconds: u64| {
         format!(
             "{}\n",
@@ -230,7 +229,7 @@ fn a_bad_file_costs_only_itself() {
     user.write("broken.zip", "PK\x03\x04 and no more");
     let report = user.fails(&["backfill", "absent", "notes.txt", "broken.zip", ".claude"]);
     for part in [
-        "absent: No such file",
+        by_system("absent: No such file", "absent: "),
         "notes.txt: it holds no conversation",
         "broken.zip: the zip is damaged",
         "1 exported",

@@ -1,6 +1,6 @@
 //! What the `context` plugin tells a session, with the presets and with sections of one's own.
 
-use crate::support::{User, assert_has, assert_lacks};
+use crate::support::{User, assert_has, assert_lacks, link};
 use serde_json::json;
 
 fn with_sections(sections: &str) -> User {
@@ -276,7 +276,7 @@ fn comments_stay_hidden_and_an_embed_is_given_within_the_grant_or_named() {
 fn a_folder_that_is_a_link_is_named() {
     let user = User::with_vault("default");
     user.write("elsewhere/brief.md", "---\nstatus: active\n---\nText");
-    std::os::unix::fs::symlink(user.path("elsewhere"), user.path("vault/briefs")).unwrap();
+    link(user.path("elsewhere"), user.path("vault/briefs"));
     assert_has(
         &user.session("vault").start().notices,
         "`briefs` is a symbolic link",

@@ -1,6 +1,6 @@
 //! What the exporter writes, from the agents' recorded transcripts and under each setting.
 
-use crate::support::{Session, User, assert_has, assert_lacks, source};
+use crate::support::{Session, User, assert_has, assert_lacks, by_system, set_modified, source};
 use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use serde_json::json;
 use std::fs;
@@ -56,8 +56,7 @@ pub fn add_old_notes(user: &User) {
     for number in 0..50 {
         let path = format!("vault/sessions/old/{number}.md");
         user.write(&path, format!("---\nsession_id: old-{number}\n---\n"));
-        let file = fs::File::open(user.path(&path)).unwrap();
-        file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        set_modified(user.path(&path), SystemTime::UNIX_EPOCH);
     }
 }
 
@@ -69,8 +68,7 @@ fn replay<'a>(user: &'a User, (agent, name): (&'static str, &str)) -> Session<'a
     session.agent = agent;
     session.transcript = user.path(&format!("samples/{name}.jsonl"));
     let recorded = fs::read_to_string(&session.transcript).unwrap();
-    let here = recorded.replace("/home/user", user.home.to_str().unwrap());
-    fs::write(&session.transcript, here).unwrap();
+    fs::write(&session.transcript, user.as_own(&recorded)).unwrap();
     session
 }
 
@@ -84,7 +82,7 @@ fn snapshot(settings: &str, sample: (&'static str, &str)) -> String {
     let note = export(&user, &replay(&user, sample));
     // The progress holds an offset, which depends on the home folder's name.
     let progress = note.lines().find_map(|it| it.strip_prefix("vaulthook: "));
-    (note.replace(progress.unwrap(), "v1/…")).replace(user.home.to_str().unwrap(), "/home/user")
+    user.with_home_as("/home/user", &note.replace(progress.unwrap(), "v1/…"))
 }
 
 #[test]
@@ -184,7 +182,7 @@ fn a_long_message_is_folded_by_default_and_cut_in_a_kennisbank() {
 fn the_path_follows_the_agent_the_project_and_the_local_date() {
     let mut user = user_with(r#"agent-paths = { claude-code = "sessions/{project}/{date}.md" }"#);
     user.set_env("TZ", "HST10");
-    let session = user.session(".my*[project]");
+    let session = user.session(by_system(".my*[project]", ".my[[project]"));
     session.converse("Hello", "Hi");
     assert_has(&export(&user, &session), "### User · 2026-05-03 23:00");
     assert_eq!(

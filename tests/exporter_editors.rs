@@ -36,6 +36,7 @@ fn a_save_in_place_keeps_the_users_text_wherever_it_pauses() {
             editor.write_all(&text.as_bytes()[..at]).unwrap();
             turn(&session, 3);
             editor.write_all(&text.as_bytes()[at..]).unwrap();
+            drop(editor);
             turn(&session, 4);
             let note = user.read(&only_note(&user));
             assert_eq!(answers(&note), [1, 2, 3, 4], "{pause_at}");

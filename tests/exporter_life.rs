@@ -1,11 +1,11 @@
 //! One conversation, one note, whatever happens to the note, the transcript or the hook.
 
 use crate::exporter::{add_old_notes, expected_path, only_note, rename, user_with};
-use crate::support::{EXECUTABLE, Reply, Session, User, assert_has, pipe};
+use crate::support::{Session, User, assert_has, version_of};
 use serde_json::json;
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::MetadataExt;
+
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -156,10 +156,7 @@ fn a_note_in_another_encoding_is_left_as_it_is_with_a_notice() {
 fn nothing_new_means_no_write() {
     let user = user_with("");
     let session = begun(&user);
-    let stamp = || {
-        let file = fs::metadata(user.path(&only_note(&user))).unwrap();
-        (file.ino(), file.ctime(), file.ctime_nsec())
-    };
+    let stamp = || version_of(&user.path(&only_note(&user)));
     let before = stamp();
     let bookkeeping = user.read(transcript(&session)) + "{\"type\":\"mode\"}\n";
     user.write(transcript(&session), bookkeeping);
@@ -285,8 +282,11 @@ fn a_kill_at_any_moment_leaves_the_old_note_or_the_new() {
     assert_eq!(notes.filter(|file| file.ends_with(".md")).count(), 1);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_full_disk_leaves_the_old_note_and_the_next_event_catches_up() {
+    use crate::support::{EXECUTABLE, Reply, pipe};
+
     let user = user_with("");
     let session = begun(&user);
     let [old, new] = large_turn(&user, &session);

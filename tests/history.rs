@@ -165,7 +165,10 @@ fn a_migrated_transcript_has_its_calls() {
 
 #[test]
 fn codexs_first_format_is_read_with_its_date_and_folder() {
-    let note = note_of("codex-2025.jsonl");
+    let (user, name) = (User::with_vault("default"), "codex-2025.jsonl");
+    user.write(name, user.as_own(str::from_utf8(&sample(name)).unwrap()));
+    user.ok(&["backfill", name]);
+    let note = only_note(&user);
     assert_eq!(prompts(&note), ["When do I prune the hazel?"]);
     for part in ["In late winter.", "date: 2025-08-20", "garden"] {
         assert_has(&note, part);

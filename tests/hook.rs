@@ -51,9 +51,7 @@ fn every_recorded_payload_gets_a_valid_reply() {
     for agent in ["claude-code", "codex"] {
         let mut contexts = 0;
         for file in fs::read_dir(source(&format!("tests/fixtures/{agent}/payloads"))).unwrap() {
-            let text = fs::read_to_string(file.unwrap().path())
-                .unwrap()
-                .replace("/home/user", user.home.to_str().unwrap());
+            let text = user.as_own(&fs::read_to_string(file.unwrap().path()).unwrap());
             let event = serde_json::from_str::<Value>(&text).unwrap()["hook_event_name"].take();
             let output = pipe(
                 &mut user.command(&["hook", "--agent", agent]),

@@ -2,8 +2,6 @@
 
 use crate::support::{User, assert_has, assert_lacks};
 use serde_json::{Value, json};
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 const STATE: &str = ".local/state/vaulthook";
 const LOG: &str = ".local/state/vaulthook/log.jsonl";
@@ -153,10 +151,11 @@ fn the_log_is_bounded_and_keeps_the_newest() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn only_the_user_can_read_it_whatever_the_umask() {
     let user = User::with_vault("default");
-    fs::remove_dir_all(user.path(STATE)).unwrap();
+    std::fs::remove_dir_all(user.path(STATE)).unwrap();
     let mut hook = user.program("/bin/sh");
     hook.args([
         "-c",
@@ -174,11 +173,7 @@ fn only_the_user_can_read_it_whatever_the_umask() {
         .into_iter()
         .map(Result::unwrap)
     {
-        assert_eq!(
-            entry.metadata().unwrap().permissions().mode() & 0o077,
-            0,
-            "{entry:?}"
-        );
+        crate::support::assert_closed_to_others(entry.path());
     }
 }
 

@@ -9,6 +9,7 @@ mod architecture;
 mod authors;
 mod backfill;
 mod backfill_kept_out;
+#[cfg(unix)]
 mod clients;
 mod commands;
 mod config;
@@ -40,3 +41,5 @@ mod upgrade;
 mod wiki;
 mod wiki_editors;
 mod wiki_lookup;
+#[cfg(windows)]
+mod windows;

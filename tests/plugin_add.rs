@@ -1,9 +1,8 @@
 //! `plugin add`, and managing what was added.
 
-use crate::support::{Rogue, User, all_of, assert_has, assert_lacks};
+use crate::support::{Rogue, User, all_of, assert_has, assert_lacks, link};
 use serde_json::{Value, json};
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 
 const CONFIG: &str = "vault/vaulthook.toml";
 const FILE: &str = "vault/.vaulthook/plugins/diary.wasm";
@@ -362,7 +361,7 @@ fn it_adds_nothing_to_a_vault_that_is_not_approved() {
 fn an_upgrade_that_cannot_be_saved_leaves_the_old_build_working() {
     for blocked in [CONFIG, FILE] {
         let user = installed();
-        fs::set_permissions(user.path(blocked), Permissions::from_mode(0o444)).unwrap();
+        user.make_read_only(blocked);
         user.write("new.wasm", second_build().bytes);
         assert_has(&user.fails(&ADD), "it is read-only");
         assert_eq!(context(&user), "dear diary");
@@ -374,7 +373,7 @@ fn a_link_in_the_plugin_folder_does_not_lead_the_file_elsewhere() {
     let user = offered("", &first_build());
     user.write(".profile", "mine");
     fs::create_dir_all(user.path(FILE).parent().unwrap()).unwrap();
-    std::os::unix::fs::symlink(user.path(".profile"), user.path(FILE)).unwrap();
+    link(user.path(".profile"), user.path(FILE));
     assert_has(&user.fails(&ADD), "diary.wasm is a link");
     assert_eq!((&*user.read(".profile"), &*user.read(CONFIG)), ("mine", ""));
 }

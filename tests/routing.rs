@@ -1,6 +1,6 @@
 //! One vault per session, and a work conversation never in the personal one.
 
-use crate::support::{Reply, Session, User, assert_has, pipe};
+use crate::support::{Reply, Session, User, assert_has, link, pipe, portable};
 use serde_json::json;
 use std::fs;
 
@@ -59,7 +59,7 @@ fn the_nearest_vault_wins_then_the_nearest_route_then_the_default() {
     add_vault(&user, "personal/club");
     add_vault(&user, "job/handbook");
     user.ok(&["vault", "route", "job/hobby", "personal"]);
-    std::os::unix::fs::symlink("job/shop", user.path("shortcut")).unwrap();
+
     assert_routes(
         &user,
         &[
@@ -69,7 +69,6 @@ fn the_nearest_vault_wins_then_the_nearest_route_then_the_default() {
             ("job/hobby/src", "personal"),
             ("job", "work"),
             ("job/shop/src", "work"),
-            ("shortcut", "work"),
             ("work/sub", "work"),
             ("personal/club/minutes", "personal/club"),
             ("job/handbook", "job/handbook"),
@@ -80,8 +79,16 @@ fn the_nearest_vault_wins_then_the_nearest_route_then_the_default() {
             user.read("personal/kept").len(),
             user.read("work/kept").len()
         ),
-        (4, 4)
+        (4, 3)
     );
+}
+
+#[test]
+fn a_link_goes_where_the_folder_that_it_leads_to_goes() {
+    let user = two_vaults();
+    link("job/shop", user.path("shortcut"));
+    assert_routes(&user, &[("shortcut", "work")]);
+    assert!(user.path("work/kept").exists() && !user.path("personal/kept").exists());
 }
 
 #[test]
@@ -97,7 +104,7 @@ fn a_session_keeps_its_vault_and_project_through_cd_and_new_routes() {
         assert_eq!(vault_of(&session), "work");
         assert_eq!(
             user.results("speaker")[1],
-            format!("shop {}", user.path("job/shop").display())
+            format!("shop {}", portable(user.path("job/shop")))
         );
     }
     assert!(!user.path("personal/kept").exists());
@@ -181,7 +188,7 @@ fn a_worktree_goes_where_its_main_checkout_goes_wherever_it_lies() {
     vault_of(&user.session("code/fix/src"));
     assert_eq!(
         user.results("speaker")[1],
-        format!("shop {}", user.path("code/fix").display())
+        format!("shop {}", portable(user.path("code/fix")))
     );
     user.ok(&["vault", "ignore", "elsewhere/fix"]);
     assert_routes(&user, &[("elsewhere/fix", ""), ("job/shop", "work")]);

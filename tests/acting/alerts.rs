@@ -5,9 +5,14 @@ use crate::support::{User, assert_has};
 
 const KEYS: &str = "on = ['prompt', 'turn-end']\nallow = ['alert']";
 
+const IS_MACOS: bool = cfg!(target_os = "macos");
+const NOTIFIER: &str = if IS_MACOS { "osascript" } else { "notify-send" };
+
 fn user_with_desktop() -> User {
     let user = user();
-    user.program_is("notify-send", r#"(printf '[%s]' "$@"; echo) >> ~/runs"#);
+    // The first two arguments of osascript are the script that shows the notice.
+    let script = r#"[ "$1" != -e ] || shift 2; (printf '[%s]' "$@"; echo) >> ~/runs"#;
+    user.program_is(NOTIFIER, script);
     user
 }
 
@@ -23,9 +28,11 @@ fn a_notice_is_plain_text_under_the_plugins_name_and_cannot_be_repeated_at_will(
     session.prompt("Hello").assert_silent();
     assert_eq!(
         user.recorded(),
-        [
-            r"[--app-name=vaulthook][--][rogue · project][--icon=x &lt;a href='y'&gt;$(z)&lt;/a&gt; \\074 &amp; more]"
-        ]
+        [match IS_MACOS {
+            true => r"[rogue · project][--icon=x <a href='y'>$(z)</a> \074 & more]",
+            false =>
+                r"[--app-name=vaulthook][--][rogue · project][--icon=x &lt;a href='y'&gt;$(z)&lt;/a&gt; \\074 &amp; more]",
+        }]
     );
     // The pause is 5 s, which a busy machine may take for a few events but not for each of these.
     (0..10).for_each(|_| session.prompt("Hello").assert_silent());
@@ -47,7 +54,7 @@ fn it_needs_the_grant_and_a_notifier_that_works() {
     assert_eq!(user.recorded(), [""; 0]);
 
     user.vault_of("vault", &[("rogue", KEYS, &["alert Hello"])]);
-    user.program_is("notify-send", "echo 'no bus' >&2; exit 1");
+    user.program_is(NOTIFIER, "echo 'no bus' >&2; exit 1");
     assert_has(
         &user.session("project").prompt("Hello").notices,
         "rogue cannot show a desktop notice: the notifier exited with 1: no bus",
@@ -55,7 +62,7 @@ fn it_needs_the_grant_and_a_notifier_that_works() {
     user.set_env("PATH", "/nonexistent");
     assert_has(
         &user.fails(&["doctor"]),
-        "rogue cannot show desktop notices: `notify-send` is not on the PATH",
+        &format!("rogue cannot show desktop notices: `{NOTIFIER}` is not on the PATH"),
     );
 }
 
@@ -83,14 +90,5 @@ fn a_turn_that_goes_on_is_not_announced_as_finished() {
     assert_has(
         &user.recorded().concat(),
         "[alerts · project][The agent finished after ",
-    );
-}
-
-#[test]
-fn the_bundled_plugin_passes_its_cases() {
-    let cases = crate::support::source("plugins/alerts/tests");
-    assert_has(
-        &User::new().ok(&["plugin", "test", "bundled:alerts", cases.to_str().unwrap()]),
-        "2 of 2 passed",
     );
 }

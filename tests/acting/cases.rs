@@ -1,7 +1,7 @@
 //! `plugin test` plays programs and git from its case, and starts nothing.
 
 use super::user;
-use crate::support::{Rogue, assert_has};
+use crate::support::{Rogue, User, assert_has};
 use serde_json::json;
 
 #[test]
@@ -42,4 +42,13 @@ expect.start = """record 'a b' <<< "hi""""
     user.edit("tests/a.toml", "expect.run", "# expect.run");
     assert_has(&user.fails(&["plugin", "test", "rogue.wasm"]), "run is new");
     assert_eq!(user.recorded(), [""; 0]);
+}
+
+#[test]
+fn the_bundled_alerts_plugin_passes_its_cases() {
+    let cases = crate::support::source("plugins/alerts/tests");
+    assert_has(
+        &User::new().ok(&["plugin", "test", "bundled:alerts", cases.to_str().unwrap()]),
+        "2 of 2 passed",
+    );
 }

@@ -1,7 +1,7 @@
 //! The bundled plugin that runs linters and tests.
 
 use super::user;
-use crate::support::{User, assert_has};
+use crate::support::{User, assert_has, by_system};
 use serde_json::json;
 
 const ENTRY: &str = r#"[plugins.checks]
@@ -15,11 +15,28 @@ settings.after-edit = [{ files = "**/*.py", run = "lint" }]
 settings.before-stop = [{ files = "**/*.py", run = "test" }]
 "#;
 
+const LINT_BATCH: &str = r#"call record lint %*
+set line=empty
+set /p line=<%1
+if "%line:~0,5%"=="messy" (type %1& echo.& exit 1)
+exit 0"#;
+const SUITE_BATCH: &str = r#"call record suite
+set line=empty
+set /p line=<a.py
+if "%line:~0,5%"=="broke" (type a.py& echo.& exit 1)
+exit 0"#;
+
 /// `lint` fails on a file that says "messy", and `suite` while one says "broken".
 fn user_with_checks() -> User {
     let user = user();
-    user.program_is("lint", r#"record lint "$@"; ! grep -h messy "$@""#);
-    user.program_is("suite", "record suite; ! grep -rh broken .");
+    user.program_is(
+        "lint",
+        by_system(r#"record lint "$@"; ! grep -h messy "$@""#, LINT_BATCH),
+    );
+    user.program_is(
+        "suite",
+        by_system("record suite; ! grep -rh broken .", SUITE_BATCH),
+    );
     user.configure(ENTRY);
     user
 }

@@ -1,7 +1,7 @@
 //! `vaulthook checks`.
 
 use super::user;
-use crate::support::{User, all_of, assert_has, assert_lacks};
+use crate::support::{User, all_of, assert_has, assert_lacks, by_system};
 
 const CONFIG: &str = "vault/vaulthook.toml";
 
@@ -30,8 +30,14 @@ fn it_proposes_what_the_project_uses_and_has_installed() {
     user.edit("project/package.json", "{", r#"{"prettier":{},"#);
     user.write("project/biome.json", "{}");
     user.write("project/.git/HEAD", "");
-    user.script("project/.venv/bin/ruff", "#!/bin/sh\necho F401; exit 1\n");
-    user.program_is("pytest", r#"record pytest "$@""#);
+    user.script(
+        by_system("project/.venv/bin/ruff", "project/.venv/Scripts/ruff"),
+        "echo F401\nexit 1",
+    );
+    user.program_is(
+        "pytest",
+        by_system(r#"record pytest "$@""#, "record pytest %*"),
+    );
 
     let asked = refused(&user, "project", &[]);
     for part in [

@@ -1,7 +1,7 @@
 //! The branch and the changed files, from real repositories.
 
 use super::user;
-use crate::support::{User, all_of};
+use crate::support::{User, all_of, posix_shell};
 
 const KEYS: &str = "on = ['prompt']\nallow = ['git']";
 
@@ -12,7 +12,7 @@ fn shell(user: &User, script: &str) {
         "[user]\nname = test\nemail = test@example.com\n",
     );
     let output = user
-        .program("/bin/sh")
+        .program(posix_shell())
         .args(["-ec", script])
         .current_dir(user.path("project"))
         .output()
@@ -93,6 +93,7 @@ fn the_changes_of_another_worktree_lead_to_its_own_files() {
     assert_eq!(user.recorded(), ["~/side: ~/side/a.py"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_repositorys_own_config_runs_nothing() {
     let user = user();
@@ -102,7 +103,7 @@ fn a_repositorys_own_config_runs_nothing() {
          git init -q sub; cp .gitattributes a sub; git -C sub add .; git -C sub commit -qm a
          git add . 2>/dev/null; git commit -qm a
          for repository in . sub; do (
-           cd $repository; echo 2 > a; touch -d yesterday a .gitattributes
+           cd $repository; echo 2 > a; touch -t 202001010000 a .gitattributes
            git config core.fsmonitor 'record monitor'
            git config filter.Some.name.clean 'record filter; cat'; git config filter.Some.name.required true
            ln -s ~/bin/record .git/hooks/post-index-change
@@ -129,7 +130,7 @@ fn a_repositorys_own_config_runs_nothing() {
 #[test]
 fn it_needs_the_grant() {
     let user = user();
-    shell(&user, "git init -q");
+    user.add_repository("project", "https://example.com/shop");
     user.vault_of(
         "vault",
         &[("rogue", "on = ['prompt']", &["branch", "changes"])],

@@ -1,5 +1,7 @@
 //! What plugins may do beyond notes and context: run programs, send the agent back, and the rest.
 
+// A script cannot stand in for the notifier of Windows, which is given several lines as one argument.
+#[cfg(unix)]
 mod alerts;
 mod cases;
 mod checks;
@@ -9,37 +11,54 @@ mod paths_and_words;
 mod program_limits;
 mod programs;
 mod resume;
+#[cfg(windows)]
+mod windows;
 
-use crate::support::{Reply, Session, User};
+use crate::support::{Reply, Session, User, by_system, eventually};
 use serde_json::{Value, json};
-use std::time::{Duration, Instant};
+
+/// A script's lines that wait until there is a file `~/go`.
+const AWAITS_GO: &str = by_system(
+    "until [ -e ~/go ]; do sleep 0.05; done",
+    ":wait\nping -n 2 127.0.0.1 >nul\nif not exist \"%USERPROFILE%\\go\" goto wait",
+);
 
 /// A user with `~/bin` and the system's programs on their PATH. `record` adds a line to `~/runs`
 /// with its folder and arguments.
 fn user() -> User {
     let mut user = User::new();
-    let path = format!(
-        "{}:/usr/local/bin:/usr/bin:/bin",
-        user.path("bin").display()
+    user.use_programs_in(&["bin"]);
+    user.program_is(
+        "record",
+        by_system(
+            r#"echo "$PWD:" "$@" >> "$HOME/runs""#,
+            r#">>"%USERPROFILE%\runs" echo %CD%: %*"#,
+        ),
     );
-    user.set_env("PATH", &path);
-    user.program_is("record", r#"echo "$PWD:" "$@" >> "$HOME/runs""#);
     user
 }
 
 impl User {
     fn program_is(&self, name: &str, script: &str) {
-        self.script(&format!("bin/{name}"), &format!("#!/bin/sh\n{script}\n"));
+        self.script(&format!("bin/{name}"), script);
     }
 
     /// The lines that `record` has written, with `~` for the home folder.
     fn recorded(&self) -> Vec<String> {
         let text = std::fs::read_to_string(self.path("runs")).unwrap_or_default();
+        if cfg!(windows) {
+            // A batch file is given native paths, and shows the quotes around its arguments.
+            let text = text
+                .replace(self.home.to_str().unwrap(), "~")
+                .replace('\\', "/")
+                .replace('"', "");
+            return text.lines().map(|line| line.trim_end().into()).collect();
+        }
         self.shortened(&text).lines().map(Into::into).collect()
     }
 
     fn shortened(&self, text: &str) -> String {
-        text.replace(self.home.to_str().unwrap(), "~")
+        self.with_home_as("~", text)
     }
 
     /// What a rogue's `then details` logged in its last run.
@@ -64,18 +83,5 @@ impl Session<'_> {
             "PostToolUse",
             json!({"tool_name": tool, "tool_input": input, "tool_response": ""}),
         )
-    }
-}
-
-/// Waits for another process. The limit is only there so that a failure ends.
-#[track_caller]
-fn eventually(holds: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(
-            start.elapsed() < Duration::from_secs(60),
-            "it never happened"
-        );
-        std::thread::sleep(Duration::from_millis(20));
     }
 }

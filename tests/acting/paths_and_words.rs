@@ -1,6 +1,6 @@
 //! What a plugin can ask without a further grant: a file's path, a command's words, its settings.
 
-use crate::support::{Rogue, User, assert_has};
+use crate::support::{Rogue, User, assert_has, portable};
 use serde_json::json;
 
 #[test]
@@ -15,7 +15,7 @@ fn an_absolute_path_becomes_one_that_the_plugin_can_read_or_else_nothing() {
         ("project/.git/config", "ok"),
         ("vault/notes/../../outside.md", "ok"),
     ];
-    let steps = expected.map(|(path, _)| format!("path-of {}", user.path(path).display()));
+    let steps = expected.map(|(path, _)| format!("path-of {}", portable(user.path(path))));
     let keys = "on = ['prompt']\nread = ['notes/*', '!notes/private.md', '@project/{**,.git/*}']";
     user.vault_of(
         "vault",

@@ -1,9 +1,8 @@
 //! A plugin runs the user's command as it is spelled out, where they said, once, and no other.
 
-use super::{eventually, user};
-use crate::support::{Rogue, User, assert_has, assert_lacks};
+use super::{AWAITS_GO, eventually, user};
+use crate::support::{Rogue, User, assert_has, assert_lacks, by_system, hold_lock, link, portable};
 use serde_json::json;
-use std::os::unix::fs::symlink;
 
 const CONFIG: &str = "vault/vaulthook.toml";
 const LINT: &str = "on = ['prompt']\nallow = ['context', 'block']\n\
@@ -36,7 +35,10 @@ fn the_result_comes_back_and_may_be_answered_as_the_first_event_could() {
     );
     user.program_is(
         "record",
-        r"printf '\033[31mE1\033[0m\n'; echo 'password=hunter2hunter2' >&2; exit 3",
+        by_system(
+            r"printf '\033[31mE1\033[0m\n'; echo 'password=hunter2hunter2' >&2; exit 3",
+            "echo \x1b[31mE1\x1b[0m\n>&2 echo password=hunter2hunter2\nexit 3",
+        ),
     );
     let reply = user.session("project").prompt("Hello");
     assert_eq!((&*reply.reason, &*reply.notices), ("rogue: no", ""));
@@ -65,7 +67,13 @@ fn it_runs_after_the_commit_holding_no_lock_and_with_the_hook_switched_off() {
         &keys,
         &["run lint a.py", "write note.md written", "then details"],
     );
-    let script = r#"flock --nonblock ~/.local/state/vaulthook/lock cat ~/vault/note.md; echo " $VAULTHOOK_OFF""#;
+    let script = by_system(
+        r#"perl -e 'open F, shift; exit !flock F, 6' ~/.local/state/vaulthook/lock && cat ~/vault/note.md; echo " $VAULTHOOK_OFF""#,
+        r#"cd ..
+echo free>>.local\state\vaulthook\lock
+type vault\note.md
+echo  %VAULTHOOK_OFF%"#,
+    );
     user.program_is("record", script);
     user.session("project").prompt("Hello").assert_silent();
     assert!(user.path(".local/state/vaulthook/lock").exists());
@@ -77,8 +85,7 @@ fn a_plugin_that_is_run_again_after_a_conflict_runs_its_program_once() {
     let keys = format!("{LINT}\nwrite = ['new/a.md']");
     let user = user_with(&keys, &["run lint a.py", "append new/a.md +plugin"]);
     // The hook makes the folder for its write, and then waits for the lock.
-    let lock = std::fs::File::open(user.path(".local/state/vaulthook/lock")).unwrap();
-    lock.lock().unwrap();
+    let lock = hold_lock(user.path(".local/state/vaulthook/lock"));
     std::thread::scope(|scope| {
         scope.spawn(|| user.session("project").prompt("Hello").assert_silent());
         eventually(|| user.path("vault/new").exists());
@@ -136,9 +143,8 @@ fn a_plugin_picks_only_regular_files_of_the_project() {
     ] {
         user.write(path, "");
     }
-    symlink(user.path("outside.txt"), user.path("project/link")).unwrap();
-    symlink(&user.home, user.path("project/up")).unwrap();
-    let absolute = |path| format!("run lint {}", user.path(path).display());
+
+    let absolute = |path| format!("run lint {}", portable(user.path(path)));
     let left_out = |reason: &str| format!("`lint` is not given 1 file; the first: {reason}");
     let behind_link = |path: &str| {
         left_out(&format!(
@@ -162,8 +168,6 @@ fn a_plugin_picks_only_regular_files_of_the_project() {
             "run lint ~/outside.txt",
             left_out("`~/outside.txt` is outside the project"),
         ),
-        ("run lint link", behind_link("link")),
-        ("run lint up/outside.txt", behind_link("up/outside.txt")),
         ("run lint src", behind_link("src")),
         (
             "run lint .git/config",
@@ -180,8 +184,8 @@ fn a_plugin_picks_only_regular_files_of_the_project() {
         ),
         ("feed lint text", "denied it cannot write to `lint`".into()),
         (
-            "run lint --fix $(x);y link src/b.py --fix",
-            behind_link("link"),
+            "run lint --fix $(x);y src src/b.py --fix",
+            behind_link("src"),
         ),
     ] {
         user.vault_of("vault", &[("rogue", LINT, &[step])]);
@@ -196,6 +200,39 @@ fn a_plugin_picks_only_regular_files_of_the_project() {
 }
 
 #[test]
+fn a_link_leads_a_program_neither_to_a_file_nor_to_a_folder_outside() {
+    let user = user_with(
+        LINT,
+        &[
+            "run lint link",
+            "run lint up/outside.txt",
+            "run lint link a.py",
+        ],
+    );
+    user.write("outside.txt", "");
+    link(user.path("outside.txt"), user.path("project/link"));
+    link(&user.home, user.path("project/up"));
+    user.session("project").prompt("Hello");
+    let results = first_results(&user).concat();
+    for path in ["link", "up/outside.txt"] {
+        assert_has(
+            &results,
+            &format!("`{path}` is no regular file, or lies behind a link"),
+        );
+    }
+
+    for checkout in ["project", "clone"] {
+        user.add_repository(checkout, "https://example.com/shop");
+    }
+    user.write("clone/a.py", "");
+    link(user.path("clone"), user.path("project/other"));
+    user.session("project/other")
+        .prompt("Hello")
+        .assert_silent();
+    assert_eq!(user.recorded(), ["~/project: --check ~/project/a.py"]);
+}
+
+#[test]
 fn it_runs_only_in_the_named_folders_and_their_worktrees() {
     let keys = "on = ['prompt']\nprograms.test = { command = ['record'], in = ['~/project', '~/mono/api'] }";
     let user = user_with(keys, &["run test"]);
@@ -205,9 +242,8 @@ fn it_runs_only_in_the_named_folders_and_their_worktrees() {
     user.add_worktree("project", "feature");
     // It claims to be a worktree, but the repository does not point back at it.
     user.write("pretender/.git", user.read("feature/.git"));
-    symlink(user.path("clone"), user.path("project/link")).unwrap();
-    let opened =
-        "project/src feature mono/api/src mono mono/web clone project-2 pretender project/link";
+
+    let opened = "project/src feature mono/api/src mono mono/web clone project-2 pretender";
     for folder in opened.split(' ').chain([""]) {
         user.session(folder).prompt("Hello").assert_silent();
     }
@@ -357,41 +393,55 @@ fn a_command_that_cannot_be_meant_is_named_with_its_line() {
 #[test]
 fn a_program_that_any_plugin_can_write_is_refused() {
     let user = user();
-    user.script("other/tools/run.sh", "#!/bin/sh\nrecord\n");
-    symlink(user.path("other/tools/run.sh"), user.path("bin/linked")).unwrap();
-    user.write("project/check.sh", "record");
-    for command in [
-        "'~/other/tools/run.sh'",
-        "'linked'",
-        "'sh', '~/other/tools/run.sh'",
-        "'record', '--config=../other/tools/run.sh'",
-    ] {
-        let keys = format!(
-            "on = ['prompt']\nprograms.a = {{ command = [{command}], in = ['~/project'] }}"
-        );
-        user.vault_of("vault", &[("rogue", &keys, &["run a", "then details"])]);
-        user.vault_of("other", &[("writer", "write = ['tools/*']", &[])]);
-        let notices = user.session("project").prompt("Hello").notices;
-        assert_has(
-            &user.shortened(&notices),
-            "rogue cannot run `a`: the plugin writer can write ~/other/tools/run.sh",
-        );
-        assert_eq!(user.last_result("rogue")["status"], "not-started");
-    }
-    assert_eq!(user.recorded(), [""; 0]);
+    let commands = [
+        "'~/other/tools/run'".into(),
+        format!("'{}', '~/{WRITABLE}'", by_system("sh", "cmd")),
+        format!("'record', '--config=../{WRITABLE}'"),
+    ];
+    user.script("other/tools/run", "record");
+    commands.iter().for_each(|it| assert_refused(&user, it));
     user.vault_of("other", &[("writer", "write = ['tools/*.md']", &[])]);
     user.session("project").prompt("Hello").assert_silent();
     assert_eq!(user.recorded().len(), 1);
 }
 
 #[test]
+fn a_link_to_a_program_that_a_plugin_can_write_is_refused() {
+    let user = user();
+    user.script("other/tools/run", "record");
+    link(
+        user.path(WRITABLE),
+        user.path(by_system("bin/linked", "bin/linked.cmd")),
+    );
+    assert_refused(&user, "'linked'");
+}
+
+const WRITABLE: &str = by_system("other/tools/run", "other/tools/run.cmd");
+
+#[track_caller]
+fn assert_refused(user: &User, command: &str) {
+    let keys =
+        format!("on = ['prompt']\nprograms.a = {{ command = [{command}], in = ['~/project'] }}");
+    user.vault_of("vault", &[("rogue", &keys, &["run a", "then details"])]);
+    user.vault_of("other", &[("writer", "write = ['tools/*']", &[])]);
+    let notices = user.session("project").prompt("Hello").notices;
+    assert_has(
+        &user.shortened(&notices),
+        &format!("rogue cannot run `a`: the plugin writer can write ~/{WRITABLE}"),
+    );
+    assert_eq!(user.last_result("rogue")["status"], "not-started");
+    assert_eq!(user.recorded(), [""; 0]);
+}
+
+#[test]
 fn the_project_cannot_supply_a_program_through_a_relative_path_entry() {
     let mut user = user_with(LINT, &["run lint a.py", "then details"]);
-    user.script("project/record", "#!/bin/sh\necho planted\n");
-    user.script("project/helper", "#!/bin/sh\necho planted\n");
+    user.script("project/record", "echo planted");
+    user.script("project/helper", "echo planted");
     user.program_is("record", "helper");
     user.program_is("helper", "echo mine");
-    user.set_env("PATH", &format!(".::{}", user.path("bin").display()));
+    let relative = by_system(".::", ".;;");
+    user.set_env("PATH", &format!("{relative}{}", user.path("bin").display()));
     let session = user.session("project");
     let payload = session.payload("UserPromptSubmit", json!({"prompt": "Hello"}));
     crate::support::pipe(
@@ -438,10 +488,20 @@ fn a_missing_program_is_told_once_and_doctor_names_it() {
 #[test]
 fn input_reaches_a_program_but_not_from_a_conversation_that_is_kept_out() {
     let keys =
-        "on = ['prompt']\nprograms.send = { command = ['cat'], in = ['~/project'], stdin = true }";
-    let user = user_with(keys, &["feed send 3*ab", "then details"]);
+        "on = ['prompt']\nprograms.send = { command = ['show'], in = ['~/project'], stdin = true }";
+    let user = user_with(
+        keys,
+        &[
+            by_system("feed send 3*ab", "feed send ababab\n"),
+            "then details",
+        ],
+    );
+    user.program_is("show", by_system("cat", "set /p text=\necho %text%"));
     user.session("project").prompt("Hello").assert_silent();
-    assert_eq!(user.last_result("rogue")["output"], "ababab");
+    assert_eq!(
+        user.last_result("rogue")["output"],
+        by_system("ababab", "ababab\n")
+    );
     user.write("project/vaulthook.toml", "");
     user.session("project").prompt("Hello");
     assert_has(&user.results("rogue")[1], "no program gets its input, as");
@@ -453,11 +513,14 @@ fn a_detached_run_outlasts_the_hook_and_its_end_is_logged() {
         "on = ['prompt']\nprograms.send = { command = ['send'], in = ['~/project'], stdin = true }";
     let user = user_with(
         keys,
-        &["feed-detached send secret-words", "then log called"],
+        &["feed-detached send secret-words\n", "then log called"],
     );
     user.program_is(
         "send",
-        "until [ -e ~/go ]; do sleep 0.05; done; record $(cat); echo 'no route'; exit 7",
+        &format!(
+            "{AWAITS_GO}\n{}\necho no route\nexit 7",
+            by_system("record $(cat)", "set /p text=\ncall record %text%")
+        ),
     );
     user.session("project").prompt("Hello").assert_silent();
     assert_eq!(user.recorded(), [""; 0]);

@@ -1,5 +1,5 @@
 use super::{backfilled, doctor, payload, recorded, send, user};
-use crate::support::{User, assert_has, assert_lacks, pipe};
+use crate::support::{ALWAYS_SUCCEED, User, assert_has, assert_lacks, pipe};
 use serde_json::{Value, json};
 
 const HOOKS: &str = ".copilot/hooks/vaulthook.json";
@@ -144,7 +144,7 @@ fn its_hook_has_a_file_of_its_own_which_uninstall_removes() {
     user.ok(&["install", "--agent", "copilot"]);
     assert_eq!(
         user.read(HOOKS)
-            .matches("hook --agent copilot || true")
+            .matches(&format!("hook --agent copilot {ALWAYS_SUCCEED}"))
             .count(),
         11
     );
@@ -161,17 +161,20 @@ fn doctor_reads_other_hooks_in_copilots_own_form() {
     let hooks = |bash| json!({"version": 1, "hooks": {"preToolUse": [{"type": "command", "bash": bash}, {"exec": "lint"}]}});
     user.write(
         "project/.github/hooks/team.json",
-        hooks("/bin/true").to_string(),
+        hooks("/bin/echo").to_string(),
     );
     assert_has(&doctor(&user, "copilot"), "Nothing is wrong.");
     user.write(
         "project/.github/hooks/team.json",
         hooks("/gone/lint").to_string(),
     );
-    assert_has(
-        &doctor(&user, "copilot"),
-        "needs /gone/lint, which does not exist",
-    );
+    // On Windows, other hooks' programs are not looked for.
+    if cfg!(unix) {
+        assert_has(
+            &doctor(&user, "copilot"),
+            "needs /gone/lint, which does not exist",
+        );
+    }
     user.write(
         ".copilot/settings.json",
         "// Mine.\n{\"disableAllHooks\": true}",

@@ -1,5 +1,5 @@
 use super::{backfilled, doctor, payload, recorded, send, user};
-use crate::support::{User, assert_has, assert_lacks};
+use crate::support::{ALWAYS_SUCCEED, User, assert_has, assert_lacks};
 use serde_json::{Value, json};
 
 const SETTINGS: &str = ".gemini/settings.json";
@@ -85,7 +85,12 @@ fn its_settings_keep_their_comments_and_come_back_as_they_were() {
     user.write(SETTINGS, own);
     assert_has(&user.ok(&["install"]), "Gemini CLI:\n  added the hook");
     let installed = user.read(SETTINGS);
-    assert_eq!(installed.matches("hook --agent gemini || true").count(), 8);
+    assert_eq!(
+        installed
+            .matches(&format!("hook --agent gemini {ALWAYS_SUCCEED}"))
+            .count(),
+        8
+    );
     assert_has(&installed, "// Mine.");
     assert_lacks(&user.ok(&["install"]), "added");
     user.ok(&["uninstall"]);
@@ -112,10 +117,16 @@ fn doctor_sees_an_untrusted_folder_a_disabled_hook_and_one_that_could_block() {
     user.write(".gemini/trustedFolders.json", trust.to_string());
     assert_has(&doctor(&user, "gemini"), "Nothing is wrong.");
 
-    user.edit(SETTINGS, " || true", " --vault ~/vault");
-    assert_has(&doctor(&user, "gemini"), "lacks `|| true`");
+    user.edit(SETTINGS, &format!(" {ALWAYS_SUCCEED}"), " --vault ~/vault");
+    assert_has(
+        &doctor(&user, "gemini"),
+        &format!("lacks `{ALWAYS_SUCCEED}`"),
+    );
     user.ok(&["doctor", "--fix", "--agent", "gemini"]);
-    assert_has(&user.read(SETTINGS), "--vault ~/vault || true");
+    assert_has(
+        &user.read(SETTINGS),
+        &format!("--vault ~/vault {ALWAYS_SUCCEED}"),
+    );
     user.edit(
         SETTINGS,
         "{",

@@ -10,7 +10,7 @@ mod opencode;
 mod sending_back;
 mod subagents;
 
-use crate::support::{User, all_of, pipe, source};
+use crate::support::{User, all_of, pipe, portable, source};
 use serde_json::Value;
 
 const RULES: &str = "## Do-Not-Repeat\n\n- Never use `eval()`: it ran a customer's input once.\n";
@@ -25,7 +25,7 @@ fn user() -> User {
 /// A file in `tests/fixtures`, as if it had been recorded in this home folder.
 fn recorded(user: &User, path: &str) -> String {
     let text = std::fs::read_to_string(source("tests/fixtures").join(path)).unwrap();
-    text.replace("/home/user", user.home.to_str().unwrap())
+    user.as_own(&text)
 }
 
 fn payload(user: &User, agent: &str, name: &str) -> Value {
@@ -60,7 +60,7 @@ fn seen(user: &User, agent: &str, payload: &Value) -> Vec<String> {
         run["log"][0]
             .as_str()
             .unwrap()
-            .replace(user.home.to_str().unwrap(), "~")
+            .replace(&portable(&user.home), "~")
     };
     user.runs("watcher")[before..].iter().map(line).collect()
 }
@@ -80,7 +80,5 @@ fn backfilled(user: &User) -> String {
         .map(|it| user.read(it))
         .collect();
     let lines = notes.lines().filter(|line| !line.contains(" v1/"));
-    Vec::from_iter(lines)
-        .join("\n")
-        .replace(user.home.to_str().unwrap(), "/home/user")
+    user.with_home_as("/home/user", &Vec::from_iter(lines).join("\n"))
 }

@@ -2,7 +2,7 @@
 //! call with the call as it saw it.
 
 use super::{payload, send};
-use crate::support::{User, assert_has, source};
+use crate::support::{User, assert_has, source, with_slashes};
 use serde_json::json;
 
 fn user() -> User {
@@ -50,7 +50,7 @@ fn it_sees_commands_and_edits_and_can_refuse_them_on_all_five() {
         assert_has(&command, "shell-command: Some(");
         assert_has(
             &edit,
-            &format!(r#"Edit {{ path: \"{}/"#, user.home.display()),
+            &format!(r#"Edit {{ path: \"{}/"#, with_slashes(&user.home)),
         );
         assert_has(&edit, r#"action: \"change\""#);
         let can_ask = matches!(agent, "claude-code" | "copilot");

@@ -13,11 +13,11 @@ fn add_entry(user: &User, entry: &str) {
 
 /// Adds `checks`, with a linter and tests that always fail, and a plugin that counts the prompts.
 pub fn add_failing_checks(user: &User) {
-    user.script(
+    user.executable_file(
         "bin/lint",
         "#!/bin/sh\necho \"unused import in ${1##*/}\"; exit 1\n",
     );
-    user.script(
+    user.executable_file(
         "bin/suite",
         "#!/bin/sh\necho 'test_total went wrong'; exit 1\n",
     );

@@ -433,7 +433,7 @@ fn a_change_of_its_settings_is_seen() {
     // The client notices the change a moment later, so the script waits for the plugin's run.
     let script = "#!/bin/sh\necho '{\"cleanupPeriodDays\": 9}' > .claude/settings.json\n\
         for _ in $(seq 300); do grep -q config-change ~/.local/state/vaulthook/log.jsonl && break; sleep 0.1; done\n";
-    user.script("project/change", script);
+    user.executable_file("project/change", script);
     let turns = json!([tool("Bash", json!({"command": "./change"})), "Alpha."]);
     converse(
         &user,

@@ -5,7 +5,7 @@ mod muting;
 mod review;
 mod worktrees;
 
-use crate::support::{Reply, Session, User, assert_has, assert_lacks};
+use crate::support::{Reply, Session, User, assert_has, assert_lacks, with_slashes};
 use serde_json::json;
 
 const OWN: &str = "vault/cerebrum.md";
@@ -50,7 +50,7 @@ fn a_forbidden_command_is_held_once_with_its_lesson() {
         .before_bash("git push --force-with-lease")
         .assert_silent();
     let held = push(&session);
-    let cited = format!("{}:4", user.path(OWN).display());
+    let cited = format!("{}:4", with_slashes(user.path(OWN)));
     assert_eq!(held.decision, "deny");
     assert_has(&held.reason, &format!("{cited}: {}", &FORCE[2..]));
     assert_has(
@@ -253,7 +253,7 @@ fn rules_lists_what_each_entry_matches() {
 ~/project/.wolf/cerebrum.md (came with the project; quoted as data)
      4  path    "dist/": warns about edits"#;
     assert_eq!(
-        listing.replace(user.home.to_str().unwrap(), "~").trim_end(),
+        listing.replace(&with_slashes(&user.home), "~").trim_end(),
         expected
     );
 }

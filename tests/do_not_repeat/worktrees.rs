@@ -1,9 +1,8 @@
 //! A project has the same rules in each worktree, and by whatever name it is reached.
 
 use super::{PROJECT, rules, user_with};
-use crate::support::{User, assert_has};
+use crate::support::{User, assert_has, link};
 use serde_json::json;
-use std::os::unix::fs::symlink;
 
 const NESTED: &str = "project/.claude/worktrees/fix";
 
@@ -15,7 +14,6 @@ fn user() -> User {
     user.add_repository("project", "git@git.example:acme/shop.git");
     user.add_worktree("project", NESTED);
     user.add_worktree("project", "beside");
-    symlink(user.path("project"), user.path("link")).unwrap();
     user
 }
 
@@ -30,20 +28,30 @@ fn answers(user: &User, opened: &str, cwd: &str, tool: &str, input: serde_json::
 
 #[test]
 fn a_path_starts_at_the_top_of_whichever_checkout_holds_it() {
+    assert_paths_start_at_the_top(
+        &user(),
+        &["project", "beside"],
+        &["project", NESTED, "beside"],
+    );
+}
+
+#[test]
+fn a_path_starts_at_the_top_of_a_checkout_that_is_reached_by_a_link() {
     let user = user();
-    for opened in ["project", "beside", "link"] {
-        for top in [
-            "project",
-            NESTED,
-            "beside",
-            "link",
-            "link/.claude/worktrees/fix",
-        ] {
+    link(user.path("project"), user.path("link"));
+    let linked = ["link", "link/.claude/worktrees/fix"];
+    assert_paths_start_at_the_top(&user, &["project", "beside", "link"], &linked);
+    assert_paths_start_at_the_top(&user, &["link"], &["project", NESTED, "beside"]);
+}
+
+fn assert_paths_start_at_the_top(user: &User, opened: &[&str], tops: &[&str]) {
+    for opened in opened {
+        for top in tops {
             let write = |path: &str| {
                 let input = json!({"file_path": user.path(top).join(path), "content": "print(1)"});
-                answers(&user, opened, opened, "Write", input)
+                answers(user, opened, opened, "Write", input)
             };
-            let run = |line: &str| answers(&user, opened, top, "Bash", json!({"command": line}));
+            let run = |line: &str| answers(user, opened, top, "Bash", json!({"command": line}));
             let found = [
                 [
                     write("src/gen/a.ts"),
@@ -62,20 +70,25 @@ fn a_path_starts_at_the_top_of_whichever_checkout_holds_it() {
         }
     }
     let from_home = json!({"command": "touch ~/beside/src/gen/a"});
-    assert!(answers(&user, "project", "project", "Bash", from_home));
+    assert!(answers(user, "project", "project", "Bash", from_home));
     let elsewhere = json!({"file_path": user.path("other/src/gen/a.ts"), "content": ""});
-    assert!(!answers(&user, "project", "project", "Write", elsewhere));
+    assert!(!answers(user, "project", "project", "Write", elsewhere));
 }
 
 #[test]
-fn a_link_within_the_project_and_a_rule_with_a_full_path_hold_too() {
+fn a_rule_holds_through_a_link_within_the_project() {
     let user = user();
     user.write("project/src/gen/keep", "");
-    symlink("src/gen", user.path("project/out")).unwrap();
+    link("src/gen", user.path("project/out"));
     assert_has(
         &user.session("project").before_write("out/a.ts", "").context,
         "src/gen",
     );
+}
+
+#[test]
+fn a_rule_with_a_full_path_holds_in_a_worktree_too() {
+    let user = user();
     user.write(super::OWN, rules("- Avoid path: `~/project/dist/**`"));
     assert_has(
         &user.session("beside").before_write("dist/a.js", "").context,
@@ -107,11 +120,10 @@ fn a_worktree_has_the_main_checkouts_rules_beside_its_own() {
 }
 
 #[test]
-fn a_plugin_reads_the_main_checkout_as_its_grants_allow_and_follows_no_link_of_its_choosing() {
+fn a_plugin_reads_the_main_checkout_as_its_grants_allow() {
     let user = User::new();
     user.add_repository("project", "git@git.example:acme/shop.git");
     user.add_worktree("project", "beside");
-    symlink(user.path("project"), user.path("link")).unwrap();
     for name in ["docs/a.md", "docs/private.md", "b.md"] {
         user.write(&format!("project/{name}"), "text");
     }
@@ -123,7 +135,6 @@ fn a_plugin_reads_the_main_checkout_as_its_grants_allow_and_follows_no_link_of_i
         "read @project.main/b.md",
         "write @project.main/docs/a.md x",
         "paths ~/project/src/a.rs",
-        "paths ~/link/src/a.rs",
     ];
     user.vault_of("vault", &[("rogue", keys, &steps)]);
     user.session("beside").prompt("Hi");
@@ -138,5 +149,16 @@ fn a_plugin_reads_the_main_checkout_as_its_grants_allow_and_follows_no_link_of_i
     for (result, start) in results.iter().zip(starts) {
         assert!(result.starts_with(start), "{result}");
     }
-    assert_eq!(results[5].trim(), "ok");
+}
+
+#[test]
+fn a_plugin_follows_no_link_of_its_own_choosing() {
+    let user = user();
+    link(user.path("project"), user.path("link"));
+    user.vault_of(
+        "vault",
+        &[("rogue", "on = ['prompt']", &["paths ~/link/src/a.rs"])],
+    );
+    user.session("beside").prompt("Hi");
+    assert_eq!(user.results("rogue"), ["ok"]);
 }

@@ -1,7 +1,7 @@
 //! Codex keeps hooks in two kinds of file, and runs only those that the user has trusted.
 
 use super::*;
-use crate::support::{EXECUTABLE, assert_lacks};
+use crate::support::{assert_lacks, own_path, set_modified, with_slashes};
 use std::time::{Duration, SystemTime};
 
 const HOOKS: &str = ".codex/hooks.json";
@@ -30,17 +30,14 @@ fn trust(user: &User, file: &str, place: &str) {
     add_config(
         user,
         &format!(
-            "[hooks.state.\"{}:{place}\"]\ntrusted_hash = \"sha256:0\"\n",
+            "[hooks.state.'{}:{place}']\ntrusted_hash = \"sha256:0\"\n",
             file.display()
         ),
     );
 }
 
 fn set_edited(user: &User, time: SystemTime) {
-    fs::File::open(user.path(HOOKS))
-        .unwrap()
-        .set_modified(time)
-        .unwrap();
+    set_modified(user.path(HOOKS), time);
 }
 
 fn installed() -> User {
@@ -107,14 +104,16 @@ fn hooks_in_config_toml_are_checked_too() {
         &format!("[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = 'command'\ncommand = '{command}'\n"),
     );
     trust(&user, CONFIG, "stop:0:0");
-    assert_finds(&user, "problem program-missing", "Codex does not set it");
+    if cfg!(unix) {
+        assert_finds(&user, "problem program-missing", "Codex does not set it");
+    }
     user.edit(CONFIG, command, "true");
     assert_calm(&user);
     // Codex does not merge equal hooks.
     user.edit(
         CONFIG,
         "'true'",
-        &format!("\"'{EXECUTABLE}' hook --agent codex\""),
+        &format!("\"'{}' hook --agent codex\"", with_slashes(own_path())),
     );
     assert_only(
         &problems(&user),

@@ -5,6 +5,8 @@ mod codex;
 mod events;
 mod other_hooks;
 mod own_entries;
+// On Windows, other hooks' programs are not looked for.
+#[cfg(unix)]
 mod programs;
 mod sharing;
 mod vault;
@@ -12,7 +14,6 @@ mod vault;
 use crate::support::{User, all_of, assert_has, source};
 use serde_json::{Value, json};
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 const USER_FILE: &str = ".claude/settings.json";
 const PROJECT_FILE: &str = "project/.claude/settings.json";
@@ -172,12 +173,8 @@ fn without_fix_nothing_changes_and_no_other_hook_runs() {
         "--agent",
         "codex",
     ]);
-    user.script("mark.sh", "#!/bin/sh\n: > ~/ran\n");
-    set_hooks(
-        &user,
-        USER_FILE,
-        json!({"SessionStart": [group("~/mark.sh")]}),
-    );
+    user.script("mark", "echo > ran");
+    set_hooks(&user, USER_FILE, json!({"SessionStart": [group("~/mark")]}));
     let state = || -> Vec<_> {
         let stamp = |file: String| {
             (
@@ -240,10 +237,7 @@ fn it_says_when_each_event_last_really_fired() {
     let session = user.session("project");
     session.start();
     session.prompt("hello");
-    let mark =
-        fs::File::open(user.path(".local/state/vaulthook/fired/claude-code.SessionStart")).unwrap();
-    mark.set_modified(std::time::SystemTime::now() - std::time::Duration::from_hours(73))
-        .unwrap();
+    user.age(".local/state/vaulthook/fired/claude-code.SessionStart", 3);
     assert_has(
         &message(&user, &[], "fired"),
         "UserPromptSubmit; 3 days ago: SessionStart; never: PreToolUse",
@@ -256,7 +250,7 @@ fn text_from_settings_cannot_steer_the_terminal() {
     set_hooks(
         &user,
         PROJECT_FILE,
-        json!({"Stop": [group("'/x\u{1b}[2J\nNothing is wrong.'")]}),
+        json!({"Stop": [group("'/x\u{1b}[2J\nNothing is wrong.'")], "stop\u{1b}": [group("true")]}),
     );
     let said = user.fails(&["doctor", "--project", "project"]);
     assert!(

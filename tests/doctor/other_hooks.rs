@@ -153,28 +153,23 @@ fn a_matcher_that_selects_nothing_is_found() {
 #[test]
 fn one_hook_in_two_spellings_runs_twice() {
     let user = healthy();
-    user.script("lint.sh", "");
+    user.script("lint", "");
     let on = |matcher: &str, command: &str| json!({"matcher": matcher, "hooks": group(command)["hooks"]});
-    append(
-        &user,
-        USER_FILE,
-        "PreToolUse",
-        on("Write|Edit", "~/lint.sh"),
-    );
+    append(&user, USER_FILE, "PreToolUse", on("Write|Edit", "~/lint"));
     for once in [
-        on("Write", "~/lint.sh"),
-        on("Bash", "\"$HOME\"/lint.sh"),
-        on("", "~/lint.sh --strict"),
+        on("Write", "~/lint"),
+        on("Bash", "\"$HOME\"/lint"),
+        on("", "~/lint --strict"),
     ] {
         set_hooks(&user, PROJECT_FILE, json!({"PreToolUse": [once]}));
         assert_calm(&user);
     }
-    for twice in [on("Edit", "\"$HOME\"/lint.sh"), on("", "~/lint.sh ")] {
+    for twice in [on("Edit", "\"$HOME\"/lint"), on("", "~/lint ")] {
         set_hooks(&user, PROJECT_FILE, json!({"PreToolUse": [twice]}));
         assert_finds(
             &user,
             "problem runs-twice",
-            "`~/lint.sh` (PreToolUse in ~/.claude/settings.json)",
+            "`~/lint` (PreToolUse in ~/.claude/settings.json)",
         );
     }
 }
@@ -191,7 +186,7 @@ fn a_script_that_a_plugin_replaces_is_named_while_both_run() {
         ),
         ("Stop", "export-session.py", "note", "exporter"),
     ] {
-        user.script(script, "");
+        place(&user, script);
         set_hooks(
             &user,
             PROJECT_FILE,
@@ -227,4 +222,12 @@ fn from_a_subfolder_only_the_repositorys_local_settings_count() {
     assert_eq!(from_src(), [""; 0]);
     user.write(LOCAL_FILE, r#"{"disableAllHooks": true}"#);
     assert_only(&from_src(), "problem hooks-disabled", "settings.local.json");
+}
+
+/// A script under exactly this name.
+fn place(user: &User, path: &str) {
+    #[cfg(unix)]
+    user.executable_file(path, "");
+    #[cfg(windows)]
+    user.write(path, "");
 }

@@ -1,7 +1,7 @@
 //! Our own entries: what is wrong with them is found, and `--fix` repairs just that.
 
 use super::*;
-use crate::support::EXECUTABLE;
+use crate::support::{EXECUTABLE, own_path, with_slashes};
 
 #[track_caller]
 fn assert_repaired(user: &User, kind: &str, part: &str) {
@@ -32,7 +32,7 @@ fn a_stale_hook_is_pointed_at_this_executable() {
         ("vaulthook hook", "not on PATH"),
         ("../old/vaulthook hook", "not an absolute path"),
         (
-            &format!("'{EXECUTABLE}' hook --agent codex"),
+            &format!("'{}' hook --agent codex", with_slashes(own_path())),
             "another agent",
         ),
     ] {
@@ -51,13 +51,16 @@ fn a_stale_hook_is_pointed_at_this_executable() {
 fn other_spellings_of_a_working_hook_are_fine() {
     let mut user = healthy();
     fs::create_dir(user.path("bin")).unwrap();
-    std::os::unix::fs::symlink(EXECUTABLE, user.path("bin/vaulthook")).unwrap();
+    #[cfg(unix)]
+    crate::support::link(EXECUTABLE, user.path("bin/vaulthook"));
+    #[cfg(windows)]
+    user.place_program(EXECUTABLE, "bin/vaulthook");
     user.set_env("PATH", user.path("bin").to_str().unwrap());
     for groups in [
         json!([group("vaulthook hook")]),
         json!([group("\"$HOME/bin/vaulthook\" hook --agent=claude-code")]),
         json!([group("TZ=UTC vaulthook hook")]),
-        json!([{"matcher": "*", "hooks": [{"type": "command", "command": EXECUTABLE, "args": ["hook"]}]}]),
+        json!([{"matcher": "*", "hooks": [{"type": "command", "command": own_path(), "args": ["hook"]}]}]),
     ] {
         change(&user, USER_FILE, |it| it["hooks"]["PreToolUse"] = groups);
         assert_calm(&user);
@@ -72,7 +75,7 @@ fn a_doubled_hook_is_made_one() {
         &user,
         USER_FILE,
         "Stop",
-        group(&format!("'{EXECUTABLE}'  hook")),
+        group(&format!("'{}'  hook", with_slashes(own_path()))),
     );
     assert_repaired(&user, "problem hook-doubled", "for Stop");
     assert_eq!(user.read(USER_FILE).trim(), before.trim());
@@ -123,7 +126,7 @@ fn the_mcp_server_is_registered_again() {
     assert_repaired(&user, "problem mcp-stale", "is gone");
     for broken in [
         json!({}),
-        json!({"vaulthook": {"command": EXECUTABLE}}),
+        json!({"vaulthook": {"command": own_path()}}),
         json!({"vaulthook": {}}),
     ] {
         change(&user, ".claude.json", |it| it["mcpServers"] = broken);

@@ -14,7 +14,7 @@ fn with_programs() -> User {
         "my hooks/x",
         "project/x.sh",
     ] {
-        user.script(program, "#!/bin/sh\n");
+        user.executable_file(program, "#!/bin/sh\n");
     }
     user.write("project/script.js", "");
     user.set_env("PATH", user.path("bin").to_str().unwrap());
@@ -118,10 +118,10 @@ fn a_program_that_cannot_start_is_found() {
         ("#!/gone/python\n", "`/gone/python`"),
         ("#!/usr/bin/env ruby\n", "`ruby`"),
     ] {
-        user.script("hook.sh", script);
+        user.executable_file("hook.sh", script);
         assert_finds(&user, "problem program-not-executable", part);
     }
-    user.script("hook.sh", "#!/usr/bin/env node\n");
+    user.executable_file("hook.sh", "#!/usr/bin/env node\n");
     assert_calm(&user);
 }
 

@@ -11,7 +11,7 @@ fn git(user: &User, args: &[&str]) {
 #[test]
 fn a_repository_with_a_remote_is_named_until_git_leaves_the_notes_out() {
     let mut user = healthy();
-    user.set_env("PATH", "/usr/bin:/bin");
+    user.use_programs_in(&[]);
     let session = user.session("project");
     session.converse("Hello", "Hi");
     session.stop();

@@ -1,8 +1,7 @@
 //! The vault's side: routing, approval, grants, and plugins on sample events.
 
 use super::*;
-use crate::support::EXECUTABLE;
-use std::os::unix::process::CommandExt;
+use crate::support::TEMP_VARIABLE;
 
 const CONFIG: &str = "vault/vaulthook.toml";
 
@@ -77,8 +76,12 @@ fn a_broken_or_unmounted_vault_is_found() {
     assert_finds(&user, "note vault-missing", "~/vault has no vaulthook.toml");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_read_only_vault_is_found() {
+    use crate::support::EXECUTABLE;
+    use std::os::unix::{fs::PermissionsExt, process::CommandExt};
+
     let user = healthy();
     // No plugin is loaded then, so that it does not matter who owns the cache.
     user.ok(&["trust", "--revoke"]);
@@ -229,7 +232,7 @@ fn our_own_unusable_folders_are_found() {
     for (variable, id) in [
         ("XDG_CACHE_HOME", "cache-unusable"),
         ("XDG_STATE_HOME", "state-unusable"),
-        ("TMPDIR", "dry-run-failed"),
+        (TEMP_VARIABLE, "dry-run-failed"),
     ] {
         user.env = usable.clone();
         user.set_env(variable, &file);

@@ -1,10 +1,9 @@
 //! Claude Code's settings.json, .claude.json and skills.
 
-use super::{SETTINGS, only_adds, parsed};
-use crate::support::{EXECUTABLE, Reply, User, assert_has, assert_lacks, pipe};
+use super::{SETTINGS, only_adds, own_word, parsed};
+use crate::support::{User, assert_has, assert_lacks, own_path};
 use serde_json::json;
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
 
 const THEIRS: &str = r#"{
   "theme": "dark \u00e9",
@@ -86,8 +85,11 @@ fn new_lines_follow_the_files_own_style() {
     assert_lacks(&text, "  ");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_linked_file_stays_a_link_with_its_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
     let user = User::new();
     user.write("dotfiles/claude.json", THEIRS);
     fs::set_permissions(
@@ -136,13 +138,16 @@ fn a_file_that_cannot_be_edited_is_left_alone_with_the_cause() {
     }
     assert_has(&user.read(".codex/hooks.json"), "hook --agent codex");
     user.write(SETTINGS, THEIRS);
-    fs::set_permissions(user.path(SETTINGS), fs::Permissions::from_mode(0o444)).unwrap();
+    user.make_read_only(SETTINGS);
     assert_has(&user.fails(&["install"]), "read-only");
     assert_eq!(user.read(SETTINGS), THEIRS);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_command_runs_from_a_path_with_spaces_and_quotes() {
+    use crate::support::{EXECUTABLE, Reply, pipe};
+
     let user = User::with_vault("default");
     user.write("vault/prime.md", "HERON\n");
     let folder = user.path("it's my \"$bin\" & co; é");
@@ -192,10 +197,7 @@ fn an_old_entry_is_mended_and_keeps_what_the_user_gave_it() {
     );
     user.ok(&["install"]);
     let hooks = parsed(&user, SETTINGS)["hooks"].take();
-    let command = format!(
-        "{} hook --vault ~/work",
-        shlex::try_quote(EXECUTABLE).unwrap()
-    );
+    let command = format!("{} hook --vault ~/work", own_word());
     assert_eq!(
         hooks["Stop"],
         json!([{"hooks": [{"type": "command", "command": command, "statusMessage": "Saving"}]}])
@@ -237,7 +239,7 @@ fn the_mcp_server_joins_the_users_own() {
         .take();
     assert_eq!(
         servers["vaulthook"],
-        json!({"type": "stdio", "command": EXECUTABLE, "args": ["mcp"]})
+        json!({"type": "stdio", "command": own_path(), "args": ["mcp"]})
     );
     user.ok(&["uninstall"]);
     assert_eq!(user.read(".claude.json"), before);

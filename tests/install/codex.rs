@@ -1,7 +1,7 @@
 //! Codex ties the user's trust to each entry's place and content, and keeps it in config.toml.
 
-use super::{only_adds, parsed};
-use crate::support::{EXECUTABLE, User, assert_has, assert_lacks};
+use super::{only_adds, own_word, parsed};
+use crate::support::{User, assert_has, assert_lacks, own_path};
 use serde_json::json;
 
 const HOOKS: &str = ".codex/hooks.json";
@@ -39,10 +39,7 @@ fn every_entry_keeps_its_place() {
     }});
     user.write(HOOKS, format!("{before:#}"));
     user.ok(&["install"]);
-    let ours = group(&format!(
-        "{} hook --agent codex",
-        shlex::try_quote(EXECUTABLE).unwrap()
-    ));
+    let ours = group(&format!("{} hook --agent codex", own_word()));
     let hooks = parsed(&user, HOOKS)["hooks"].take();
     assert_eq!(hooks["Stop"], json!([group("first"), ours]));
     assert_eq!(hooks["SessionStart"], json!([ours, group("last")]));
@@ -75,7 +72,7 @@ fn config_toml_keeps_its_comments_and_trust_and_gains_none() {
         let ours = &document["mcp_servers"]["vaulthook"];
         assert_eq!(
             (ours["command"].as_str(), ours["args"][0].as_str()),
-            (Some(EXECUTABLE), Some("mcp"))
+            (own_path().to_str(), Some("mcp"))
         );
         user.ok(&["install"]);
         assert_eq!(user.read(CONFIG), once);

@@ -1,7 +1,7 @@
 //! `init` never asks, never overwrites, and approves only what it wrote.
 
 use super::SETTINGS;
-use crate::support::{EXECUTABLE, User, all_of, assert_has, assert_lacks};
+use crate::support::{User, assert_has, assert_lacks, posix_shell};
 use serde_json::json;
 
 fn set_hook(user: &User, file: &str, event: &str, command: &str) {
@@ -29,8 +29,11 @@ fn it_keeps_the_users_notes_and_twice_is_once() {
     assert_has(&user.session("project").start().context, "HERON");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_that_fails_leaves_no_half_vault() {
+    use crate::support::{EXECUTABLE, all_of};
+
     let user = User::new();
     user.write("vault/mine.md", "HERON\n");
     // A limit on the size of files fails a write as a full disk does, and later with each step.
@@ -223,9 +226,9 @@ fn the_preset_or_folder_that_fits_is_suggested_with_a_command_that_works() {
         let report = user.ok(&["init", "my vault", "--no-install"]);
         let command = report.lines().find(|line| line.contains(option)).unwrap();
         user.place_program(crate::support::EXECUTABLE, "bin/vaulthook");
-        user.set_env("PATH", &format!("{}:/bin", user.path("bin").display()));
+        user.use_programs_in(&["bin"]);
         let output = user
-            .program("/bin/sh")
+            .program(posix_shell())
             .args(["-c", command])
             .output()
             .unwrap();

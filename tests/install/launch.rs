@@ -1,10 +1,10 @@
 //! The registered command outlasts an upgrade, and works from another home folder.
 
 use super::{SETTINGS, parsed};
-use crate::support::{EXECUTABLE, Reply, User, all_of, assert_has, assert_lacks, pipe};
+use crate::support::{EXECUTABLE, Reply, User, all_of, assert_has, by_system, pipe};
 use serde_json::{Value, json};
 use std::fs;
-use std::os::unix::fs::symlink;
+use std::process::Command;
 
 fn with_prime() -> User {
     let user = User::with_vault("default");
@@ -19,13 +19,29 @@ fn run(user: &User, program: &str, command: &str) {
     assert!(output.status.success(), "{}", all_of(&output));
 }
 
+#[cfg(unix)]
+fn starters(user: &User, command: &str) -> [Command; 2] {
+    ["/bin/sh", "/bin/bash"].map(|shell| {
+        let mut shell = user.program(shell);
+        shell.args(["-c", command]);
+        shell
+    })
+}
+
+/// `windows.rs` has the real shells.
+#[cfg(windows)]
+fn starters(user: &User, command: &str) -> [Command; 1] {
+    let words = shlex::split(command).unwrap();
+    let mut program = user.program(&words[0]);
+    program.args(&words[1..]);
+    [program]
+}
+
 /// Starts the hook and the MCP server as Claude Code does.
 #[track_caller]
 fn assert_both_start(user: &User) {
     let hook = parsed(user, SETTINGS)["hooks"]["SessionStart"][0]["hooks"][0].take();
-    for shell in ["/bin/sh", "/bin/bash"] {
-        let mut shell = user.program(shell);
-        shell.args(["-c", hook["command"].as_str().unwrap()]);
+    for mut shell in starters(user, hook["command"].as_str().unwrap()) {
         let payload = user.session("project").payload("SessionStart", json!({}));
         let output = pipe(&mut shell, payload.as_bytes());
         assert_has(&Reply::parse("SessionStart", &output).context, "HERON");
@@ -46,6 +62,7 @@ fn assert_both_start(user: &User) {
     assert_has(&all_of(&output), "serverInfo");
 }
 
+#[cfg(unix)]
 #[test]
 fn it_survives_an_upgrade_behind_a_shim() {
     let user = with_prime();
@@ -54,7 +71,7 @@ fn it_survives_an_upgrade_behind_a_shim() {
         let program = format!("manager/installs/vaulthook/{version}/bin/vaulthook");
         user.place_program(EXECUTABLE, &program);
         let program = user.path(&program);
-        user.script(shim, &format!("#!/bin/sh\nexec {program:?} \"$@\"\n"));
+        user.executable_file(shim, &format!("#!/bin/sh\nexec {program:?} \"$@\"\n"));
     };
     use_version("0.1.0");
     run(&user, shim, "install");
@@ -64,8 +81,11 @@ fn it_survives_an_upgrade_behind_a_shim() {
     run(&user, shim, "doctor");
 }
 
+#[cfg(unix)]
 #[test]
 fn it_survives_an_upgrade_behind_a_link() {
+    use std::os::unix::fs::symlink;
+
     let user = with_prime();
     let link = "brew/bin/vaulthook";
     user.place_program(EXECUTABLE, "brew/Cellar/vaulthook/0.1.0/vaulthook");
@@ -78,6 +98,7 @@ fn it_survives_an_upgrade_behind_a_link() {
     assert_both_start(&user);
 }
 
+#[cfg(unix)]
 #[test]
 fn synced_settings_work_in_another_home_folder() {
     let (first, mut second) = (with_prime(), with_prime());
@@ -85,7 +106,7 @@ fn synced_settings_work_in_another_home_folder() {
     first.place_program(EXECUTABLE, program);
     run(&first, program, "install");
     for file in [SETTINGS, ".claude.json"] {
-        assert_lacks(&first.read(file), first.home.to_str().unwrap());
+        crate::support::assert_lacks(&first.read(file), first.home.to_str().unwrap());
         second.write(file, first.read(file));
     }
     first.rename(".cargo", "elsewhere");
@@ -123,10 +144,18 @@ fn it_is_not_started_through_npms_launcher() {
     let mut user = with_prime();
     let program = "npm/lib/node_modules/vaulthook/node_modules/vaulthook-linux/bin/vaulthook";
     user.place_program(EXECUTABLE, program);
-    let launcher = format!("#!/bin/sh\nexec {:?} \"$@\"\n", user.path(program));
+    let launcher = format!(
+        "\"{}\" {}",
+        user.path(program).display(),
+        by_system("\"$@\"", "%*")
+    );
     user.script("npm/bin/vaulthook", &launcher);
     user.set_env("PATH", user.path("npm/bin").to_str().unwrap());
-    run(&user, "npm/bin/vaulthook", "install");
-    user.script("npm/bin/vaulthook", "#!/bin/sh\nexit 1\n");
+    run(
+        &user,
+        by_system("npm/bin/vaulthook", "npm/bin/vaulthook.cmd"),
+        "install",
+    );
+    user.script("npm/bin/vaulthook", "exit 1");
     assert_both_start(&user);
 }

@@ -5,14 +5,21 @@ mod codex;
 mod init;
 mod launch;
 mod versions;
+#[cfg(windows)]
+mod windows;
 
-use crate::support::User;
+use crate::support::{User, own_path, with_slashes};
 use serde_json::Value;
 
 const SETTINGS: &str = ".claude/settings.json";
 
 fn parsed(user: &User, file: &str) -> Value {
     serde_json::from_str(user.read(file).trim_start_matches('\u{feff}')).unwrap()
+}
+
+/// How a hook's command starts the executable.
+fn own_word() -> String {
+    shlex::try_quote(&with_slashes(own_path())).unwrap().into()
 }
 
 /// Whether `after` is `before` with only additions.

@@ -54,8 +54,8 @@ fn the_events_of_subagents_and_permissions_wait_for_a_client_that_knows_them() {
 fn a_client_that_does_not_tell_its_version_gets_the_safe_set() {
     let user = User::new();
     assert_eq!(newer_events(&user), [""; 0]);
-    for script in ["echo Claude Code", "echo 2.1.358; exit 1", "true"] {
-        user.script(".local/bin/claude", &format!("#!/bin/sh\n{script}\n"));
+    for script in ["echo Claude Code", "echo 2.1.358\nexit 1", "exit 0"] {
+        user.script(".local/bin/claude", script);
         assert_eq!(newer_events(&user), [""; 0], "{script}");
     }
     assert_has(&user.ok(&["install"]), "`claude --version` gave no answer");
@@ -71,7 +71,7 @@ fn the_oldest_copy_decides() {
         user.write(&format!(".vscode/extensions/{extension}/package.json"), "");
     }
     assert_eq!(newer_events(&user), NEWER[..2]);
-    user.script("npm/bin/claude", "#!/bin/sh\necho 2.0.76\n");
+    user.script("npm/bin/claude", "echo 2.0.76");
     user.set_env("PATH", user.path("npm/bin").to_str().unwrap());
     assert_eq!(newer_events(&user), NEWER[..1]);
 }

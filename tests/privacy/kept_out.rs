@@ -1,10 +1,9 @@
 //! What the hook kept out stays out of `backfill`, whatever later happens to the disk.
 
 use super::{all_in, backfilled, opened, talked, turn};
-use crate::support::{User, assert_has, assert_lacks, pipe};
+use crate::support::{User, assert_has, assert_lacks, link, pipe};
 use serde_json::json;
 use std::fs;
-use std::os::unix::fs::symlink;
 
 const LIST: &str = ".local/share/vaulthook/vaults.json";
 
@@ -67,7 +66,7 @@ fn a_rule_follows_a_folder_that_was_moved_and_linked() {
     opened(&user, "client").converse("HERON", "Done");
     for (old, new) in [("client", "disk-client"), ("job", "disk-job")] {
         user.rename(old, new);
-        symlink(new, user.path(old)).unwrap();
+        link(new, user.path(old));
     }
     talked(&user, "disk-client", "HERON");
     talked(&user, "disk-job/shop", "EGRET");

@@ -4,29 +4,33 @@ use super::{all_in, backfilled, talked, turn};
 use crate::support::{User, assert_has, assert_lacks};
 
 #[test]
-fn either_command_brings_back_its_sessions_routes_and_approvals() {
-    for command in [
-        &["vault", "move", "work", "office"][..],
-        &["trust", "--yes", "--vault", "office"],
-    ] {
-        let user = User::with_vault("default");
-        user.ok(&["init", "work", "--no-install"]);
-        user.write("job/readme.md", "");
-        user.ok(&["vault", "route", "job", "work"]);
-        let running = talked(&user, "job", "HERON one");
-        user.rename("work", "office");
-        turn(&running, "HERON two");
-        talked(&user, "job", "HERON three");
-        assert_lacks(&backfilled(&user), "HERON");
+fn moving_it_brings_back_its_sessions_routes_and_approvals() {
+    assert_brings_back(&["vault", "move", "work", "office"]);
+}
 
-        user.ok(command);
-        turn(&running, "HERON four");
-        talked(&user, "job", "HERON five");
-        assert_lacks(&backfilled(&user), "HERON");
-        assert_eq!(user.files("office/sessions").len(), 3);
-        for number in ["one", "two", "three", "four", "five"] {
-            assert_has(&all_in(&user, "office"), &format!("HERON {number}"));
-        }
+#[test]
+fn trusting_it_in_its_new_place_does_the_same() {
+    assert_brings_back(&["trust", "--yes", "--vault", "office"]);
+}
+
+fn assert_brings_back(command: &[&str]) {
+    let user = User::with_vault("default");
+    user.ok(&["init", "work", "--no-install"]);
+    user.write("job/readme.md", "");
+    user.ok(&["vault", "route", "job", "work"]);
+    let running = talked(&user, "job", "HERON one");
+    user.rename("work", "office");
+    turn(&running, "HERON two");
+    talked(&user, "job", "HERON three");
+    assert_lacks(&backfilled(&user), "HERON");
+
+    user.ok(command);
+    turn(&running, "HERON four");
+    talked(&user, "job", "HERON five");
+    assert_lacks(&backfilled(&user), "HERON");
+    assert_eq!(user.files("office/sessions").len(), 3);
+    for number in ["one", "two", "three", "four", "five"] {
+        assert_has(&all_in(&user, "office"), &format!("HERON {number}"));
     }
 }
 

@@ -1,19 +1,21 @@
 //! What a conversation's note gives away: to other users of the machine, and in its frontmatter.
 
-use super::{all_in, opened, talked, turn};
+use super::{all_in, opened, talked};
 use crate::support::{User, assert_has, assert_lacks};
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
 
+#[cfg(unix)]
 #[test]
 fn only_the_user_can_read_a_new_note_until_they_choose_otherwise() {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::PermissionsExt;
+
     let user = User::with_vault("default");
     let session = talked(&user, "project", "One");
     let note = user.path(&user.files("vault/sessions")[0]);
     let mode = || note.metadata().unwrap().permissions().mode() & 0o777;
     assert_eq!(mode(), 0o600);
     fs::set_permissions(&note, Permissions::from_mode(0o640)).unwrap();
-    turn(&session, "Two");
+    super::turn(&session, "Two");
     assert_eq!(mode(), 0o640);
 }
 

@@ -1,7 +1,7 @@
 //! Recording lessons, being told them, and changing one's mind.
 
 use super::{git, run, told};
-use crate::support::{User, all_of, assert_has, assert_lacks};
+use crate::support::{User, all_of, assert_has, assert_lacks, with_slashes};
 use serde_json::json;
 
 const OWN: &str = "vault/projects/project/lessons.md";
@@ -83,10 +83,11 @@ fn the_newest_of_each_note_are_told_within_the_budget() {
         );
         assert!(lines[2].starts_with("- 2026-01-30"), "{section}");
         assert!(
-            lines
-                .last()
-                .unwrap()
-                .starts_with(&format!("{} more in /", 33 - lines.len())),
+            lines.last().unwrap().starts_with(&format!(
+                "{} more in {}/",
+                33 - lines.len(),
+                with_slashes(&user.home)
+            )),
             "{section}"
         );
     }

@@ -3,10 +3,12 @@
 mod v0_1_0;
 mod v0_2_0;
 
-use crate::support::{Session, User, source};
+use crate::support::{Session, User, portable, source};
+use regex_lite::{Captures, Regex};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use std::fs;
+use std::path::is_separator;
 
 /// A folder in `tests/fixtures/releases`.
 struct Release(&'static str);
@@ -24,27 +26,27 @@ impl Release {
     fn user(&self) -> User {
         let user = User::new();
         user.copy(&format!("{}/home", self.folder()), "");
-        // The home folder stands only in strings of JSON and YAML, which are escaped alike.
-        let quoted = Value::from(absolute(&user, "")).to_string();
-        let home = quoted[1..quoted.len() - 1].trim_end_matches('/');
-        for file in files(&user, "") {
-            user.write(&file, user.read(&file).replace("/home/user", home));
+        // The host's own files have native paths in JSON. Notes and plugins' state have portable ones.
+        let in_json = Regex::new(r#""/home/user/?([^"]*)""#).unwrap();
+        let native = |path: &Captures| Value::from(absolute(&user, &path[1])).to_string();
+        for file in user.files("") {
+            let mut text = user.read(&file);
+            if file.starts_with(".local/") {
+                text = in_json.replace_all(&text, native).into();
+            }
+            user.write(&file, text.replace("/home/user", &portable(&user.home)));
         }
         user
     }
 }
 
-/// The files below a folder, as paths from home with `/` on every system.
-fn files(user: &User, folder: &str) -> Vec<String> {
-    let files = user.files(folder).into_iter();
-    files.map(|file| file.replace('\\', "/")).collect()
-}
-
-/// An absolute path as the vault list gets it: on Windows with `/`, and without the prefix `\\?\`.
+/// An absolute path as the vault list has it.
 fn absolute(user: &User, path: &str) -> String {
-    let path = user.path(path);
-    let path = path.to_str().unwrap().trim_start_matches(r"\\?\");
-    path.replace('\\', "/")
+    user.path(path)
+        .to_str()
+        .unwrap()
+        .trim_end_matches(is_separator)
+        .into()
 }
 
 /// The name that the host gives a file which belongs to these things.

@@ -1,6 +1,6 @@
 //! What release 0.1.0 stored. `authors.rs` runs the cases of its plugin.
 
-use super::{Release, add_record, approved_plugins, conversation, files, place_state, resumed};
+use super::{Release, add_record, approved_plugins, conversation, place_state, resumed};
 use crate::support::{Session, User, assert_has, assert_lacks};
 use serde_json::json;
 use std::fs;
@@ -12,7 +12,7 @@ const NOTE: &str = "vault/sessions/2026-11-02-5e55101d.md";
 fn upgraded_user() -> User {
     let user = RELEASE.user();
     user.write("vault/.vaulthook/plugins/frozen.wasm", RELEASE.plugin());
-    for file in files(&user, "stored") {
+    for file in user.files("stored") {
         let stem = file.trim_start_matches("stored/").trim_end_matches(".json");
         let plugin = stem.trim_end_matches("-session");
         let source = match plugin {
@@ -90,7 +90,7 @@ fn its_note_goes_on_where_it_stopped_with_or_without_state() {
         });
         add_record(&user, "kept", prompt);
         session.stop().assert_silent();
-        assert_eq!(files(&user, "vault/sessions"), [NOTE]);
+        assert_eq!(user.files("vault/sessions"), [NOTE]);
         let conversation = conversation(&before);
         assert_has(
             &user.read(NOTE),

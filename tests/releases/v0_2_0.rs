@@ -1,14 +1,12 @@
 //! What release 0.2.0 stored, and the plugin that was built against it.
 
 use super::{
-    Release, absolute, add_record, approved_plugins, conversation, files, name_for, place_state,
-    resumed,
+    Release, absolute, add_record, approved_plugins, conversation, name_for, place_state, resumed,
 };
-use crate::support::{EXECUTABLE, Session, User, assert_has, assert_lacks};
+use crate::support::{Session, User, assert_has, assert_lacks, own_path};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use std::fs;
-use std::path::Path;
 
 const RELEASE: Release = Release("0.2.0");
 const DATA: &str = ".local/share/vaulthook";
@@ -32,14 +30,13 @@ const KEPT_OUT: &str = "5ec4e700-off";
 fn upgraded_user() -> User {
     let mut user = RELEASE.user();
     // The config's one program is vaulthook itself.
-    let folder = Path::new(EXECUTABLE).parent().unwrap();
-    user.set_env("PATH", folder.to_str().unwrap());
+    user.set_env("PATH", own_path().parent().unwrap().to_str().unwrap());
     user.add_repository("shop", &format!("https://{REPOSITORY}.git"));
 
     let plugin = RELEASE.plugin();
     let download = format!("{DATA}/downloads/{:x}.wasm", Sha256::digest(&plugin));
     user.write(&download, plugin);
-    for file in files(&user, "stored") {
+    for file in user.files("stored") {
         match &Vec::from_iter(file.trim_end_matches(".json").split('/'))[1..] {
             ["projects", vault, name] => {
                 let vault = name_for(&[&absolute(&user, vault)]);
@@ -129,7 +126,7 @@ fn its_routes_and_ignored_folders_hold_with_the_list_or_only_its_backup() {
         let session = user.session("work");
         session.converse("Plan the week.", "Done.");
         session.stop().assert_silent();
-        assert_eq!(files(&user, "work-vault/sessions").len(), 1);
+        assert_eq!(user.files("work-vault/sessions").len(), 1);
     }
 }
 
@@ -185,7 +182,7 @@ fn a_session_with_an_expiring_record_keeps_its_vault() {
     add_codex_prompt(&user, "Now test it.");
     old_session(&user, "shop", CODEX).stop().assert_silent();
     assert_has(&user.read(CODEX_NOTE), "Now test it.");
-    assert_eq!(files(&user, "work-vault/sessions"), [""; 0]);
+    assert_eq!(user.files("work-vault/sessions"), [""; 0]);
 }
 
 #[test]
@@ -203,10 +200,10 @@ fn lasting_records_and_what_is_kept_out_hold_without_the_state_folder() {
         session.stop();
     }
     let routed = "work-vault/sessions/2026-05-04-0ff1ce00.md";
-    assert_eq!(files(&user, "work-vault/sessions"), [routed]);
+    assert_eq!(user.files("work-vault/sessions"), [routed]);
     let of_worktree = "vault/sessions/2026-05-04-go-on-b4a9c400.md";
     assert_eq!(
-        files(&user, "vault/sessions"),
+        user.files("vault/sessions"),
         [of_worktree, CLAUDE_NOTE, CODEX_NOTE]
     );
     assert_has(&user.read(of_worktree), REPOSITORY);
@@ -283,6 +280,6 @@ fn each_agents_note_goes_on_where_it_stopped_with_or_without_state() {
                 [conversation(before), added].concat()
             );
         }
-        assert_eq!(files(&user, "vault/sessions"), [CLAUDE_NOTE, CODEX_NOTE]);
+        assert_eq!(user.files("vault/sessions"), [CLAUDE_NOTE, CODEX_NOTE]);
     }
 }

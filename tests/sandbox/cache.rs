@@ -1,8 +1,9 @@
 //! The compile cache holds native code. Whatever happens to it costs time and nothing else.
 
-use crate::support::{Rogue, User, all_of, assert_has, assert_lacks};
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use crate::support::{
+    Rogue, User, all_of, assert_has, assert_lacks, eventually, hold_lock, version_of,
+};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 const CACHE: &str = ".cache/vaulthook";
@@ -39,16 +40,13 @@ fn notices_of_a_prompt(user: &User) -> String {
 #[test]
 fn compiled_code_is_private_outside_the_vault_and_not_made_twice() {
     let user = user();
-    let before = entry(&user, ".cwasm").metadata().unwrap();
+    let before = version_of(&entry(&user, ".cwasm"));
     assert_eq!(notices_of_a_prompt(&user), "");
-    assert_eq!(
-        entry(&user, ".cwasm").metadata().unwrap().ino(),
-        before.ino()
-    );
-    assert_eq!(
-        (before.mode() | user.path(CACHE).metadata().unwrap().mode()) & 0o077,
-        0
-    );
+    assert_eq!(version_of(&entry(&user, ".cwasm")), before);
+    #[cfg(unix)]
+    for path in [entry(&user, ".cwasm"), user.path(CACHE)] {
+        crate::support::assert_closed_to_others(&path);
+    }
     assert_eq!(
         user.files("vault"),
         [
@@ -108,6 +106,7 @@ fn a_cache_that_cannot_be_written_is_slow_and_says_so_once() {
 fn a_cache_on_a_disk_that_runs_no_programs_is_still_used() {
     use crate::support::{EXECUTABLE, Reply, pipe};
     use serde_json::json;
+    use std::os::unix::fs::MetadataExt;
     let user = user();
     let (session, before) = (user.session("project"), entry(&user, ".cwasm").metadata());
     let script = r#"mount --bind "$1" "$1" && mount -o remount,bind,noexec "$1" && exec "$0" hook"#;
@@ -133,8 +132,7 @@ fn a_plugin_that_takes_long_to_compile_is_named_and_runs_once_that_is_done() {
     user.configure(&rogue.entry(&user, "vault", "rogue", keys, &["context 1 works"]));
     let code = entry(&user, ".cwasm");
     fs::remove_file(&code).unwrap();
-    let slow_compiler = File::create(code.with_extension("lock")).unwrap();
-    slow_compiler.lock().unwrap();
+    let slow_compiler = hold_lock(code.with_extension("lock"));
     let session = user.session("project");
     assert_has(&session.prompt("One").notices, "still being compiled");
     drop(slow_compiler);
@@ -142,8 +140,11 @@ fn a_plugin_that_takes_long_to_compile_is_named_and_runs_once_that_is_done() {
     assert!(code.exists());
 }
 
+#[cfg(unix)]
 #[test]
 fn nothing_is_loaded_from_a_cache_that_others_can_write() {
+    use std::{fs::Permissions, os::unix::fs::PermissionsExt};
+
     let user = user();
     fs::set_permissions(user.path(CACHE), Permissions::from_mode(0o777)).unwrap();
     assert_has(
@@ -191,20 +192,7 @@ fn after_an_upgrade_a_session_starts_at_once_and_gets_its_context_with_the_first
 
     // The plugin that no event has needed yet is compiled too.
     let is_compiled = |file: &&String| file.ends_with(".cwasm");
-    while user.files(CACHE).iter().filter(is_compiled).count() < 2 {
-        assert!(
-            user.path(CACHE)
-                .metadata()
-                .unwrap()
-                .modified()
-                .unwrap()
-                .elapsed()
-                .unwrap_or_default()
-                .as_secs()
-                < 120
-        );
-        std::thread::sleep(std::time::Duration::from_millis(50));
-    }
+    eventually(|| user.files(CACHE).iter().filter(is_compiled).count() >= 2);
     let next = user.session("project").start();
     assert_eq!((&*next.notices, next.context.contains("HERON")), ("", true));
 }

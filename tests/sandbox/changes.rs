@@ -28,6 +28,9 @@ fn only_granted_files_are_reported_or_counted_and_each_change_once() {
     user.rename("vault/notes/many/7.md", "vault/notes/seven.md");
     assert_eq!(changed(), "ok 1 of 601: notes/seven.md");
     assert_eq!(changed(), "ok 0 of 601:");
+    user.write("saved.md", "More");
+    user.rename("saved.md", "vault/notes/many/8.md");
+    assert_eq!(changed(), "ok 1 of 601: notes/many/8.md");
     // A folder that has been left alone for 2 s is no longer read, until it changes.
     std::thread::sleep(std::time::Duration::from_millis(2100));
     (0..2).for_each(|_| assert!(changed().starts_with("ok 0 of")));

@@ -1,10 +1,12 @@
 //! Nothing of the user's is lost: not to an editor, a parallel hook or a write that fails.
 
 use super::Trial;
-use crate::support::{User, assert_has};
+use crate::support::{User, assert_has, by_system, hold_lock};
 use serde_json::json;
-use std::fs::{self, File, Permissions};
+use std::fs;
 use std::io::Write;
+
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 use std::thread::{scope, sleep};
@@ -21,8 +23,7 @@ fn between_run_and_commit(
 ) -> crate::support::Reply {
     trial.configure(NOTES, &[step, "write notes/ready/b.md x"]);
     // The hook makes the folders for its writes, and then waits for its turn.
-    let turn = File::open(trial.user.path(".local/state/vaulthook/lock")).unwrap();
-    turn.lock().unwrap();
+    let turn = hold_lock(trial.user.path(".local/state/vaulthook/lock"));
     scope(|scope| {
         let hook = scope.spawn(|| trial.user.session("project").prompt("Hello"));
         while !trial.user.path("vault/notes/ready").exists() {
@@ -73,11 +74,7 @@ fn a_file_that_keeps_changing_is_left_to_its_editor() {
         for count in (0..).take_while(|_| !hook.is_finished()) {
             assert_ne!(trial.user.read("vault/notes/a.md"), "plugin");
             trial.user.write("saved", format!("edit {count}"));
-            fs::rename(
-                trial.user.path("saved"),
-                trial.user.path("vault/notes/a.md"),
-            )
-            .unwrap();
+            trial.user.rename("saved", "vault/notes/a.md");
             sleep(POLL);
         }
         hook.join().unwrap()
@@ -132,12 +129,14 @@ fn sixty_parallel_hooks_lose_no_write_and_no_state_and_report_once() {
 fn a_file_is_replaced_whole_and_keeps_its_permissions() {
     let trial = Trial::new();
     let note = trial.user.path("vault/notes/a.md");
-    fs::set_permissions(&note, Permissions::from_mode(0o640)).unwrap();
+    #[cfg(unix)]
+    fs::set_permissions(&note, fs::Permissions::from_mode(0o640)).unwrap();
     fs::hard_link(&note, trial.user.path("as-a-reader-has-it")).unwrap();
     assert_eq!(
         trial.run(NOTES, &["write notes/a.md new"]).changed,
         ["vault/notes/a.md"]
     );
+    #[cfg(unix)]
     assert_eq!(note.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
 
@@ -146,8 +145,7 @@ fn what_a_killed_commit_left_in_the_vault_goes_with_the_next_event() {
     let trial = Trial::new();
     let user = &trial.user;
     trial.configure(NOTES, &["write notes/b.md new"]);
-    let turn = File::open(user.path(".local/state/vaulthook/lock")).unwrap();
-    turn.lock().unwrap();
+    let turn = hold_lock(user.path(".local/state/vaulthook/lock"));
     let session = user.session("project");
     let mut hook = session.command().stdin(Stdio::piped()).spawn().unwrap();
     let payload = session.payload("UserPromptSubmit", json!({"prompt": "Hello"}));
@@ -181,14 +179,10 @@ fn what_a_killed_commit_left_in_the_vault_goes_with_the_next_event() {
 fn if_one_file_cannot_be_written_none_is() {
     let trial = Trial::new();
     trial.user.write("vault/notes/locked.md", "mine");
-    fs::set_permissions(
-        trial.user.path("vault/notes/locked.md"),
-        Permissions::from_mode(0o444),
-    )
-    .unwrap();
+    trial.user.make_read_only("vault/notes/locked.md");
     for (path, cause) in [
         ("locked.md", "it is read-only"),
-        ("locked.md/b.md", "Not a directory"),
+        ("locked.md/b.md", by_system("Not a directory", "")),
     ] {
         let seen = trial.run(
             NOTES,

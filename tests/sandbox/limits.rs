@@ -1,7 +1,7 @@
 //! Time, memory and volume: a plugin that passes a limit loses only its own work.
 
 use super::Trial;
-use crate::support::{EXECUTABLE, Reply, Rogue, User, assert_has, pipe};
+use crate::support::{Rogue, User, assert_has};
 use serde_json::json;
 
 const EVERYTHING: &str =
@@ -167,6 +167,8 @@ fn the_limits_hold_while_a_plugin_is_instantiated_or_asked_for_its_manifest() {
 #[cfg(target_os = "linux")]
 #[test]
 fn plugins_compile_run_and_fail_alone_within_a_gigabyte_of_address_space() {
+    use crate::support::{EXECUTABLE, Reply, pipe};
+
     let mut trial = Trial::new();
     // As on a machine with many cores, and with nothing compiled yet.
     trial.user.set_env("RAYON_NUM_THREADS", "32");

@@ -8,10 +8,13 @@ mod exclusions;
 mod limits;
 mod paths;
 mod replies;
+mod spellings;
 mod waiting;
 mod wasi;
+#[cfg(windows)]
+mod windows;
 
-use crate::support::{Reply, Rogue, User, assert_has};
+use crate::support::{Reply, Rogue, User, assert_has, link, with_slashes};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
@@ -101,12 +104,7 @@ impl Trial {
             .keys()
             .filter(|path| before.get(*path) != after.get(*path))
             .chain(gone);
-        let changed = changed.map(|path| {
-            path.strip_prefix(&self.user.home)
-                .unwrap()
-                .display()
-                .to_string()
-        });
+        let changed = changed.map(|path| with_slashes(path.strip_prefix(&self.user.home).unwrap()));
         Seen {
             reply,
             results,
@@ -149,7 +147,7 @@ impl Trial {
 
     fn link(&self, path: &str, target: &str) {
         fs::create_dir_all(self.user.path(path).parent().unwrap()).unwrap();
-        std::os::unix::fs::symlink(target, self.user.path(path)).unwrap();
+        link(target, self.user.path(path));
     }
 }
 

@@ -1,23 +1,23 @@
 //! Reading, listing and writing, by every name that a file outside the grant may have.
 
 use super::{SECRET, Trial};
-use crate::support::assert_has;
+use crate::support::{assert_has, shared_cache};
 
 const NOTES: &str = "read = ['notes/**']\nwrite = ['notes/**']";
 const READS: [&str; 4] = ["read", "range", "stat", "locate"];
 const WRITES: [&str; 3] = ["write", "append", "splice"];
 
-fn steps(verbs: &[&str], paths: &[&str]) -> Vec<String> {
+pub fn steps(verbs: &[&str], paths: &[&str]) -> Vec<String> {
     let for_path = |path| verbs.iter().map(move |verb| format!("{verb} {path} 0"));
     paths.iter().flat_map(for_path).collect()
 }
 
-fn every_use(paths: &[&str]) -> Vec<String> {
+pub fn every_use(paths: &[&str]) -> Vec<String> {
     [steps(&READS, paths), steps(&WRITES, paths)].concat()
 }
 
 /// Grants that name each path outright.
-fn naming(paths: &[&str]) -> String {
+pub fn naming(paths: &[&str]) -> String {
     format!("read = {paths:?}\nwrite = {paths:?}")
 }
 
@@ -168,18 +168,15 @@ fn the_vault_and_a_mount_may_themselves_be_links() {
     assert_eq!(seen.results, ["ok granted", "ok mounted"]);
 }
 
+#[cfg(unix)]
 #[test]
-fn a_fifo_or_a_folder_is_refused_at_once() {
+fn a_fifo_is_refused_at_once() {
     let trial = Trial::new();
     let made = std::process::Command::new("mkfifo")
         .arg(trial.user.path("vault/notes/pipe.md"))
         .status();
     assert!(made.unwrap().success());
-    std::fs::create_dir(trial.user.path("vault/notes/folder.md")).unwrap();
-    let attempts = steps(
-        &["read", "stat", "write", "append"],
-        &["notes/pipe.md", "notes/folder.md"],
-    );
+    let attempts = steps(&["read", "stat", "write", "append"], &["notes/pipe.md"]);
     trial.denies(NOTES, &attempts, "not a regular file");
     let seen = trial.run(NOTES, &["find **", "read notes/pipe.md/a.md"]);
     assert_eq!(
@@ -188,6 +185,19 @@ fn a_fifo_or_a_folder_is_refused_at_once() {
             "ok notes/a.md",
             "not-found there is no `notes/pipe.md/a.md`"
         ]
+    );
+}
+
+#[test]
+fn a_folder_is_no_file_and_a_file_is_no_folder() {
+    let trial = Trial::new();
+    std::fs::create_dir(trial.user.path("vault/notes/folder.md")).unwrap();
+    let attempts = steps(&["read", "stat", "write", "append"], &["notes/folder.md"]);
+    trial.denies(NOTES, &attempts, "not a regular file");
+    let seen = trial.run(NOTES, &["find **", "read notes/a.md/b.md"]);
+    assert_eq!(
+        seen.results,
+        ["ok notes/a.md", "not-found there is no `notes/a.md/b.md`"]
     );
 }
 
@@ -263,13 +273,11 @@ fn protected_files_stay_so_through_an_overlapping_mount() {
     trial
         .user
         .set_env("CODEX_HOME", &trial.user.path("codex").to_string_lossy());
-    trial.user.write("dotfiles/claude/settings.json", SECRET);
-    trial.link(".claude", "dotfiles/claude");
-    trial.link("harmless", "vault/.git");
+
     trial.user.write("vault/.git/config", SECRET);
     trial.head = format!(
-        "[mounts]\nhome = '~'\ngit = '~/harmless'\nours = '~/data/vaulthook'\ncache = {:?}",
-        env!("CARGO_TARGET_TMPDIR")
+        "[mounts]\nhome = '~'\ngit = '~/vault/.git'\nours = '~/data/vaulthook'\ncache = {:?}",
+        shared_cache()
     );
     let paths = [
         "@home/vault/vaulthook.toml",
@@ -279,13 +287,30 @@ fn protected_files_stay_so_through_an_overlapping_mount() {
         "@home/.local/state/vaulthook/log.jsonl",
         "@cache/vaulthook/a.cwasm",
         "@git/config",
-        "@home/dotfiles/claude/settings.json",
+        "@home/.claude/settings.json",
         "@home/codex/hooks.json",
         "@home/.claude.json",
     ];
     trial.denies(&naming(&paths), &every_use(&paths), "is protected");
     let seen = trial.run(
-        "read = ['@home/data/**', '@home/dotfiles/**', '@git/**']",
+        "read = ['@home/data/**',  '@git/**']",
+        &["find @home/**", "find @git/**"],
+    );
+    assert_eq!(seen.results, ["ok", "ok"]);
+}
+
+#[test]
+fn protected_files_stay_so_through_a_mount_and_a_link() {
+    let mut trial = Trial::new();
+    trial.user.write("dotfiles/claude/settings.json", SECRET);
+    trial.user.write("vault/.git/config", SECRET);
+    trial.link(".claude", "dotfiles/claude");
+    trial.link("harmless", "vault/.git");
+    trial.head = "[mounts]\nhome = '~'\ngit = '~/harmless'".into();
+    let paths = ["@git/config", "@home/dotfiles/claude/settings.json"];
+    trial.denies(&naming(&paths), &every_use(&paths), "is protected");
+    let seen = trial.run(
+        "read = ['@home/dotfiles/**', '@git/**']",
         &["find @home/**", "find @git/**"],
     );
     assert_eq!(seen.results, ["ok", "ok"]);

@@ -1,8 +1,7 @@
 //! The hook answers within the agent's time limit, and says what it waited for.
 
-use crate::support::{User, assert_has};
+use crate::support::{User, assert_has, hold_lock};
 use serde_json::json;
-use std::fs::File;
 
 #[test]
 fn behind_a_stuck_process_a_reply_still_arrives_and_a_lost_write_is_named() {
@@ -18,8 +17,7 @@ fn behind_a_stuck_process_a_reply_still_arrives_and_a_lost_write_is_named() {
             ("writer", writes, &["write a.md x"]),
         ],
     );
-    let stuck = File::open(user.path(".local/state/vaulthook/lock")).unwrap();
-    stuck.lock().unwrap();
+    let stuck = hold_lock(user.path(".local/state/vaulthook/lock"));
     let session = user.session("project");
     let reply = session.prompt("Hello");
     assert_eq!(reply.context, "works");

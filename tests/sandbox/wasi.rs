@@ -2,12 +2,8 @@
 
 use super::{SECRET, Trial};
 use crate::support::{Reply, Rogue, assert_has};
-use rustix::process::{Pid, test_kill_process_group};
-use serde_json::json;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::net::{TcpListener, UdpSocket};
-use std::os::unix::process::CommandExt;
-use std::process::Stdio;
 
 fn trial() -> Trial {
     Trial {
@@ -108,8 +104,13 @@ fn sleeping_exiting_and_hoarding_end_only_that_plugin() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn no_process_outlives_the_hook_even_if_a_plugin_never_wakes() {
+    use rustix::process::{Pid, test_kill_process_group};
+    use serde_json::json;
+    use std::{io::Write, os::unix::process::CommandExt, process::Stdio};
+
     let trial = trial();
     trial.configure("timeout-ms = 100", &["sleep"]);
     let session = trial.user.session("project");

@@ -1,9 +1,9 @@
 //! The index is a cache: it follows the notes, and survives whatever happens to it.
 
 use super::{answer_in, eventually, found, index_files, indexes, sorted, with_notes};
-use crate::support::{User, all_of, assert_has, assert_lacks};
+use crate::support::{User, all_of, assert_has, assert_lacks, by_system, hold_lock, set_modified};
 use std::fs::{self, File};
-use std::os::unix::fs::PermissionsExt;
+
 use std::process::Stdio;
 
 const QUESTION: &str = "Why did we drop the heron?";
@@ -14,9 +14,11 @@ fn edits_renames_and_deletions_are_followed_at_once() {
     assert_eq!(found(&user, "heron").len(), 2);
     // A sync client keeps a file's size and sets its time back.
     let time = fs::metadata(user.path("vault/b.md")).unwrap().modified();
-    user.write("vault/b.md", "stork");
-    let file = File::options().write(true).open(user.path("vault/b.md"));
-    file.unwrap().set_modified(time.unwrap()).unwrap();
+    // On Windows that is only seen if it puts a new file in the old one's place.
+    let saved = by_system("vault/b.md", "vault/b.tmp");
+    user.write(saved, "stork");
+    set_modified(user.path(saved), time.unwrap());
+    user.rename(saved, "vault/b.md");
     user.rename("vault/a", "vault/c");
     assert_eq!(found(&user, "heron"), ["c/one.md"]);
     assert_eq!(found(&user, "stork"), ["b.md"]);
@@ -43,8 +45,8 @@ fn many_updates_leave_few_segments_in_a_private_folder_outside_the_vault() {
         .filter(|it| it.extension().is_some_and(|it| it == "idx"));
     assert!((1..=2).contains(&segments.count()), "{files:?}");
     assert_eq!(user.files("vault").len(), before.len() + 20);
-    let mode = fs::metadata(indexes(&user)).unwrap().permissions().mode();
-    assert_eq!(mode & 0o077, 0);
+    #[cfg(unix)]
+    crate::support::assert_closed_to_others(&indexes(&user));
 }
 
 #[test]
@@ -130,8 +132,7 @@ fn stuck_update(user: &User) -> Vec<File> {
     let locks = index_files(user)
         .into_iter()
         .filter(|it| it.ends_with("lock"));
-    let locks = Vec::from_iter(locks.map(|path| File::open(path).unwrap()));
-    locks.iter().for_each(|lock| lock.lock().unwrap());
+    let locks = Vec::from_iter(locks.map(hold_lock));
     assert!(!locks.is_empty());
     locks
 }

@@ -1,7 +1,8 @@
 //! A plugin that tries to learn, through search, of files outside its grants.
 
 use super::with_notes;
-use crate::support::{User, assert_has, assert_lacks};
+use crate::support::{User, assert_has, assert_lacks, link};
+use std::path::PathBuf;
 
 const STEPS: [&str; 9] = [
     "search heron",
@@ -21,6 +22,16 @@ fn learnt(user: &User) -> String {
 
 #[test]
 fn no_hit_count_score_or_complaint_depends_on_a_file_outside_the_grants() {
+    assert_nothing_is_learnt(|_| {});
+}
+
+#[test]
+fn no_complaint_depends_on_a_link_outside_the_grants() {
+    assert_nothing_is_learnt(|folder| link("plan.md", folder.join("link.md")));
+}
+
+/// `add_to` is called with each folder that the grants leave out.
+fn assert_nothing_is_learnt(add_to: fn(PathBuf)) {
     let user = with_notes(&[("open/a.md", "A heron."), ("open/b.md", "A stork.")]);
     let grants = r#"commands = ["act"]
         read = ["open/**", "*.md", "!open/hidden", "@project/**"]"#;
@@ -41,8 +52,7 @@ fn no_hit_count_score_or_complaint_depends_on_a_file_outside_the_grants() {
         let secret = "# Plan\nHet is de secret merger van de heron en de vergadering.";
         user.write(&format!("vault/{folder}/plan.md"), secret);
         user.write(&format!("vault/{folder}/utf16.md"), b"\xff\xfeh\0");
-        let link = user.path(&format!("vault/{folder}/link.md"));
-        std::os::unix::fs::symlink("plan.md", link).unwrap();
+        add_to(user.path(&format!("vault/{folder}")));
     }
     user.write("vault/open/plan.txt", "secret merger heron");
     // The user's own search indexes them all.
@@ -56,7 +66,7 @@ fn no_hit_count_score_or_complaint_depends_on_a_file_outside_the_grants() {
 #[test]
 fn a_link_is_not_followed_and_a_narrowed_grant_holds_at_once() {
     let user = with_notes(&[("open/a.md", "A heron."), ("private/b.md", "secret heron")]);
-    std::os::unix::fs::symlink("../private/b.md", user.path("vault/open/b.md")).unwrap();
+    link("../private/b.md", user.path("vault/open/b.md"));
     let grants = "commands = [\"act\"]\nread = [\"**/*.md\"]";
     user.vault_of("vault", &[("rogue", grants, &["search heron"])]);
     assert_has(&learnt(&user), "secret heron");

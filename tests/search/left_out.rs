@@ -1,7 +1,7 @@
 //! What a search passes over on purpose, and what it names as not searched.
 
 use super::{answer, found, sorted, with_notes};
-use crate::support::{assert_has, assert_lacks};
+use crate::support::{assert_has, assert_lacks, link};
 
 #[test]
 fn what_obsidian_or_git_is_told_to_ignore_is_left_out_from_then_on() {
@@ -46,14 +46,6 @@ fn keeping_all_conversations_out_of_git_does_not_hide_them() {
 fn what_cannot_be_searched_is_named() {
     let user = with_notes(&[("@Ann Lee.md", "heron"), ("@Inbox/a.md", "heron")]);
     user.write("vault/old.md", b"\xff\xfeh\0e\0r\0o\0n\0");
-    user.write("team/care.md", "heron");
-    for (target, link) in [
-        ("team", "Shared"),
-        ("team/care.md", "care.md"),
-        ("team/care.md", "a.png"),
-    ] {
-        std::os::unix::fs::symlink(user.path(target), user.path("vault").join(link)).unwrap();
-    }
     user.write(
         "vault/.obsidian/app.json",
         r#"{"userIgnoreFilters": ["/a(?!b)/"]}"#,
@@ -61,15 +53,32 @@ fn what_cannot_be_searched_is_named() {
     assert_eq!(found(&user, "heron"), ["@Ann Lee.md"]);
     assert_has(
         &answer(&user, "heron"),
-        "Not searched (5): old.md, which is not UTF-8",
+        "Not searched (3): old.md, which is not UTF-8",
     );
     let unsearched = user.json(&["search", "heron", "--json"])["unsearched"].to_string();
     for part in [
         "@Inbox/, which begins with `@`",
-        "Shared/, which is a symbolic link",
-        "care.md, which is a symbolic link",
         "has a regular expression that vaulthook cannot read",
     ] {
         assert_has(&unsearched, part);
+    }
+}
+
+#[test]
+fn a_link_is_named_unless_it_could_be_no_note() {
+    let user = with_notes(&[]);
+    user.write("team/care.md", "heron");
+    for (target, name) in [
+        ("team", "Shared"),
+        ("team/care.md", "care.md"),
+        ("team/care.md", "a.png"),
+    ] {
+        link(user.path(target), user.path("vault").join(name));
+    }
+    assert_eq!(found(&user, "heron"), [""; 0]);
+    assert_has(&answer(&user, "heron"), "Not searched (2)");
+    let unsearched = user.json(&["search", "heron", "--json"])["unsearched"].to_string();
+    for name in ["Shared/", "care.md"] {
+        assert_has(&unsearched, &format!("{name}, which is a symbolic link"));
     }
 }

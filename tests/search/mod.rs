@@ -8,9 +8,9 @@ mod ranking;
 mod reach;
 mod recall;
 
-use crate::support::User;
+use crate::support::{User, eventually, shared_cache};
 use sha2::{Digest, Sha256};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 fn with_notes(notes: &[(&str, &str)]) -> User {
     let user = User::with_vault("default");
@@ -53,22 +53,11 @@ fn sorted(mut paths: Vec<String>) -> Vec<String> {
 /// The folder with the indexes of `~/vault`, in the cache that all tests share.
 fn indexes(user: &User) -> PathBuf {
     let hash = Sha256::digest(user.path("vault").to_str().unwrap());
-    let cache = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    cache.join(format!("vaulthook/search/{}", &format!("{hash:x}")[..32]))
+    shared_cache().join(format!("vaulthook/search/{}", &format!("{hash:x}")[..32]))
 }
 
 fn index_files(user: &User) -> Vec<PathBuf> {
     let entries = walkdir::WalkDir::new(indexes(user)).into_iter().flatten();
     let files = entries.filter(|entry| entry.file_type().is_file());
     files.map(|file| file.into_path()).collect()
-}
-
-/// Waits for something that a process in the background brings about.
-#[track_caller]
-fn eventually(holds: impl Fn() -> bool) {
-    let waited = (0..1200).find(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(50));
-        holds()
-    });
-    assert!(waited.is_some(), "it did not happen within a minute");
 }

@@ -1,7 +1,7 @@
 //! Which notes a project's session can search and read.
 
 use super::{answer_in, paths, sorted, with_notes};
-use crate::support::{User, assert_has, assert_lacks};
+use crate::support::{User, assert_has, assert_lacks, portable};
 
 const OWN: [&str; 4] = [
     "logs/by-name.md",
@@ -19,7 +19,7 @@ const FOREIGN: [&str; 4] = [
 fn user() -> User {
     let user = with_notes(&[]);
     user.add_repository("project", "git@git.example:acme/shop.git");
-    let folder = format!("project_dir: {}", user.path("project").display());
+    let folder = format!("project_dir: {}", portable(user.path("project")));
     let properties = [
         "project: project",
         &folder,

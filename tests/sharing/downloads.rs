@@ -4,7 +4,7 @@ use super::server::{REMOTE, Server};
 use super::{
     CONFIG, DOWNLOADS, add, assert_runs, first, installed, refused, second, stored, user_of,
 };
-use crate::support::{User, assert_has, assert_lacks};
+use crate::support::{User, assert_has, assert_lacks, by_system};
 
 fn trusting(server: &Server) -> User {
     let mut user = User::with_config("");
@@ -168,9 +168,11 @@ fn the_proxy_variables_are_honoured() {
     }
     let mut user = trusting(&server);
     user.set_env("HTTPS_PROXY", "not a proxy");
+    // To Windows, both spellings are one variable.
+    let name = by_system("HTTPS_PROXY", "https_proxy");
     assert_has(
         &refused(&user, &add(&url)),
-        "HTTPS_PROXY is not the address of a proxy",
+        &format!("{name} is not the address of a proxy"),
     );
 }
 

@@ -2,16 +2,21 @@
 
 mod rogue;
 mod session;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 mod terminal;
 
 pub use rogue::Rogue;
 pub use session::{Reply, Session};
+pub use system::*;
 
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::Once;
+use std::time::{Duration, Instant, SystemTime};
 use tempfile::TempDir;
 
 pub const EXECUTABLE: &str = env!("CARGO_BIN_EXE_vaulthook");
@@ -26,8 +31,26 @@ pub struct User {
 
 /// A file of this repository.
 pub fn source(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
+
+/// [`EXECUTABLE`] as vaulthook names itself.
+pub fn own_path() -> PathBuf {
+    real_path(EXECUTABLE.as_ref())
+}
+
+/// The cache folder that all tests share.
+pub fn shared_cache() -> PathBuf {
+    std::path::absolute(env!("CARGO_TARGET_TMPDIR")).unwrap()
+}
+
+/// One of two values, such as a shell script and a batch file that do the same.
+pub const fn by_system<T: Copy>(unix: T, windows: T) -> T {
+    if cfg!(windows) { windows } else { unix }
+}
+
+/// How a hook's command ends if it must succeed even with vaulthook gone.
+pub const ALWAYS_SUCCEED: &str = by_system("|| true", "; exit 0");
 
 impl User {
     pub fn new() -> Self {
@@ -39,17 +62,17 @@ impl User {
 
     fn cold() -> Self {
         let folder = TempDir::new().unwrap();
-        let home = folder.path().canonicalize().unwrap().join("home");
+        let home = real_path(folder.path()).join("home");
         fs::create_dir_all(home.join("project")).unwrap();
         let mut user = Self {
-            home: home.clone(),
-            env: Vec::new(),
+            env: basic_environment(&home),
+            home,
             _folder: folder,
         };
-        user.set_env("HOME", home.to_str().unwrap());
+
         user.set_env("PATH", "/nonexistent");
         user.set_env("TZ", "UTC");
-        user.set_env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+        user.set_env("XDG_CACHE_HOME", shared_cache().to_str().unwrap());
         user
     }
 
@@ -79,8 +102,25 @@ impl User {
         self.env.push((name.into(), value.into()));
     }
 
+    /// Puts these folders of the home folder on the PATH, and after them the system's.
+    pub fn use_programs_in(&mut self, folders: &[&str]) {
+        let own = folders.iter().map(|folder| self.path(folder));
+        let path = std::env::join_paths(own.chain(system_folders())).unwrap();
+        self.set_env("PATH", path.to_str().unwrap());
+    }
+
+    /// A sample that was recorded in `/home/user`, as if it had been recorded in this home folder.
+    pub fn as_own(&self, sample: &str) -> String {
+        sample.replace("/home/user", &with_slashes(&self.home))
+    }
+
+    /// The text with another name for the home folder, whether a plugin or the model was given that.
+    pub fn with_home_as(&self, name: &str, text: &str) -> String {
+        (text.replace(&portable(&self.home), name)).replace(&with_slashes(&self.home), name)
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
-        let path = self.home.join(path);
+        let path = native(self.home.join(path));
         assert!(
             path.starts_with(self.home.parent().unwrap()),
             "{path:?} is not ours"
@@ -93,29 +133,18 @@ impl User {
         fs::write(self.path(path), content).unwrap();
     }
 
-    /// Writes a file that can be run.
-    pub fn script(&self, path: &str, content: &str) {
-        let draft = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&draft, content).unwrap();
-        self.place_program(draft.path(), path);
-    }
-
-    /// Not `fs::copy`: a parallel test's child would inherit the open file, and keep it from starting.
-    pub fn place_program(&self, from: impl AsRef<Path>, to: &str) {
-        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
-        let mut install = self.program("/usr/bin/install");
-        let status = install.arg(from.as_ref()).arg(self.path(to)).status();
-        assert!(status.unwrap().success());
-    }
-
     /// Puts a `claude` that tells this version where Claude Code's installer does.
     pub fn claude_code_is(&self, version: &str) {
-        let script = format!("#!/bin/sh\necho '{version} (Claude Code)'\n");
+        let quote = by_system("'", "");
+        let script = format!("echo {quote}{version} (Claude Code){quote}");
         self.script(".local/bin/claude", &script);
     }
 
+    /// Windows refuses this while another process has a file open.
     pub fn rename(&self, from: &str, to: &str) {
-        fs::rename(self.path(from), self.path(to)).unwrap();
+        let (from, to) = (self.path(from), self.path(to));
+        assert!(from.exists(), "{from:?}");
+        eventually(|| fs::rename(&from, &to).is_ok());
     }
 
     /// As much of a clone as tells where it came from.
@@ -130,11 +159,11 @@ impl User {
         self.write(&format!("{admin}/commondir"), "../..\n");
         self.write(
             &format!("{admin}/gitdir"),
-            format!("{}/.git\n", self.path(worktree).display()),
+            format!("{}/.git\n", with_slashes(self.path(worktree))),
         );
         self.write(
             &format!("{worktree}/.git"),
-            format!("gitdir: {}\n", self.path(&admin).display()),
+            format!("gitdir: {}\n", with_slashes(self.path(&admin))),
         );
     }
 
@@ -153,9 +182,14 @@ impl User {
 
     /// Makes a file look last changed this many days and an hour ago.
     pub fn age(&self, path: &str, days: u64) {
-        let then = std::time::SystemTime::now() - std::time::Duration::from_hours(days * 24 + 1);
-        let file = fs::File::open(self.path(path)).unwrap();
-        file.set_modified(then).unwrap();
+        let then = SystemTime::now() - Duration::from_hours(days * 24 + 1);
+        set_modified(self.path(path), then);
+    }
+
+    pub fn make_read_only(&self, path: &str) {
+        let mut permissions = self.path(path).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(self.path(path), permissions).unwrap();
     }
 
     /// All files below a folder, sorted, as paths from home.
@@ -166,14 +200,7 @@ impl User {
             .flatten();
         let files = entries.filter(|entry| !entry.file_type().is_dir());
         files
-            .map(|file| {
-                file.path()
-                    .strip_prefix(&self.home)
-                    .unwrap()
-                    .to_str()
-                    .unwrap()
-                    .into()
-            })
+            .map(|file| with_slashes(file.path().strip_prefix(&self.home).unwrap()))
             .collect()
     }
 
@@ -251,6 +278,23 @@ impl User {
     /// A new Claude Code session, opened in this folder.
     pub fn session(&self, folder: &str) -> Session<'_> {
         Session::new(self, folder)
+    }
+}
+
+pub fn set_modified(path: impl AsRef<Path>, time: SystemTime) {
+    open_for_times(path.as_ref()).set_modified(time).unwrap();
+}
+
+/// Waits for another process. The limit is only there so that a failure ends.
+#[track_caller]
+pub fn eventually(holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(
+            start.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
+        std::thread::sleep(Duration::from_millis(5));
     }
 }
 
