@@ -3,7 +3,7 @@
 use super::path::VaultPath;
 use super::temporary::{List, Temporary};
 use super::{Stamp, disk};
-use crate::system::disk::sync;
+use crate::system::{disk::sync, paths::with_slashes};
 use anyhow::{Context, Result, bail};
 use cap_std::fs::Dir;
 use std::io::{self, Write};
@@ -68,8 +68,8 @@ pub fn commit(
     let folders = writes.iter().map(open).collect::<Result<Vec<_>>>()?;
     let pairs = || writes.iter().zip(&folders);
     let places = writes.iter().map(|it| it.root.join(it.path.folder()));
-    let list =
-        List::new(lists, places).with_context(|| format!("cannot write in {}", lists.display()))?;
+    let list = List::new(lists, places)
+        .with_context(|| format!("cannot write in {}", with_slashes(lists)))?;
     let files = pairs().enumerate().map(|(index, (write, folder))| {
         (write.prepare(&list, index, folder)).with_context(|| failed(write))
     });
@@ -77,9 +77,14 @@ pub fn commit(
     if !proceed()? || !pairs().all(|(write, folder)| write.is_current(folder)) {
         return Ok(false);
     }
-    for (write, file) in writes.iter().zip(files) {
-        file.replace(write.path.file_name())
-            .with_context(|| failed(write))?;
+    for (index, ((write, folder), file)) in pairs().zip(files).enumerate() {
+        let replaced = file.replace(write.path.file_name(), || write.is_current(folder));
+        match replaced.with_context(|| failed(write))? {
+            true => {}
+            false if index == 0 => return Ok(false),
+            // Running the plugin again would repeat the writes that have been made.
+            false => bail!("{}: another program has just changed it", failed(write)),
+        }
     }
     Ok(true)
 }

@@ -66,13 +66,22 @@ impl List {
 }
 
 impl Temporary<'_> {
-    pub fn replace(mut self, name: &str) -> io::Result<()> {
+    /// Takes the place of the file with this name. Returns false if `is_unchanged` no longer holds:
+    /// a program that makes the rename wait may be an editor that is saving the file.
+    pub fn replace(mut self, name: &str, is_unchanged: impl Fn() -> bool) -> io::Result<bool> {
         if !std::mem::replace(&mut self.has_name, true) {
             disk::give_name(&self.file, self.folder, &self.name)?;
         }
-        disk::once_released(|| self.folder.rename(&self.name, self.folder, name))?;
-        self.has_name = false;
-        Ok(())
+        let mut has_waited = false;
+        let is_replaced = disk::once_released(|| {
+            if std::mem::replace(&mut has_waited, true) && !is_unchanged() {
+                return Ok(false);
+            }
+            self.folder.rename(&self.name, self.folder, name)?;
+            Ok(true)
+        })?;
+        self.has_name = !is_replaced;
+        Ok(is_replaced)
     }
 }
 
