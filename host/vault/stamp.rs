@@ -19,6 +19,11 @@ impl Stamp {
         disk::version_at(path).ok().map(Self)
     }
 
+    /// [`Self::at`] in the form that can be compared with a stamp from [`Self::of`].
+    pub fn as_listed_at(path: &Path) -> Option<Self> {
+        disk::metadata(path).ok().as_ref().map(Self::of)
+    }
+
     /// A stamp that changes whenever a name in the folder does. There is none if that is not sure: on
     /// a disk of an unknown kind, or so soon after a change that the next could get the same time.
     pub fn of_names_in(folder: &Dir) -> Option<Self> {

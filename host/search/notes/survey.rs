@@ -68,7 +68,7 @@ impl Survey {
             .take(WATCHED)
             .chain(latest.take(WATCHED));
         let rules = ignored.sources.into_iter().take(WATCHED);
-        let rules = rules.map(|path| (Stamp::at(&corpus.root().join(&path)), path));
+        let rules = rules.map(|path| (Stamp::as_listed_at(&corpus.root().join(&path)), path));
         let stamps = rules.chain(stamped.map(|(path, stamp)| (Some(stamp), path)));
         let watched = stamps.map(|(stamp, path)| (path, FxBuildHasher.hash_one(stamp)));
         unsearched.sort_by(|a, b| a.path.cmp(&b.path));
@@ -111,7 +111,7 @@ impl Unsearched {
 
 impl Watched {
     pub fn is_unchanged(&self, vault: &Path) -> bool {
-        let hash = |path| FxBuildHasher.hash_one(Stamp::at(&vault.join(path)));
+        let hash = |path| FxBuildHasher.hash_one(Stamp::as_listed_at(&vault.join(path)));
         self.0.iter().all(|(path, known)| hash(path) == *known)
     }
 }

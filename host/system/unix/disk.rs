@@ -21,9 +21,14 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     fs::canonicalize(path)
 }
 
-/// The [`version`] of what the path leads to.
+/// What the path leads to, as a listing has it.
+pub fn metadata(path: &Path) -> io::Result<Metadata> {
+    fs::metadata(path).map(Metadata::from_just_metadata)
+}
+
+/// The [`version`] of what the path leads to. On Windows it is more exact than a listing's.
 pub fn version_at(path: &Path) -> io::Result<[i64; 6]> {
-    Ok(version(&Metadata::from_just_metadata(fs::metadata(path)?)))
+    Ok(version(&metadata(path)?))
 }
 
 /// A file's inode, its size, and the seconds and nanoseconds of its last write and of its last

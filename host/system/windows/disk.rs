@@ -33,6 +33,10 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     Ok(paths::native(&fs::canonicalize(path)?.to_string_lossy()))
 }
 
+pub fn metadata(path: &Path) -> io::Result<Metadata> {
+    Metadata::from_file(&open_with_right(path, 0)?)
+}
+
 /// Only an open file tells its number on the disk, and when it last changed.
 pub fn version_at(path: &Path) -> io::Result<[i64; 6]> {
     let (file, mut times) = (open_with_right(path, 0)?, FILE_BASIC_INFO::default());
