@@ -3,25 +3,13 @@
 use sha2::{Digest, Sha256};
 use std::{env, fmt::Write, fs, path::PathBuf};
 
-const STACK_BYTES: usize = 8 << 20;
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // These are embedded as whole folders, which the compiler does not watch.
     for folder in ["host/bundled", "host/presets", "host/templates"] {
         println!("cargo::rerun-if-changed={folder}");
     }
-    let target = env::var("TARGET")?;
-    // With the unwinder linked in, every event has one shared library less to load.
-    if target.ends_with("linux-gnu") && env::var("PROFILE")? == "release" {
-        println!(
-            "cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-l:libgcc_eh.a,--pop-state"
-        );
-    }
-    // Windows gives the main thread an eighth of the stack that the other systems do.
-    if target.ends_with("windows-msvc") {
-        println!("cargo::rustc-link-arg-bins=/STACK:{STACK_BYTES}");
-    } else if target.contains("windows") {
-        println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK_BYTES}");
+    for option in linker_options(&env::var("TARGET")?) {
+        println!("cargo::rustc-link-arg-bins={option}");
     }
     let files = fs::read_dir("host/bundled")?.map(|entry| entry.map(|entry| entry.path()));
     let mut files = files.collect::<Result<Vec<_>, _>>()?;
@@ -45,4 +33,21 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         format!("&[{list}]"),
     )?;
     Ok(())
+}
+
+fn linker_options(target: &str) -> &'static [&'static str] {
+    // At a fixed address, the program needs none of its pointers adjusted when it starts, which would
+    // take a third of a small event. docs/security.md says what that gives up.
+    const FIXED_ADDRESS: &str = "-no-pie";
+    // With the unwinder linked in, there is one shared library less to load. zig does that by itself.
+    const UNWINDER: &str = "-Wl,--push-state,--whole-archive,-l:libgcc_eh.a,--pop-state";
+    let is_zig = env::var_os("CARGO_ZIGBUILD_TARGET").is_some();
+    match target {
+        _ if target.ends_with("linux-gnu") && is_zig => &[FIXED_ADDRESS],
+        _ if target.ends_with("linux-gnu") => &[FIXED_ADDRESS, UNWINDER],
+        // Windows gives the main thread an eighth of the stack that the other systems do.
+        _ if target.ends_with("windows-msvc") => &["/STACK:8388608"],
+        _ if target.ends_with("windows-gnu") => &["-Wl,--stack,8388608"],
+        _ => &[],
+    }
 }

@@ -1,6 +1,7 @@
 //! A throw-away home folder with a vault of the default preset, and the commands to run in it.
 
 use serde_json::{Value, json};
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -92,6 +93,19 @@ impl Bench {
     /// The floor: a process that only copies the same payload.
     pub fn cat(&self) -> Command {
         self.fed(self.program("/bin/cat", &[]))
+    }
+
+    /// Whether the cache has fewer compiled plugins than the vault has switched on.
+    pub fn is_compiling(&self) -> bool {
+        let listing = self.vaulthook(&["plugin", "list", "--json"]).output();
+        let entries: Vec<Value> = serde_json::from_slice(&listing.unwrap().stdout).unwrap();
+        let enabled = entries.iter().filter(|entry| entry["enabled"] == true);
+        let plugins = HashSet::<_>::from_iter(enabled.map(|entry| &entry["source"]));
+        let files = fs::read_dir(self.path(".cache/vaulthook"))
+            .unwrap()
+            .flatten();
+        let is_code = |file: &fs::DirEntry| file.path().extension() == Some("cwasm".as_ref());
+        files.filter(is_code).count() < plugins.len()
     }
 
     pub fn report_memory(&self, case: &str) {

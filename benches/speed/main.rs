@@ -1,4 +1,4 @@
-//! `cargo bench [-- CASE...]`: whole processes against the floor and against peers, as ratios.
+//! `cargo bench --profile dist [-- CASE...]`: whole processes against the floor and against peers, as ratios.
 //! Each case runs at its usual size and at ten times that. Run `benches/install.sh` first.
 //! VAULTHOOK names another build to time, and EARLIER_VAULTHOOK one to time `idle` against.
 
@@ -40,6 +40,33 @@ fn main() {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             case(1);
             case(10);
+        }
+    }
+    if wanted.is_empty() || wanted.iter().any(|wanted| wanted == "upgrade") {
+        upgrade();
+    }
+}
+
+/// The first event that finds no plugin compiled.
+fn upgrade() {
+    let write = json!({"tool_name": "Write", "tool_input": {"file_path": "a.py", "content": ""}});
+    for (name, event, fields) in [
+        ("a session's start", "SessionStart", json!({})),
+        ("an edit", "PreToolUse", write),
+    ] {
+        let bench = Bench::new();
+        bench.event(event, "bench", "project", fields);
+        fs::remove_dir_all(bench.path(".cache")).unwrap();
+        let start = std::time::Instant::now();
+        assert!(bench.hook().output().unwrap().status.success());
+        let case = format!("The first event after an upgrade: {name}");
+        println!(
+            "{case:<52} {:>7.1} ms",
+            start.elapsed().as_secs_f64() * 1000.0
+        );
+        // The other plugins are compiled in the background, one process after the other.
+        while bench.is_compiling() {
+            std::thread::sleep(A_MOMENT);
         }
     }
 }
@@ -224,7 +251,7 @@ fn turn(scale: usize) {
     let mut hook = || one_more_turn(&bench, &mut writer);
     race(
         &format!("End of a turn in a {scale} MB conversation"),
-        20,
+        60,
         &mut [("vaulthook", &mut hook), ("cat", &mut || bench.cat())],
     );
     assert_exported(&bench, MB * scale);
@@ -244,9 +271,9 @@ fn export(scale: usize) {
         )
     };
     let case = format!("First export of {} MB", 100 * scale);
-    race(
+    let first = race(
         &case,
-        6 / scale + 3,
+        10 / scale + 3,
         &mut [
             ("vaulthook", &mut anew),
             ("wc -l", &mut count),
@@ -257,11 +284,12 @@ fn export(scale: usize) {
     bench.report_memory("");
     let note = assert_exported(&bench, 100 * MB * scale);
     let mut hook = || one_more_turn(&bench, &mut writer);
-    race(
+    let next = race(
         &format!("One more turn, on a note of {} MB", note / MB),
         10,
         &mut [("vaulthook", &mut hook), ("wc -l", &mut count)],
     );
+    println!("{:<65} 1/{:.1} of the first export", "", first / next);
 }
 
 fn conversation(bytes: usize) -> (Bench, Writer) {

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 /// Each call prepares one run, untimed, and returns its command.
 pub type Contender<'a> = (&'static str, &'a mut dyn FnMut() -> Command);
 
-/// Prints the median of the first contender, and its ratio to each of the others.
-pub fn race(case: &str, rounds: usize, contenders: &mut [Contender]) {
+/// Prints the median of the first contender and its ratio to each of the others, and returns that
+/// median in milliseconds.
+pub fn race(case: &str, rounds: usize, contenders: &mut [Contender]) -> f64 {
     let mut times = vec![Vec::new(); contenders.len()];
     for _ in 0..=rounds {
         for ((name, prepare), times) in contenders.iter_mut().zip(&mut times) {
@@ -44,6 +45,7 @@ pub fn race(case: &str, rounds: usize, contenders: &mut [Contender]) {
         medians[0],
         others.collect::<Vec<_>>().join(", ")
     );
+    medians[0]
 }
 
 fn median(times: &mut [Duration]) -> Duration {
