@@ -24,7 +24,7 @@ jobs:
         env:
           VAULTHOOK_URL: ${{ vars.VAULTHOOK_URL }}
         run: |
-          curl --fail --silent --show-error --location "$VAULTHOOK_URL" | tar -xz -C "$RUNNER_TEMP"
+          curl --fail --silent --show-error --location "$VAULTHOOK_URL" | tar -xz --strip-components 1 -C "$RUNNER_TEMP"
           "$RUNNER_TEMP/vaulthook" plugin test {{built}}
       - run: install -D -m 644 {{built}} dist/{{name}}.wasm
       - uses: actions/upload-artifact@v4
