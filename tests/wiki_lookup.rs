@@ -1,6 +1,6 @@
 //! The `wiki` plugin's commands for reading the vault.
 
-use crate::support::{User, assert_has, assert_lacks, portable};
+use crate::support::{User, assert_has, assert_lacks, with_slashes};
 
 fn with_notes(notes: &[(&str, &str)]) -> User {
     let user = User::with_vault("default");
@@ -22,7 +22,7 @@ fn refusal(user: &User, args: &[&str]) -> String {
 fn a_note_is_found_by_any_of_its_names() {
     let note = "---\ntitle: Job queue\naliases: [Wachtrij]\n---\n## One\n1\n## Two\n2\n";
     let user = with_notes(&[("wiki/queue.md", note)]);
-    let absolute = portable(user.path("vault/wiki/queue.md"));
+    let absolute = with_slashes(user.path("vault/wiki/queue.md"));
     for name in [
         "wiki/queue.md",
         "Queue",

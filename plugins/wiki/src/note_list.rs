@@ -115,7 +115,11 @@ impl NoteList {
     /// The note that a path, wikilink, title or alias means. `missing` says what to do if none.
     pub fn resolve(&self, name: &str, missing: &str) -> Result<&File> {
         let (name, target) = (name.trim(), links::parse(name).0);
-        let is_located = |file: &&File| vault::locate(&file.path).is_ok_and(|path| path == target);
+        // On Windows the model is given another spelling than that of `locate`.
+        let is_located = |file: &&File| {
+            let meant = vault::path_of(target).and_then(|path| vault::locate(&path).ok());
+            meant.is_some() && meant == vault::locate(&file.path).ok()
+        };
         let is_called = |file: &&File| {
             Head::read(&file.path).is_ok_and(|head| head.is_called(target)) && self.reaches(file)
         };
