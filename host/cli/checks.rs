@@ -192,7 +192,7 @@ fn approve_and_save(host: &Host, before: &Config, config: &Config, args: &Args) 
     if config.text() != before.text() {
         config.save()?;
         say!(
-            "\nSaved under [plugins.{PLUGIN}] in {}.",
+            "\nChanged [plugins.{PLUGIN}] in {}.",
             host.dirs.show(&config.root.join(config::FILE_NAME))
         );
     }
