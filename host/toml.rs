@@ -138,17 +138,12 @@ pub fn add_table(document: &mut DocumentMut, key: &str, name: &str) -> Result<()
     Ok(())
 }
 
-/// Removes `[key.name]` and the comment right above it. Comments above a blank line stay, as they
-/// are about something else.
+/// Removes `[key.name]` and its own comment.
 pub fn remove_table(document: &mut DocumentMut, key: &str, name: &str) -> Result<()> {
     let Some(Item::Table(removed)) = table(document, key)?.remove(name) else {
         return Ok(());
     };
-    let above: Vec<_> = text_above(&removed).split_inclusive('\n').collect();
-    let blank = above
-        .iter()
-        .rposition(|line| line.ends_with('\n') && line.trim().is_empty());
-    let kept = above[..blank.unwrap_or(0)].concat();
+    let (kept, _) = split_text_above(&removed);
     match table_after(document, &removed) {
         Some(next) => {
             let both = kept + text_above(next);
@@ -162,6 +157,14 @@ pub fn remove_table(document: &mut DocumentMut, key: &str, name: &str) -> Result
 pub fn text_above(table: &Table) -> &str {
     let prefix = table.decor().prefix();
     prefix.and_then(RawString::as_str).unwrap_or_default()
+}
+
+/// The text above a table's last blank line, which is about something else, and the table's own comment.
+pub fn split_text_above(table: &Table) -> (String, String) {
+    let lines = Vec::from_iter(text_above(table).split_inclusive('\n'));
+    let is_blank = |line: &&str| line.ends_with('\n') && line.trim().is_empty();
+    let (other, own) = lines.split_at(lines.iter().rposition(is_blank).unwrap_or(0));
+    (other.concat(), own.concat().trim().into())
 }
 
 /// The first table in the file whose header follows that of `earlier`.

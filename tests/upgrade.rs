@@ -34,6 +34,15 @@ fn entries(config: &str) -> Vec<String> {
     tables
 }
 
+/// The comment lines that stand with each entry, between two blank lines.
+fn comments(config: &str) -> Vec<Vec<&str>> {
+    let paragraphs = config.split("\n\n").filter(|it| it.contains("[plugins."));
+    let lines = paragraphs.map(|it| it.lines().filter(|line| line.starts_with(['#', '['])));
+    let mut comments = Vec::from_iter(lines.map(Vec::from_iter));
+    comments.sort();
+    comments
+}
+
 #[test]
 fn an_unedited_config_becomes_the_current_preset() {
     for (vault, preset) in [("vault", "default"), ("kennisbank", "kennisbank")] {
@@ -45,10 +54,7 @@ fn an_unedited_config_becomes_the_current_preset() {
             user.read("vault/.gitattributes"),
             new.read("vault/.gitattributes")
         );
-        assert_has(
-            &user.read(CONFIG),
-            "so that no article repeats one of yours.\n[plugins.wiki]",
-        );
+        assert_eq!(comments(&user.read(CONFIG)), comments(&new.read(CONFIG)));
         assert!(!user.path("vault/prime.md").exists());
         assert_has(&user.ok(&["upgrade"]), "is up to date");
     }

@@ -41,11 +41,8 @@ impl Config {
 /// preset's current comments where the user has not changed those.
 fn update_headers(own: &mut DocumentMut, old: &DocumentMut, new: &DocumentMut) -> Result<()> {
     let comment = |config: &DocumentMut, name: &str| {
-        Some(
-            toml::text_above(config["plugins"].get(name)?.as_table()?)
-                .trim()
-                .to_owned(),
-        )
+        let (_, own) = toml::split_text_above(config["plugins"].get(name)?.as_table()?);
+        Some(own)
     };
     for (name, _) in new["plugins"].as_table().into_iter().flatten() {
         let (was, now) = (comment(old, name), comment(new, name).unwrap_or_default());
