@@ -3,3 +3,5 @@ paths:
   .github/workflows/release.yml:
     ignore:
       - "shellcheck reported issue in this script: SC(2086|2129):"
+      # GitHub takes `$/` for the workflow's own repository, which actionlint does not know yet.
+      - 'reusable workflow call "\$/'
